@@ -1,0 +1,39 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { spillwayHome } from './home.ts';
+import { type Layer, layerFromObject, layerFromVariables } from './layer.ts';
+import { type Project, projectAt } from './project.ts';
+import { DEFAULT_SETTINGS, type Settings } from './schema.ts';
+import { readUserJson } from './user-file.ts';
+
+export const USER_SETTINGS_FILE = 'config.json';
+export const PROJECT_SETTINGS_FILE = 'spillway.config.json';
+
+/** Everything that one hook call or one command knows about its surroundings. */
+export interface Runtime {
+  home: string;
+  cwd: string;
+  project: Project;
+  settings: Settings;
+  /** Settings that were given and set aside, each with the reason. */
+  warnings: string[];
+  env: NodeJS.ProcessEnv;
+  now: () => number;
+}
+
+function layerFromFile(path: string, trusted: boolean): Layer {
+  return layerFromObject(existsSync(path) ? readUserJson(path) : undefined, path, trusted);
+}
+
+/** Layers the settings: defaults, the user's file, the project's file, variables, then `overrides`. */
+export function openRuntime(cwd: string, env: NodeJS.ProcessEnv, overrides: Partial<Settings> = {}): Runtime {
+  const home = spillwayHome(env);
+  const project = projectAt(cwd);
+  const layers = [
+    layerFromFile(join(home, USER_SETTINGS_FILE), true),
+    layerFromFile(join(project.root, PROJECT_SETTINGS_FILE), false),
+    layerFromVariables(env),
+  ];
+  const settings: Settings = Object.assign({}, DEFAULT_SETTINGS, ...layers.map((layer) => layer.values), overrides);
+  return { home, cwd, project, settings, warnings: layers.flatMap((layer) => layer.warnings), env, now: Date.now };
+}

@@ -1,0 +1,42 @@
+import * as z from 'zod/mini';
+
+export interface Setting<Value> {
+  fallback: Value;
+  about: string;
+  /** Finishes the sentence "it must be …". */
+  expects: string;
+  /** Built on demand: most hook runs set nothing, and validate nothing. */
+  schema: () => z.ZodMiniType<Value>;
+  /** A repository may be hostile, so its settings file cannot set this. */
+  userOnly?: boolean;
+}
+
+export function flag(fallback: boolean, about: string): Setting<boolean> {
+  return { fallback, about, expects: 'true or false', schema: () => z.boolean() };
+}
+
+export function whole(fallback: number, min: number, about: string, max?: number): Setting<number> {
+  const expects = `a whole number ${max === undefined ? `of ${min} or more` : `from ${min} to ${max}`}`;
+  return { fallback, about, expects, schema: () => z.int().check(z.gte(min), z.lte(max ?? Number.MAX_SAFE_INTEGER)) };
+}
+
+export function amount(fallback: number, min: number, max: number, about: string): Setting<number> {
+  const expects = `a number from ${min} to ${max}`;
+  return { fallback, about, expects, schema: () => z.number().check(z.gte(min), z.lte(max)) };
+}
+
+export function text(fallback: string, about: string): Setting<string> {
+  return { fallback, about, expects: 'text', schema: () => z.string() };
+}
+
+/** The first choice is the default. */
+export function choice<const Choice extends string>(
+  choices: readonly [Choice, ...Choice[]],
+  about: string,
+): Setting<Choice> {
+  return { fallback: choices[0], about, expects: `one of ${choices.join(', ')}`, schema: () => z.enum(choices) };
+}
+
+export function userOnly<Value>(setting: Setting<Value>): Setting<Value> {
+  return { ...setting, userOnly: true };
+}

@@ -1,0 +1,17 @@
+import { choice, flag, text, userOnly, whole } from '../setting.ts';
+
+export const REWRITE_SETTINGS = {
+  execRewriteBackend: userOnly(
+    choice(['rtk-then-head', 'rtk', 'head', 'off'], 'What rewrites a noisy read-only command.'),
+  ),
+  execRewriteScope: userOnly(
+    choice(['readOnly', 'simple'], 'Rewrite any read-only command line, or only a single plain command.'),
+  ),
+  execRewriteRtkBinary: userOnly(text('rtk', 'The RTK program: a name on PATH, or a path.')),
+  execRewriteRtkTimeoutMs: whole(2000, 50, 'How long RTK may take to propose a rewrite.', 5000),
+  execRewriteUnchecked: userOnly(
+    flag(false, 'Use RTK even where the host then judges permissions on the rewritten text.'),
+  ),
+  readOnlyExecMaxLines: whole(200, 10, 'The most lines of a read-only command that a preview shows.'),
+  captureMaxLines: userOnly(whole(10_000, 100, 'Where the head cap stops a runaway command.')),
+};

@@ -1,0 +1,16 @@
+import { choice, flag, userOnly, whole } from '../setting.ts';
+
+export const SPILL_SETTINGS = {
+  enabled: flag(true, 'Turns every hook on or off.'),
+  mode: choice(['preview', 'tidy'], '`tidy` removes noise and never omits a distinct line.'),
+  minReduceChars: whole(2000, 200, 'Results shorter than this always pass untouched.'),
+  maxInlineChars: whole(12_000, 1000, 'Results longer than this get a preview; shorter ones only lose noise.'),
+  autoLimitReadByDefault: flag(false, 'Cap a whole-file read of a source file at `defaultReadLimit` lines.'),
+  defaultReadLimit: whole(400, 10, 'The lines that a capped read shows.'),
+  defaultWebFetchChars: whole(12_000, 1000, 'Fetched pages longer than this get a preview.'),
+  maskSecrets: userOnly(flag(true, 'Mask keys, tokens and passwords in everything that is stored.')),
+  maxStoredArtifacts: userOnly(whole(2000, 1, 'Pruning keeps this many artifacts, beyond those of live sessions.')),
+  maxArtifactAgeDays: userOnly(whole(30, 1, 'Pruning removes artifacts older than this.')),
+  maxStoreMegabytes: userOnly(whole(500, 1, 'Pruning keeps the artifacts within this size.')),
+  hookDeadlineMs: userOnly(whole(8000, 100, 'After this long a hook gives up and the host carries on.', 9000)),
+};

@@ -1,0 +1,14 @@
+/** What a host can do for one event. The pipeline reads this, never the host's name. */
+export interface HostCapabilities {
+  /**
+   * Which rewrites leave the host's permission decision alone.
+   * `any`: the adapter has the host judge the original command. `suffix`: only a trailing `| head`. `none`: no rewrite.
+   */
+  rewrite: 'any' | 'suffix' | 'none';
+  /** Whether the model will get our text in place of this result. If not, we can only add text after it. */
+  replace: boolean;
+  /** The most text the host passes on from one hook, in characters. */
+  maxContextChars: number;
+  /** How the agent starts our CLI from its shell with no prompt. Absent where it must read the artifact's file. */
+  cliCommand?: string;
+}

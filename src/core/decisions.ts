@@ -1,0 +1,9 @@
+/** What the pipeline wants done about an event. A host's codec turns it into that host's reply. */
+export type Decision =
+  | { kind: 'pass' }
+  | { kind: 'rewrite'; command: string; via: 'rtk' | 'cap' }
+  | { kind: 'replace'; text: string }
+  /** `text` is for the model and `notice` for the user alone. Either may be empty. */
+  | { kind: 'context'; text: string; notice?: string };
+
+export const PASS: Decision = { kind: 'pass' };

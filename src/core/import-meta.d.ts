@@ -1,0 +1,4 @@
+interface ImportMeta {
+  /** Imports every matching file at bundle time, keyed by path. A JSON file's value is its module's `default`. */
+  glob<Module>(pattern: string, options: { eager: true }): Record<string, Module>;
+}

@@ -1,0 +1,29 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { dayOf } from '../core/time.ts';
+import { appendRecord, readLog } from './append-log.ts';
+import { namesIn } from './files.ts';
+
+const faultSchema = z.object({ version: z.literal(1), at: z.number(), place: z.string(), cause: z.string() });
+export type Fault = z.infer<typeof faultSchema>;
+
+export function faultsFolder(home: string): string {
+  return join(home, 'faults');
+}
+
+/** Keeps the reason a hook stood aside, for `doctor`. `cause` must hold no tool output or prompt text. Never throws. */
+export function recordFault(home: string, place: string, cause: string, at: number = Date.now()): void {
+  try {
+    appendRecord(join(faultsFolder(home), `${dayOf(at)}.jsonl`), { version: 1, at, place, cause: cause.slice(0, 500) });
+  } catch {
+    // The home cannot be written, which `doctor` finds out by trying it.
+  }
+}
+
+export function faultsSince(home: string, since: number): Fault[] {
+  return namesIn(faultsFolder(home))
+    .filter((name) => name >= dayOf(since))
+    .sort()
+    .flatMap((name) => readLog(join(faultsFolder(home), name), faultSchema).records)
+    .filter((fault) => fault.at >= since);
+}

@@ -1,0 +1,60 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import * as z from 'zod/mini';
+import { hasCode, UserError } from '../core/user-error.ts';
+
+export const OWNER_ONLY_FILE = 0o600;
+export const TEMPORARY_SUFFIX = '.tmp';
+
+export function makeFolder(path: string): void {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+/** The file appears whole or not at all, whenever the process dies. */
+export function writeAtomically(path: string, content: string | Uint8Array, mode: number = OWNER_ONLY_FILE): void {
+  makeFolder(dirname(path));
+  const temporary = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}${TEMPORARY_SUFFIX}`;
+  try {
+    writeFileSync(temporary, content, { mode, flag: 'wx' });
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+/** Runs a read of something that may never have been written, or that pruning may just have removed. */
+export function ifPresent<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return undefined;
+    throw error;
+  }
+}
+
+export function namesIn(folder: string): string[] {
+  return ifPresent(() => readdirSync(folder)) ?? [];
+}
+
+export function parseRecord<Value>(text: string, schema: z.ZodMiniType<Value>): Value | undefined {
+  try {
+    return z.safeParse(schema, JSON.parse(text)).data;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads a JSON file of ours. Gives undefined when it is absent, and names it when it is damaged. */
+export function readRecord<Value>(path: string, schema: z.ZodMiniType<Value>): Value | undefined {
+  const text = ifPresent(() => readFileSync(path, 'utf8'));
+  if (text === undefined) return undefined;
+  const record = parseRecord(text, schema);
+  if (record !== undefined) return record;
+  throw new UserError(`${path} is damaged, or was written by a later Spillway. Run \`spillway doctor\`.`);
+}
+
+/** Reads a JSON file that can be derived again, so that a damaged one counts as absent. */
+export function readDerived<Value>(path: string, schema: z.ZodMiniType<Value>): Value | undefined {
+  return parseRecord(ifPresent(() => readFileSync(path, 'utf8')) ?? '', schema);
+}

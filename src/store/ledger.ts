@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import type { Runtime } from '../config/runtime.ts';
+import type { Origin } from '../core/events.ts';
+import { dayOf } from '../core/time.ts';
+import { messageOf } from '../core/user-error.ts';
+import { appendRecord } from './append-log.ts';
+import { recordFault } from './faults.ts';
+import { ledgerFolder } from './layout.ts';
+
+export const ledgerRowSchema = z.object({
+  version: z.literal(1),
+  at: z.number(),
+  /** spill, sweep, rewrite, fetch-back, rerun, recall, memory, checkpoint, notice or holdout. */
+  op: z.string(),
+  host: z.string(),
+  session: z.string(),
+  agent: z.optional(z.string()),
+  project: z.string(),
+  model: z.optional(z.string()),
+  transcript: z.optional(z.string()),
+  callId: z.optional(z.string()),
+  tool: z.optional(z.string()),
+  rule: z.optional(z.string()),
+  artifact: z.optional(z.string()),
+  /** Estimated o200k_base tokens that the host would have sent without us; 0 for anything we add. */
+  baseline: z.number(),
+  /** Estimated o200k_base tokens that the model was sent. */
+  returned: z.number(),
+});
+
+export type LedgerRow = z.infer<typeof ledgerRowSchema>;
+export type LedgerEntry = Pick<LedgerRow, 'op' | 'baseline' | 'returned' | 'callId' | 'tool' | 'rule' | 'artifact'>;
+
+/** Appends to the day's ledger. A failure to record never fails the operation. */
+export function recordInLedger(runtime: Runtime, origin: Origin, entry: LedgerEntry): void {
+  if (!runtime.settings.trackSavings) return;
+  const { cwd: _cwd, ...source } = origin;
+  const row: LedgerRow = { version: 1, at: runtime.now(), ...source, project: runtime.project.key, ...entry };
+  try {
+    appendRecord(join(ledgerFolder(runtime.home), `${dayOf(row.at)}.jsonl`), row);
+  } catch (error) {
+    recordFault(runtime.home, 'ledger', messageOf(error));
+  }
+}
