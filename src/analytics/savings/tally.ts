@@ -1,0 +1,70 @@
+import * as z from 'zod/mini';
+import type { LedgerRow } from '../../store/ledger.ts';
+import { tokenScale } from '../token-scale.ts';
+
+export const GROUPINGS = ['op', 'day', 'session', 'project', 'rule'] as const;
+export type Grouping = (typeof GROUPINGS)[number];
+
+/** A tuple, because a year's rollup holds tens of thousands of them. */
+export type Tally = [events: number, baseline: number, returned: number, shortened: number, fetchBacks: number];
+export type Groups = Record<Grouping, [key: string, tally: Tally][]>;
+
+const isGroup = (entry: unknown): boolean =>
+  Array.isArray(entry) && typeof entry[0] === 'string' && entry[1]?.length === 5 && entry[1].every?.(Number.isFinite);
+
+export const groupsSchema = z.record(
+  z.enum(GROUPINGS),
+  z.custom<Groups[Grouping]>((groups) => Array.isArray(groups) && groups.every(isGroup)),
+);
+
+export function isShortening({ op }: LedgerRow): boolean {
+  return op === 'spill' || op === 'sweep';
+}
+
+export function isFetchBack({ op }: LedgerRow): boolean {
+  return op === 'fetch-back' || op === 'rerun';
+}
+
+/** In the model's own tokens, rounded row by row so that every grouping adds up to the same total. */
+export function tallyOf(row: LedgerRow): Tally {
+  const scale = tokenScale(row.model);
+  const [baseline, returned] = [Math.round(row.baseline * scale), Math.round(row.returned * scale)];
+  return [1, baseline, returned, Number(isShortening(row)), Number(isFetchBack(row))];
+}
+
+export function sumOf(tallies: Iterable<Tally>): Tally {
+  let sum: Tally = [0, 0, 0, 0, 0];
+  for (const tally of tallies) sum = plus(sum, tally);
+  return sum;
+}
+
+function plus(a: Tally, b: Tally): Tally {
+  return [a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3], a[4] + b[4]];
+}
+
+export function merged(groups: Groups[Grouping]): Groups[Grouping] {
+  const sums = new Map<string, Tally>();
+  for (const [key, tally] of groups) {
+    const sum = sums.get(key);
+    sums.set(key, sum ? plus(sum, tally) : tally);
+  }
+  return [...sums];
+}
+
+export function localDay(at: number): string {
+  const date = new Date(at);
+  return [date.getFullYear(), date.getMonth() + 1, date.getDate()]
+    .map((part) => String(part).padStart(2, '0'))
+    .join('-');
+}
+
+function keyOf(row: LedgerRow, grouping: Grouping): string {
+  return grouping === 'day' ? localDay(row.at) : (row[grouping] ?? '(none)');
+}
+
+export function groupsOf(rows: readonly LedgerRow[], count: (row: LedgerRow) => Tally = tallyOf): Groups {
+  const counted = rows.map((row) => ({ row, tally: count(row) }));
+  const by = (grouping: Grouping): Groups[Grouping] =>
+    merged(counted.map(({ row, tally }) => [keyOf(row, grouping), tally]));
+  return { op: by('op'), day: by('day'), session: by('session'), project: by('project'), rule: by('rule') };
+}
