@@ -14,7 +14,7 @@ function buildSchema() {
   const entry = z.strictObject({
     ...rates,
     fastMultiplier: z.optional(rate),
-    above200k: z.optional(z.strictObject(rates)),
+    longContext: z.optional(z.strictObject({ aboveTokens: rate, ...rates })),
   });
   return z.object({ version: z.optional(z.literal(1)), models: z.record(z.string(), entry) });
 }

@@ -9,20 +9,20 @@ export type Rates = Record<keyof TokenCounts, number>;
 
 export interface Price extends Rates {
   fastMultiplier: number;
-  /** Replaces the rates for a request whose context is over 200,000 tokens. */
-  above200k?: Rates;
+  /** Replaces the rates for a request whose context is larger than `aboveTokens`. */
+  longContext?: Rates & { aboveTokens: number };
 }
 
 export interface Prices {
   /** When the built-in prices were last checked. */
   date: string;
-  models: Map<string, Price>;
+  /** By plain name, and by each other name that has been asked for. */
+  models: Map<string, Price | undefined>;
 }
 
 export type PricedRequest = TokenCounts & Pick<RequestUsage, 'model'> & Partial<Pick<RequestUsage, 'fast' | 'costUsd'>>;
 
 export const TOKEN_KINDS = ['input', 'output', 'cacheRead', 'cacheWrite5m', 'cacheWrite1h'] as const;
-const LONG_CONTEXT_TOKENS = 200_000;
 
 function ratesOf({ input, output, cacheRead, cacheWrite5m, cacheWrite1h }: PriceEntry): Rates {
   return {
@@ -61,7 +61,7 @@ export function loadPrices(home: string): Prices {
     {
       ...ratesOf(entry),
       fastMultiplier: entry.fastMultiplier ?? 1,
-      above200k: entry.above200k && ratesOf(entry.above200k),
+      longContext: entry.longContext && { ...ratesOf(entry.longContext), aboveTokens: entry.longContext.aboveTokens },
     },
   ]);
   return { date: builtIn.date, models: new Map(models) };
@@ -69,14 +69,16 @@ export function loadPrices(home: string): Prices {
 
 /** Undefined for a model we have no price for. Callers must say so, not count it as free. */
 export function priceOf(prices: Prices, model: string): Price | undefined {
-  return prices.models.get(model) ?? prices.models.get(plainName(model));
+  if (!prices.models.has(model)) prices.models.set(model, prices.models.get(plainName(model)));
+  return prices.models.get(model);
 }
 
 /** The rates that one request paid, given its model, its size and its speed. */
 export function ratesFor(prices: Prices, request: PricedRequest): Rates | undefined {
   const price = priceOf(prices, request.model);
   if (!price) return undefined;
-  const rates = (contextTokens(request) > LONG_CONTEXT_TOKENS && price.above200k) || price;
+  const { longContext } = price;
+  const rates = longContext && contextTokens(request) > longContext.aboveTokens ? longContext : price;
   if (!request.fast) return rates;
   return Object.fromEntries(TOKEN_KINDS.map((kind) => [kind, rates[kind] * price.fastMultiplier])) as Rates;
 }

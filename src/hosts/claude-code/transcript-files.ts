@@ -15,8 +15,8 @@ export function transcriptFolders(env: NodeJS.ProcessEnv): string[] {
   );
 }
 
-/** Every transcript, subagents' included, in a stable order. A folder that cannot be listed goes to `onUnreadable`. */
-export function transcriptFiles(env: NodeJS.ProcessEnv, onUnreadable?: (folder: string) => void): string[] {
+/** The transcripts under some folders, in a stable order. A folder that cannot be listed goes to `onUnreadable`. */
+export function transcriptsUnder(folders: readonly string[], onUnreadable?: (folder: string) => void): string[] {
   const files: string[] = [];
   const visited = new Set<string>();
   const entriesOf = (folder: string): Dirent[] => {
@@ -38,6 +38,11 @@ export function transcriptFiles(env: NodeJS.ProcessEnv, onUnreadable?: (folder: 
       else if (!entry.isFile()) visit(path);
     }
   };
-  for (const folder of transcriptFolders(env)) visit(folder);
+  for (const folder of folders) visit(folder);
   return files.sort();
+}
+
+/** Every transcript of this user, subagents' included. */
+export function transcriptFiles(env: NodeJS.ProcessEnv): string[] {
+  return transcriptsUnder(transcriptFolders(env));
 }

@@ -1,5 +1,3 @@
-import * as z from 'zod/mini';
-
 export interface TokenCounts {
   input: number;
   output: number;
@@ -12,6 +10,7 @@ export interface TokenCounts {
 export interface RequestUsage extends TokenCounts {
   /** The message id, which very old clients leave out. */
   id?: string;
+  requestId?: string;
   /** Milliseconds since the epoch. */
   at: number;
   model: string;
@@ -26,64 +25,51 @@ export interface RequestUsage extends TokenCounts {
 
 /** The model named on replies that the client made up itself, such as error messages. */
 const NO_MODEL = '<synthetic>';
+const YEAR_10000_MS = Date.UTC(10_000, 0);
 
-function buildSchema() {
-  const count = z.nullish(z.number().check(z.gte(0)));
-  const text = z.nullish(z.string());
-  return z.object({
-    timestamp: z.string(),
-    costUSD: count,
-    message: z.object({
-      id: text,
-      model: text,
-      usage: z.object({
-        input_tokens: count,
-        output_tokens: count,
-        cache_read_input_tokens: count,
-        cache_creation_input_tokens: count,
-        cache_creation: z.nullish(z.object({ ephemeral_5m_input_tokens: count, ephemeral_1h_input_tokens: count })),
-        speed: text,
-      }),
-    }),
-  });
-}
-
-let schema: ReturnType<typeof buildSchema> | undefined;
-
-/** As much of a row as is needed to find its usage, before anything is validated. */
-interface Envelope {
+// Read field by field and not by a schema, which would take longer than parsing the row did.
+interface Row {
   sessionId?: unknown;
+  requestId?: unknown;
+  timestamp?: unknown;
   isSidechain?: unknown;
-  message?: { usage?: unknown };
+  costUSD?: unknown;
+  message?: {
+    id?: unknown;
+    model?: unknown;
+    usage?: Record<string, unknown> & { cache_creation?: Record<string, unknown> };
+  };
   /** Some clients copy a subagent's replies into the parent's `progress` rows. */
-  data?: { message?: Envelope };
+  data?: { message?: Row };
 }
+
+const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value !== '' ? value : undefined);
+const countOf = (value: unknown): number => (typeof value === 'number' && value > 0 && value < 2 ** 53 ? value : 0);
 
 /** The usage in one parsed transcript row, if it has any. */
 export function usageOfRow(row: unknown): RequestUsage | undefined {
-  const outer = row as Envelope | null | undefined;
+  const outer = row as Row | null | undefined;
   const reply = outer?.message?.usage ? outer : outer?.data?.message;
-  if (!outer || !reply?.message?.usage) return undefined;
-  schema ??= buildSchema();
-  const { data } = z.safeParse(schema, reply);
-  const at = Date.parse(data?.timestamp ?? '');
-  if (!data || Number.isNaN(at) || data.message.model === NO_MODEL) return undefined;
-  const { id, model, usage } = data.message;
-  const cacheWrite1h = usage.cache_creation?.ephemeral_1h_input_tokens ?? 0;
-  const otherWrites = (usage.cache_creation_input_tokens ?? 0) - cacheWrite1h;
+  const { id, model, usage } = reply?.message ?? {};
+  if (!outer || !reply || !usage || typeof usage !== 'object' || model === NO_MODEL) return undefined;
+  const at = Date.parse(textOf(reply.timestamp ?? outer.timestamp) ?? '');
+  if (!(at >= 0 && at < YEAR_10000_MS)) return undefined;
+  const cacheWrite1h = countOf(usage.cache_creation?.ephemeral_1h_input_tokens);
+  const otherWrites = countOf(usage.cache_creation_input_tokens) - cacheWrite1h;
   return {
-    id: id || undefined,
+    id: textOf(id),
+    requestId: textOf(reply.requestId),
     at,
-    model: model || 'unknown',
-    input: usage.input_tokens ?? 0,
-    output: usage.output_tokens ?? 0,
-    cacheRead: usage.cache_read_input_tokens ?? 0,
-    cacheWrite5m: Math.max(otherWrites, usage.cache_creation?.ephemeral_5m_input_tokens ?? 0),
+    model: textOf(model) ?? 'unknown',
+    input: countOf(usage.input_tokens),
+    output: countOf(usage.output_tokens),
+    cacheRead: countOf(usage.cache_read_input_tokens),
+    cacheWrite5m: Math.max(otherWrites, countOf(usage.cache_creation?.ephemeral_5m_input_tokens)),
     cacheWrite1h,
     fast: usage.speed === 'fast',
     sidechain: reply !== outer || outer.isSidechain === true,
-    session: typeof outer.sessionId === 'string' && outer.sessionId ? outer.sessionId : undefined,
-    costUsd: data.costUSD ?? undefined,
+    session: textOf(outer.sessionId),
+    costUsd: countOf(reply.costUSD) || undefined,
   };
 }
 

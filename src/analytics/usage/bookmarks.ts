@@ -1,0 +1,54 @@
+import { basename, join } from 'node:path';
+import * as z from 'zod/mini';
+import { readDerived, writeAtomically } from '../../store/files.ts';
+import { cacheFolder } from '../../store/layout.ts';
+import { loggedBytes, loggedDays } from './history-log.ts';
+
+/** How far one transcript has been read. */
+export interface Bookmark {
+  bytes: number;
+  modifiedAt: number;
+  /** Where the last whole line starts. Reading goes on from there if that line still has the fingerprint `lastLine`. */
+  lastLineAt: number;
+  lastLine: string;
+  damagedLines: number;
+  rowsWithoutUsage: number;
+  /** The file ends in part of a line, which its writer may yet finish. */
+  endsTorn: boolean;
+}
+
+/** By the transcript's path. */
+export type Bookmarks = Record<string, Bookmark>;
+
+function fileSchema() {
+  const bookmark = z.object({
+    bytes: z.number(),
+    modifiedAt: z.number(),
+    lastLineAt: z.number().check(z.gte(0)),
+    lastLine: z.string(),
+    damagedLines: z.number(),
+    rowsWithoutUsage: z.number(),
+    endsTorn: z.boolean(),
+  });
+  return z.object({
+    version: z.literal(1),
+    historyBytes: z.record(z.string(), z.number()),
+    transcripts: z.record(z.string(), bookmark),
+  });
+}
+
+const pathOf = (home: string, history: string): string => join(cacheFolder(home), 'usage', `${basename(history)}.json`);
+
+/** A bookmark vouches that the history holds what came before it, so all are void once the history has shrunk. */
+export function readBookmarks(home: string, history: string): Bookmarks {
+  const saved = readDerived(pathOf(home, history), fileSchema());
+  const isIntact = Object.entries(saved?.historyBytes ?? {}).every(
+    ([day, bytes]) => loggedBytes(history, day) >= bytes,
+  );
+  return saved && isIntact ? saved.transcripts : {};
+}
+
+export function saveBookmarks(home: string, history: string, transcripts: Bookmarks): void {
+  const historyBytes = Object.fromEntries(loggedDays(history).map((day) => [day, loggedBytes(history, day)]));
+  writeAtomically(pathOf(home, history), JSON.stringify({ version: 1, historyBytes, transcripts }));
+}

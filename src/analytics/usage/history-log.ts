@@ -1,0 +1,105 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { DAY_MS, dayOf } from '../../core/time.ts';
+import { appendRecord, readLog } from '../../store/append-log.ts';
+import { namesIn } from '../../store/files.ts';
+import { fileNameFor } from '../../store/layout.ts';
+import type { Request } from './request-set.ts';
+
+type Row = [
+  id: string,
+  requestId: string,
+  model: string,
+  at: number,
+  input: number,
+  output: number,
+  cacheRead: number,
+  cacheWrite5m: number,
+  cacheWrite1h: number,
+  flags: number,
+  hostCostUsd: number,
+];
+
+const ROW_LENGTH = 11;
+const TEXT_COLUMNS = 3;
+const FAST = 1;
+const SIDECHAIN = 2;
+
+/** A tuple schema would say the same, at several times the cost of reading the row. */
+const isRow = (row: unknown): boolean =>
+  Array.isArray(row) &&
+  row.length >= ROW_LENGTH &&
+  row.every((cell, at) => at >= ROW_LENGTH || typeof cell === (at < TEXT_COLUMNS ? 'string' : 'number'));
+
+function batchSchema() {
+  const requests = z.custom<Row[]>((rows) => Array.isArray(rows) && rows.every(isRow));
+  return z.object({ version: z.literal(1), session: z.string(), project: z.string(), requests });
+}
+
+function rowOf(request: Request): Row {
+  const { id, requestId = '', model, at, input, output, cacheRead, cacheWrite5m, cacheWrite1h, costUsd = 0 } = request;
+  const flags = (request.fast ? FAST : 0) | (request.sidechain ? SIDECHAIN : 0);
+  return [id, requestId, model, at, input, output, cacheRead, cacheWrite5m, cacheWrite1h, flags, costUsd];
+}
+
+function requestOf(row: Row, session: string, project: string): Request {
+  return {
+    id: row[0],
+    requestId: row[1] || undefined,
+    at: row[3],
+    model: row[2],
+    input: row[4],
+    output: row[5],
+    cacheRead: row[6],
+    cacheWrite5m: row[7],
+    cacheWrite1h: row[8],
+    fast: (row[9] & FAST) !== 0,
+    sidechain: (row[9] & SIDECHAIN) !== 0,
+    session,
+    costUsd: row[10] || undefined,
+    project,
+  };
+}
+
+/** Each transcript folder has a history of its own, as two folders are often two accounts. */
+export function historyFolder(home: string, transcriptFolder: string): string {
+  return join(home, 'usage', fileNameFor(transcriptFolder));
+}
+
+const logPath = (folder: string, day: string): string => join(folder, `${day}.jsonl`);
+
+export function loggedDays(folder: string): string[] {
+  return namesIn(folder)
+    .filter((name) => /^[\d-]{10}\.jsonl$/.test(name))
+    .map((name) => name.slice(0, 10))
+    .sort();
+}
+
+export function loggedBytes(folder: string, day: string): number {
+  return statSync(logPath(folder, day), { throwIfNoEntry: false })?.size ?? 0;
+}
+
+/** Every record of a UTC day. Scans that ran at once may have logged a request twice. */
+export function readLoggedDay(folder: string, day: string): Request[] {
+  const requests: Request[] = [];
+  for (const { session, project, requests: rows } of readLog(logPath(folder, day), batchSchema()).records) {
+    for (const row of rows) requests.push(requestOf(row, session, project));
+  }
+  return requests;
+}
+
+/** Appends one line for each run of requests that share a day and a session. */
+export function appendToHistory(folder: string, requests: readonly Request[]): void {
+  const batches = new Map<string, { first: Request; rows: Row[] }>();
+  for (const request of requests) {
+    const key = `${Math.floor(request.at / DAY_MS)}/${request.project}/${request.session}`;
+    const batch = batches.get(key) ?? { first: request, rows: [] };
+    batch.rows.push(rowOf(request));
+    batches.set(key, batch);
+  }
+  for (const { first, rows } of batches.values()) {
+    const { at, session, project } = first;
+    appendRecord(logPath(folder, dayOf(at)), { version: 1, session, project, requests: rows });
+  }
+}
