@@ -37,8 +37,12 @@ export function readLedgerDay(home: string, day: string): LogContents<LedgerRow>
   return readLog(dayPath(home, day), ledgerRowSchema);
 }
 
-export function holdsSession({ groups }: LedgerDay, session: string): boolean {
-  return groups.session.some(([key]) => key === session);
+/** Opens only the files in which the rollup has seen the session. */
+export function sessionRows(home: string, days: readonly LedgerDay[], session: string): LedgerRow[] {
+  return days
+    .filter(({ groups }) => groups.session.some(([key]) => key === session))
+    .flatMap(({ day }) => readLedgerDay(home, day).records)
+    .filter((row) => row.session === session);
 }
 
 function rollUp(home: string, known: readonly LedgerDay[]): LedgerDay[] {

@@ -1,0 +1,93 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import type { Runtime } from '../../config/runtime.ts';
+import { fingerprint } from '../../core/fingerprint.ts';
+import { namesIn, readDerived } from '../../store/files.ts';
+import { cacheFolder } from '../../store/layout.ts';
+import { loadPrices } from '../prices.ts';
+import { type Audit, auditSchema, auditSession } from './audit.ts';
+import { keepDerived, type LedgerDay, sessionRows } from './rollup.ts';
+
+/** Finding a session's ledger rows takes about as long as reading this much transcript. */
+const SESSION_OVERHEAD_BYTES = 250_000;
+
+const entrySchema = z.object({ session: z.string(), stamp: z.string(), audit: auditSchema });
+const cacheSchema = z.object({ version: z.literal(1), sessions: z.array(entrySchema) });
+
+export interface AuditEffort {
+  /** No further session is begun once this much transcript has been read. */
+  maxBytes: number;
+  onProgress?: (done: number, total: number) => void;
+}
+
+export interface Audits {
+  bySession: Map<string, Audit>;
+  /** Sessions whose transcript has news that the effort did not reach. */
+  waiting: number;
+}
+
+/** A session's transcript and those of its subagents, unless they are gone or cannot be listed. */
+function filesOf(transcript: string): { paths: string[]; bytes: number } | undefined {
+  try {
+    if (!statSync(transcript, { throwIfNoEntry: false })?.isFile()) return undefined;
+    const folder = join(transcript.replace(/\.jsonl$/, ''), 'subagents');
+    const agents = existsSync(folder) ? namesIn(folder).filter((name) => /^agent-.+\.jsonl$/.test(name)) : [];
+    const paths = [transcript, ...agents.map((name) => join(folder, name))];
+    return { paths, bytes: paths.reduce((sum, path) => sum + statSync(path).size, 0) };
+  } catch {
+    return undefined;
+  }
+}
+
+function rowCounts(days: readonly LedgerDay[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const [session, [events]] of days.flatMap(({ groups }) => groups.session)) {
+    counts.set(session, (counts.get(session) ?? 0) + events);
+  }
+  return counts;
+}
+
+/**
+ * The audits of `sessions`, newest first, as far as the effort goes. An audit is kept until its session or the prices
+ * change, and outlives the transcript.
+ */
+export function currentAudits(
+  runtime: Runtime,
+  days: readonly LedgerDay[],
+  sessions: ReadonlySet<string>,
+  effort?: AuditEffort,
+): Audits {
+  const path = join(cacheFolder(runtime.home), 'savings-audits.json');
+  const entries = new Map(readDerived(path, cacheSchema)?.sessions.map((entry) => [entry.session, entry]));
+  let waiting = 0;
+  if (effort) {
+    const prices = loadPrices(runtime.home);
+    const pricesStamp = fingerprint(JSON.stringify([...prices.models]));
+    const counts = rowCounts(days);
+    const transcripts = new Map(days.flatMap((day) => day.transcripts));
+    const stale = [...transcripts].reverse().flatMap(([session, transcript]) => {
+      const files = sessions.has(session) ? filesOf(transcript) : undefined;
+      const stamp = `${files?.bytes} ${counts.get(session)} ${pricesStamp}`;
+      return files && entries.get(session)?.stamp !== stamp ? [{ session, stamp, ...files }] : [];
+    });
+    let bytesRead = 0;
+    for (const [done, { session, stamp, paths, bytes }] of stale.entries()) {
+      effort.onProgress?.(done, stale.length);
+      if (bytesRead >= effort.maxBytes) {
+        waiting = stale.length - done;
+        break;
+      }
+      const rows = sessionRows(runtime.home, days, session);
+      try {
+        entries.set(session, { session, stamp, audit: auditSession(paths, rows, prices) });
+        bytesRead += bytes + SESSION_OVERHEAD_BYTES;
+      } catch {
+        // A transcript that cannot be read leaves its replacements unconfirmed, which the report shows.
+      }
+    }
+    if (bytesRead > 0) keepDerived(runtime, path, { version: 1, sessions: [...entries.values()] });
+  }
+  const wanted = [...entries.values()].filter(({ session }) => sessions.has(session));
+  return { bySession: new Map(wanted.map(({ session, audit }) => [session, audit])), waiting };
+}

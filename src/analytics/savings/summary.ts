@@ -1,0 +1,129 @@
+import type { Runtime } from '../../config/runtime.ts';
+import { dayOf } from '../../core/time.ts';
+import type { LedgerRow } from '../../store/ledger.ts';
+import type { Audit } from './audit.ts';
+import { type AuditEffort, currentAudits } from './audit-cache.ts';
+import { percentOf, roundedUsd, total } from './figures.ts';
+import { compareHoldout, type HoldoutComparison } from './holdout.ts';
+import { currentRollup, type LedgerDay, readLedgerDay, sessionRows } from './rollup.ts';
+import { type Grouping, type Groups, groupsOf, merged, sumOf, type Tally, tallyOf } from './tally.ts';
+
+/** About a tenth of a second's reading: enough to keep up with daily use. */
+export const QUICK_AUDIT: AuditEffort = { maxBytes: 8_000_000 };
+
+export interface SavingsQuery {
+  /** Milliseconds since the epoch. */
+  since?: number;
+  session?: string;
+  by?: Grouping;
+  /** How much transcript to read now. Without it, only what earlier reports found is used. */
+  audit?: AuditEffort;
+}
+
+/** Tokens are estimates, in the scale of the model that was in use. */
+export interface SavingsFigures {
+  events: number;
+  /** What the host would have sent. */
+  baseline_tokens: number;
+  /** What the model was sent, with everything we added and everything it fetched back. */
+  returned_tokens: number;
+  /** May be negative. */
+  saved_tokens: number;
+  saved_pct: number;
+  shortened: number;
+  /** Fetches of stored output, and reruns of shortened commands. */
+  fetch_backs: number;
+}
+
+/** From the transcripts of the sessions that the query touches, each taken whole. */
+export interface BillFigures {
+  sessions: number;
+  confirmed: number;
+  /** Replacements that did not reach the model. */
+  dropped: number;
+  paid_usd: number;
+  saved_usd: number;
+  /** Of what those sessions would have cost without us. */
+  saved_pct: number;
+  unpriced_requests: number;
+}
+
+export interface SavingsSummary extends SavingsFigures {
+  sessions: number;
+  /** Days in order; any other grouping by its saving, largest first. */
+  groups?: (SavingsFigures & { key: string })[];
+  bill?: BillFigures;
+  /** Sessions with transcript still to be read. */
+  unverified_sessions: number;
+  holdout?: HoldoutComparison;
+  /** Torn or foreign lines in the ledger. */
+  skipped_lines: number;
+}
+
+function figuresOf([events, baseline, returned, shortened, fetchBacks]: Tally): SavingsFigures {
+  return {
+    events,
+    baseline_tokens: baseline,
+    returned_tokens: returned,
+    saved_tokens: baseline - returned,
+    saved_pct: percentOf(baseline - returned, baseline),
+    shortened,
+    fetch_backs: fetchBacks,
+  };
+}
+
+function billOf(audits: readonly Audit[]): BillFigures | undefined {
+  const read = audits.filter(({ requests }) => requests > 0);
+  if (read.length === 0) return undefined;
+  const [paid, saved] = [total(read, ({ billUsd }) => billUsd), total(read, ({ savedUsd }) => savedUsd)];
+  return {
+    sessions: read.length,
+    confirmed: total(read, ({ confirmed }) => confirmed),
+    dropped: total(read, ({ dropped }) => dropped.length),
+    paid_usd: roundedUsd(paid),
+    saved_usd: roundedUsd(saved),
+    saved_pct: percentOf(saved, paid + saved),
+    unpriced_requests: total(read, ({ unpricedRequests }) => unpricedRequests),
+  };
+}
+
+/** Takes back what a dropped replacement was credited with: the model got the whole baseline. */
+function reversalOf(row: LedgerRow): Tally {
+  const [, baseline, returned] = tallyOf(row);
+  return [0, 0, baseline - returned, -1, 0];
+}
+
+/** The rollup serves whole days; the ledger is read only for one session, or for the day that `since` cuts. */
+function selectGroups(home: string, days: readonly LedgerDay[], { since, session }: SavingsQuery): Groups[] {
+  const fromRows = (rows: LedgerRow[]): Groups => groupsOf(rows.filter(({ at }) => at >= (since ?? at)));
+  const firstDay = since === undefined ? '' : dayOf(since);
+  const wanted = days.filter(({ day }) => day >= firstDay);
+  if (session !== undefined) return [fromRows(sessionRows(home, wanted, session))];
+  return wanted.map(({ day, groups }) => (day === firstDay ? fromRows(readLedgerDay(home, day).records) : groups));
+}
+
+function listGroups(parts: readonly Groups[], by: Grouping): SavingsSummary['groups'] {
+  return merged(parts.flatMap((groups) => groups[by]))
+    .map(([key, tally]) => ({ key, ...figuresOf(tally) }))
+    .sort((a, b) => (by === 'day' ? 0 : b.saved_tokens - a.saved_tokens) || (a.key < b.key ? -1 : 1));
+}
+
+/** The net saving in the ledger. Its fields are those of `spillway stats --json`. */
+export function summariseSavings(runtime: Runtime, query: SavingsQuery = {}): SavingsSummary {
+  const days = currentRollup(runtime);
+  const selected = selectGroups(runtime.home, days, query);
+  const sessions = new Set(selected.flatMap((groups) => groups.session.map(([session]) => session)));
+  const { bySession, waiting } = currentAudits(runtime, days, sessions, query.audit);
+  const audits = [...bySession.values()];
+  const dropped = audits.flatMap((audit) => audit.dropped).filter(({ at }) => at >= (query.since ?? at));
+  const parts = [...selected, groupsOf(dropped, reversalOf)];
+  return {
+    ...figuresOf(sumOf(parts.flatMap((groups) => groups.op.map(([, tally]) => tally)))),
+    sessions: sessions.size,
+    groups: query.by && listGroups(parts, query.by),
+    bill: billOf(audits),
+    unverified_sessions: waiting,
+    holdout: compareHoldout(days, sessions, bySession),
+    skipped_lines: total(days, ({ skipped }) => skipped),
+  };
+}
