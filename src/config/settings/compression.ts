@@ -1,7 +1,13 @@
-import { amount, whole } from '../setting.ts';
+import { amount, flag, whole } from '../setting.ts';
+
+/** No summary is longer, whatever its ratio. */
+export const MAX_SUMMARY_TOKENS = 20_000;
+export const RATIO_RANGE = [0.01, 0.9] as const;
 
 export const COMPRESSION_SETTINGS = {
+  'compression.auto': flag(true, 'Summarise a long session when it ends.'),
   'compression.threshold': whole(8000, 100, 'A session longer than this many tokens is summarised when it ends.'),
-  'compression.targetRatio': amount(0.2, 0.01, 0.9, 'The size of a summary, as a share of its session.'),
+  'compression.targetRatio': amount(0.2, ...RATIO_RANGE, 'The most a summary takes, as a share of its session.'),
+  'compression.maxTokens': whole(1800, 200, 'The most tokens in a summary; `--ratio` lifts it.', MAX_SUMMARY_TOKENS),
   'compression.keepLastMessages': whole(4, 0, 'The latest messages that a summary keeps as they were.'),
 };

@@ -1,0 +1,84 @@
+import { win32 } from 'node:path';
+import { clipped } from '../core/lines.ts';
+import type { Mask, Note } from './note.ts';
+import { changedFile, type ToolUse, textField } from './tool-uses.ts';
+
+/** Looking around and setting the scene: a failure of these says nothing about the work. */
+const INCIDENTAL =
+  /^(?:cd|echo|printf|export|set|source|sleep|ls|cat|head|tail|sed|awk|grep|rg|find|tree|wc|which|test|true|for|do|done|if|then|fi|git (?:add|diff|log|show|status))(?: |$)|^[^\w./]|^\w+=\S*$/;
+const CHECK = /\b(?:test|pytest|vitest|jest|build|compile|lint|vet|tsc|check|clippy)\b/;
+/** What shows a failure where a pipe into `tail` has hidden the exit status. */
+const FAILED_CHECK =
+  /^(?:--- FAIL|FAIL(?:ED)?\b|panic:|error(?:\[\w+\])?:)|\b[1-9]\d* (?:failed|failures?)\b|\berror TS\d/m;
+const NEVER_RAN = /^(?:<tool_use_error>|The user doesn't want|Permission |Claude requested permission)/;
+/** Best first. */
+const TELLING_LINES = [
+  /\w(?:Error|Exception)\b.*:|^\W*(?:error|fatal|panic)\b.*:|\berror TS\d/i,
+  /^\s*\S+\.\w+:\d+(?::\d+)?: \S/,
+  /\bFAIL|^\s*\d+\) /,
+  /\b(?:error|failed|cannot|not found|no such|denied|rejected|timed out)\b/i,
+];
+const MAX_NAMED_FILES = 3;
+
+interface Failure {
+  position: number;
+  command: string;
+  output: string;
+  editedSince: Set<string>;
+}
+
+function mainCommand(commandLine: string): string | undefined {
+  const commands = (commandLine.split('<<')[0] ?? '')
+    .split(/&&|\|\||[;\n]/)
+    .map((pipeline) => (pipeline.split('|')[0] ?? '').replace('2>&1', '').trim())
+    .filter((command) => command !== '' && !INCIDENTAL.test(command));
+  return commands.find((command) => CHECK.test(taskOf(command))) ?? commands[0];
+}
+
+/** `go test` or `npm run build`: what runs of one task share, whatever their arguments. */
+function taskOf(command: string): string {
+  const words = command.split(/\s+/).filter((word) => !word.includes('='));
+  return words.slice(0, words[1] === 'run' || words[1] === '-m' ? 3 : 2).join(' ');
+}
+
+function tellingLine(output: string): string | undefined {
+  const lines = output.split('\n').map((line) => clipped(line, 160));
+  return TELLING_LINES.flatMap((pattern) => lines.find((line) => pattern.test(line)) ?? [])[0];
+}
+
+function noteOf(failure: Failure, passed: string | undefined, mask: Mask): Note {
+  const line = tellingLine(mask(failure.output));
+  const files = [...failure.editedSince];
+  const edited = files.slice(0, MAX_NAMED_FILES).join(', ') + (files.length > MAX_NAMED_FILES ? ' and more' : '');
+  const quoted = (command: string): string => `\`${clipped(mask(command), 70)}\``;
+  const outcome =
+    passed === undefined
+      ? 'no later pass seen'
+      : `${edited && `edited ${edited}, `}then ${passed === failure.command ? 'it' : quoted(passed)} passed`;
+  const text = `${quoted(failure.command)} failed${line ? `: ${line}` : ''} → ${outcome}`;
+  const isUnsettledCheck = passed === undefined && CHECK.test(taskOf(failure.command));
+  const weight = (isUnsettledCheck ? 8 : passed && edited ? 5.5 : 4) - (line ? 0 : 2);
+  return { section: 'errors', position: failure.position, text, weight };
+}
+
+/** Each command that failed, with its most telling line and the edits that came before its task next passed. */
+export function errorNotes(uses: readonly ToolUse[], mask: Mask): Note[] {
+  const notes: Note[] = [];
+  const failing = new Map<string, Failure>();
+  for (const use of uses) {
+    const file = changedFile(use);
+    if (file) for (const failure of failing.values()) failure.editedSince.add(win32.basename(file));
+    const command = mainCommand(textField(use.input, 'command'));
+    const { text: output, isError } = use.result;
+    if (!command || NEVER_RAN.test(output) || use.input.run_in_background === true) continue;
+    const task = taskOf(command);
+    const earlier = failing.get(task);
+    if (isError || (CHECK.test(task) && FAILED_CHECK.test(output))) {
+      if (!earlier) failing.set(task, { position: use.position, command, output, editedSince: new Set() });
+    } else if (earlier) {
+      notes.push(noteOf(earlier, command, mask));
+      failing.delete(task);
+    }
+  }
+  return [...notes, ...[...failing.values()].map((failure) => noteOf(failure, undefined, mask))];
+}

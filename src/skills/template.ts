@@ -1,0 +1,41 @@
+import { UserError } from '../core/user-error.ts';
+
+// No dots, so that `${{ github.ref }}` and the like are ordinary text.
+const PLACEHOLDER = /\{\{ *([\p{L}_][\p{L}\p{M}\p{N}_-]*) *\}\}/gu;
+
+/** The names that a template needs, in the order of their first use. */
+export function variablesOf(template: string): string[] {
+  return [...new Set(Array.from(template.matchAll(PLACEHOLDER), ([, name = '']) => name.normalize()))];
+}
+
+/** Reads `name=value` arguments. A value may hold anything, further equals signs included. */
+export function parseAssignments(assignments: readonly string[]): Map<string, string> {
+  return new Map(
+    assignments.map((assignment) => {
+      const at = assignment.indexOf('=');
+      if (at > 0) return [assignment.slice(0, at).normalize(), assignment.slice(at + 1)];
+      throw new UserError(`"${assignment}" is not name=value. Quote a value that has spaces: topic="two words".`);
+    }),
+  );
+}
+
+/** Fills every placeholder in one pass, so that a value which looks like a placeholder stays as it is. */
+export function fillTemplate(template: string, values: ReadonlyMap<string, string>): string {
+  const missing = variablesOf(template).filter((name) => !values.has(name));
+  if (missing.length > 0) {
+    const example = missing.map((name) => `${name}=…`).join(' ');
+    throw new UserError(`This skill needs a value for ${missing.join(', ')}. Add: ${example}`);
+  }
+  return template.replace(PLACEHOLDER, (_placeholder, name: string) => values.get(name.normalize()) ?? '');
+}
+
+/** Rewrites the text between placeholders, which themselves stay as they are. */
+export function aroundPlaceholders(template: string, rewrite: (text: string) => string): string {
+  let result = '';
+  let from = 0;
+  for (const { index, 0: placeholder } of template.matchAll(PLACEHOLDER)) {
+    result += rewrite(template.slice(from, index)) + placeholder;
+    from = index + placeholder.length;
+  }
+  return result + rewrite(template.slice(from));
+}
