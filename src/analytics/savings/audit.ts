@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import * as z from 'zod/mini';
 import { extraRequestCost } from '../../compression/policy/costs.ts';
+import { estimateTokens } from '../../core/token-estimate.ts';
 import { type LedgerRow, ledgerRowSchema } from '../../store/ledger.ts';
 import { costOf, type Prices } from '../prices.ts';
 import { tokenScale } from '../token-scale.ts';
@@ -29,6 +30,13 @@ function rewriteCost(exchange: PricedExchange, previous: PricedExchange | undefi
   return wasWarm ? (exchange.contextTokens - usage.cacheRead) * (prices.cacheWrite - prices.cacheRead) : 0;
 }
 
+/** A preview names its artifact. A capped read does not, but then its size shows which text was sent. */
+function hasArrived({ artifact, baseline, returned }: LedgerRow, text: string): boolean {
+  if (artifact !== undefined && text.includes(artifact)) return true;
+  const tokens = estimateTokens(text);
+  return Math.abs(tokens - returned) < Math.abs(baseline - returned) / 10;
+}
+
 function auditThread(thread: Thread, rows: readonly LedgerRow[], table: Prices, audit: Audit): void {
   const exchanges = priceExchanges(thread.exchanges, table);
   const lifetimes = lifetimePrices(exchanges);
@@ -40,9 +48,10 @@ function auditThread(thread: Thread, rows: readonly LedgerRow[], table: Prices, 
   const rewritten = new Set<number>();
   for (const row of rows) {
     const result = row.op === 'sweep' ? undefined : results.get(row.callId ?? '');
-    if (row.op === 'spill') {
-      if (!result || row.artifact === undefined) continue;
-      if (!result.text.includes(row.artifact)) {
+    // A spill with no baseline only added text beside the result, so it is a cost whatever the result holds.
+    if (row.op === 'spill' && row.baseline > 0) {
+      if (!result) continue;
+      if (!hasArrived(row, result.text)) {
         audit.dropped.push(row);
         continue;
       }

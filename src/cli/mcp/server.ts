@@ -1,0 +1,19 @@
+import type { Readable, Writable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { version } from '../../../package.json';
+import type { Runtime } from '../../config/runtime.ts';
+import type { McpTool } from './tool.ts';
+
+const TOOLS = Object.values(import.meta.glob<Record<string, McpTool>>('./tools/*.ts', { eager: true })).flatMap(
+  (module) => Object.values(module),
+);
+
+/** Serves until `input` ends. Nothing else keeps the process alive, so it ends once the last call is answered. */
+export async function serve(input: Readable, output: Writable, openRuntime: () => Runtime): Promise<void> {
+  const server = new McpServer({ name: 'spillway', version });
+  for (const register of TOOLS) register(server, openRuntime);
+  await server.connect(new StdioServerTransport(input, output));
+  await finished(input, { writable: false });
+}

@@ -1,0 +1,35 @@
+import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import * as z from 'zod/mini';
+import type { Runtime } from '../../config/runtime.ts';
+
+/** Every export of a file in `tools/` is one of these. The runtime is opened for each call, as settings may change. */
+export type McpTool = (server: McpServer, openRuntime: () => Runtime) => void;
+
+interface ToolSpec<Shape extends z.core.$ZodShape> {
+  name: string;
+  /** The model may pay for this text in every request. */
+  description: string;
+  input: Shape;
+  /** Set for a tool that changes what is stored, so that a client can ask its user first. */
+  writes?: boolean;
+  /** Text is sent as it is, and anything else as JSON. An error's message goes to the model as a failed call. */
+  run(input: z.infer<z.ZodMiniObject<Shape>>, runtime: Runtime): string | object | Promise<string | object>;
+}
+
+export function described<Schema extends z.ZodMiniType>(schema: Schema, description: string): Schema {
+  z.globalRegistry.add(schema, { description });
+  return schema;
+}
+
+export function mcpTool<Shape extends z.core.$ZodShape>(spec: ToolSpec<Shape>): McpTool {
+  const { name, description, writes = false } = spec;
+  const inputSchema: z.ZodMiniType = z.object(spec.input);
+  const annotations = { readOnlyHint: !writes, openWorldHint: false };
+  return (server, openRuntime) => {
+    server.registerTool(name, { description, inputSchema, annotations }, async (input): Promise<CallToolResult> => {
+      const answer = await spec.run(input as z.infer<z.ZodMiniObject<Shape>>, openRuntime());
+      return { content: [{ type: 'text', text: typeof answer === 'string' ? answer : JSON.stringify(answer) }] };
+    });
+  };
+}

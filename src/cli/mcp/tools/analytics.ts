@@ -1,0 +1,28 @@
+import * as z from 'zod/mini';
+import { budgetStatus } from '../../../analytics/budget/status.ts';
+import { QUICK_AUDIT, summariseSavings } from '../../../analytics/savings/summary.ts';
+import { GROUPINGS } from '../../../analytics/savings/tally.ts';
+import { timeArgument } from '../../arguments.ts';
+import { described, mcpTool } from '../tool.ts';
+
+export const savings = mcpTool({
+  name: 'savings',
+  description: 'Estimated tokens that Spillway saved, net of added context and fetch-backs. May be negative.',
+  input: {
+    since: described(z.optional(z.string()), 'An age such as 7d, or an ISO date.'),
+    by: z.optional(z.enum(GROUPINGS)),
+  },
+  run: ({ since, by }, runtime) =>
+    summariseSavings(runtime, {
+      since: since === undefined ? undefined : timeArgument('since', since, runtime.now()),
+      by,
+      audit: QUICK_AUDIT,
+    }),
+});
+
+export const budget = mcpTool({
+  name: 'budget',
+  description: 'What is left of the five-hour usage window, and whether each figure is measured or a guess.',
+  input: {},
+  run: (_input, runtime) => budgetStatus(runtime),
+});
