@@ -2,7 +2,7 @@ import { clipped } from '../core/lines.ts';
 import { UserError } from '../core/user-error.ts';
 import { compilePattern, isLong, piecesMatching, withinPatternDeadline } from '../search/grep.ts';
 import { placeOf, type Quote, safeCut, withoutColour } from '../search/passages.ts';
-import { sourceOf } from './artifact-label.ts';
+import { labelOf } from './artifact-source.ts';
 import { type Artifact, textOf } from './artifacts.ts';
 
 /** Under the size at which any host we know cuts a tool's result. */
@@ -105,7 +105,7 @@ function filled(quotes: Iterable<Quote>, { last }: Span, maxChars: number, print
 
 function framed(artifact: Artifact, { lines, next, text }: Excerpt, contents: string, flags = ''): Excerpt {
   const { id, partial, masked } = artifact;
-  const notes = [sourceOf(artifact), contents, partial && `partial: ${partial}`, masked && `secrets masked: ${masked}`];
+  const notes = [labelOf(artifact), contents, partial && `partial: ${partial}`, masked && `secrets masked: ${masked}`];
   const rest = next && `--lines ${next.lines}${next.column ? ` --column ${next.column}` : ''}${flags}`;
   const frame = [
     `[spillway ${id}: ${notes.filter(Boolean).join('; ')}]`,
