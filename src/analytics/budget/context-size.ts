@@ -1,0 +1,33 @@
+import { statSync } from 'node:fs';
+import { contextTokens, usageOfRow } from '../../hosts/claude-code/usage-row.ts';
+import { fileLines } from '../../store/file-lines.ts';
+
+/** The last reply is nearly always in the first of these. */
+const TAIL_BYTES = [32_000, 1_000_000];
+
+function sizeAfter(line: string): number | undefined {
+  if (!line.includes('usage"') && !line.includes('compact_boundary"')) return undefined;
+  try {
+    const row = JSON.parse(line.trimStart());
+    if (row.subtype === 'compact_boundary') return 0;
+    const usage = usageOfRow(row);
+    return usage && !usage.sidechain ? contextTokens(usage) + usage.output : undefined;
+  } catch {
+    // The tail starts in mid-line, and its last line may be half written.
+    return undefined;
+  }
+}
+
+/** A session's context after its last reply, from the end of its transcript. It is 0 when unknown or just compacted. */
+export function contextSize(transcript: string): number {
+  const stats = statSync(transcript, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return 0;
+  for (const bytes of TAIL_BYTES) {
+    for (const { text } of [...fileLines(transcript, Math.max(0, stats.size - bytes))].reverse()) {
+      const size = sizeAfter(text);
+      if (size !== undefined) return size;
+    }
+    if (stats.size <= bytes) break;
+  }
+  return 0;
+}

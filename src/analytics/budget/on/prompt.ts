@@ -1,0 +1,24 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Runtime } from '../../../config/runtime.ts';
+import type { FeatureHandler } from '../../../core/contribution.ts';
+import type { PromptEvent } from '../../../core/events.ts';
+import { writeAtomically } from '../../../store/files.ts';
+import { sessionFolder } from '../../../store/layout.ts';
+import { wholeFigure } from '../../usage/figures.ts';
+import { contextSize } from '../context-size.ts';
+
+/** Tells the user, once, that the session's context has passed `analytics.warningTokens`. */
+export const handle: FeatureHandler<PromptEvent, Runtime> = ({ origin }, { home, settings, now }) => {
+  const threshold = settings['analytics.warningTokens'];
+  const marker = join(sessionFolder(home, origin.session), 'size-warning.json');
+  if (threshold === 0 || !origin.transcript || origin.agent || existsSync(marker)) return undefined;
+  const tokens = contextSize(origin.transcript);
+  if (tokens <= threshold) return undefined;
+  writeAtomically(marker, JSON.stringify({ version: 1, at: now(), tokens }));
+  const size = `${wholeFigure(tokens)} tokens, past analytics.warningTokens (${wholeFigure(threshold)})`;
+  return {
+    op: 'notice',
+    notice: `Spillway: this session's context is ${size}. Every request pays for all of it; /clear between tasks or /compact makes it smaller.`,
+  };
+};

@@ -1,0 +1,75 @@
+import { Option } from 'clipanion';
+import { DateTime, Info } from 'luxon';
+import { loadPrices, type Prices } from '../analytics/prices.ts';
+import { type UsageHistory, usageHistory } from '../analytics/usage/history.ts';
+import { noUsageNote, skippedIn, skippedNotes, unpricedNotes } from '../analytics/usage/notes.ts';
+import type { Request } from '../analytics/usage/request-set.ts';
+import { type Totals, totalsOf } from '../analytics/usage/totals.ts';
+import type { Runtime } from '../config/runtime.ts';
+import { UserError } from '../core/user-error.ts';
+import { timeArgument } from './arguments.ts';
+import { ReportCommand } from './command.ts';
+import { withProgress } from './progress.ts';
+
+export interface Usage {
+  runtime: Runtime;
+  prices: Prices;
+  history: UsageHistory;
+  /** Those of the history that are in the period asked for. */
+  requests: Request[];
+  since: number;
+  until: number;
+}
+
+const DATE_ALONE = /^\d{4}-?\d\d-?\d\d$/;
+
+/** A command that reports on the usage history over a period. */
+export abstract class UsageCommand extends ReportCommand {
+  since = Option.String('--since', { description: 'Only since an age (7d) or a date.' });
+  until = Option.String('--until', { description: 'Only up to an age, or the end of a date.' });
+  timezone = Option.String('--timezone', { description: 'For dates, such as UTC or Europe/Paris (this computer’s).' });
+
+  private period(now: number): { since: number; until: number } {
+    const zone = this.timezone;
+    if (zone !== undefined && !Info.normalizeZone(zone).isValid) {
+      throw new UserError(`--timezone must be a name such as UTC or Europe/Paris, not "${zone}".`);
+    }
+    const since = this.since === undefined ? 0 : timeArgument('--since', this.since, now, zone);
+    if (this.until === undefined) return { since, until: Number.POSITIVE_INFINITY };
+    const at = timeArgument('--until', this.until, now, zone);
+    const until = DATE_ALONE.test(this.until) ? DateTime.fromMillis(at, { zone }).endOf('day').toMillis() : at;
+    if (until < since) throw new UserError(`--until ${this.until} is before --since ${this.since}.`);
+    return { since, until };
+  }
+
+  /** With `wholeHistory`, `history` also holds what came before the period. */
+  protected async readUsage({ wholeHistory = false } = {}): Promise<Usage> {
+    const runtime = this.openRuntime();
+    const { since, until } = this.period(runtime.now());
+    const prices = loadPrices(runtime.home);
+    const history = await withProgress(this.context.stderr, 'Reading transcripts', (onProgress) =>
+      usageHistory(runtime, { since: wholeHistory ? 0 : since, onProgress }),
+    );
+    if (history.fault) this.context.stderr.write(`The usage history could not be kept: ${history.fault}\n`);
+    const requests = history.requests.filter(({ at }) => at >= since && at <= until);
+    return { runtime, prices, history, requests, since, until };
+  }
+
+  /** Adds the totals, and what they leave out, to a report. */
+  protected reportUsage(usage: Usage, data: object, asText: (totals: Totals) => string): void {
+    const { runtime, prices, history, requests } = usage;
+    const totals = totalsOf(requests, prices);
+    this.report({ ...data, totals, pricesDate: prices.date, skipped: skippedIn(history) }, () => {
+      const widerPeriod = (this.since ?? this.until) ? 'a longer one' : undefined;
+      const body =
+        requests.length === 0
+          ? noUsageNote(runtime.env, widerPeriod)
+          : `${asText(totals)}\n\nCosts are at API list prices of ${prices.date}, whatever your plan.`;
+      return [body, ...unpricedNotes(totals, runtime.home), ...skippedNotes(history)].join('\n');
+    });
+  }
+
+  protected localTime(isoTime: string): string {
+    return DateTime.fromISO(isoTime, { zone: this.timezone, locale: 'en-US' }).toFormat('yyyy-MM-dd HH:mm');
+  }
+}
