@@ -1,0 +1,126 @@
+import { once } from 'node:events';
+import { chmodSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { describe, expect, test } from 'vitest';
+import { judgeCommand } from '../../src/rules/command-policy.ts';
+import { wasCutByHead, wasStoppedByCap, withCap, withHead } from '../../src/shell/cap.ts';
+import { sandbox } from '../support/sandbox.js';
+import { runInShell, SHELLS } from '../support/shells.js';
+
+const MAX_LINES = 100;
+const numbers = (first, last) => Array.from({ length: last - first + 1 }, (_, at) => `${first + at}\n`).join('');
+
+function capped(command) {
+  const unbounded = judgeCommand(command).pipelines.filter((pipeline) => pipeline.unbounded);
+  return withCap(command, unbounded, MAX_LINES);
+}
+
+function project() {
+  const box = sandbox();
+  box.write(join(box.project, 'a.txt'), 'one\ntwo\n');
+  box.write(join(box.project, 'open.txt'), 'no newline');
+  box.write(join(box.project, 'bytes.bin'), Buffer.from([0, 255, 13, 10, 0xc3, 10, 0]));
+  box.write(join(box.project, 'src/b.txt'), numbers(1, 900));
+  return box;
+}
+
+/** Makes `ls` a program of the test's choosing. */
+function replaceLs(box, script) {
+  chmodSync(box.write(join(box.root, 'bin/ls'), `#!/bin/sh\n${script}\n`), 0o755);
+  box.env.PATH = `${join(box.root, 'bin')}:${box.env.PATH}`;
+}
+
+describe.each(SHELLS)('in %s', (shell) => {
+  test.each([
+    'cat a.txt open.txt',
+    'cat bytes.bin',
+    'seq 100',
+    'seq 103',
+    'grep absent a.txt',
+    'grep one missing.txt',
+    'cat missing.txt | sort',
+    'cat missing.txt 2>&1 || echo failed',
+    'cd src && ls -R',
+    'cd missing 2>/dev/null && ls -R',
+    'ls missing && cd src',
+    'ls; cd src # note',
+    'ls \\\n -R\n\n# note\ncat < a.txt',
+    'LC_ALL=C ls 2>/dev/null;',
+    "echo 'é😀'; cat a.txt; echo end",
+  ])('%j gives the same bytes, status and folder', (command) => {
+    const box = project();
+    expect(runInShell(shell, capped(command), box)).toEqual(runInShell(shell, command, box));
+  });
+
+  test.each(['set -eu', 'set -o pipefail'])('the user’s %j still holds', (options) => {
+    const box = project();
+    const run = (command) => runInShell(shell, `${options}; ${command}`, box);
+    for (const command of ['cat missing.txt | sort', 'ls', 'cat missing.txt || ls']) {
+      expect(run(capped(command))).toEqual(run(command));
+    }
+  });
+
+  test('no option or variable is left behind', () => {
+    const state = shell === 'zsh' ? 'set -o; typeset +' : 'set -o; compgen -v';
+    const run = (command) => runInShell(shell, `${command}; ${state}`, project()).stdout;
+    expect(run(capped('ls'))).toBe(run('ls'));
+  });
+
+  test('errors keep their place among the output when both go to one stream', () => {
+    const command = 'cat a.txt missing.txt open.txt';
+    const box = project();
+    const run = (text) => runInShell(shell, `exec 2>&1; ${text}`, box);
+    expect(run(capped(command))).toEqual(run(command));
+  });
+
+  test('a command that ends soon after the limit keeps its status and its ending', () => {
+    const box = project();
+    replaceLs(box, 'seq 900; exit 7');
+    const { status, stdout } = runInShell(shell, capped('ls'), box);
+    expect(status).toBe(7);
+    expect(stdout.split(/^\[spillway: output cut here.*\n/m)).toEqual([numbers(1, 100), numbers(896, 900)]);
+    expect(wasStoppedByCap(stdout)).toBe(true);
+  });
+
+  test('a command ended by a signal keeps that status', () => {
+    const box = project();
+    replaceLs(box, 'kill -TERM $$');
+    expect(runInShell(shell, capped('ls'), box).status).toBe(143);
+  });
+
+  test('an endless line is stopped at the byte limit, and is no success', () => {
+    const { status, stdout } = runInShell(shell, capped('cat /dev/zero'), project());
+    expect(status).toBe(141);
+    expect(stdout.slice(16 * 1024 * 1024)).toMatch(/^\n\[spillway: command stopped here.*\n$/);
+    expect(wasStoppedByCap(stdout)).toBe(true);
+  });
+
+  test('output arrives while the command is still running', async () => {
+    const box = project();
+    replaceLs(box, 'printf listening; read line');
+    const running = execa(shell, ['-c', capped('ls')], { env: box.env, extendEnv: false });
+    expect(String(await once(running.stdout, 'data'))).toBe('listening');
+    running.stdin.end('\n');
+    await running;
+  });
+
+  test('without Perl the output passes whole', () => {
+    const box = project();
+    symlinkSync('/bin/cat', join(box.root, 'cat'));
+    const result = runInShell(shell, `PATH=${box.root}; ${capped('cat src/b.txt')}`, box);
+    expect(result).toMatchObject({ status: 0, stdout: numbers(1, 900), stderr: '' });
+  });
+});
+
+test('output that only mentions the cap’s line was not stopped', () => {
+  expect(wasStoppedByCap(`ran:\n${capped('ls')}\n`)).toBe(false);
+});
+
+test('a cut by a bare head is told from the command and the number of lines', () => {
+  const command = withHead('ls -R # all', judgeCommand('ls -R # all').pipelines[0], MAX_LINES);
+  expect(command).toBe('ls -R | head -n 100 # all');
+  expect(wasCutByHead(command, numbers(1, 100), MAX_LINES)).toBe(true);
+  expect(wasCutByHead(command, numbers(1, 99), MAX_LINES)).toBe(false);
+  expect(wasCutByHead('ls -R', numbers(1, 100), MAX_LINES)).toBe(false);
+});
