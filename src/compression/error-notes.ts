@@ -16,23 +16,30 @@ const TELLING_LINES = [
   /\w(?:Error|Exception)\b.*:|^\W*(?:error|fatal|panic)\b.*:|\berror TS\d/i,
   /^\s*\S+\.\w+:\d+(?::\d+)?: \S/,
   /\bFAIL|^\s*\d+\) /,
-  /\b(?:error|failed|cannot|not found|no such|denied|rejected|timed out)\b/i,
+  /\b(?:failed|cannot|not found|no such|denied|rejected|timed out)\b/i,
 ];
 const MAX_NAMED_FILES = 3;
 
-interface Failure {
-  position: number;
+interface Run {
   command: string;
+  task: string;
+}
+
+interface Failure extends Run {
+  position: number;
   output: string;
   editedSince: Set<string>;
 }
 
-function mainCommand(commandLine: string): string | undefined {
+/** The checks in a command line, or else its first command that does real work. */
+function runOf(commandLine: string): Run | undefined {
   const commands = (commandLine.split('<<')[0] ?? '')
     .split(/&&|\|\||[;\n]/)
     .map((pipeline) => (pipeline.split('|')[0] ?? '').replace('2>&1', '').trim())
     .filter((command) => command !== '' && !INCIDENTAL.test(command));
-  return commands.find((command) => CHECK.test(taskOf(command))) ?? commands[0];
+  const checks = commands.filter((command) => CHECK.test(taskOf(command)));
+  const last = checks.at(-1) ?? commands[0];
+  return last ? { command: checks.join('; ') || last, task: taskOf(last) } : undefined;
 }
 
 /** `go test` or `npm run build`: what runs of one task share, whatever their arguments. */
@@ -46,8 +53,10 @@ function tellingLine(output: string): string | undefined {
   return TELLING_LINES.flatMap((pattern) => lines.find((line) => pattern.test(line)) ?? [])[0];
 }
 
-function noteOf(failure: Failure, passed: string | undefined, mask: Mask): Note {
+function noteOf(failure: Failure, passed: string | undefined, mask: Mask): Note[] {
   const line = tellingLine(mask(failure.output));
+  // With no such line, the status may as well be that of a `grep` later in the same command line.
+  if (!line) return [];
   const files = [...failure.editedSince];
   const edited = files.slice(0, MAX_NAMED_FILES).join(', ') + (files.length > MAX_NAMED_FILES ? ' and more' : '');
   const quoted = (command: string): string => `\`${clipped(mask(command), 70)}\``;
@@ -55,10 +64,10 @@ function noteOf(failure: Failure, passed: string | undefined, mask: Mask): Note 
     passed === undefined
       ? 'no later pass seen'
       : `${edited && `edited ${edited}, `}then ${passed === failure.command ? 'it' : quoted(passed)} passed`;
-  const text = `${quoted(failure.command)} failed${line ? `: ${line}` : ''} → ${outcome}`;
-  const isUnsettledCheck = passed === undefined && CHECK.test(taskOf(failure.command));
-  const weight = (isUnsettledCheck ? 8 : passed && edited ? 5.5 : 4) - (line ? 0 : 2);
-  return { section: 'errors', position: failure.position, text, weight };
+  const text = `${quoted(failure.command)} failed: ${line} → ${outcome}`;
+  const isUnsettledCheck = passed === undefined && CHECK.test(failure.task);
+  const weight = isUnsettledCheck ? 8 : edited ? 5.5 : 4;
+  return [{ section: 'errors', position: failure.position, text, weight }];
 }
 
 /** Each command that failed, with its most telling line and the edits that came before its task next passed. */
@@ -68,17 +77,17 @@ export function errorNotes(uses: readonly ToolUse[], mask: Mask): Note[] {
   for (const use of uses) {
     const file = changedFile(use);
     if (file) for (const failure of failing.values()) failure.editedSince.add(win32.basename(file));
-    const command = mainCommand(textField(use.input, 'command'));
+    const run = runOf(textField(use.input, 'command'));
     const { text: output, isError } = use.result;
-    if (!command || NEVER_RAN.test(output) || use.input.run_in_background === true) continue;
-    const task = taskOf(command);
+    if (!run || NEVER_RAN.test(output) || use.input.run_in_background === true) continue;
+    const { command, task } = run;
     const earlier = failing.get(task);
     if (isError || (CHECK.test(task) && FAILED_CHECK.test(output))) {
-      if (!earlier) failing.set(task, { position: use.position, command, output, editedSince: new Set() });
+      if (!earlier) failing.set(task, { ...run, position: use.position, output, editedSince: new Set() });
     } else if (earlier) {
-      notes.push(noteOf(earlier, command, mask));
+      notes.push(...noteOf(earlier, command, mask));
       failing.delete(task);
     }
   }
-  return [...notes, ...[...failing.values()].map((failure) => noteOf(failure, undefined, mask))];
+  return [...notes, ...[...failing.values()].flatMap((failure) => noteOf(failure, undefined, mask))];
 }

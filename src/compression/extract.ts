@@ -8,14 +8,13 @@ import { type Mask, type Note, SECTIONS } from './note.ts';
 import { progressNotes } from './progress-notes.ts';
 import { toolUsesOf } from './tool-uses.ts';
 
-/** The most of a summary that messages kept whole may take. */
-const WHOLE_MESSAGES_SHARE = 0.5;
 const HEADINGS_TOKENS = 20;
 
 export interface ExtractLimits {
   maxTokens: number;
-  /** How many of the latest messages to keep as they were, room allowing. */
+  /** How many of the latest messages to keep as they were, and the most of the summary that they may take. */
   keep: number;
+  keepShare: number;
 }
 
 /** The host's own summary repeats the messages before it, so it counts only where those are gone. */
@@ -27,9 +26,12 @@ function prepared(messages: readonly Message[], mask: Mask): Message[] {
 }
 
 /** An unbroken run of the latest messages, by position, so that nothing in the summary is later than they are. */
-function latestMessages(messages: readonly Message[], { keep, maxTokens }: ExtractLimits): Map<number, string> {
+function latestMessages(
+  messages: readonly Message[],
+  { keep, keepShare, maxTokens }: ExtractLimits,
+): Map<number, string> {
   const kept: [number, string][] = [];
-  let room = maxTokens * WHOLE_MESSAGES_SHARE;
+  let room = maxTokens * keepShare;
   for (const [position, { role, text }] of [...messages.entries()].reverse()) {
     if (text === '') continue;
     const shown = `${role === 'user' ? 'User' : 'Agent'}: ${text}`;
@@ -42,10 +44,11 @@ function latestMessages(messages: readonly Message[], { keep, maxTokens }: Extra
 
 function bulletsOf(notes: readonly Note[]): string[] {
   const bullets: string[] = [];
-  notes.forEach(({ position, speaker, text }, at) => {
+  notes.forEach(({ position, speaker, sentence = 0, text }, at) => {
     const before = notes[at - 1];
     const continues = speaker !== undefined && before?.speaker === speaker && before.position === position;
-    const joint = /[.!?:…。]$/.test(before?.text ?? '') ? ' ' : '; ';
+    const stop = /[.!?:…。]$/.test(before?.text ?? '') ? ' ' : '; ';
+    const joint = before?.sentence === sentence - 1 ? stop : ' […] ';
     bullets.push(continues ? `${bullets.pop()}${joint}${text}` : `- ${speaker ? `${speaker}: ` : ''}${text}`);
   });
   return bullets;

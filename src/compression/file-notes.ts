@@ -15,7 +15,7 @@ function mainFolder(paths: readonly string[]): string {
       counts.set(folder, (counts.get(folder) ?? 0) + 1);
     }
   }
-  const shared = [...counts].filter(([, count]) => count > 1 && count >= paths.length * 0.7);
+  const shared = [...counts].filter(([, count]) => count > 1 && count >= paths.length * 0.6);
   return shared.map(([folder]) => folder).sort((a, b) => b.length - a.length)[0] ?? '';
 }
 
@@ -32,7 +32,10 @@ export function fileNotes(messages: readonly Message[], uses: readonly ToolUse[]
   const paths = mostFrequentFirst(changed.length > 0 ? changed : named());
   const folder = changed.length > 0 ? mainFolder(paths) : '';
   const lead = changed.length > 0 ? `Changed ${paths.length}${folder && `, in ${folder}`}` : 'Mentioned';
-  const short = paths.map((path) => (path.startsWith(folder) ? path.slice(folder.length) : path));
+  const short = [
+    ...paths.filter((path) => path.startsWith(folder)).map((path) => path.slice(folder.length)),
+    ...paths.filter((path) => !path.startsWith(folder)),
+  ];
   return Array.from({ length: Math.min(MAX_NOTES, Math.ceil(paths.length / FILES_PER_NOTE)) }, (_, at) => {
     const list = short.slice(at * FILES_PER_NOTE, (at + 1) * FILES_PER_NOTE).join(', ');
     const weight = (changed.length > 0 ? 9 : 6) / (1 + at / 2);

@@ -9,6 +9,9 @@ export const SECTIONS = {
 
 export type Section = keyof typeof SECTIONS;
 
+/** The weight of a rule that the user set. */
+export const RULE_WEIGHT = 8.5;
+
 /** One piece of a session that its summary may keep. */
 export interface Note {
   section: Section;
@@ -16,6 +19,8 @@ export interface Note {
   position: number;
   /** Set for the words of a message, so that those of one message can be shown together. */
   speaker?: 'User' | 'Agent';
+  /** Which sentence of its message it is. */
+  sentence?: number;
   text: string;
   /** How much someone resuming the work needs it: 10 for the first request, 1 for small talk. */
   weight: number;

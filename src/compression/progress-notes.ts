@@ -6,6 +6,7 @@ const COMMIT_LINE = /^\[[^\s\]]+ (?:\(root-commit\) )?[0-9a-f]{7,12}\] .+/gm;
 const PULL_REQUEST = /^https:\/\/\S+\/(?:pull|merge_requests)\/\d+$/gm;
 const ANSWER = /"([^"\n]{1,400})"="([^\n]{1,400}?)"(?=[,.] |\.?$| )/g;
 const REFUSAL_WITH_REASON = /^The user doesn't want.*the user said:\n(?!The user wants to clarify)(.+)/s;
+const LATEST_COMMITS = 3;
 const MAX_NOTE_CHARS = 240;
 
 type Finding = Omit<Note, 'position'>;
@@ -46,6 +47,7 @@ export function progressNotes(uses: readonly ToolUse[], mask: Mask): Note[] {
   const found = uses.flatMap((use) =>
     [...userFindings(use), ...publishedFindings(use)].map((finding) => ({ ...finding, position: use.position })),
   );
+  for (const note of found.filter(({ section }) => section === 'commits').slice(-LATEST_COMMITS)) note.weight = 7;
   const position = uses.at(-1)?.position ?? 0;
   const open = openTasks(uses).map((text): Note => ({ section: 'open', position, text, weight: 8 }));
   return [...found, ...open].map((note) => ({ ...note, text: clipped(mask(note.text), MAX_NOTE_CHARS) }));

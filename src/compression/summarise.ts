@@ -13,6 +13,9 @@ const LABEL = '[COMPRESSED SUMMARY: a lossy extract of an earlier conversation. 
 /** With less room than this, a summary could hold little but its headings. */
 export const MIN_BODY_TOKENS = 120;
 
+/** The room for messages kept whole: more when they were asked for by number. */
+const KEEP_SHARE = { usual: 0.35, asked: 0.75 };
+
 export interface CompressOptions {
   ratio?: number;
   keep?: number;
@@ -40,8 +43,10 @@ export function draftSession(settings: Settings, { id, messages }: Session, opti
   const originalTokens = tokensIn(messages);
   const maxTokens = bodyTokensFor(originalTokens, settings, options.ratio);
   const keep = options.keep ?? settings['compression.keepLastMessages'];
+  const keepShare = options.keep === undefined ? KEEP_SHARE.usual : KEEP_SHARE.asked;
+  const body = extract(messages, { maxTokens, keep, keepShare }, mask);
   const title = titleOf(messages, mask);
-  return { id, scope: 'session', title, originalTokens, maxTokens, body: extract(messages, { maxTokens, keep }, mask) };
+  return { id, scope: 'session', title, originalTokens, maxTokens, body };
 }
 
 /** Labels and masks a draft, whoever wrote its body, and refuses one that is empty or not smaller than its source. */

@@ -1,26 +1,28 @@
 import { statSync } from 'node:fs';
 import type { Runtime } from '../../config/runtime.ts';
 import type { FeatureHandler } from '../../core/contribution.ts';
-import type { Message } from '../../core/conversation.ts';
 import type { SessionEndEvent } from '../../core/events.ts';
+import { UserError } from '../../core/user-error.ts';
 import { readConversation } from '../../hosts/claude-code/conversation.ts';
 import { writeSummary } from '../summaries.ts';
 import { draftSession, finishSummary } from '../summarise.ts';
 
 /** The host gives this hook about a second, so only the end of a larger transcript is read. */
 const MAX_READ_BYTES = 16_000_000;
+const PARTIAL_NOTE = 'This covers only the last part of a very long session.\n';
 
-function latestMessagesIn(transcript: string): Message[] {
-  const stats = statSync(transcript, { throwIfNoEntry: false });
-  return stats?.isFile() ? readConversation(transcript, Math.max(0, stats.size - MAX_READ_BYTES)) : [];
-}
-
-export const handle: FeatureHandler<SessionEndEvent, Runtime> = ({ origin }, runtime) => {
+export const handle: FeatureHandler<SessionEndEvent, Runtime> = ({ origin: { session, transcript } }, runtime) => {
   const { settings } = runtime;
-  if (!settings['compression.auto'] || !origin.transcript) return undefined;
-  const draft = draftSession(settings, { id: origin.session, messages: latestMessagesIn(origin.transcript) });
-  if (draft.originalTokens > settings['compression.threshold'] && draft.body !== '') {
-    writeSummary(runtime, finishSummary(runtime, draft));
+  if (!settings['compression.auto'] || !transcript) return;
+  const stats = statSync(transcript, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return;
+  const from = Math.max(0, stats.size - MAX_READ_BYTES);
+  const draft = draftSession(settings, { id: session, messages: readConversation(transcript, from) });
+  if (draft.originalTokens <= settings['compression.threshold']) return;
+  try {
+    writeSummary(runtime, finishSummary(runtime, from > 0 ? { ...draft, body: PARTIAL_NOTE + draft.body } : draft));
+  } catch (error) {
+    // Nobody asked for this summary, so its being refused is no fault.
+    if (!(error instanceof UserError)) throw error;
   }
-  return undefined;
 };
