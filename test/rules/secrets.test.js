@@ -34,3 +34,14 @@ test('any mix of examples, with either line ending, is masked as each is alone',
 test('nothing is masked when the user turned masking off', () => {
   expect(maskSecrets('DB_PASSWORD=hunter', { maskSecrets: false })).toEqual({ text: 'DB_PASSWORD=hunter', count: 0 });
 });
+
+test.each(['DB_PASSWORD=', 'sk-1', 'Bearer 1', 'Cookie: sid='])('a value of 20 MB after %j is masked', (start) => {
+  expect(mask(start + 'a'.repeat(20_000_000)).text.length).toBeLessThan(30);
+});
+
+test('a private key that a search printed with file names and line numbers keeps its lines', () => {
+  const block = typed(forms.flatMap((form) => form.masks).find((example) => example.includes('\n-----END')));
+  const { text } = mask(block.replace(/^/gm, 'key.pem:1:'));
+  expect(text.split('\n')).toHaveLength(block.split('\n').length);
+  expect(text).not.toContain(block.split('\n')[1]);
+});
