@@ -7,6 +7,8 @@ export interface HostCapabilities {
   rewrite: 'any' | 'suffix' | 'none';
   /** Whether the model will get our text in place of this result. If not, we can only add text after it. */
   replace: boolean;
+  /** The longest replacement that reaches the model whole, where that is less than `MAX_REPLACEMENT_CHARS`. */
+  maxResultChars?: number;
   /** The most text the host passes on from one hook, in characters. */
   maxContextChars: number;
   /** How the agent starts our CLI from its shell with no prompt. Absent where it must read the artifact's file. */

@@ -3,6 +3,8 @@ export type Decision =
   | { kind: 'pass' }
   | { kind: 'rewrite'; command: string; via: 'rtk' | 'cap' }
   | { kind: 'replace'; text: string }
+  /** Show only the first `lines` lines of a read, numbered as the host numbers them, and then the warning. */
+  | { kind: 'page'; lines: number; warning: string }
   /** `text` is for the model and `notice` for the user alone. Either may be empty. */
   | { kind: 'context'; text: string; notice?: string };
 

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { dayOf } from '../core/time.ts';
+import { messageOf } from '../core/user-error.ts';
 import { appendRecord, readLog } from './append-log.ts';
 import { namesIn } from './files.ts';
 
@@ -17,6 +18,16 @@ export function recordFault(home: string, place: string, cause: string, at: numb
     appendRecord(join(faultsFolder(home), `${dayOf(at)}.jsonl`), { version: 1, at, place, cause: cause.slice(0, 500) });
   } catch {
     // The home cannot be written, which `doctor` finds out by trying it.
+  }
+}
+
+/** Runs a step whose failure must not stop the work around it. */
+export function despiteFaults<Value>(home: string, place: string, step: () => Value): Value | undefined {
+  try {
+    return step();
+  } catch (error) {
+    recordFault(home, place, messageOf(error));
+    return undefined;
   }
 }
 

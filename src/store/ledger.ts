@@ -3,9 +3,8 @@ import * as z from 'zod/mini';
 import type { Runtime } from '../config/runtime.ts';
 import type { Origin } from '../core/events.ts';
 import { dayOf } from '../core/time.ts';
-import { messageOf } from '../core/user-error.ts';
 import { appendRecord } from './append-log.ts';
-import { recordFault } from './faults.ts';
+import { despiteFaults } from './faults.ts';
 import { ledgerFolder } from './layout.ts';
 
 export const ledgerRowSchema = z.object({
@@ -37,9 +36,7 @@ export function recordInLedger(runtime: Runtime, origin: Origin, entry: LedgerEn
   if (!runtime.settings.trackSavings) return;
   const { cwd: _cwd, ...source } = origin;
   const row: LedgerRow = { version: 1, at: runtime.now(), ...source, project: runtime.project.key, ...entry };
-  try {
-    appendRecord(join(ledgerFolder(runtime.home), `${dayOf(row.at)}.jsonl`), row);
-  } catch (error) {
-    recordFault(runtime.home, 'ledger', messageOf(error));
-  }
+  despiteFaults(runtime.home, 'ledger', () =>
+    appendRecord(join(ledgerFolder(runtime.home), `${dayOf(row.at)}.jsonl`), row),
+  );
 }

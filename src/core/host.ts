@@ -1,0 +1,41 @@
+import type { Decision } from './decisions.ts';
+import type { HookEvent, Origin } from './events.ts';
+
+/** One payload, understood: the event it stands for, and how to answer it. */
+export interface Exchange<Runtime> {
+  /** `idle` asks nothing of the pipeline, for a reply that needs only the settings. */
+  event: HookEvent | { kind: 'idle'; origin: Origin };
+  /** The host's reply to a decision, as a JSON value. Undefined is silence. */
+  reply(decision: Decision, runtime: Runtime): unknown;
+}
+
+/**
+ * A host with command hooks exports `decode` from `src/hosts/<name>/codec.ts`. It gives undefined for a payload that
+ * is none of our business, and throws for one that it cannot read.
+ */
+export type Decoder<Runtime> = (payload: unknown, env: NodeJS.ProcessEnv) => Exchange<Runtime> | undefined;
+
+export interface Finding {
+  /** `limited`: it works, with less than it could do. `problem`: the user has something to mend. */
+  level: 'ok' | 'limited' | 'problem';
+  topic: string;
+  detail: string;
+}
+
+export interface SetupContext {
+  env: NodeJS.ProcessEnv;
+  cwd: string;
+  /** The `hooks/` folder of this installation. */
+  pluginRoot: string;
+}
+
+/** Every host exports `setup` from `src/hosts/<name>/setup.ts`; the folder's name is the host's. */
+export interface HostSetup {
+  isPresent(context: SetupContext): boolean;
+  isInstalled(context: SetupContext): boolean;
+  /** Harmless when repeated. Gives the lines to tell the user. */
+  install(context: SetupContext): string[] | Promise<string[]>;
+  uninstall(context: SetupContext): string[] | Promise<string[]>;
+  /** What is active and what is not, for a host where Spillway is installed. */
+  check(context: SetupContext): Finding[] | Promise<Finding[]>;
+}

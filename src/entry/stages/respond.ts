@@ -1,0 +1,54 @@
+import { isDisabled, spillwayHome } from '../../config/home.ts';
+import { openRuntime, type Runtime } from '../../config/runtime.ts';
+import type { Settings } from '../../config/schema.ts';
+import { type Decision, PASS } from '../../core/decisions.ts';
+import type { HookEvent } from '../../core/events.ts';
+import type { Exchange } from '../../core/host.ts';
+import { messageOf } from '../../core/user-error.ts';
+import { withDeadline } from '../../pipeline/deadline.ts';
+import { needsWork } from '../../pipeline/gate.ts';
+import { recordFault } from '../../store/faults.ts';
+
+/** Each stage is a bundle of its own, so that a hook parses only the one that it needs. */
+async function loadWork(event: HookEvent, runtime: Runtime): Promise<() => Decision> {
+  if (event.kind === 'before-tool') {
+    const { beforeTool } = await import('../../pipeline/before-tool.ts');
+    return () => beforeTool(event, runtime);
+  }
+  if (event.kind === 'after-tool') {
+    const { afterTool } = await import('../../pipeline/after-tool.ts');
+    return () => afterTool(event, runtime);
+  }
+  if (event.kind === 'prompt') {
+    const { promptStage } = await import('./prompt.ts');
+    return () => promptStage(event, runtime);
+  }
+  const { lifecycleStage } = await import('./lifecycle.ts');
+  return () => lifecycleStage(event, runtime);
+}
+
+/**
+ * Takes one call from a host through the pipeline, and gives the host's reply. It never throws: on any fault it
+ * records the cause for `doctor` and gives undefined, so that the host carries on as if we were absent.
+ */
+export async function respond(
+  host: string,
+  decode: () => Exchange<Runtime> | undefined,
+  env: NodeJS.ProcessEnv,
+  overrides?: () => Partial<Settings>,
+): Promise<unknown> {
+  if (isDisabled(env)) return undefined;
+  let place = host;
+  try {
+    const exchange = decode();
+    if (!exchange) return undefined;
+    const { event } = exchange;
+    place = `${host} ${event.kind}`;
+    const runtime = openRuntime(event.origin.cwd, env, overrides?.());
+    const work = event.kind !== 'idle' && needsWork(event, runtime) ? await loadWork(event, runtime) : undefined;
+    return exchange.reply(work ? withDeadline(runtime.settings.hookDeadlineMs, work) : PASS, runtime);
+  } catch (error) {
+    recordFault(spillwayHome(env), place, messageOf(error));
+    return undefined;
+  }
+}

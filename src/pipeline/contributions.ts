@@ -1,0 +1,40 @@
+import type { Runtime } from '../config/runtime.ts';
+import type { FeatureHandler } from '../core/contribution.ts';
+import { type Decision, PASS } from '../core/decisions.ts';
+import type { LifecycleEvent, PromptEvent } from '../core/events.ts';
+import { estimateTokens } from '../core/token-estimate.ts';
+import { despiteFaults, recordFault } from '../store/faults.ts';
+import { recordInLedger } from '../store/ledger.ts';
+
+const SEPARATOR = '\n\n';
+
+/** Feature modules by path, as `import.meta.glob` gives them. */
+export type Features<Event> = Record<string, { handle: FeatureHandler<Event, Runtime> }>;
+
+/** Asks each feature in turn, within the host's one cap, and charges what they add. One that fails silences only itself. */
+export function gatherContributions<Event extends PromptEvent | LifecycleEvent>(
+  event: Event,
+  runtime: Runtime,
+  features: Features<Event>,
+): Decision {
+  const texts: string[] = [];
+  const notices: string[] = [];
+  let room = event.can.maxContextChars;
+  for (const [path, { handle }] of Object.entries(features)) {
+    const place = path.replace(/^[./]+|\.ts$/g, '');
+    const given = despiteFaults(runtime.home, place, () => handle(event, runtime, Math.max(room, 0)));
+    for (const { op, text, notice } of [given ?? []].flat()) {
+      if (notice) notices.push(notice);
+      if (!text) continue;
+      if (text.length > room) {
+        recordFault(runtime.home, place, `${text.length} characters did not fit in the ${room} that the host allows`);
+        continue;
+      }
+      texts.push(text);
+      room -= text.length + SEPARATOR.length;
+      recordInLedger(runtime, event.origin, { op, baseline: 0, returned: estimateTokens(text) });
+    }
+  }
+  if (texts.length + notices.length === 0) return PASS;
+  return { kind: 'context', text: texts.join(SEPARATOR), notice: notices.join('\n') || undefined };
+}

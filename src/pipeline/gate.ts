@@ -1,0 +1,29 @@
+import type { Runtime } from '../config/runtime.ts';
+import type { HookEvent } from '../core/events.ts';
+import { isFetchBack } from '../core/fetch-back.ts';
+import { fingerprint } from '../core/fingerprint.ts';
+import { hasLastPreview } from '../store/last-preview.ts';
+import { artifactsFolder } from '../store/layout.ts';
+
+/** Whether a session is one of the random share that `holdout` leaves untouched. The same id always gives the same answer. */
+export function isHeldOut(session: string, { settings }: Runtime): boolean {
+  return Number.parseInt(fingerprint(session).slice(8), 16) / 2 ** 32 < settings.holdout;
+}
+
+/** The cheap test that lets most calls through before any rule is loaded. */
+export function needsWork(event: HookEvent, runtime: Runtime): boolean {
+  const { settings, home } = runtime;
+  if (!settings.enabled) return false;
+  if (isHeldOut(event.origin.session, runtime)) return event.kind === 'session-start';
+  if (event.kind === 'before-tool') {
+    const mayRewrite = event.can.rewrite !== 'none' || settings.execRewriteUnchecked;
+    return mayRewrite && settings.execRewriteBackend !== 'off' && !event.background;
+  }
+  if (event.kind !== 'after-tool') return true;
+  const { tool, toolName, subject, text } = event.result;
+  return (
+    text.length >= settings.minReduceChars ||
+    isFetchBack(toolName, subject, artifactsFolder(home)) ||
+    (tool === 'shell' && hasLastPreview(home, event.origin.session))
+  );
+}

@@ -1,0 +1,28 @@
+import type { Runtime } from '../config/runtime.ts';
+import { type Decision, PASS } from '../core/decisions.ts';
+import type { LifecycleEvent } from '../core/events.ts';
+import { despiteFaults } from '../store/faults.ts';
+import { recordInLedger } from '../store/ledger.ts';
+import { pruneIfDue } from '../store/prune.ts';
+import { noteSessionActive, noteSessionEnded } from '../store/session-life.ts';
+import { type Features, gatherContributions } from './contributions.ts';
+import { isHeldOut } from './gate.ts';
+
+/** Keeps the store's view of which sessions are live, and lets the features speak. */
+export function onLifecycle(event: LifecycleEvent, runtime: Runtime, features: Features<LifecycleEvent>): Decision {
+  const { home, now } = runtime;
+  const { session } = event.origin;
+  if (isHeldOut(session, runtime)) {
+    recordInLedger(runtime, event.origin, { op: 'holdout', baseline: 0, returned: 0 });
+    return PASS;
+  }
+  if (event.kind === 'session-start') {
+    despiteFaults(home, 'prune', () => {
+      noteSessionActive(home, session, now());
+      pruneIfDue(runtime);
+    });
+  }
+  const decision = gatherContributions(event, runtime, features);
+  if (event.kind === 'session-end') noteSessionEnded(home, session);
+  return decision;
+}

@@ -1,0 +1,37 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { readDerived, writeAtomically } from './files.ts';
+import { sessionFolder } from './layout.ts';
+
+const lastPreviewSchema = () =>
+  z.object({
+    version: z.literal(1),
+    at: z.number(),
+    artifact: z.string(),
+    rule: z.string(),
+    /** Fingerprints, so that neither the command nor its output is kept here. */
+    command: z.string(),
+    output: z.string(),
+  });
+
+/** The preview of a session's latest shell command, remembered until its next one. */
+export type LastPreview = z.infer<ReturnType<typeof lastPreviewSchema>>;
+
+function pathOf(home: string, session: string): string {
+  return join(sessionFolder(home, session), 'last-preview.json');
+}
+
+export function hasLastPreview(home: string, session: string): boolean {
+  return existsSync(pathOf(home, session));
+}
+
+export function rememberPreview(home: string, session: string, preview: LastPreview): void {
+  writeAtomically(pathOf(home, session), JSON.stringify(preview));
+}
+
+export function takeLastPreview(home: string, session: string): LastPreview | undefined {
+  const preview = readDerived(pathOf(home, session), lastPreviewSchema());
+  rmSync(pathOf(home, session), { force: true });
+  return preview;
+}
