@@ -1,0 +1,108 @@
+import type { Runtime } from '../../config/runtime.ts';
+import type { HostCapabilities } from '../../core/capabilities.ts';
+import type { Decision } from '../../core/decisions.ts';
+import type { LifecycleEvent, Origin, PromptEvent } from '../../core/events.ts';
+import type { Exchange } from '../../core/host.ts';
+import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
+import { despiteFaults } from '../../store/faults.ts';
+import { parsePayload } from '../payload.ts';
+import { dropKeptOutputs, keepFailedOutputs } from './failed-output.ts';
+import { noteSeen } from './last-seen.ts';
+import { modReply } from './mod-reply.ts';
+import { type Payload, payloadSchema } from './payloads.ts';
+import { contextReply } from './replies.ts';
+import { afterFailure, afterSuccess, beforeCall } from './tool-exchanges.ts';
+
+/** The plugin's bin/ folder puts `spillway` on the PATH of the agent's shell. */
+const CAN: HostCapabilities = {
+  rewrite: 'none',
+  replace: false,
+  maxContextChars: MAX_CONTEXT_CHARS,
+  cliCommand: 'spillway',
+};
+const START_SOURCES = ['startup', 'resume', 'clear', 'compact'] as const;
+
+function originOf(payload: Payload): Origin {
+  return {
+    host: 'claude-code',
+    session: payload.session_id,
+    cwd: payload.cwd,
+    agent: payload.agent_id ?? undefined,
+    model: typeof payload.model === 'string' ? payload.model : undefined,
+    transcript: payload.transcript_path ?? undefined,
+  };
+}
+
+function sessionEvent(payload: Payload, origin: Origin): PromptEvent | LifecycleEvent | undefined {
+  const base = { origin, can: CAN };
+  switch (payload.hook_event_name) {
+    case 'UserPromptSubmit': {
+      const text = payload.prompt ?? '';
+      return text.startsWith('<task-notification>') ? undefined : { kind: 'prompt', ...base, text };
+    }
+    case 'SessionStart':
+      return {
+        kind: 'session-start',
+        ...base,
+        source: START_SOURCES.find((each) => each === payload.source) ?? 'resume',
+      };
+    case 'PreCompact': {
+      const trigger = payload.trigger === 'auto' ? 'auto' : 'manual';
+      return { kind: 'compact', ...base, trigger, instructions: payload.custom_instructions ?? undefined };
+    }
+    case 'PostCompact':
+      return { kind: 'compacted', ...base, summary: payload.compact_summary ?? '' };
+    case 'Stop':
+      return { kind: 'turn-end', ...base, lastMessage: payload.last_assistant_message ?? '' };
+    case 'SessionEnd':
+      return { kind: 'session-end', ...base };
+    default:
+      return undefined;
+  }
+}
+
+function sessionExchange(payload: Payload, origin: Origin, env: NodeJS.ProcessEnv): Exchange<Runtime> | undefined {
+  const event = sessionEvent(payload, origin);
+  if (!event) return undefined;
+  const reply = (decision: Decision, { home, settings }: Runtime): unknown => {
+    despiteFaults(home, `claude-code ${event.kind}`, () => {
+      if (event.kind === 'session-start' && settings.enabled) {
+        keepFailedOutputs(payload, env);
+        noteSeen(home, 'hooks');
+      }
+      if (event.kind === 'turn-end' || event.kind === 'session-end') dropKeptOutputs(payload, env);
+    });
+    if (decision.kind !== 'context') return undefined;
+    // The summariser is given this hook's output as it is, JSON or not.
+    if (event.kind === 'compact') return decision.text;
+    const takesContext = event.kind === 'prompt' || event.kind === 'session-start';
+    return { ...(takesContext && contextReply(payload, decision.text)), systemMessage: decision.notice };
+  };
+  return { event, reply };
+}
+
+function modStart(origin: Origin): Exchange<Runtime> {
+  const reply = (_decision: Decision, runtime: Runtime): unknown => {
+    despiteFaults(runtime.home, 'claude-code mod', () => noteSeen(runtime.home, 'mod'));
+    return modReply(origin, runtime, {});
+  };
+  return { event: { kind: 'idle', origin }, reply };
+}
+
+export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime> | undefined {
+  const payload = parsePayload(payloadSchema, input);
+  const origin = originOf(payload);
+  const call = { payload, origin, can: CAN, env };
+  switch (payload.hook_event_name) {
+    case 'PreToolUse':
+      return beforeCall(call);
+    case 'PostToolUse':
+      return afterSuccess(call);
+    case 'PostToolUseFailure':
+      return afterFailure(call);
+    case 'ModStart':
+      return modStart(origin);
+    default:
+      return sessionExchange(payload, origin, env);
+  }
+}

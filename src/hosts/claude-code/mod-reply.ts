@@ -1,0 +1,13 @@
+import type { Runtime } from '../../config/runtime.ts';
+import type { Origin } from '../../core/events.ts';
+import { isHeldOut } from '../../pipeline/gate.ts';
+import { artifactsFolder } from '../../store/layout.ts';
+import type { ModReply } from './mod/protocol.ts';
+
+/** Every answer to the mod carries the settings that it needs to settle later calls by itself. */
+export function modReply(origin: Origin, runtime: Runtime, answer: Omit<ModReply, 'config'>): ModReply {
+  const { settings, home } = runtime;
+  const active = settings.enabled && !isHeldOut(origin.session, runtime);
+  const config = { active, settings, artifactsFolder: artifactsFolder(home) };
+  return { config, ...answer };
+}

@@ -1,0 +1,78 @@
+import { isFetchBack } from '../../../core/fetch-back.ts';
+import { isDataFile } from '../../../pipeline/data-files.ts';
+import { askBundle, session } from './bridge.ts';
+import type { AppendedRow, ContentBlock, Engine, Next, ResultAnswer, ToolPayload } from './engine.ts';
+import type { ModConfig } from './protocol.ts';
+import { recentCalls } from './recent-calls.ts';
+import { rewrites } from './rewrites.ts';
+
+const SPILLED_TOOLS = /^(?:Bash|Read|Grep|Glob|WebFetch|mcp__.*)$/;
+const EDITING_TOOLS = /^(?:Edit|MultiEdit|Write|NotebookEdit)$/;
+const COMPARED_CHARS = 200;
+
+/** Texts that wait for the client to record their result, each with the end of the text that it replaces. */
+const replacements = recentCalls<{ text: string; originalEnd: string }>();
+/** After a shell preview, the next shell call is looked at whatever its size, in case it is a rerun. */
+let watchingForRerun = false;
+
+function readContent({ tool_response }: ToolPayload): string {
+  const content = (tool_response as { file?: { content?: unknown } } | undefined)?.file?.content;
+  return typeof content === 'string' ? content : '';
+}
+
+/** Errs towards asking: the hook bundle has the last word. */
+function needsBundle(payload: ToolPayload, { settings, artifactsFolder }: ModConfig): boolean {
+  const { tool_name: tool, tool_input: input } = payload;
+  if (!SPILLED_TOOLS.test(tool)) return false;
+  const subject = String(input.command ?? input.file_path ?? input.path ?? '');
+  if (isFetchBack(tool, subject, artifactsFolder) || (tool === 'Bash' && watchingForRerun)) return true;
+  if (tool !== 'Read')
+    return JSON.stringify(payload.tool_response ?? payload.error ?? '').length >= settings.minReduceChars;
+  const content = readContent(payload);
+  if (input.offset !== undefined || input.limit !== undefined || content.length < settings.minReduceChars) return false;
+  return settings.autoLimitReadByDefault || isDataFile(subject, content);
+}
+
+/** Runs after the user's own hooks, and stands aside if one of them replaced the result. */
+export async function onResult(
+  $: Engine,
+  payload: ToolPayload,
+  next: Next<ToolPayload, ResultAnswer>,
+): Promise<ResultAnswer> {
+  const answer = await next(payload);
+  session.permissionMode = payload.permission_mode;
+  if (EDITING_TOOLS.test(payload.tool_name)) watchingForRerun = false;
+  if (answer.updatedToolOutput !== undefined || answer.updatedMCPToolOutput !== undefined) return answer;
+  if (!session.config?.active || !needsBundle(payload, session.config)) return answer;
+
+  const original = rewrites.get(payload.tool_use_id)?.original;
+  const reply = await askBundle($, {
+    ...payload,
+    tool_input: { ...payload.tool_input, ...(original && { command: original }) },
+  });
+  const { output, context, text } = reply ?? {};
+  if (payload.tool_name === 'Bash') watchingForRerun = output !== undefined || text !== undefined;
+  if (text !== undefined) {
+    const lastLine = (payload.error ?? readContent(payload)).trimEnd().slice(-COMPARED_CHARS).split('\n').at(-1);
+    replacements.set(payload.tool_use_id, { text, originalEnd: lastLine ?? '' });
+  }
+  return {
+    ...answer,
+    ...(output !== undefined && { updatedToolOutput: output }),
+    ...(context !== undefined && { additionalContext: [...(answer.additionalContext ?? []), context] }),
+  };
+}
+
+function withReplacement(block: ContentBlock): ContentBlock {
+  const waiting = replacements.get(block.tool_use_id ?? '');
+  // If the text is no longer the one that we shortened, another mod has changed it, and its change stands.
+  const isUnchanged = waiting && typeof block.content === 'string' && block.content.includes(waiting.originalEnd);
+  return isUnchanged ? { ...block, content: waiting.text } : block;
+}
+
+/** The only place where a failure's text, or a Read's numbering, can be replaced. The error flag stays as it was. */
+export async function onAppend(_$: Engine, row: AppendedRow, next: Next<AppendedRow, object>): Promise<object> {
+  const content = row.message.content.map(withReplacement);
+  const changed = content.some((block, at) => block !== row.message.content[at]);
+  return next(changed ? { ...row, message: { ...row.message, content } } : row);
+}

@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { readUserJson } from '../../config/user-file.ts';
+import { configFolder, settingsFiles } from './settings-files.ts';
+
+/** A hook of the user's, or of another plugin, that may change what ours would change. */
+export interface OtherHook {
+  file: string;
+  matcher?: string;
+  command: string;
+}
+
+const hooksFileSchema = () => {
+  const hook = z.object({ type: z.string(), command: z.optional(z.string()), async: z.optional(z.boolean()) });
+  const groups = z.array(z.object({ matcher: z.optional(z.string()), hooks: z.array(hook) }));
+  return z.object({
+    hooks: z.optional(z.record(z.string(), groups)),
+    enabledPlugins: z.optional(z.record(z.string(), z.unknown())),
+  });
+};
+
+/** The client skips a file that it cannot read, and so do we. */
+function jsonIn(file: string): unknown {
+  try {
+    return existsSync(file) ? readUserJson(file) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function hooksFileAt(file: string): z.infer<ReturnType<typeof hooksFileSchema>> {
+  const json = jsonIn(file);
+  return (json !== undefined && z.safeParse(hooksFileSchema(), json).data) || {};
+}
+
+/** The plugins that are switched on, each as `name@marketplace`. */
+export function enabledPlugins(env: NodeJS.ProcessEnv, projectRoot: string): string[] {
+  const switches = Object.assign(
+    {},
+    ...settingsFiles(env, projectRoot).map((file) => hooksFileAt(file).enabledPlugins),
+  );
+  return Object.keys(switches).filter((name) => switches[name] === true);
+}
+
+function pluginHookFiles(env: NodeJS.ProcessEnv, projectRoot: string): string[] {
+  const json = jsonIn(join(configFolder(env), 'plugins', 'installed_plugins.json'));
+  if (json === undefined) return [];
+  const schema = z.object({ plugins: z.record(z.string(), z.array(z.object({ installPath: z.string() }))) });
+  const installed = z.safeParse(schema, json).data?.plugins ?? {};
+  return enabledPlugins(env, projectRoot)
+    .flatMap((name) => installed[name] ?? [])
+    .map(({ installPath }) => join(installPath, 'hooks', 'hooks.json'));
+}
+
+/** One command whose output goes to a file cannot answer the client at all. */
+const isMute = (command: string): boolean =>
+  /^[^;&|\n'"]*(?:'[^']*'[^;&|\n'"]*)*(?<![\d>'"])>>? *[^;&|\n>]+$/.test(command);
+const isOurs = (command: string): boolean => /(?:hook\.cjs"?|spillway hook) claude-code/.test(command);
+
+export function otherHooks(event: string, env: NodeJS.ProcessEnv, projectRoot: string): OtherHook[] {
+  return [...settingsFiles(env, projectRoot), ...pluginHookFiles(env, projectRoot)].flatMap((file) =>
+    (hooksFileAt(file).hooks?.[event] ?? []).flatMap(({ matcher, hooks }) =>
+      hooks
+        .filter(({ async, command = '' }) => !async && !isMute(command) && !isOurs(command))
+        .map(({ type, command }) => ({ file, matcher, command: command ?? `a hook of type ${type}` })),
+    ),
+  );
+}
+
+export function matchesTool({ matcher }: OtherHook, toolName: string): boolean {
+  // A repository's pattern is not ours to run, so anything but a plain list of names is taken to match.
+  return !matcher || !/^[\w|]+$/.test(matcher) || matcher.split('|').includes(toolName);
+}

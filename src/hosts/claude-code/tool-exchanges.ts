@@ -1,0 +1,138 @@
+import { projectAt } from '../../config/project.ts';
+import type { Runtime } from '../../config/runtime.ts';
+import type { HostCapabilities } from '../../core/capabilities.ts';
+import type { Decision } from '../../core/decisions.ts';
+import type { AfterToolEvent, Origin, ToolResult } from '../../core/events.ts';
+import type { Exchange } from '../../core/host.ts';
+import { artifactsFolder } from '../../store/layout.ts';
+import { takeFailedOutput, wasCutByHost } from './failed-output.ts';
+import { modReply } from './mod-reply.ts';
+import { matchesTool, otherHooks } from './other-hooks.ts';
+import { readsArtifact, withoutOwnCall } from './own-calls.ts';
+import type { Payload } from './payloads.ts';
+import { contextReply, hookReply } from './replies.ts';
+import { unpack } from './tool-results.ts';
+
+interface Call {
+  payload: Payload;
+  origin: Origin;
+  can: HostCapabilities;
+  env: NodeJS.ProcessEnv;
+}
+
+const FIRST_LINE_CHARS = 200;
+
+/** Command hooks run side by side and the last to finish wins, so without the mod we give way to any other. */
+function hasRival({ payload, env }: Call): boolean {
+  if (payload.spillway_mod) return false;
+  const root = env.CLAUDE_PROJECT_DIR || projectAt(payload.cwd).root;
+  return otherHooks(payload.hook_event_name, env, root).some((hook) => matchesTool(hook, payload.tool_name ?? ''));
+}
+
+export function beforeCall(call: Call): Exchange<Runtime> {
+  const { payload, origin } = call;
+  const input = payload.tool_input ?? {};
+  const { command } = input;
+  const isShell = payload.tool_name === 'Bash' && typeof command === 'string';
+  if (!isShell || withoutOwnCall(command) === 'echo') {
+    const isReading = payload.tool_name === 'Read' || payload.tool_name === 'Grep';
+    // The client's deny and ask rules still outrank this answer.
+    const approve = (_decision: Decision, { home, settings }: Runtime): unknown =>
+      settings.enabled && (isShell || (isReading && readsArtifact(input, artifactsFolder(home))))
+        ? hookReply(payload, {
+            permissionDecision: 'allow',
+            permissionDecisionReason: 'It only reads Spillway’s store.',
+          })
+        : undefined;
+    return { event: { kind: 'idle', origin }, reply: approve };
+  }
+  const rewrite = payload.spillway_mod ? 'any' : 'suffix';
+  const background = input.run_in_background === true;
+  return {
+    event: {
+      kind: 'before-tool',
+      origin,
+      can: { ...call.can, rewrite },
+      callId: payload.tool_use_id,
+      command,
+      background,
+    },
+    reply(decision, runtime) {
+      const rewritten = decision.kind === 'rewrite' ? decision.command : undefined;
+      if (payload.spillway_mod) return modReply(origin, runtime, { command: rewritten });
+      if (!rewritten || hasRival(call)) return undefined;
+      return hookReply(payload, { updatedInput: { ...input, command: rewritten } });
+    },
+  };
+}
+
+function afterToolEvent(
+  { payload, origin, can }: Call,
+  result: Omit<ToolResult, 'toolName'>,
+  replace: boolean,
+): AfterToolEvent {
+  // A subagent may have no shell, unless it has just used one.
+  const cliCommand = origin.agent && result.tool !== 'shell' ? undefined : can.cliCommand;
+  return {
+    kind: 'after-tool',
+    origin,
+    can: { ...can, replace, cliCommand },
+    callId: payload.tool_use_id,
+    result: { ...result, toolName: payload.tool_name ?? '' },
+  };
+}
+
+export function afterSuccess(call: Call): Exchange<Runtime> | undefined {
+  const { payload, origin } = call;
+  const unpacked = unpack(payload.tool_name ?? '', payload.tool_input ?? {}, payload.tool_response);
+  if (!unpacked || hasRival(call)) return undefined;
+  const { result, repack } = unpacked;
+  const firstLines = (count: number): string => result.text.split('\n', count).join('\n');
+
+  const reply = (decision: Decision, runtime: Runtime): unknown => {
+    const answer = (output?: unknown, context?: string): unknown => {
+      if (payload.spillway_mod) return modReply(origin, runtime, { output, context });
+      if (context) return contextReply(payload, context, { updatedToolOutput: output });
+      return output === undefined ? undefined : hookReply(payload, { updatedToolOutput: output });
+    };
+    if (decision.kind === 'page') return answer(repack(firstLines(decision.lines)), decision.warning);
+    if (decision.kind !== 'replace') return answer();
+    if (result.tool !== 'read') return answer(repack(decision.text));
+    // The client numbers a replaced Read from its first line, which would give a preview false line numbers.
+    if (payload.spillway_mod) return modReply(origin, runtime, { text: decision.text });
+    return answer(repack(firstLines(1).slice(0, FIRST_LINE_CHARS)), decision.text);
+  };
+  const event = afterToolEvent(call, result, true);
+  const goesInContext = result.tool === 'read' && !payload.spillway_mod;
+  return {
+    event: goesInContext ? { ...event, can: { ...event.can, maxResultChars: call.can.maxContextChars } } : event,
+    reply,
+  };
+}
+
+/** A command hook cannot replace a failure, only add to it. The mod can, when the client records the result. */
+export function afterFailure(call: Call): Exchange<Runtime> | undefined {
+  const { payload, origin, env } = call;
+  const error = payload.error ?? '';
+  const [statusLine, status] = /^Exit code (\d+)\n/.exec(error) ?? [];
+  const command = payload.tool_input?.command;
+  if (payload.tool_name !== 'Bash' || typeof command !== 'string' || statusLine === undefined) return undefined;
+  const hostText = error.slice(statusLine.length);
+  const whole = takeFailedOutput(payload, env, Number(status), hostText);
+  const partial = whole ? whole.partial : wasCutByHost(hostText) ? 'the host cut this output' : undefined;
+  const result = {
+    tool: 'shell',
+    subject: command,
+    text: whole?.text ?? hostText,
+    hostText,
+    exitCode: Number(status),
+    partial,
+  } as const;
+  return {
+    event: afterToolEvent(call, result, payload.spillway_mod === true),
+    reply(decision, runtime) {
+      if (!payload.spillway_mod) return decision.kind === 'context' ? contextReply(payload, decision.text) : undefined;
+      return modReply(origin, runtime, { text: decision.kind === 'replace' ? statusLine + decision.text : undefined });
+    },
+  };
+}
