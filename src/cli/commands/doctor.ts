@@ -1,0 +1,79 @@
+import { Command, Option } from 'clipanion';
+import { rebuildRollup } from '../../analytics/savings/rollup.ts';
+import { spillwayHome } from '../../config/home.ts';
+import { openRuntime, type Runtime } from '../../config/runtime.ts';
+import type { Finding } from '../../core/host.ts';
+import { messageOf } from '../../core/user-error.ts';
+import { repairStore } from '../../store/check-store.ts';
+import { GROUPS, ReportCommand } from '../command.ts';
+import { faultFindings, rewriteFinding, settingsFindings, storeFindings } from '../doctor/own-checks.ts';
+import { chosenHosts, setupContext } from '../hosts.ts';
+import { table } from '../table.ts';
+
+/** A check that fails is a finding too, and the others still run. */
+async function attempt(topic: string, check: () => Finding[] | Promise<Finding[]>): Promise<Finding[]> {
+  try {
+    return await check();
+  } catch (error) {
+    return [{ level: 'problem', topic, detail: messageOf(error) }];
+  }
+}
+
+function repair(runtime: Runtime): Finding[] {
+  const restored = repairStore(runtime.home);
+  rebuildRollup(runtime);
+  return [
+    { level: 'ok', topic: 'fix', detail: `index rows restored: ${restored}; stats.json and the caches were reset` },
+  ];
+}
+
+export class DoctorCommand extends ReportCommand {
+  static override paths = [['doctor']];
+  static override usage = Command.Usage({
+    category: GROUPS.setUp,
+    description: 'Say what is active, what is not, and why',
+    details: 'It exits 1 when it finds a problem.',
+    examples: [
+      ['Everything', '$0 doctor'],
+      ['Rebuild damaged indexes and totals', '$0 doctor --fix'],
+    ],
+  });
+
+  host = Option.String({ name: 'host', required: false });
+  fix = Option.Boolean('--fix', false, { description: 'Rebuild whatever can be derived.' });
+
+  async execute(): Promise<number> {
+    const { cwd, env } = this.context;
+    const home = spillwayHome(env);
+    const hosts = await this.hostFindings();
+    const findings = [
+      ...(await attempt('settings', () => {
+        const runtime = openRuntime(cwd, env);
+        return [...settingsFindings(runtime), rewriteFinding(runtime)];
+      })),
+      ...(this.fix ? await attempt('fix', () => repair(openRuntime(cwd, env))) : []),
+      ...storeFindings(home),
+      ...hosts,
+      ...(await attempt('faults', () => faultFindings(home, Date.now()))),
+    ];
+    const ok = findings.every(({ level }) => level !== 'problem');
+    const rows = findings.map(({ level, topic, detail }) => [level, topic, detail]);
+    this.report({ ok, findings }, () => table(['state', 'part', 'detail'], rows));
+    return ok ? 0 : 1;
+  }
+
+  private async hostFindings(): Promise<Finding[]> {
+    const context = setupContext(this.context);
+    const findings: Finding[] = [];
+    for (const { name, setup } of chosenHosts(this.host, (each) => each.isPresent(context))) {
+      const missing: Finding = {
+        level: 'limited',
+        topic: 'plugin',
+        detail: `not installed. Run: spillway install ${name}`,
+      };
+      const found = await attempt('settings', () => (setup.isInstalled(context) ? setup.check(context) : [missing]));
+      findings.push(...found.map((finding) => ({ ...finding, topic: `${name} ${finding.topic}` })));
+    }
+    return findings.length > 0 ? findings : [{ level: 'limited', topic: 'hosts', detail: 'no coding agent was found' }];
+  }
+}

@@ -1,0 +1,80 @@
+import { isDisabled } from '../../config/home.ts';
+import type { Runtime } from '../../config/runtime.ts';
+import type { Finding } from '../../core/host.ts';
+import { DAY_MS } from '../../core/time.ts';
+import { messageOf } from '../../core/user-error.ts';
+import { probeRtk } from '../../pipeline/rtk.ts';
+import { inspectStore, whyUnwritable } from '../../store/check-store.ts';
+import { faultsSince } from '../../store/faults.ts';
+
+const RECENT_MS = 7 * DAY_MS;
+const MAX_LISTED = 5;
+
+export function settingsFindings({ settings, warnings, env }: Runtime): Finding[] {
+  const topic = 'settings';
+  const limits = [
+    ...(isDisabled(env) ? ['SPILLWAY_DISABLED is set, so every hook does nothing'] : []),
+    ...(settings.enabled ? [] : ['enabled is false, so every hook does nothing']),
+    ...(settings.holdout > 0 ? [`holdout leaves ${settings.holdout * 100}% of sessions untouched`] : []),
+    ...warnings,
+  ];
+  return limits.length > 0
+    ? limits.map((detail) => ({ level: 'limited', topic, detail }))
+    : [{ level: 'ok', topic, detail: 'valid' }];
+}
+
+export function storeFindings(home: string): Finding[] {
+  const problem = (detail: string): Finding => ({ level: 'problem', topic: 'store', detail });
+  const cause = whyUnwritable(home);
+  if (cause) return [problem(`${home}: ${cause}. Until that is mended, nothing is shortened`)];
+  try {
+    const { artifacts, damaged, unindexed } = inspectStore(home);
+    const problems = damaged
+      .slice(0, MAX_LISTED)
+      .map((path) => problem(`the artifact ${path} is damaged and cannot be rebuilt. Delete it`));
+    if (damaged.length > MAX_LISTED)
+      problems.push(problem(`${damaged.length - MAX_LISTED} more artifacts are damaged`));
+    if (unindexed.length > 0) {
+      problems.push(
+        problem(
+          `an index.jsonl is damaged or missing, and leaves out ${unindexed.length} of the artifacts. Run: spillway doctor --fix`,
+        ),
+      );
+    }
+    return problems.length > 0
+      ? problems
+      : [{ level: 'ok', topic: 'store', detail: `${home}, artifacts: ${artifacts}` }];
+  } catch (error) {
+    return [problem(messageOf(error))];
+  }
+}
+
+export function rewriteFinding(runtime: Runtime): Finding {
+  const topic = 'rewrite';
+  const backend = runtime.settings.execRewriteBackend;
+  if (backend === 'off') return { level: 'ok', topic, detail: 'off' };
+  if (backend === 'head') return { level: 'ok', topic, detail: 'the head cap alone' };
+  const { usable, detail } = probeRtk(runtime);
+  if (usable) return { level: 'ok', topic, detail: `RTK works: ${detail}` };
+  const instead = backend === 'rtk' ? 'nothing is rewritten' : 'the head cap is used';
+  return { level: 'limited', topic, detail: `RTK is not in use (${detail}), so ${instead}` };
+}
+
+/** The latest causes for which a hook stood aside, each once. */
+export function faultFindings(home: string, now: number): Finding[] {
+  const topic = 'faults';
+  const latest = new Map<string, { count: number; at: number }>();
+  for (const { place, cause, at } of faultsSince(home, now - RECENT_MS)) {
+    const text = `${place}: ${cause}`;
+    latest.set(text, { count: (latest.get(text)?.count ?? 0) + 1, at });
+  }
+  if (latest.size === 0) return [{ level: 'ok', topic, detail: 'no hook errors in the last 7 days' }];
+  return [...latest]
+    .sort(([, a], [, b]) => b.at - a.at)
+    .slice(0, MAX_LISTED)
+    .map(([text, { count, at }]) => ({
+      level: 'limited',
+      topic,
+      detail: `${text} (${count}×, last ${new Date(at).toISOString()})`,
+    }));
+}

@@ -1,0 +1,58 @@
+import type { Definition } from 'clipanion';
+import { closest } from 'fastest-levenshtein';
+import { GROUPS } from './command.ts';
+
+/** A command's words after `spillway`. */
+export function wordsOf({ path }: Definition): string[] {
+  return path.split(' ').slice(1);
+}
+
+const sentence = (text: string | undefined): string => (text ?? '').replace(/\s+/g, ' ').trim();
+
+/** A family such as `memory save`, `memory get` takes one line. */
+function linesFor(commands: readonly Definition[]): string[] {
+  const names = [...new Set(commands.map((command) => wordsOf(command)[0] ?? ''))];
+  return names.flatMap((name) => {
+    const family = commands.filter((command) => wordsOf(command)[0] === name);
+    const head = family.find((command) => wordsOf(command).length === 1);
+    const members = family.filter((command) => command !== head).map((command) => wordsOf(command)[1]);
+    const about = [sentence(head?.description), members.length > 0 && `${name} ${members.join('|')}`].filter(Boolean);
+    return [`  ${name.padEnd(12)}${about.join('; also ')}`];
+  });
+}
+
+export function overview(commands: readonly Definition[]): string {
+  const groups = Object.values(GROUPS).flatMap((group) => {
+    const lines = linesFor(commands.filter(({ category }) => sentence(category) === group));
+    return lines.length > 0 ? [group, ...lines, ''] : [];
+  });
+  return [
+    'Spillway keeps bulky tool output out of a coding agent’s context, and every byte of it within reach.',
+    '',
+    ...groups,
+    'Examples',
+    '  spillway install claude-code       Set it up, then work as usual',
+    '  spillway run -- npm test           See what a model would be shown',
+    '  spillway show k3v9 --lines 40-90   Get hidden lines back',
+    '  spillway stats                     What it has saved, net',
+    '',
+    'For flags and more examples: spillway COMMAND --help',
+  ].join('\n');
+}
+
+/** The commands under one word, such as `memory`, for when that word is not a command itself. */
+export function familyOverview(name: string, commands: readonly Definition[]): string | undefined {
+  const family = commands.filter((command) => wordsOf(command)[0] === name);
+  if (family.length === 0 || family.some((command) => wordsOf(command).length === 1)) return undefined;
+  const lines = family.map((command) => `  ${command.path.padEnd(28)}${sentence(command.description)}`);
+  return [...lines, '', `For flags and examples: spillway ${name} COMMAND --help`].join('\n');
+}
+
+/** Names the nearest real command, or gives undefined when the words do start with one. */
+export function unknownCommand(args: readonly string[], commands: readonly Definition[]): string | undefined {
+  const paths = commands.map(wordsOf);
+  if (paths.some((words) => words.every((word, at) => args[at] === word))) return undefined;
+  const typed = args.slice(0, paths.some(([first]) => first === args[0]) ? 2 : 1).join(' ');
+  const names = paths.map((words) => words.slice(0, typed.split(' ').length).join(' '));
+  return `There is no command "${typed}". Did you mean "spillway ${closest(typed, names)}"? See: spillway --help`;
+}
