@@ -7,48 +7,50 @@ export interface Quotable extends Searchable {
   heading: string;
 }
 
-export interface Hit<Source> {
-  source: Source;
-  score: number;
+export interface Hit<Source> extends RankedPassage<Source> {
   quote: Quote;
-  /** The passages around it, in order. */
+  /** The passages around it that no better hit has, in order. */
   context: Quote[];
 }
 
-/** A passage that scores less than this share of the best one is more likely noise than an answer. */
-const MIN_SHARE_OF_BEST = 0.6;
 /** The passages shown on each side of the first hits. */
 const CONTEXT_BY_RANK = [6, 3, 2];
-/** The rest of the room is for context. */
-const FIRST_ROUND_SHARE = 0.6;
+/** No further hit is taken once only this share of the room is left, which goes to context. */
+const CONTEXT_SHARE = 0.4;
+/** Each further hit from one source counts this much less, so that one long log cannot crowd out the others. */
+const REPEAT_DISCOUNT = 0.95;
 
 const hitLine = (id: string, quote: Quote): string => `${id}:${placeOf(quote)}: ${quote.text}`;
 const contextLine = (quote: Quote): string => `  ${placeOf(quote)}: ${quote.text}`;
+const byPlace = (a: Quote, b: Quote): number => a.line - b.line || (a.column ?? 0) - (b.column ?? 0);
 
-/** The best passages that fit, with a repeated line given once, and the lines around the first few. */
-export function pickHits<Source extends Quotable>(
-  ranked: readonly RankedPassage<Source>[],
-  limit: number,
-  maxChars: number,
-): Hit<Source>[] {
-  const floor = (ranked[0]?.score ?? 0) * MIN_SHARE_OF_BEST;
-  const hits: (Hit<Source> & { at: number })[] = [];
+/** The ranked passages as hits, with a repeated line given once. */
+function candidatesOf<Source extends Quotable>(ranked: readonly RankedPassage<Source>[], limit: number): Hit<Source>[] {
   const texts = new Set<string>();
-  let room = maxChars;
+  const taken = new Map<Source, number>();
+  const candidates: (Hit<Source> & { worth: number })[] = [];
   for (const { source, at, score } of ranked) {
-    if (hits.length === limit || score < floor || room < maxChars * (1 - FIRST_ROUND_SHARE)) break;
-    const quote = quoteAt(source.passages, at);
-    if (texts.has(quote.text)) continue;
-    const headingChars = hits.some((hit) => hit.source === source) ? 0 : source.heading.length + 1;
-    const chars = headingChars + hitLine(source.id, quote).length + 1;
-    if (chars > room) break;
-    room -= chars;
+    const before = taken.get(source) ?? 0;
+    const quote = before < limit ? quoteAt(source.passages, at) : undefined;
+    if (!quote || texts.has(quote.text)) continue;
     texts.add(quote.text);
-    hits.push({ source, at, score, quote, context: [] });
+    taken.set(source, before + 1);
+    candidates.push({ source, at, score, quote, context: [], worth: score * REPEAT_DISCOUNT ** before });
   }
+  return candidates.sort((a, b) => b.worth - a.worth).slice(0, limit);
+}
+
+function outwardsFrom(at: number, reach: number, count: number): number[] {
+  return Array.from({ length: reach }, (_, step) => [at + step + 1, at - step - 1])
+    .flat()
+    .filter((near) => near >= 0 && near < count);
+}
+
+function addContext(hits: readonly Hit<Quotable>[], maxChars: number): void {
   const shown = new Set(hits.map(({ source, at }) => `${source.id}:${at}`));
-  hits.forEach(({ source, at, quote, context }, rank) => {
-    const reach = Math.min(CONTEXT_BY_RANK[rank] ?? 0, quote.column ? 1 : Number.POSITIVE_INFINITY);
+  let room = maxChars;
+  for (const [rank, { source, at, quote, context }] of hits.slice(0, CONTEXT_BY_RANK.length).entries()) {
+    const reach = quote.column ? 1 : (CONTEXT_BY_RANK[rank] ?? 0);
     for (const near of outwardsFrom(at, reach, source.passages.starts.length)) {
       const neighbour = quoteAt(source.passages, near);
       const chars = contextLine(neighbour).length + 1;
@@ -58,33 +60,52 @@ export function pickHits<Source extends Quotable>(
       context.push(neighbour);
     }
     context.sort(byPlace);
-  });
+  }
+}
+
+/** The best passages, and the lines around the first few, that `printHits` can print in `maxChars`. */
+export function pickHits<Source extends Quotable>(
+  ranked: readonly RankedPassage<Source>[],
+  limit: number,
+  maxChars: number,
+): Hit<Source>[] {
+  const hits: Hit<Source>[] = [];
+  let room = maxChars;
+  for (const hit of candidatesOf(ranked, limit)) {
+    const { source, quote } = hit;
+    const headingChars = hits.some((earlier) => earlier.source === source) ? 0 : source.heading.length + 1;
+    const chars = headingChars + hitLine(source.id, quote).length + 1;
+    if (chars > room || (hits.length >= CONTEXT_BY_RANK.length && room < maxChars * CONTEXT_SHARE)) break;
+    room -= chars;
+    hits.push(hit);
+  }
+  addContext(hits, room);
   return hits;
 }
 
-function outwardsFrom(at: number, reach: number, count: number): number[] {
-  return Array.from({ length: reach }, (_, step) => [at + step + 1, at - step - 1])
-    .flat()
-    .filter((near) => near >= 0 && near < count);
+/** One source's lines. Those that stand close together stay in their order, and the best such block comes first. */
+function linesFrom(id: string, hits: readonly Hit<Quotable>[]): string[] {
+  const rows = hits.flatMap(({ quote, context }, rank) => [
+    { quote, rank, text: hitLine(id, quote) },
+    ...context.map((near) => ({ quote: near, rank, text: contextLine(near) })),
+  ]);
+  const blocks: { rank: number; lastLine: number; texts: string[] }[] = [];
+  for (const { quote, rank, text } of rows.sort((a, b) => byPlace(a.quote, b.quote))) {
+    const open = quote.line - (blocks.at(-1)?.lastLine ?? 0) <= 2 ? blocks.pop() : undefined;
+    blocks.push({
+      rank: Math.min(rank, open?.rank ?? rank),
+      lastLine: quote.line,
+      texts: [...(open?.texts ?? []), text],
+    });
+  }
+  return blocks.sort((a, b) => a.rank - b.rank).flatMap(({ texts }) => texts);
 }
 
-function byPlace(a: Quote, b: Quote): number {
-  return a.line - b.line || (a.column ?? 0) - (b.column ?? 0);
-}
-
-/** Hits under their source's heading, best first. Every quoted line starts with its number, so none can pose as a frame. */
+/** Hits under their source's heading. Every quoted line starts with its number, so none can pose as part of a frame. */
 export function printHits(hits: readonly Hit<Quotable>[]): string {
+  const from = (source: Quotable): Hit<Quotable>[] => hits.filter((hit) => hit.source === source);
   return [...new Set(hits.map(({ source }) => source))]
-    .flatMap((source) => [
-      source.heading,
-      ...hits
-        .filter((hit) => hit.source === source)
-        .flatMap(({ quote, context }) =>
-          [quote, ...context]
-            .sort(byPlace)
-            .map((each) => (each === quote ? hitLine(source.id, each) : contextLine(each))),
-        ),
-    ])
+    .flatMap((source) => [source.heading, ...linesFrom(source.id, from(source))])
     .join('\n')
     .replace(/[\r\v\f\u0085\u2028\u2029]/g, ' ');
 }

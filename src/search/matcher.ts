@@ -23,11 +23,16 @@ function partStrength(text: string, start: number, end: number): number {
   return isWordEdge(text, start) ? STRENGTH.start : STRENGTH.inside;
 }
 
-function phraseStrength(text: string, start: number, end: number): number {
-  return isWordEdge(text, start) && isWordEdge(text, end) ? STRENGTH.exact : partStrength(text, start, end);
+type StrengthAt = (text: string, start: number, end: number) => number;
+
+function phraseStrength(spelling: string | undefined): StrengthAt {
+  return (text, start, end) => {
+    if (!isWordEdge(text, start) || !isWordEdge(text, end)) return partStrength(text, start, end);
+    return !spelling || text.slice(start, end).toLowerCase() === spelling ? STRENGTH.exact : STRENGTH.otherForm;
+  };
 }
 
-function wordStrength(word: string): typeof phraseStrength {
+function wordStrength(word: string): StrengthAt {
   const stem = stemOf(word);
   const stems = new Map<string, string>();
   return (text, start) => {
@@ -47,7 +52,8 @@ function wordStrength(word: string): typeof phraseStrength {
 export function matcherOf(term: Term): Matcher {
   const [word = ''] = term.words;
   const pattern = new RegExp(patternOf(term), 'gi');
-  const strengthAt = term.words.length > 1 || isUnspacedAt(word, 0) ? phraseStrength : wordStrength(word);
+  const strengthAt =
+    term.words.length > 1 || isUnspacedAt(word, 0) ? phraseStrength(term.spelling) : wordStrength(word);
   return ({ text, starts }) => {
     const strengths = new Map<number, number>();
     let passage = 0;

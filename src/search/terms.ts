@@ -7,6 +7,8 @@ export interface Term {
   words: string[];
   /** `name` is an identifier, path, number or version. `pair` is two neighbouring plain words. */
   kind: 'word' | 'name' | 'pair';
+  /** A name as it was typed, in lower case. `a_b` also finds `aB`, but less well. */
+  spelling?: string;
 }
 
 const MAX_TERMS = 64;
@@ -24,12 +26,19 @@ function word(text: string): Term {
   return { words: [text], kind: /\d/.test(text) ? 'name' : 'word' };
 }
 
-/** The identifiers of a text, each as its words: `fooBar baz` gives `[[foo, bar], [baz]]`. */
-function identifiersIn(text: string): string[][] {
-  const identifiers: string[][] = [];
+interface Identifier {
+  words: string[];
+  start: number;
+  end: number;
+}
+
+/** `fooBar baz` has two identifiers, and the first has two words. */
+function identifiersIn(text: string): Identifier[] {
+  const identifiers: Identifier[] = [];
   forEachWord(text, (start, end, joined) => {
-    if (!joined) identifiers.push([]);
-    identifiers.at(-1)?.push(text.slice(start, end).toLowerCase());
+    const open = joined ? identifiers.pop() : undefined;
+    const words = [...(open?.words ?? []), text.slice(start, end).toLowerCase()];
+    identifiers.push({ words, start: open?.start ?? start, end });
   });
   return identifiers;
 }
@@ -42,10 +51,12 @@ function unspacedTerms(run: string[]): Term[] {
 /** The terms of one run of non-blank characters, such as `src/cartTotals.ts:18`. */
 function chunkTerms(chunk: string): Term[] {
   const identifiers = identifiersIn(chunk);
-  const words = identifiers.flat();
+  const words = identifiers.flatMap((identifier) => identifier.words);
   if (isUnspacedAt(chunk, 0)) return unspacedTerms(words);
-  const phrases = /\w['’]\w/.test(chunk) ? identifiers : [...identifiers, words];
-  const names = phrases.filter((phrase) => phrase.length > 1).map((words): Term => ({ words, kind: 'name' }));
+  const whole = { words, start: identifiers[0]?.start, end: identifiers.at(-1)?.end };
+  const names = (/\w['’]\w/.test(chunk) ? identifiers : [...identifiers, whole])
+    .filter((name) => name.words.length > 1)
+    .map(({ words, start, end }): Term => ({ words, kind: 'name', spelling: chunk.slice(start, end).toLowerCase() }));
   return [...words.map(word), ...names];
 }
 
@@ -81,7 +92,7 @@ export function termsOf(query: string): Term[] {
 
 /** The whole query as one phrase, which finds a pasted message and a query of stop words alone. */
 export function phraseOf(query: string): Term | undefined {
-  const words = identifiersIn(query.normalize().slice(0, MAX_TERM_CHARS)).flat();
+  const words = identifiersIn(query.normalize().slice(0, MAX_TERM_CHARS)).flatMap((identifier) => identifier.words);
   return words.length > 0 ? { words, kind: 'pair' } : undefined;
 }
 

@@ -27,6 +27,18 @@ function bitOf(key: number, probe: number, bytes: number): number {
   return (Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> 1) % (bytes * 8);
 }
 
+/** The starts of a word, and the number in a word such as `4821ms` or `TS2345`. */
+function addParts(keys: Set<number>, text: string, start: number, end: number): void {
+  let digitsEnd = start;
+  while (digitsEnd < end && isDigitAt(text, digitsEnd)) digitsEnd++;
+  if (digitsEnd === end) return;
+  for (const chars of PREFIX_CHARS) if (end - start > chars) keys.add(hashOf(text, start, start + chars));
+  let digitsStart = end;
+  while (isDigitAt(text, digitsStart - 1)) digitsStart--;
+  if (digitsEnd > start) keys.add(hashOf(text, start, digitsEnd));
+  if (digitsStart < end) keys.add(hashOf(text, digitsStart, end));
+}
+
 function keysOf(text: string): Set<number> {
   const keys = new Set<number>();
   let identifier = SEED;
@@ -34,17 +46,9 @@ function keysOf(text: string): Set<number> {
     if (keys.size >= MAX_KEYS) return;
     const word = hashOf(text, start, end);
     identifier = joined ? hashOf(text, start, end, identifier) : word;
-    keys.add(word);
     if (joined) keys.add(identifier);
     if (isUnspacedAt(text, start) && isUnspacedAt(text, end)) keys.add(hashOf(text, start, end + 1));
-    let digitsEnd = start;
-    while (digitsEnd < end && isDigitAt(text, digitsEnd)) digitsEnd++;
-    if (digitsEnd === end) return;
-    for (const chars of PREFIX_CHARS) if (end - start > chars) keys.add(hashOf(text, start, start + chars));
-    let digitsStart = end;
-    while (isDigitAt(text, digitsStart - 1)) digitsStart--;
-    if (digitsEnd > start) keys.add(hashOf(text, start, digitsEnd));
-    if (digitsStart < end) keys.add(hashOf(text, digitsStart, end));
+    if (!keys.has(word)) addParts(keys.add(word), text, start, end);
   });
   return keys;
 }

@@ -4,10 +4,10 @@ import { dayOf } from '../core/time.ts';
 import { UserError } from '../core/user-error.ts';
 import { type Hit, pickHits, printHits } from '../search/hits.ts';
 import type { Quote } from '../search/passages.ts';
-import { type Ranking, rankPassages } from '../search/rank-passages.ts';
+import { type RankedPassage, type Ranking, rankPassages, termsIn } from '../search/rank-passages.ts';
 import { phraseOf, type Term, termsOf } from '../search/terms.ts';
-import { filterTestOf } from '../search/word-filter.ts';
 import { type ArtifactSource, readIntactArtifact, sourceOf } from './artifact-source.ts';
+import { type Candidates, candidatesFor } from './search-candidates.ts';
 import { type IndexEntry, openSearchIndex } from './search-index.ts';
 
 export interface SearchOptions {
@@ -38,7 +38,7 @@ export interface SearchResult {
   hits: SearchHit[];
   /** The artifacts within the filters. */
   artifacts: number;
-  /** Whether every artifact that may hold a word of the query was read. If not, `notes` says why. */
+  /** Whether every artifact that may match as well as the best hit was read. If not, `notes` says why. */
   complete: boolean;
   notes: string[];
   /** All of it for a reader, in 5,000 characters at most. */
@@ -49,9 +49,10 @@ const MAX_RESULT_CHARS = 5000;
 const MAX_QUERY_CHARS = 2000;
 const DEFAULT_HITS = 12;
 /** The text that is ranked at one time, and all that one search reads unless it is told to read everything. */
-const BATCH_CHARS = 3_000_000;
+const BATCH_CHARS = 1_500_000;
 /** Opening a file costs about as much as ranking this much text. */
 const CHARS_PER_FILE = 3000;
+const RIVAL_SHARE = 0.8;
 const INDEXING_MS = 20_000;
 
 function isWithin({ session, tool = '', since = 0, here }: SearchOptions, project: string, entry: IndexEntry): boolean {
@@ -59,23 +60,6 @@ function isWithin({ session, tool = '', since = 0, here }: SearchOptions, projec
   return (
     entry.at >= since && entry.tool.toLowerCase().includes(tool.toLowerCase()) && (!here || entry.project === project)
   );
-}
-
-/** Those that may hold the most and the rarest terms come first; then this project's, then the newest. */
-function byPromise(
-  entries: readonly IndexEntry[],
-  terms: readonly Term[],
-  project: string,
-): { id: string; promise: number }[] {
-  const ranked = entries.map(({ id, at, project: own }) => ({ id, at, promise: 0, isHere: Number(own === project) }));
-  for (const test of terms.map(filterTestOf)) {
-    const strengths = entries.map(({ filter }) => test(filter));
-    const weight = Math.log(1 + entries.length / (1 + strengths.reduce((sum, strength) => sum + strength, 0)));
-    ranked.forEach((entry, at) => {
-      entry.promise += weight * (strengths[at] ?? 0);
-    });
-  }
-  return ranked.sort((a, b) => b.promise - a.promise || b.isHere - a.isHere || b.at - a.at);
 }
 
 interface Reading {
@@ -143,9 +127,20 @@ function hitOf({ source, score, quote, context }: Hit<ArtifactSource>): SearchHi
   return { id, ...quote, score: Number(score.toFixed(2)), subject, tool, session, at, context };
 }
 
+/** How many artifacts that were not read may hold as much of the query as the best line does. */
+function unreadRivals(
+  { inOrder, weights }: Candidates,
+  readCount: number,
+  best?: RankedPassage<ArtifactSource>,
+): number {
+  const held = best ? termsIn(best, [...weights.keys()]) : [];
+  const bar = held.reduce((sum, term) => sum + (term.words.length === 1 ? (weights.get(term) ?? 0) : 0), 0);
+  return inOrder.slice(readCount).filter(({ promise }) => promise > bar * RIVAL_SHARE).length;
+}
+
 function gapsOf(unread: number, pending: number, damaged: number): string[] {
   return [
-    unread > 0 && `${unread} more artifacts with some of these words were not read. Narrow the search, or add --all.`,
+    unread > 0 && `${unread} more artifacts may match and were not read. Narrow the search, or add --all.`,
     pending > 0 && `${pending} artifacts are not indexed yet and were left out. Search again to include them.`,
     damaged > 0 && `${damaged} damaged artifacts were left out. Run \`spillway doctor\`.`,
   ].filter((gap) => gap !== false);
@@ -162,15 +157,15 @@ export async function searchArtifacts(
   const deadline = runtime.now() + INDEXING_MS;
   const index = openSearchIndex(runtime.home, () => all || runtime.now() < deadline);
   const entries = index.entries.filter((entry) => isWithin(options, runtime.project.key, entry));
-  const candidates = byPromise(entries, terms, runtime.project.key);
-  const ids = candidates.map(({ id }) => id);
+  const candidates = candidatesFor(terms, entries, runtime.project.key);
+  const ids = candidates.inOrder.map(({ id }) => id);
   const { sources, count, damaged } = all ? readAll(runtime, ids, terms, limit) : readBatch(runtime, ids);
   const ranking = rankPassages(sources, terms);
   const spellings = await respellings(ranking, terms, sources);
   const respelt = terms.map((term) => ({ ...term, words: term.words.map((word) => spellings.get(word) ?? word) }));
   const { passages } = spellings.size > 0 ? rankPassages(sources, respelt) : ranking;
 
-  const unread = candidates.slice(count).filter(({ promise }) => promise > 0).length;
+  const unread = unreadRivals(candidates, count, passages[0]);
   const gaps = gapsOf(unread, index.pending, index.damaged + damaged);
   const notes = [...Array.from(spellings, ([word, near]) => `Read "${word}" as "${near}".`), ...gaps];
   const footer = notes.map((note) => `\n[${note}]`).join('');
