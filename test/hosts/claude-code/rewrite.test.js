@@ -1,0 +1,115 @@
+import { describe, expect, test } from 'vitest';
+import { FAKE_RTK } from '../../support/fake-rtk.js';
+import { CLIENTS, drive } from './drive.js';
+
+const FILTERED = '(filtered by rtk)';
+const GUARD = `#!/bin/sh
+case "$(cat)" in *'"command":"cat guarded.txt"'*) echo 'stopped by the guard' >&2; exit 2 ;; esac
+`;
+
+const PROJECT = {
+  files: {
+    'a.txt': 'one\ntwo\n',
+    'src/b.txt': 'three\n',
+    'guarded.txt': 'guarded\n',
+    'private.txt': 'private\n',
+    'tools/rtk': FAKE_RTK,
+    'tools/guard': GUARD,
+  },
+  setup: `chmod +x tools/*; mv tools {{home}}/; mkdir many; (cd many; seq 300 | xargs touch)
+    git init -q; git add .; git -c user.name=dev -c user.email=dev@example.test commit -qm first`,
+};
+const WITH_RTK = { SPILLWAY_EXEC_REWRITE_RTK_BINARY: '{{home}}/tools/rtk' };
+const WITHOUT_RTK = { SPILLWAY_EXEC_REWRITE_BACKEND: 'head' };
+
+const stepsOf = (commands) => [...commands.map((command) => ({ tool: 'Bash', input: { command } })), { text: 'done' }];
+
+/** What the user and the model met at each step, without what differs from run to run or is RTK's to add. */
+async function outcomes(commands, scenario, client) {
+  const { toolResults, root } = await drive({ ...PROJECT, steps: stepsOf(commands), ...scenario }, client);
+  expect(toolResults).toHaveLength(commands.length);
+  return toolResults.map(({ seen, isError, prompted }, at) => ({
+    command: commands[at],
+    isError,
+    prompted,
+    seen: seen.replaceAll(root, '').replace(`${FILTERED}\n`, ''),
+  }));
+}
+
+describe.each(Object.entries(CLIENTS))('the %s client', (_name, client) => {
+  const hasMods = client !== CLIENTS.noMods;
+
+  test.runIf(hasMods)('uses RTK first, and the cap otherwise', async () => {
+    const env = { ...WITH_RTK, SPILLWAY_CAPTURE_MAX_LINES: '100' };
+    const steps = stepsOf(['git log --format=%s', 'find many', 'grep -r "" a.txt /dev/null', 'seq 99999999999']);
+    const { toolResults } = await drive({ ...PROJECT, env, steps }, client);
+    const [filtered, cut, whole, stopped] = toolResults;
+    expect(filtered).toMatchObject({ seen: `${FILTERED}\nfirst`, isError: false });
+    expect(cut).toMatchObject({ seen: expect.stringContaining('output cut here'), isError: false });
+    expect(whole).toMatchObject({ seen: 'a.txt:one\na.txt:two', isError: false });
+    expect(stopped).toMatchObject({ seen: expect.stringContaining('command stopped here'), isError: true });
+    expect(toolResults.some(({ prompted }) => prompted)).toBe(false);
+  });
+
+  test.skipIf(hasMods)('gets a bare head, and not RTK', async () => {
+    const env = { ...WITH_RTK, SPILLWAY_CAPTURE_MAX_LINES: '100' };
+    const [listing] = (await drive({ ...PROJECT, env, steps: stepsOf(['ls -R many']) }, client)).toolResults;
+    expect(listing).toMatchObject({ prompted: false, isError: false });
+    expect(listing.seen).not.toContain(FILTERED);
+    expect(listing.seen.match(/^\d+$/gm)).toHaveLength(99);
+  });
+
+  test('gives the same results and error flags as without Spillway', async () => {
+    const commands = [
+      'grep absent a.txt',
+      'rg absent a.txt',
+      'cat a.txt | grep absent',
+      'ls src && grep absent a.txt',
+      'grep absent a.txt | sort',
+      'grep absent a.txt && ls',
+      'grep one missing.txt',
+      'find missing',
+      'diff a.txt src/b.txt',
+      'git grep absent',
+      'git diff --exit-code --no-index a.txt src/b.txt',
+      'LC_ALL=C grep absent a.txt',
+      'cat a.txt missing.txt src/b.txt',
+      'ls missing',
+      'git diff',
+      "grep -v '!' a.txt # note",
+      'cd src && ls -R',
+      'cat b.txt',
+    ];
+    const without = await outcomes(commands, { pluginDir: [] }, client);
+    expect(without[0]).toMatchObject({ isError: false });
+    expect(await outcomes(commands, { env: WITHOUT_RTK }, client)).toEqual(without);
+  });
+
+  test.each([
+    ['rules', { allow: ['Bash(du:*)'], ask: ['Bash(git show:*)'], deny: ['Bash(git log:*)', 'Read(./private.txt)'] }],
+    ['rules against the programs of a rewrite', { ask: ['Bash({{home}}/tools/rtk:*)'], deny: ['Bash(perl:*)'] }],
+  ])('decides as without Spillway under %s, no rule and a guard hook', async (_rules, permissions) => {
+    const commands = [
+      'ls -R src',
+      'du src',
+      'git show -s --format=%s',
+      'git log --format=%s',
+      'ls src && git log --format=%s',
+      'cat private.txt',
+      'cat guarded.txt',
+      'cat {{home}}/tools/guard',
+      'ls -R {{home}}/tools',
+      'pip list',
+      'ls && touch made',
+      'find . -delete',
+      'sort -o out a.txt',
+    ];
+    const guard = { matcher: 'Bash', hooks: [{ type: 'command', command: '{{home}}/tools/guard' }] };
+    const settings = { permissions, hooks: { PreToolUse: [guard] } };
+    const without = await outcomes(commands, { settings, pluginDir: [] }, client);
+    const kinds = without.map(({ prompted, isError }) => (prompted ? 'prompted' : isError ? 'denied' : 'ran'));
+    expect(new Set(kinds)).toEqual(new Set(['ran', 'prompted', 'denied']));
+    expect(await outcomes(commands, { settings, env: WITH_RTK }, client)).toEqual(without);
+    expect(await outcomes(commands, { settings, env: WITHOUT_RTK }, client)).toEqual(without);
+  });
+});
