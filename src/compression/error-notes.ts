@@ -18,28 +18,23 @@ const TELLING_LINES = [
   /\bFAIL|^\s*\d+\) /,
   /\b(?:failed|cannot|not found|no such|denied|rejected|timed out)\b/i,
 ];
+const COMMAND = /(^|&&|\|\||[;|&\n])((?:"[^"]*"|'[^']*'|[^;|&\n]){0,2000})/g;
 const MAX_NAMED_FILES = 3;
 
-interface Run {
-  command: string;
-  task: string;
-}
-
-interface Failure extends Run {
+interface Failure {
   position: number;
+  shown: string;
   output: string;
   editedSince: Set<string>;
 }
 
-/** The checks in a command line, or else its first command that does real work. */
-function runOf(commandLine: string): Run | undefined {
-  const commands = (commandLine.split('<<')[0] ?? '')
-    .split(/&&|\|\||[;\n]/)
-    .map((pipeline) => (pipeline.split('|')[0] ?? '').replace('2>&1', '').trim())
+/** The commands of a command line that do real work. They only label a note, so a rough split will do. */
+function commandsIn(commandLine: string): string[] {
+  const beforeInput = (commandLine.split('<<')[0] ?? '').replaceAll('2>&1', '');
+  return Array.from(beforeInput.matchAll(COMMAND))
+    .filter(([, separator]) => separator !== '|')
+    .map(([, , command = '']) => command.trim())
     .filter((command) => command !== '' && !INCIDENTAL.test(command));
-  const checks = commands.filter((command) => CHECK.test(taskOf(command)));
-  const last = checks.at(-1) ?? commands[0];
-  return last ? { command: checks.join('; ') || last, task: taskOf(last) } : undefined;
 }
 
 /** `go test` or `npm run build`: what runs of one task share, whatever their arguments. */
@@ -53,7 +48,7 @@ function tellingLine(output: string): string | undefined {
   return TELLING_LINES.flatMap((pattern) => lines.find((line) => pattern.test(line)) ?? [])[0];
 }
 
-function noteOf(failure: Failure, passed: string | undefined, mask: Mask): Note[] {
+function noteOf(task: string, failure: Failure, passed: string | undefined, mask: Mask): Note[] {
   const line = tellingLine(mask(failure.output));
   // With no such line, the status may as well be that of a `grep` later in the same command line.
   if (!line) return [];
@@ -63,9 +58,9 @@ function noteOf(failure: Failure, passed: string | undefined, mask: Mask): Note[
   const outcome =
     passed === undefined
       ? 'no later pass seen'
-      : `${edited && `edited ${edited}, `}then ${passed === failure.command ? 'it' : quoted(passed)} passed`;
-  const text = `${quoted(failure.command)} failed: ${line} → ${outcome}`;
-  const isUnsettledCheck = passed === undefined && CHECK.test(failure.task);
+      : `${edited && `edited ${edited}, `}then ${passed === failure.shown ? 'it' : quoted(passed)} passed`;
+  const text = `${quoted(failure.shown)} failed: ${line} → ${outcome}`;
+  const isUnsettledCheck = passed === undefined && CHECK.test(task);
   const weight = isUnsettledCheck ? 8 : edited ? 5.5 : 4;
   return [{ section: 'errors', position: failure.position, text, weight }];
 }
@@ -77,17 +72,21 @@ export function errorNotes(uses: readonly ToolUse[], mask: Mask): Note[] {
   for (const use of uses) {
     const file = changedFile(use);
     if (file) for (const failure of failing.values()) failure.editedSince.add(win32.basename(file));
-    const run = runOf(textField(use.input, 'command'));
     const { text: output, isError } = use.result;
-    if (!run || NEVER_RAN.test(output) || use.input.run_in_background === true) continue;
-    const { command, task } = run;
-    const earlier = failing.get(task);
-    if (isError || (CHECK.test(task) && FAILED_CHECK.test(output))) {
-      if (!earlier) failing.set(task, { ...run, position: use.position, output, editedSince: new Set() });
-    } else if (earlier) {
-      notes.push(...noteOf(earlier, command, mask));
+    if (NEVER_RAN.test(output) || use.input.run_in_background === true) continue;
+    const commands = commandsIn(textField(use.input, 'command'));
+    const [tasks, shown] = [commands.map(taskOf), commands.join('; ')];
+    const check = tasks.findLast((task) => CHECK.test(task));
+    const failed = check && FAILED_CHECK.test(output) ? check : isError && tasks.at(-1);
+    if (failed) {
+      if (!failing.has(failed)) failing.set(failed, { position: use.position, shown, output, editedSince: new Set() });
+      continue;
+    }
+    for (const task of tasks) {
+      const earlier = failing.get(task);
+      if (earlier) notes.push(...noteOf(task, earlier, shown, mask));
       failing.delete(task);
     }
   }
-  return [...notes, ...[...failing.values()].flatMap((failure) => noteOf(failure, undefined, mask))];
+  return [...notes, ...[...failing].flatMap(([task, failure]) => noteOf(task, failure, undefined, mask))];
 }

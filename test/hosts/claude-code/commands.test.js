@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { CLIENTS, drive } from './drive.js';
+
+const COMMANDS = ['memory', 'skill', 'context', 'compress', 'stats'];
+const DONE = { text: 'Done.' };
+const bash = (command) => ({ tool: 'Bash', input: { command } });
+
+describe.each([CLIENTS.current, CLIENTS.noMods])('%s', (client) => {
+  test('slash commands cost no context until they are used', async () => {
+    const { requests } = await drive({ prompt: 'Hello', steps: [DONE] }, client);
+    const everything = JSON.stringify(requests.map(({ body }) => body));
+    expect(everything).toContain('Hello');
+    for (const name of COMMANDS) expect(everything).not.toContain(`spillway:${name}`);
+  });
+
+  test('arguments reach the model as text, and no shell sees them', async () => {
+    const words = "it's $(touch one) `touch two`; touch three";
+    const prompt = [...COMMANDS.map((name) => `/spillway:${name} ${words}`), '/spillway:memory save k !`touch four`'];
+    const { sent, root } = await drive({ prompt, steps: prompt.map(() => DONE) }, client);
+    COMMANDS.forEach((name, at) => {
+      expect(sent[at].split(`Run \`spillway ${name}\` once`)[1]).toContain(`Arguments: ${words}`);
+    });
+    expect(['one', 'two', 'three', 'four'].filter((name) => existsSync(join(root, 'project', name)))).toEqual([]);
+  });
+
+  test('a slash command runs its own command with no prompt, and nothing else', async () => {
+    const { toolResults } = await drive(
+      {
+        prompt: '/spillway:skill run debug symptom=500 on $HOME',
+        steps: [bash("spillway skill run debug 'symptom=500 on $HOME'"), bash('spillway skill delete debug'), DONE],
+      },
+      client,
+    );
+    expect(toolResults[0].seen).toContain('Find and fix this fault: 500 on $HOME');
+    expect(toolResults.map(({ prompted }) => prompted)).toEqual([false, true]);
+  });
+
+  test('a long session is summarised as it ends, and /compress names that session', async () => {
+    const { cli, sent } = await drive(
+      {
+        files: { 'notes.txt': 'Refunds go back to the card that paid for the order.\n'.repeat(900) },
+        prompt: ['Add refunds to checkout. Never change the Order type.', '/spillway:compress'],
+        steps: [
+          { tool: 'Read', input: { file_path: '{{project}}/notes.txt' } },
+          { text: 'We decided on a table.' },
+          DONE,
+        ],
+        env: { SPILLWAY_COMPRESSION_THRESHOLD: '500' },
+      },
+      client,
+    );
+    const [summary] = JSON.parse((await cli(['compress', 'list', '--json'])).stdout);
+    expect(summary.title).toBe('Add refunds to checkout. Never change the Order type.');
+    expect(summary.text).toContain('We decided on a table.');
+    expect(summary.text).not.toMatch(/system-reminder|command-name|single quotes/);
+    expect(sent.at(-1)).toContain(`spillway compress session ${summary.id}`);
+  });
+});
