@@ -1,12 +1,10 @@
 import type { CallResult, Message, ToolCall } from '../../core/conversation.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
+import { STUB_TOKENS } from './costs.ts';
 
-/** What a stub takes up: an outcome, a key line and the way back. */
-export const STUB_TOKENS = 60;
 /** Below this, one fetch-back costs more than many such items save. A stub is below it, so none is swept twice. */
 const MIN_ITEM_TOKENS = 300;
 
-const EDIT_TOOL = /^(?:Write|Edit|MultiEdit)$/;
 /** Tools that report on the world. Any other may carry instructions, a plan, a report or the user's own answer. */
 const OUTPUT_TOOL = /^(?:Bash|BashOutput|PowerShell|Read|Grep|Glob|LS|WebFetch|WebSearch|mcp__.*)$/;
 const INSTRUCTION_FILE = /(?:^|[\\/])(?:(?:SKILL|CLAUDE|AGENTS|PLAN)\.md$|(?:skills|plans)[\\/].*\.md$)/i;
@@ -38,6 +36,10 @@ export interface SweepPlan {
   items: SweepItem[];
   /** By how much the context shrinks, net of the stubs. */
   freedTokens: number;
+}
+
+export function isEdit({ name }: ToolCall): boolean {
+  return name === 'Write' || name === 'Edit' || name === 'MultiEdit';
 }
 
 export function pathOf(call: ToolCall): string | undefined {
@@ -83,11 +85,10 @@ export function chooseSweep(messages: readonly Message[], options: SweepOptions)
       const old = oldCalls.get(result.callId);
       if (!old || mustStay(old.call, filesInUse)) continue;
       const { call } = old;
-      const isEdit = EDIT_TOOL.test(call.name);
-      if (isEdit || OUTPUT_TOOL.test(call.name))
+      if (isEdit(call) || OUTPUT_TOOL.test(call.name))
         consider({ part: 'result', messageIndex, call, result, text: result.text });
       // The body of an edit that failed is in no file, and the agent may mean to try it again.
-      if (isEdit && sweepEdits && !result.isError)
+      if (isEdit(call) && sweepEdits && !result.isError)
         consider({ part: 'input', messageIndex: old.at, call, result, text: bodyOf(call.input) });
     }
   }

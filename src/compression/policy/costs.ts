@@ -18,8 +18,10 @@ export interface SummaryCharge {
 export const USUAL_SUMMARY: SummaryCharge = { outputTokens: 10_000, rebuiltTokens: 40_000, extraRequests: 5 };
 /** The checkpoint is written by a fork, which reads the context once more. */
 export const CHECKPOINT_TOKENS = 2000;
+/** What a sweep leaves of an item: an outcome, a key line and the way back. */
+export const STUB_TOKENS = 60;
 /** The tool call that an extra request ends in. */
-export const CALL_TOKENS = 150;
+const CALL_TOKENS = 150;
 
 export function extraRequestCost(contextTokens: number, prices: TokenPrices): number {
   return contextTokens * prices.cacheRead + CALL_TOKENS * prices.output;
