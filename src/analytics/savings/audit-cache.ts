@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Runtime } from '../../config/runtime.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
-import { namesIn, readDerived } from '../../store/files.ts';
+import { namesIn } from '../../store/files.ts';
 import { cacheFolder } from '../../store/layout.ts';
 import { loadPrices } from '../prices.ts';
 import { type Audit, auditSchema, auditSession } from './audit.ts';
-import { keepDerived, type LedgerDay, sessionRows } from './rollup.ts';
+import { keepDerived, recallDerived } from './derived-files.ts';
+import { type LedgerDay, sessionRows } from './rollup.ts';
 
 /** Finding a session's ledger rows takes about as long as reading this much transcript. */
 const SESSION_OVERHEAD_BYTES = 250_000;
@@ -59,7 +60,7 @@ export function currentAudits(
   effort?: AuditEffort,
 ): Audits {
   const path = join(cacheFolder(runtime.home), 'savings-audits.json');
-  const entries = new Map(readDerived(path, cacheSchema)?.sessions.map((entry) => [entry.session, entry]));
+  const entries = new Map(recallDerived(path, cacheSchema)?.sessions.map((entry) => [entry.session, entry]));
   let waiting = 0;
   if (effort) {
     const prices = loadPrices(runtime.home);

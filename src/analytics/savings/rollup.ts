@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Runtime } from '../../config/runtime.ts';
 import { type LogContents, readLog } from '../../store/append-log.ts';
-import { namesIn, readDerived, writeAtomically } from '../../store/files.ts';
+import { namesIn, writeAtomically } from '../../store/files.ts';
 import { ledgerFolder } from '../../store/layout.ts';
 import { type LedgerRow, ledgerRowSchema } from '../../store/ledger.ts';
+import { keepDerived, recallDerived } from './derived-files.ts';
 import { groupsOf, groupsSchema } from './tally.ts';
 
 const ledgerDaySchema = z.object({
@@ -60,18 +61,9 @@ function rollUp(home: string, known: readonly LedgerDay[]): LedgerDay[] {
   });
 }
 
-/** Keeps a derived file if it can: a report must still work on a full disk or in a read-only home. */
-export function keepDerived({ settings }: Runtime, path: string, record: object): void {
-  try {
-    if (settings.trackSavings) writeAtomically(path, JSON.stringify(record));
-  } catch {
-    // The next report derives it again.
-  }
-}
-
 /** The ledger's sums by day. Only files that changed since `stats.json` was written are read. */
 export function currentRollup(runtime: Runtime): LedgerDay[] {
-  const known = readDerived(rollupPath(runtime.home), rollupSchema)?.days ?? [];
+  const known = recallDerived(rollupPath(runtime.home), rollupSchema)?.days ?? [];
   const days = rollUp(runtime.home, known);
   const hasChanged = days.length !== known.length || days.some((entry, at) => entry !== known[at]);
   if (hasChanged) keepDerived(runtime, rollupPath(runtime.home), { version: 1, days });

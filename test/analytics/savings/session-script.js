@@ -1,0 +1,58 @@
+export const START = Date.parse('2026-03-02T09:00:00Z');
+export const MODEL = 'claude-opus-4-7';
+/** Dollars per token for `MODEL`, and its tokens per o200k_base token. */
+export const [READ, WRITE, OUTPUT, SCALE] = [0.5e-6, 10e-6, 25e-6, 1.62];
+
+/** Writes a Claude Code transcript whose usage rows follow the prompt cache: each request reads the one before. */
+export function sessionScript(session = 'session-a', model = MODEL) {
+  const rows = [];
+  let [at, cached, requests] = [START, 0, 0];
+  const add = (row) => rows.push({ uuid: `${session}-${rows.length}`, sessionId: session, timestamp: new Date(at).toISOString(), ...row });
+  const reply = (content, grow) => {
+    at += 1000;
+    const context = script.context + grow;
+    const usage = {
+      input_tokens: 0,
+      output_tokens: 100,
+      cache_read_input_tokens: cached,
+      cache_creation_input_tokens: context - cached,
+      cache_creation: { ephemeral_1h_input_tokens: context - cached },
+    };
+    add({ type: 'assistant', message: { id: `${session}-m${++requests}`, model, content: [content], usage } });
+    script.context = cached = context;
+    return script;
+  };
+  const script = {
+    context: 20_000,
+    prompt(text) {
+      add({ type: 'user', message: { content: text } });
+      return script;
+    },
+    /** A request that ends in a call, then the call's result. The next request grows by `tokens`. */
+    call(id, name, input, text, { isError = false, tokens = 0 } = {}) {
+      reply({ type: 'tool_use', id, name, input }, 0);
+      add({ type: 'user', message: { content: [{ type: 'tool_result', tool_use_id: id, content: text, is_error: isError }] } });
+      script.context += tokens;
+      return script;
+    },
+    /** Requests that each end in a small call. */
+    work(count, tokens = 0) {
+      for (let done = 0; done < count; done++) script.call(`work-${requests}`, 'Bash', { command: 'true' }, 'ok', { tokens });
+      return script;
+    },
+    say: (text = 'Done.') => reply({ type: 'text', text }, 0),
+    /** A break that outlasts the cache. */
+    pause() {
+      at += 2 * 3_600_000;
+      cached = 0;
+      return script;
+    },
+    compact() {
+      add({ type: 'system', subtype: 'compact_boundary' });
+      cached = 0;
+      return script;
+    },
+    text: () => `${rows.map((row) => JSON.stringify(row)).join('\n')}\n`,
+  };
+  return script;
+}

@@ -1,0 +1,71 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { saveArtifact } from '../../../src/store/artifacts.ts';
+import { recordInLedger } from '../../../src/store/ledger.ts';
+import { PLUGIN } from '../../support/build-plugin.js';
+import { sandbox } from '../../support/sandbox.js';
+
+async function connect(box) {
+  const client = new Client({ name: 'test', version: '1' });
+  const args = [join(PLUGIN, 'dist/cli.cjs'), 'mcp'];
+  await client.connect(new StdioClientTransport({ command: process.execPath, args, env: box.env, cwd: box.project }));
+  onTestFinished(() => client.close());
+  const call = async (name, input = {}) => {
+    const { content, isError = false } = await client.callTool({ name, arguments: input });
+    return { text: content[0].text, isError };
+  };
+  return { client, call };
+}
+
+function store(home, id, text) {
+  const details = { id, at: Date.now(), host: 'test', session: 'session-a', project: 'p', tool: 'Bash', subject: 'make' };
+  saveArtifact(home, { ...details, rule: 'general', summary: [] }, text);
+}
+
+test('savings and budget answer as the commands do, and see rows written while the server runs', async () => {
+  const box = sandbox();
+  const { client, call } = await connect(box);
+  const { tools } = await client.listTools();
+  expect(tools.find(({ name }) => name === 'savings')).toMatchObject({
+    annotations: { readOnlyHint: true },
+    inputSchema: { properties: { since: { description: expect.stringContaining('7d') } } },
+  });
+  recordInLedger(box.runtime(), { host: 'test', session: 'a', cwd: box.project }, { op: 'spill', baseline: 900, returned: 100 });
+  expect(JSON.parse((await call('savings')).text).saved_tokens).toBe(800);
+  expect(JSON.parse((await call('savings', { since: '2999-01-01T00:00:00Z' })).text).saved_tokens).toBe(0);
+  expect(await call('savings', { since: 'lately' })).toEqual({ isError: true, text: expect.stringContaining('not "lately"') });
+  expect(JSON.parse((await call('budget')).text)).toMatchObject({ used_pct: 0, limit_source: 'guess' });
+});
+
+test('search finds a line, show gives it back, and a replaced artifact is read anew', async () => {
+  const box = sandbox();
+  store(box.home, 'abcd1234', 'compiling\nECONNREFUSED 127.0.0.1:5432\ndone\n');
+  const { call } = await connect(box);
+  expect((await call('search', { query: 'ECONNREFUSED' })).text).toMatch(/abcd1234.*2.*ECONNREFUSED 127/s);
+  expect((await call('show', { id: 'abcd', lines: '2' })).text).toMatch(/\nECONNREFUSED 127.0.0.1:5432$/);
+  expect((await call('show', { id: 'abcd1234', grep: 'DONE', ignoreCase: true })).text).toContain('3: done');
+  store(box.home, 'abcd1234', 'something else entirely\n');
+  expect((await call('show', { id: 'abcd1234' })).text).toContain('something else');
+});
+
+test('nothing outside the store is shown', async () => {
+  const box = sandbox();
+  box.write(join(box.root, 'outside.txt'), 'private words');
+  store(box.root, 'linked12', 'private words');
+  store(box.home, 'abcd1234', 'public words');
+  symlinkSync(join(box.root, 'artifacts/linked12.json'), join(box.home, 'artifacts/linked12.json'));
+  const { call } = await connect(box);
+  expect(await call('show', { id: '../../../outside.txt' })).toEqual({ isError: true, text: expect.stringContaining('not an artifact id') });
+  expect(await call('show', { id: 'linked12' })).toEqual({ isError: true, text: expect.stringContaining('is a link') });
+  expect((await call('search', { query: 'words' })).text).not.toContain('private');
+});
+
+test('the server answers what it was sent, and ends when its input closes', async () => {
+  const request = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'savings', arguments: {} } };
+  const { stdout, exitCode } = await sandbox().cli(['mcp'], { input: `not json\n${JSON.stringify(request)}\n` });
+  expect(exitCode).toBe(0);
+  expect(JSON.parse(stdout).result.content[0].text).toContain('"saved_tokens":0');
+});
