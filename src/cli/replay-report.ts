@@ -22,7 +22,9 @@ function leverTable(levers: NonNullable<ReplayReport['levers']>): string {
 }
 
 function ruleTable({ rules }: ReplayReport): string {
-  const rows = rules.slice(0, MAX_RULE_ROWS).map((rule) => [rule.rule, rule.shortened, rule.fetch_backs, rule.saved_tokens]);
+  const rows = rules
+    .slice(0, MAX_RULE_ROWS)
+    .map((rule) => [rule.rule, rule.shortened, rule.fetch_backs, rule.saved_tokens]);
   const rest = rules.length > rows.length ? `\n${counted(rules.length - rows.length, 'more rule')} in --json.` : '';
   return table(['rule', 'shortened', 'fetched back', 'tokens saved'], rows) + rest;
 }

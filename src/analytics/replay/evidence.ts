@@ -31,7 +31,8 @@ export function newEvidence(): Evidence {
   const hold = (clues: Iterable<string>, source?: Source): void => {
     for (const clue of clues) {
       if (!source) alwaysInSight.add(clue);
-      else if (!alwaysInSight.has(clue)) holders.set(clue, [...(holders.get(clue) ?? []).slice(1 - MAX_HOLDERS), source]);
+      else if (!alwaysInSight.has(clue))
+        holders.set(clue, [...(holders.get(clue) ?? []).slice(1 - MAX_HOLDERS), source]);
     }
   };
   const needsOf = (clues: Iterable<string>): Need[] =>

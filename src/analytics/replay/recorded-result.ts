@@ -50,9 +50,10 @@ export function previewerFor(runtime: Runtime): Previewer {
     const { text, isError, hasImage } = recorded;
     if (hasImage || wasCutByHost(recorded) || text.startsWith('[spillway ')) return undefined;
     // The host adds its reminders after hooks have run, so they are no part of the output, and stay.
-    const remindersAt = text.endsWith('</system-reminder>\n') || text.endsWith('</system-reminder>')
-      ? text.lastIndexOf('\n<system-reminder>')
-      : -1;
+    const remindersAt =
+      text.endsWith('</system-reminder>\n') || text.endsWith('</system-reminder>')
+        ? text.lastIndexOf('\n<system-reminder>')
+        : -1;
     const output = remindersAt < 0 ? text : text.slice(0, remindersAt);
     const result = toolResultOf(call, output, isError);
     if (!result || isFetchBack(call.name, result.subject, artifactsFolder(runtime.home))) return undefined;
@@ -61,6 +62,9 @@ export function previewerFor(runtime: Runtime): Previewer {
     if (!shortened) return undefined;
     const { shown, reduction } = shortened;
     const page = preview ? shown : `${reduction.body}\n${shown}`;
-    return { text: (result.tool === 'read' ? numberedByHost(page, 1) : page) + text.slice(output.length), rule: reduction.rule };
+    return {
+      text: (result.tool === 'read' ? numberedByHost(page, 1) : page) + text.slice(output.length),
+      rule: reduction.rule,
+    };
   };
 }

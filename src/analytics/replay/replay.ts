@@ -1,10 +1,10 @@
 import { type SummaryCharge, USUAL_SUMMARY } from '../../compression/policy/costs.ts';
 import type { Settings } from '../../config/schema.ts';
 import type { RequestUsage } from '../../hosts/claude-code/usage-row.ts';
+import type { Prices } from '../prices.ts';
 import { type PricedExchange, priceExchanges } from '../savings/carrying.ts';
 import { total } from '../savings/figures.ts';
 import { readThread, requestsOf, type Thread } from '../savings/thread.ts';
-import type { Prices } from '../prices.ts';
 import type { Previewer } from './recorded-result.ts';
 import { type Levers, type Outcome, simulate } from './simulate.ts';
 import { type Spill, stepsOf } from './steps.ts';

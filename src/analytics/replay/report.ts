@@ -53,7 +53,11 @@ function add(sums: Map<string, number>, key: string, amount: number): void {
   sums.set(key, (sums.get(key) ?? 0) + amount);
 }
 
-function scenarioFigures(threads: readonly ThreadReplay[], bills: ReadonlyMap<string, number>, scenario: Scenario): ScenarioFigures {
+function scenarioFigures(
+  threads: readonly ThreadReplay[],
+  bills: ReadonlyMap<string, number>,
+  scenario: Scenario,
+): ScenarioFigures {
   const savings = new Map<string, number>();
   for (const { session, outcomes } of threads) add(savings, session, outcomes[scenario].savedUsd);
   const outcomes = threads.map((thread) => thread.outcomes[scenario]);
@@ -62,11 +66,17 @@ function scenarioFigures(threads: readonly ThreadReplay[], bills: ReadonlyMap<st
   const shares = [...bills].map(([session, bill]) => percentOf(savings.get(session) ?? 0, bill));
   return {
     saved_usd: roundedUsd(saved),
-    bill_saved_pct: percentOf(saved, total([...bills.values()], (bill) => bill)),
+    bill_saved_pct: percentOf(
+      saved,
+      total([...bills.values()], (bill) => bill),
+    ),
     worst_session_pct: shares.sort((a, b) => a - b)[0] ?? 0,
     sweeps: total(outcomes, ({ sweeps }) => sweeps),
     swept_items: items,
-    swept_fetch_back_pct: percentOf(total(outcomes, ({ sweptFetchBacks }) => sweptFetchBacks), items),
+    swept_fetch_back_pct: percentOf(
+      total(outcomes, ({ sweptFetchBacks }) => sweptFetchBacks),
+      items,
+    ),
     summaries: total(outcomes, ({ summaries }) => summaries),
   };
 }
@@ -76,7 +86,10 @@ function ruleFigures(threads: readonly ThreadReplay[]): RuleFigures[] {
   const fetchBacks = threads.flatMap((thread) => thread.outcomes.spill.fetchBacks);
   return [...new Set(spills.map(({ rule }) => rule))]
     .map((rule) => {
-      const [own, fetched] = [spills.filter((spill) => spill.rule === rule), fetchBacks.filter((back) => back.rule === rule)];
+      const [own, fetched] = [
+        spills.filter((spill) => spill.rule === rule),
+        fetchBacks.filter((back) => back.rule === rule),
+      ];
       const hidden = total(own, ({ wholeTokens, shownTokens }) => wholeTokens - shownTokens);
       const saved = hidden - total(fetched, ({ tokens }) => tokens);
       return { rule, shortened: own.length, fetch_backs: fetched.length, saved_tokens: saved };
@@ -85,7 +98,9 @@ function ruleFigures(threads: readonly ThreadReplay[]): RuleFigures[] {
 }
 
 export function reportOf({ mode, threads, unreadableFiles }: Replay, prices: Prices): ReplayReport {
-  const requests = distinctRequests(threads.flatMap(({ session, requests }) => requests.map((usage) => ({ ...usage, session }))));
+  const requests = distinctRequests(
+    threads.flatMap(({ session, requests }) => requests.map((usage) => ({ ...usage, session }))),
+  );
   const bills = new Map<string, number>();
   const unpriced = new Set<string>();
   for (const usage of requests) {
@@ -115,7 +130,10 @@ export function reportOf({ mode, threads, unreadableFiles }: Replay, prices: Pri
     shortened,
     fetch_backs: fetchBacks,
     rules,
-    levers: mode === 'auto' ? { spill: of('spill'), sweep: of('sweep'), summary: of('summary'), all, pessimistic: of('pessimistic') } : undefined,
+    levers:
+      mode === 'auto'
+        ? { spill: of('spill'), sweep: of('sweep'), summary: of('summary'), all, pessimistic: of('pessimistic') }
+        : undefined,
     cut_by_host: total(threads, (thread) => thread.cutByHost),
     unpriced_models: [...unpriced].sort(),
     skipped_lines: total(threads, (thread) => thread.skippedLines),

@@ -1,5 +1,10 @@
 import { chooseSweep, type SweepOptions, type SweepPlan } from '../../compression/policy/choose-sweep.ts';
-import { contextAfterSummary, extraRequestCost, type SummaryCharge, summaryCost } from '../../compression/policy/costs.ts';
+import {
+  contextAfterSummary,
+  extraRequestCost,
+  type SummaryCharge,
+  summaryCost,
+} from '../../compression/policy/costs.ts';
 import { decideLongSession } from '../../compression/policy/decide.ts';
 import type { Message } from '../../core/conversation.ts';
 import { type Absent, newSight, type Sight } from './sight.ts';
@@ -109,7 +114,8 @@ function actBetweenTurns(run: Run, step: Step, ageMs: number): void {
     compactFromTokens: levers.summary?.compactFromTokens ?? Number.POSITIVE_INFINITY,
   });
   if (action === 'sweep') sweep(run, plan);
-  if (action === 'compact' && levers.summary) summarise(run, step, levers.summary.charge, ageMs >= step.cacheLifetimeMs);
+  if (action === 'compact' && levers.summary)
+    summarise(run, step, levers.summary.charge, ageMs >= step.cacheLifetimeMs);
   if (action !== 'carry-on') run.changedAt = requests;
 }
 

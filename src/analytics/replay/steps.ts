@@ -51,7 +51,12 @@ export function stepsOf(
         const call = calls.get(callId);
         const shown = call && preview(call, result);
         if (!shown) return result;
-        spills.push({ callId, rule: shown.rule, wholeTokens, shownTokens: tokensFor(exchange.usage.model, shown.text) });
+        spills.push({
+          callId,
+          rule: shown.rule,
+          wholeTokens,
+          shownTokens: tokensFor(exchange.usage.model, shown.text),
+        });
         originals.set(callId, text);
         return { ...result, text: shown.text };
       });

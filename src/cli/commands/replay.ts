@@ -12,7 +12,8 @@ export class ReplayCommand extends ReportCommand {
   static override usage = Command.Usage({
     category: GROUPS.savings,
     description: 'Work out what your past sessions would have saved',
-    details: 'Runs the real pipeline over Claude Code’s transcripts, or those in DIR, with your settings. Stores nothing.',
+    details:
+      'Runs the real pipeline over Claude Code’s transcripts, or those in DIR, with your settings. Stores nothing.',
     examples: [
       ['All your sessions', '$0 replay'],
       ['With sweeps and earlier summaries', '$0 replay --mode auto'],
@@ -21,7 +22,9 @@ export class ReplayCommand extends ReportCommand {
   });
 
   folder = Option.String({ name: 'DIR', required: false });
-  mode = Option.String('--mode', 'spill', { description: 'spill (the default), or auto to add the long-session policy.' });
+  mode = Option.String('--mode', 'spill', {
+    description: 'spill (the default), or auto to add the long-session policy.',
+  });
 
   async execute(): Promise<void> {
     const mode = choiceArgument('--mode', this.mode, ['spill', 'auto']);

@@ -7,7 +7,8 @@ export const [READ, WRITE, OUTPUT, SCALE] = [0.5e-6, 10e-6, 25e-6, 1.62];
 export function sessionScript(session = 'session-a', model = MODEL) {
   const rows = [];
   let [at, cached, requests] = [START, 0, 0];
-  const add = (row) => rows.push({ uuid: `${session}-${rows.length}`, sessionId: session, timestamp: new Date(at).toISOString(), ...row });
+  const add = (row) =>
+    rows.push({ uuid: `${session}-${rows.length}`, sessionId: session, timestamp: new Date(at).toISOString(), ...row });
   const reply = (content, grow) => {
     at += 1000;
     const context = script.context + grow;
@@ -31,13 +32,17 @@ export function sessionScript(session = 'session-a', model = MODEL) {
     /** A request that ends in a call, then the call's result. The next request grows by `tokens`. */
     call(id, name, input, text, { isError = false, tokens = 0 } = {}) {
       reply({ type: 'tool_use', id, name, input }, 0);
-      add({ type: 'user', message: { content: [{ type: 'tool_result', tool_use_id: id, content: text, is_error: isError }] } });
+      add({
+        type: 'user',
+        message: { content: [{ type: 'tool_result', tool_use_id: id, content: text, is_error: isError }] },
+      });
       script.context += tokens;
       return script;
     },
     /** Requests that each end in a small call. */
     work(count, tokens = 0) {
-      for (let done = 0; done < count; done++) script.call(`work-${requests}`, 'Bash', { command: 'true' }, 'ok', { tokens });
+      for (let done = 0; done < count; done++)
+        script.call(`work-${requests}`, 'Bash', { command: 'true' }, 'ok', { tokens });
       return script;
     },
     say: (text = 'Done.') => reply({ type: 'text', text }, 0),

@@ -18,9 +18,19 @@ function setUp(settings) {
   const box = sandbox();
   const runtime = box.runtime(settings);
   const record = (entry, { at = START, ...origin } = {}) =>
-    recordInLedger({ ...runtime, now: () => at }, { host: 'claude-code', session: 'session-a', cwd: box.project, ...origin }, entry);
+    recordInLedger(
+      { ...runtime, now: () => at },
+      { host: 'claude-code', session: 'session-a', cwd: box.project, ...origin },
+      entry,
+    );
   const save = (script, name = 'session-a') => box.write(join(box.root, 'logs', `${name}.jsonl`), script.text());
-  return { box, runtime, record, save, audited: (query) => summariseSavings(runtime, { audit: QUICK_AUDIT, ...query }) };
+  return {
+    box,
+    runtime,
+    record,
+    save,
+    audited: (query) => summariseSavings(runtime, { audit: QUICK_AUDIT, ...query }),
+  };
 }
 
 describe('the ledger’s sums', () => {
@@ -54,7 +64,10 @@ describe('the ledger’s sums', () => {
       session: fc.constantFrom('one', 'constructor'),
       at: fc.nat(72).map((hours) => START + hours * HOUR),
     });
-    const query = fc.record({ since: fc.constantFrom(undefined, START + 30 * HOUR), session: fc.constantFrom(undefined, 'one') });
+    const query = fc.record({
+      since: fc.constantFrom(undefined, START + 30 * HOUR),
+      session: fc.constantFrom(undefined, 'one'),
+    });
     const addsUp = fc.property(fc.array(row, { maxLength: 30 }), query, (rows, { since, session }) => {
       const { runtime, record } = setUp();
       for (const { at, session, ...entry } of rows) record(entry, { at, session, model: MODEL });
@@ -63,7 +76,10 @@ describe('the ledger’s sums', () => {
         .reduce((sum, each) => sum + Math.round(each.baseline * SCALE) - Math.round(each.returned * SCALE), 0);
       for (const by of GROUPINGS) {
         const { saved_tokens, groups } = summariseSavings(runtime, { since, session, by });
-        expect([saved_tokens, groups.reduce((sum, group) => sum + group.saved_tokens, 0)]).toEqual([expected, expected]);
+        expect([saved_tokens, groups.reduce((sum, group) => sum + group.saved_tokens, 0)]).toEqual([
+          expected,
+          expected,
+        ]);
       }
     });
     fc.assert(addsUp, { seed: 4, numRuns: 20 });
@@ -128,7 +144,12 @@ describe('against the transcript', () => {
     const { record, save, audited } = setUp();
     const transcript = save(withResult('the whole output\n'.repeat(275)).work(3));
     record(SPILL, { transcript });
-    const nothing = { saved_tokens: 0, shortened: 0, groups: [{ key: 'tests', saved_tokens: 0 }], bill: { dropped: 1, saved_usd: 0 } };
+    const nothing = {
+      saved_tokens: 0,
+      shortened: 0,
+      groups: [{ key: 'tests', saved_tokens: 0 }],
+      bill: { dropped: 1, saved_usd: 0 },
+    };
     expect(audited({ by: 'rule' })).toMatchObject(nothing);
     rmSync(transcript);
     expect(audited({ by: 'rule' })).toMatchObject(nothing);
@@ -137,7 +158,10 @@ describe('against the transcript', () => {
 
   test('a fetch-back costs its tokens and the request it took', () => {
     const { record, save, audited } = setUp();
-    record({ op: 'fetch-back', callId: 'c1', baseline: 0, returned: 1000 }, { transcript: save(withResult('lines').say()) });
+    record(
+      { op: 'fetch-back', callId: 'c1', baseline: 0, returned: 1000 },
+      { transcript: save(withResult('lines').say()) },
+    );
     expect(audited().bill.saved_usd).toBeCloseTo(-(1000 * SCALE * WRITE + 20_000 * READ + 150 * OUTPUT), 4);
   });
 
@@ -163,7 +187,8 @@ describe('against the transcript', () => {
 
   test('a quick report reads the newest sessions, and says how many wait', () => {
     const { record, save, audited } = setUp();
-    for (const session of ['one', 'two', 'three']) record(SPILL, { session, transcript: save(withResult(PREVIEW, session).say(), session) });
+    for (const session of ['one', 'two', 'three'])
+      record(SPILL, { session, transcript: save(withResult(PREVIEW, session).say(), session) });
     expect(audited({ audit: { maxBytes: 1 } })).toMatchObject({ unverified_sessions: 2, bill: { sessions: 1 } });
     expect(audited()).toMatchObject({ unverified_sessions: 0, bill: { sessions: 3 } });
   });
@@ -174,7 +199,10 @@ describe('against the transcript', () => {
     for (const [session, count] of Object.entries(requests)) {
       const op = session.startsWith('held') ? 'holdout' : 'rewrite';
       const at = session === 'earlier' ? START - 48 * HOUR : START;
-      record({ op, baseline: 0, returned: 0 }, { session, at, transcript: save(sessionScript(session).work(count), session) });
+      record(
+        { op, baseline: 0, returned: 0 },
+        { session, at, transcript: save(sessionScript(session).work(count), session) },
+      );
     }
     expect(audited().holdout).toEqual({
       held_out: { sessions: 2, priced_sessions: 2, mean_usd: 0.2275, mean_usd_error: 0.0125, mean_requests: 3 },
@@ -190,7 +218,9 @@ describe('spillway stats', () => {
     record({ op: 'recall', baseline: 0, returned: 7 }, { at: Date.now() - 20 * 24 * HOUR });
     record(SPILL, { at: Date.now() });
     const [plain, byOp, report, recent] = await Promise.all(
-      ['stats', 'stats --by-op', 'stats report --json', 'stats recent --limit 1 --json'].map((line) => box.cli(line.split(' '))),
+      ['stats', 'stats --by-op', 'stats report --json', 'stats recent --limit 1 --json'].map((line) =>
+        box.cli(line.split(' ')),
+      ),
     );
     expect(plain.stdout).toBe('Saved 993 of 1,100 tokens, net and estimated (1 result shortened, 0 fetch-backs).\n');
     expect(byOp.stdout).toMatch(/^recall +1 +0 +7 +-7 /m);
@@ -201,7 +231,8 @@ describe('spillway stats', () => {
   test('dates rows in the user’s time zone, whichever the rollup was made in', async () => {
     const { box, record } = setUp();
     record(SPILL);
-    const dayIn = async (TZ) => JSON.parse((await box.cli(['stats', '--by', 'day', '--json'], { env: { TZ } })).stdout).groups[0].key;
+    const dayIn = async (TZ) =>
+      JSON.parse((await box.cli(['stats', '--by', 'day', '--json'], { env: { TZ } })).stdout).groups[0].key;
     expect([await dayIn('UTC'), await dayIn('Pacific/Honolulu')]).toEqual(['2026-03-02', '2026-03-01']);
   });
 });

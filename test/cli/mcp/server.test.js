@@ -21,7 +21,15 @@ async function connect(box) {
 }
 
 function store(home, id, text) {
-  const details = { id, at: Date.now(), host: 'test', session: 'session-a', project: 'p', tool: 'Bash', subject: 'make' };
+  const details = {
+    id,
+    at: Date.now(),
+    host: 'test',
+    session: 'session-a',
+    project: 'p',
+    tool: 'Bash',
+    subject: 'make',
+  };
   saveArtifact(home, { ...details, rule: 'general', summary: [] }, text);
 }
 
@@ -33,10 +41,17 @@ test('savings and budget answer as the commands do, and see rows written while t
     annotations: { readOnlyHint: true },
     inputSchema: { properties: { since: { description: expect.stringContaining('7d') } } },
   });
-  recordInLedger(box.runtime(), { host: 'test', session: 'a', cwd: box.project }, { op: 'spill', baseline: 900, returned: 100 });
+  recordInLedger(
+    box.runtime(),
+    { host: 'test', session: 'a', cwd: box.project },
+    { op: 'spill', baseline: 900, returned: 100 },
+  );
   expect(JSON.parse((await call('savings')).text).saved_tokens).toBe(800);
   expect(JSON.parse((await call('savings', { since: '2999-01-01T00:00:00Z' })).text).saved_tokens).toBe(0);
-  expect(await call('savings', { since: 'lately' })).toEqual({ isError: true, text: expect.stringContaining('not "lately"') });
+  expect(await call('savings', { since: 'lately' })).toEqual({
+    isError: true,
+    text: expect.stringContaining('not "lately"'),
+  });
   expect(JSON.parse((await call('budget')).text)).toMatchObject({ used_pct: 0, limit_source: 'guess' });
 });
 
@@ -58,7 +73,10 @@ test('nothing outside the store is shown', async () => {
   store(box.home, 'abcd1234', 'public words');
   symlinkSync(join(box.root, 'artifacts/linked12.json'), join(box.home, 'artifacts/linked12.json'));
   const { call } = await connect(box);
-  expect(await call('show', { id: '../../../outside.txt' })).toEqual({ isError: true, text: expect.stringContaining('not an artifact id') });
+  expect(await call('show', { id: '../../../outside.txt' })).toEqual({
+    isError: true,
+    text: expect.stringContaining('not an artifact id'),
+  });
   expect(await call('show', { id: 'linked12' })).toEqual({ isError: true, text: expect.stringContaining('is a link') });
   expect((await call('search', { query: 'words' })).text).not.toContain('private');
 });

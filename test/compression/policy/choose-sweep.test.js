@@ -14,7 +14,12 @@ function exchange(name, input, result = {}) {
 
 const recent = () => [...exchange('Bash', { command: 'make' }), ...exchange('Edit', { file_path: '/in-use.ts' })];
 const plan = (old, options) =>
-  chooseSweep([...old, ...recent()], { keepRecent: 2, sweepEdits: false, countTokens: (text) => text.length, ...options });
+  chooseSweep([...old, ...recent()], {
+    keepRecent: 2,
+    sweepEdits: false,
+    countTokens: (text) => text.length,
+    ...options,
+  });
 
 test('old output moves, net of its stubs, and recent output stays', () => {
   const { items, freedTokens } = plan([...exchange('Read', { file_path: '/a.ts' }), ...exchange('mcp__db__query', {})]);
@@ -49,7 +54,11 @@ test('what a summary has replaced is no part of the context', () => {
 test('edit bodies move only when asked, and never those of a failed edit', () => {
   const edits = [
     ...exchange('Write', { file_path: '/a.ts', content: BIG }, { text: 'ok' }),
-    ...exchange('MultiEdit', { file_path: '/b.ts', edits: [{ old_string: 'a', new_string: BIG }, null] }, { text: 'ok' }),
+    ...exchange(
+      'MultiEdit',
+      { file_path: '/b.ts', edits: [{ old_string: 'a', new_string: BIG }, null] },
+      { text: 'ok' },
+    ),
     ...exchange('Edit', { file_path: '/c.ts', old_string: BIG, new_string: BIG }, { text: 'not found', isError: true }),
   ];
   expect(plan(edits).items).toEqual([]);
