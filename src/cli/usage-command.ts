@@ -60,13 +60,17 @@ export abstract class UsageCommand extends ReportCommand {
     const { runtime, prices, history, requests } = usage;
     const totals = totalsOf(requests, prices);
     this.report({ ...data, totals, pricesDate: prices.date, skipped: skippedIn(history) }, () => {
-      const widerPeriod = (this.since ?? this.until) ? 'a longer one' : undefined;
       const body =
         requests.length === 0
-          ? noUsageNote(runtime.env, widerPeriod)
+          ? noUsageNote(runtime.env, this.widerPeriod())
           : `${asText(totals)}\n\nCosts are at API list prices of ${prices.date}, whatever your plan.`;
       return [body, ...unpricedNotes(totals, runtime.home), ...skippedNotes(history)].join('\n');
     });
+  }
+
+  /** What to suggest when nothing was found, if a period was given. */
+  protected widerPeriod(): string | undefined {
+    return (this.since ?? this.until) ? 'a longer one' : undefined;
   }
 
   protected localTime(isoTime: string): string {

@@ -1,4 +1,5 @@
-import { dollars, wholeFigure } from '../analytics/usage/figures.ts';
+import { dollars } from '../analytics/savings/figures.ts';
+import { wholeFigure } from '../analytics/usage/figures.ts';
 import type { Totals } from '../analytics/usage/totals.ts';
 import { table } from './table.ts';
 

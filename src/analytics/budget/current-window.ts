@@ -1,5 +1,5 @@
 import type { Runtime } from '../../config/runtime.ts';
-import { DAY_MS } from '../../core/time.ts';
+import { DAY_MS, MINUTE_MS } from '../../core/time.ts';
 import { usageHistory } from '../usage/history.ts';
 import type { Request } from '../usage/request-set.ts';
 import { type UsageWindow, WINDOW_MS, windowsOf } from '../usage/windows.ts';
@@ -19,6 +19,11 @@ export interface CurrentWindow {
 /** Only input and output count towards the window. */
 export function billableTokens(requests: readonly Request[]): number {
   return requests.reduce((sum, { input, output }) => sum + input + output, 0);
+}
+
+/** Never 0, which means that no window is open. */
+export function minutesUntil(end: number, now: number): number {
+  return Math.max(1, Math.ceil((end - now) / MINUTE_MS));
 }
 
 /** Each window starts where the last one ended, so the chain has to be followed from a break in the work. */

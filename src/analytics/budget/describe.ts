@@ -1,4 +1,5 @@
-import { counted, dollars, duration, wholeFigure } from '../usage/figures.ts';
+import { counted, dollars } from '../savings/figures.ts';
+import { duration, wholeFigure } from '../usage/figures.ts';
 import { labelOf } from '../usage/label.ts';
 import type { Estimate } from './estimate.ts';
 import type { BudgetStatus } from './status.ts';

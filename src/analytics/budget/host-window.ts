@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Runtime } from '../../config/runtime.ts';
 import { readDerived, writeAtomically } from '../../store/files.ts';
+import { WINDOW_MS } from '../usage/windows.ts';
 import { accountFolder } from './account-folder.ts';
 
 const hostWindowSchema = z.object({
@@ -23,7 +24,7 @@ export function readHostWindow(runtime: Runtime): HostWindow | undefined {
 
 /** An idle session redraws its status line with the figures it last saw, which must not replace newer ones. */
 function isStale(reading: HostWindow, held: HostWindow): boolean {
-  if (reading.session === held.session) return false;
+  if (reading.session === held.session || reading.at - held.at > WINDOW_MS) return false;
   return reading.resetsAt === held.resetsAt ? reading.usedPct <= held.usedPct : reading.resetsAt < held.resetsAt;
 }
 

@@ -1,10 +1,9 @@
 import type { Runtime } from '../../config/runtime.ts';
-import { MINUTE_MS } from '../../core/time.ts';
 import { loadPrices } from '../prices.ts';
 import { totalsOf } from '../usage/totals.ts';
 import { WINDOW_HOURS, windowsOf } from '../usage/windows.ts';
 import { type Calibration, readCalibration } from './calibration.ts';
-import { billableTokens, type CurrentWindow, currentWindow } from './current-window.ts';
+import { billableTokens, type CurrentWindow, currentWindow, minutesUntil } from './current-window.ts';
 
 type LimitSource = 'calibrated' | 'host' | 'guess';
 
@@ -72,7 +71,7 @@ export function budgetStatus(runtime: Runtime): BudgetStatus {
     used_pct: usedPct,
     window_start: open ? new Date(open.start).toISOString() : null,
     window_end: open ? new Date(open.end).toISOString() : null,
-    time_left_minutes: open ? Math.max(1, Math.ceil((open.end - runtime.now()) / MINUTE_MS)) : 0,
+    time_left_minutes: open ? minutesUntil(open.end, runtime.now()) : 0,
     used: {
       billable: billableTokens(requests),
       input_tokens: totals.inputTokens,

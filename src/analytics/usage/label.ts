@@ -5,9 +5,8 @@ export function labelOf(text: string, maxChars: number): string {
   return clipped(text, maxChars).replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\ufffd');
 }
 
-const PROJECT_CHARS = 28;
-
-/** The host names a project by its whole path, of which the end tells the most. */
-export function projectLabel(project: string): string {
-  return labelOf(project.length > PROJECT_CHARS ? `…${project.slice(1 - PROJECT_CHARS)}` : project, PROJECT_CHARS);
+/** For a path, whose end tells the most. */
+export function pathLabel(path: string, maxChars: number): string {
+  const end = path.slice(1 - maxChars).replace(/^[\udc00-\udfff]/, '');
+  return labelOf(path.length > maxChars ? `…${end}` : path, maxChars);
 }

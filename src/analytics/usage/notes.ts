@@ -1,6 +1,6 @@
 import { transcriptFolders } from '../../hosts/claude-code/transcript-files.ts';
 import { priceOverridesPath } from '../prices.ts';
-import { counted } from './figures.ts';
+import { counted } from '../savings/figures.ts';
 import { labelOf } from './label.ts';
 import type { ScanCounts } from './scan.ts';
 import type { Totals } from './totals.ts';

@@ -3,7 +3,7 @@ import { describeEstimate } from '../../../analytics/budget/describe.ts';
 import { estimateTask } from '../../../analytics/budget/estimate.ts';
 import { KINDS_HELP } from '../../../analytics/budget/task-kinds.ts';
 import { loggedTasks, logTask } from '../../../analytics/budget/task-log.ts';
-import { counted } from '../../../analytics/usage/figures.ts';
+import { counted } from '../../../analytics/savings/figures.ts';
 import { UserError } from '../../../core/user-error.ts';
 import { GROUPS } from '../../command.ts';
 import { TaskCommand } from '../../task-command.ts';

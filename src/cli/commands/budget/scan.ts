@@ -1,6 +1,6 @@
 import { Command, Option } from 'clipanion';
 import { billableTokens } from '../../../analytics/budget/current-window.ts';
-import { counted } from '../../../analytics/usage/figures.ts';
+import { counted } from '../../../analytics/savings/figures.ts';
 import { usageHistory } from '../../../analytics/usage/history.ts';
 import { noUsageNote, skippedIn, skippedNotes } from '../../../analytics/usage/notes.ts';
 import { HOUR_MS } from '../../../core/time.ts';

@@ -1,6 +1,7 @@
 import { Command } from 'clipanion';
+import { dollars } from '../../../analytics/savings/figures.ts';
 import { blockOf } from '../../../analytics/usage/blocks.ts';
-import { dollars, duration } from '../../../analytics/usage/figures.ts';
+import { duration } from '../../../analytics/usage/figures.ts';
 import { type Totals, totalsOf } from '../../../analytics/usage/totals.ts';
 import { type UsageWindow, windowsOf } from '../../../analytics/usage/windows.ts';
 import { GROUPS } from '../../command.ts';

@@ -1,5 +1,5 @@
 import { Command } from 'clipanion';
-import { labelOf, projectLabel } from '../../../analytics/usage/label.ts';
+import { labelOf, pathLabel } from '../../../analytics/usage/label.ts';
 import { type SessionUsage, usageBySession } from '../../../analytics/usage/sessions.ts';
 import { GROUPS } from '../../command.ts';
 import { UsageCommand } from '../../usage-command.ts';
@@ -19,7 +19,7 @@ export class UsageSessionCommand extends UsageCommand {
     const labels = ({ lastActivity, sessionId, projectPath }: SessionUsage): string[] => [
       this.localTime(lastActivity),
       labelOf(sessionId.slice(0, 8), 8),
-      projectLabel(projectPath),
+      pathLabel(projectPath, 28),
     ];
     this.reportUsage(usage, { sessions }, (totals) =>
       usageTable(['last active', 'session', 'project'], sessions, (session) => [labels(session), session], totals),

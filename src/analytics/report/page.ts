@@ -1,0 +1,103 @@
+import type { Prices } from '../prices.ts';
+import { counted, dollars, percentOf, total } from '../savings/figures.ts';
+import type { SavingsSummary } from '../savings/summary.ts';
+import { shortFigure } from '../usage/figures.ts';
+import type { Request } from '../usage/request-set.ts';
+import { totalsOf } from '../usage/totals.ts';
+import type { Explanation } from '../usage/why/explain.ts';
+import { explanationTables, HOW_TRACED } from '../usage/why/tables.ts';
+import { contextChart } from './context-chart.ts';
+import { html, type Markup } from './html.ts';
+import { dataTable, section } from './parts.ts';
+import { savingsChart } from './savings-chart.ts';
+import { spendChart } from './spend-chart.ts';
+import { STYLES } from './styles.ts';
+
+interface ReportData {
+  requests: readonly Request[];
+  prices: Prices;
+  explanation: Explanation;
+  /** Grouped by rule. */
+  savings: SavingsSummary;
+  /** What the figures leave out. */
+  notes: string[];
+}
+
+function keyFigures({ requests, prices, explanation, savings }: ReportData): Markup {
+  const { totalCost, totalTokens, cacheReadTokens, unpricedModels } = totalsOf(requests, prices);
+  const sessions = new Set(requests.map(({ session }) => session)).size;
+  const misses = explanation.cacheMisses;
+  const { bill } = savings;
+  const spent = `${counted(requests.length, 'request')} in ${counted(sessions, 'session')}`;
+  const figures = [
+    [unpricedModels ? 'Spend, without unpriced models' : 'Spend at list prices', dollars(totalCost), spent],
+    ['Tokens', shortFigure(totalTokens), `${percentOf(cacheReadTokens, totalTokens)}% read from the cache`],
+    [
+      'Lost to cache misses',
+      dollars(total(misses, ({ cost }) => cost)),
+      counted(
+        total(misses, (miss) => miss.requests),
+        'request',
+      ),
+    ],
+    [
+      'Net tokens saved, estimated',
+      shortFigure(savings.saved_tokens),
+      bill?.paid_usd
+        ? `${dollars(bill.saved_usd)}, or ${bill.saved_pct}% of the bill of ${counted(bill.sessions, 'session')}`
+        : `${counted(savings.shortened, 'result')} shortened`,
+    ],
+  ];
+  const card = ([name, value, detail]: string[]): Markup =>
+    html`<div><dt>${name}</dt><dd>${value}</dd><dd>${detail}</dd></div>`;
+  return html`<dl class="figures">${figures.map(card)}</dl>`;
+}
+
+function spendSections({ requests, prices, explanation }: ReportData): Markup[] {
+  const context = 'Tokens sent with each request of the costliest sessions. A drop is a compaction.';
+  return [
+    section('Spend by day and cause', 'Days without use are left out.', spendChart(explanation.daily)),
+    section('Context growth by session', context, contextChart(requests, prices)),
+  ];
+}
+
+function savingsSection({ groups = [] }: SavingsSummary): Markup {
+  const about =
+    groups.length === 0
+      ? 'Nothing is recorded for this period. "spillway replay" shows what past sessions would have saved.'
+      : 'Estimated against what the host would have sent, less what was added or fetched back.';
+  return section('Savings by rule', about, savingsChart(groups));
+}
+
+function costliestSection(explanation: Explanation): Markup {
+  const { tools, commands, costliestCalls, cacheMisses } = explanationTables(explanation);
+  const pair = html`<div class="pair">${dataTable(tools)}${dataTable(commands)}</div>`;
+  return section('What cost the most', HOW_TRACED, html`${pair}${dataTable(costliestCalls)}${dataTable(cacheMisses)}`);
+}
+
+/** The whole report. It has no script, and its policy forbids loading anything. */
+export function reportPage(data: ReportData): string {
+  const { explanation, prices, savings, notes } = data;
+  const [first, last] = [explanation.daily[0], explanation.daily.at(-1)];
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Spillway report</title>
+${STYLES}
+</head>
+<body><main>
+<header><h1>Spillway report</h1>
+${first && html`<p>Claude Code usage from ${first.date} to ${last?.date}</p>`}
+${notes.map((note) => html`<p>${note}</p>`)}</header>
+${keyFigures(data)}
+${first && spendSections(data)}
+${savingsSection(savings)}
+${first && costliestSection(explanation)}
+<footer><p>Costs are at API list prices of ${prices.date}, whatever your plan. Commands and paths on this page come from your transcripts; read it before you share it.</p></footer>
+</main></body>
+</html>
+`.markup;
+}

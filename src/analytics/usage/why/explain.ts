@@ -1,0 +1,79 @@
+import { isAbsolute } from 'node:path';
+import type { Runtime } from '../../../config/runtime.ts';
+import { maskSecrets } from '../../../rules/secrets.ts';
+import { total } from '../../savings/figures.ts';
+import { calendarIn } from '../daily.ts';
+import { labelOf, pathLabel } from '../label.ts';
+import { groupedBy } from '../totals.ts';
+import { type ByCause, CAUSES, type Cause, noCauses } from './causes.ts';
+import { commandFamily } from './command-family.ts';
+import type { CacheMiss } from './request-charge.ts';
+import type { CallCost, traceAll } from './trace-all.ts';
+import type { TracedRequest } from './trace-thread.ts';
+
+export interface Spender {
+  name: string;
+  calls: number;
+  /** An estimate of the size of the results. */
+  tokens: number;
+  cost: number;
+}
+
+/** The JSON of `spillway usage why`. Costs are dollars; `causes` adds up to the bill. */
+export interface Explanation {
+  causes: { cause: Cause; cost: number }[];
+  tools: Spender[];
+  commands: Spender[];
+  costliestCalls: CallCost[];
+  cacheMisses: (CacheMiss & { requests: number })[];
+  daily: { date: string; costs: ByCause }[];
+}
+
+const SHELL_TOOLS = ['Bash', 'PowerShell'];
+
+const costliestFirst = <Item extends { cost: number }>(items: readonly Item[]): Item[] =>
+  items.toSorted((a, b) => b.cost - a.cost);
+
+function sizeAndCost(items: readonly { tokens: number; cost: number }[]): { tokens: number; cost: number } {
+  return { tokens: Math.round(total(items, ({ tokens }) => tokens)), cost: total(items, ({ cost }) => cost) };
+}
+
+function costsOf(requests: readonly TracedRequest[]): ByCause {
+  const sums = noCauses();
+  for (const { cost } of requests) for (const cause of CAUSES) sums[cause] += cost[cause];
+  return sums;
+}
+
+/** Ranks what was traced, keeping the `limit` costliest of each list. */
+export function explain(
+  { settings }: Runtime,
+  { requests, calls }: ReturnType<typeof traceAll>,
+  { limit, labelChars, zone }: { limit: number; labelChars: number; zone?: string },
+): Explanation {
+  const shown = (text: string): string =>
+    (isAbsolute(text) && !/\s/.test(text) ? pathLabel : labelOf)(maskSecrets(text, settings).text, labelChars);
+  const spenders = (groups: Map<string, CallCost[]>): Spender[] =>
+    costliestFirst([...groups].map(([name, group]) => ({ name, calls: group.length, ...sizeAndCost(group) })))
+      .slice(0, limit)
+      .map((spender) => ({ ...spender, name: shown(spender.name) }));
+  const shellCalls = calls.filter(({ tool }) => SHELL_TOOLS.includes(tool));
+  const misses = groupedBy(
+    requests.flatMap(({ miss }) => miss ?? []),
+    ({ reason }) => reason,
+  );
+  const dateOf = calendarIn(zone);
+  const days = groupedBy(requests, ({ request }) => dateOf(request.at));
+  const costs = costsOf(requests);
+  return {
+    causes: costliestFirst(CAUSES.map((cause) => ({ cause, cost: costs[cause] }))),
+    tools: spenders(groupedBy(calls, ({ tool }) => tool)),
+    commands: spenders(groupedBy(shellCalls, ({ subject }) => commandFamily(subject))),
+    costliestCalls: costliestFirst(calls)
+      .slice(0, limit)
+      .map((call) => ({ tool: shown(call.tool), subject: shown(call.subject), ...sizeAndCost([call]) })),
+    cacheMisses: costliestFirst(
+      [...misses].map(([reason, group]) => ({ reason, requests: group.length, ...sizeAndCost(group) })),
+    ),
+    daily: [...days].map(([date, ofDay]) => ({ date, costs: costsOf(ofDay) })),
+  };
+}

@@ -1,0 +1,62 @@
+import type { ToolCall } from '../../../core/conversation.ts';
+import { contextTokens, type RequestUsage } from '../../../hosts/claude-code/usage-row.ts';
+import type { Prices } from '../../prices.ts';
+import type { Exchange } from '../../savings/thread.ts';
+import type { Request } from '../request-set.ts';
+import { type ByCause, CAUSES, noCauses } from './causes.ts';
+import { growthOf } from './context-growth.ts';
+import { type CacheMiss, chargeFor } from './request-charge.ts';
+
+export interface TracedRequest {
+  request: Request;
+  cost: ByCause;
+  miss?: CacheMiss;
+}
+
+export interface TracedCall {
+  call: ToolCall;
+  tokens: number;
+  /** Of its result: sent once, then carried by every request until a compaction. */
+  cost: number;
+}
+
+/** Gives the history's record of a request if this thread is to be charged for it. */
+export type Claim = (usage: RequestUsage) => Request | undefined;
+
+/** Shares out the cost of one agent's requests among the things in its context. */
+export function traceThread(
+  exchanges: readonly Exchange[],
+  prices: Prices,
+  claim: Claim,
+): { requests: TracedRequest[]; calls: TracedCall[] } {
+  const requests: TracedRequest[] = [];
+  const held = noCauses();
+  const steps = exchanges.map((exchange, at) => {
+    const previous = exchange.opensContext ? undefined : exchanges[at - 1];
+    const growth = growthOf(exchange, previous);
+    // When the host trims a context we cannot see what went, so every part shrinks alike.
+    const kept = previous ? Math.min(1, contextTokens(exchange.usage) / contextTokens(previous.usage)) : 0;
+    const request = claim(exchange.usage);
+    const charge = request && chargeFor(prices, request, previous?.usage);
+    const { perCarriedToken = 0, perNewToken = 0, output = 0, miss } = charge ?? {};
+    const cost = { ...noCauses(), output, cacheMisses: miss?.cost ?? 0 };
+    for (const cause of CAUSES) {
+      cost[cause] += held[cause] * kept * perCarriedToken + growth.tokens[cause] * perNewToken;
+      held[cause] = held[cause] * kept + growth.tokens[cause];
+    }
+    if (request && charge) requests.push({ request, cost, miss });
+    return { results: growth.results, kept, perCarriedToken, perNewToken };
+  });
+
+  const callsById = new Map(exchanges.flatMap(({ reply }) => reply.calls).map((call) => [call.id, call]));
+  const calls: TracedCall[] = [];
+  let laterPrice = 0;
+  for (const { results, kept, perCarriedToken, perNewToken } of steps.reverse()) {
+    for (const { callId, tokens } of results) {
+      const call = callsById.get(callId) ?? { id: callId, name: '(unknown)', input: {} };
+      calls.push({ call, tokens, cost: tokens * (perNewToken + laterPrice) });
+    }
+    laterPrice = kept * (perCarriedToken + laterPrice);
+  }
+  return { requests, calls };
+}

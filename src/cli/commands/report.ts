@@ -1,0 +1,51 @@
+import { lstatSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { Command, Option } from 'clipanion';
+import { caveats } from '../../analytics/savings/describe.ts';
+import { summariseSavings } from '../../analytics/savings/summary.ts';
+import { noUsageNote, skippedNotes, unpricedNotes } from '../../analytics/usage/notes.ts';
+import { totalsOf } from '../../analytics/usage/totals.ts';
+import { explain } from '../../analytics/usage/why/explain.ts';
+import { traceAll } from '../../analytics/usage/why/trace-all.ts';
+import { UserError } from '../../core/user-error.ts';
+import { writeAtomically } from '../../store/files.ts';
+import { GROUPS } from '../command.ts';
+import { withProgress } from '../progress.ts';
+import { UsageCommand } from '../usage-command.ts';
+
+const LISTS = { limit: 8, labelChars: 110 };
+
+export class HtmlReportCommand extends UsageCommand {
+  static override paths = [['report']];
+  static override usage = Command.Usage({
+    category: GROUPS.savings,
+    description: 'Write a page of charts: spend, context growth and savings',
+    examples: [['The last month, to a file here', '$0 report --since 30d --out report.html']],
+  });
+
+  out = Option.String('-o,--out,--output', { description: 'The file to write (report.html in Spillway’s home).' });
+
+  async execute(): Promise<void> {
+    const usage = await this.readUsage();
+    const { runtime, requests, prices, history, since } = usage;
+    const path = resolve(runtime.cwd, this.out ?? join(runtime.home, 'report.html'));
+    if (lstatSync(path, { throwIfNoEntry: false })?.isFile() === false) {
+      throw new UserError(`${path} is not a regular file. Give --out the name of a file, such as report.html.`);
+    }
+    const traced = await withProgress(this.context.stderr, 'Tracing costs', (onProgress) =>
+      traceAll(runtime.env, usage, onProgress),
+    );
+    const explanation = explain(runtime, traced, { ...LISTS, zone: this.timezone });
+    const savings = summariseSavings(runtime, { since, by: 'rule', audit: { maxBytes: Number.POSITIVE_INFINITY } });
+    const notes = [
+      ...(requests.length === 0 ? [noUsageNote(runtime.env, this.widerPeriod())] : []),
+      ...unpricedNotes(totalsOf(requests, prices), runtime.home),
+      ...skippedNotes(history),
+      ...caveats(savings),
+      ...(this.until === undefined ? [] : ['Savings run up to now; the end of the period applies only to spend.']),
+    ];
+    const { reportPage } = await import('../../analytics/report/page.ts');
+    writeAtomically(path, reportPage({ requests, prices, explanation, savings, notes }));
+    this.report({ path, notes }, () => [...notes, `Wrote ${path}`].join('\n'));
+  }
+}

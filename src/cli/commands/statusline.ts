@@ -1,0 +1,27 @@
+import { isatty } from 'node:tty';
+import { Command } from 'clipanion';
+import { statusLine } from '../../analytics/budget/status-line.ts';
+import { parseStatusPayload } from '../../hosts/claude-code/status-payload.ts';
+import { GROUPS, SpillwayCommand } from '../command.ts';
+import { readStdin } from '../stdin.ts';
+
+const MAX_PAYLOAD_BYTES = 1_000_000;
+
+export class StatusLineCommand extends SpillwayCommand {
+  static override paths = [['statusline']];
+  static override usage = Command.Usage({
+    category: GROUPS.hosts,
+    description: 'Print context, usage window and savings for Claude Code’s status line',
+    details: `
+      Add this to Claude Code’s settings.json:
+
+      \`"statusLine": { "type": "command", "command": "spillway statusline" }\`
+    `,
+    examples: [['See the line without a session', '$0 statusline']],
+  });
+
+  async execute(): Promise<void> {
+    const input = isatty(0) ? '' : await readStdin(this.context.stdin, MAX_PAYLOAD_BYTES);
+    this.print(statusLine(this.openRuntime(), parseStatusPayload(input)));
+  }
+}

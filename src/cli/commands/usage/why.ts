@@ -1,0 +1,36 @@
+import { Command, Option } from 'clipanion';
+import { explain } from '../../../analytics/usage/why/explain.ts';
+import { explanationTables, HOW_TRACED } from '../../../analytics/usage/why/tables.ts';
+import { traceAll } from '../../../analytics/usage/why/trace-all.ts';
+import { wholeArgument } from '../../arguments.ts';
+import { GROUPS } from '../../command.ts';
+import { withProgress } from '../../progress.ts';
+import { table } from '../../table.ts';
+import { UsageCommand } from '../../usage-command.ts';
+
+const LABEL_CHARS = { text: 64, json: 500 };
+
+export class UsageWhyCommand extends UsageCommand {
+  static override paths = [['usage', 'why']];
+  static override usage = Command.Usage({
+    category: GROUPS.savings,
+    description: 'Name the tools, commands and cache misses that cost the most',
+    examples: [['Where last week’s money went', '$0 usage why --since 7d']],
+  });
+
+  limit = Option.String('--limit', '8', { description: 'Rows in each list (8).' });
+
+  async execute(): Promise<void> {
+    const limit = wholeArgument('--limit', this.limit, 1, 500);
+    const usage = await this.readUsage();
+    const traced = await withProgress(this.context.stderr, 'Tracing costs', (onProgress) =>
+      traceAll(usage.runtime.env, usage, onProgress),
+    );
+    const labelChars = LABEL_CHARS[this.json ? 'json' : 'text'];
+    const explanation = explain(usage.runtime, traced, { limit, labelChars, zone: this.timezone });
+    this.reportUsage(usage, explanation, () => {
+      const tables = Object.values(explanationTables(explanation)).filter(({ rows }) => rows.length > 0);
+      return [...tables.map(({ head, rows }) => table(head, rows)), HOW_TRACED].join('\n\n');
+    });
+  }
+}
