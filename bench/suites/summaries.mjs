@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { getEncoding } from 'js-tiktoken';
-import { ROOT } from '../../scripts/build-bundles.mjs';
+import { PLUGIN } from '../../test/support/build-plugin.js';
 import { loadSource } from '../load-source.mjs';
 import { againstBareNode, median, scratchFolder } from '../measure.mjs';
 
@@ -26,7 +26,7 @@ function keptShare(cases, kind) {
 function sessionEndCost(transcript) {
   const cwd = scratchFolder();
   const payload = { hook_event_name: 'SessionEnd', session_id: 'bench', cwd, transcript_path: transcript };
-  const argv = [process.execPath, join(ROOT, 'hooks/dist/hook.cjs'), 'claude-code'];
+  const argv = [process.execPath, join(PLUGIN, 'dist/hook.cjs'), 'claude-code'];
   const { ratio, peakMb } = againstBareNode({ argv, input: JSON.stringify(payload), env: { SPILLWAY_HOME: cwd } }, 5);
   if (!readdirSync(cwd).includes('projects')) throw new Error('The hook stored no summary.');
   return { megabytes: Number((statSync(transcript).size / 1e6).toFixed(1)), ratio, peakMb };
@@ -34,7 +34,7 @@ function sessionEndCost(transcript) {
 
 export async function run() {
   const folder = process.env.SPILLWAY_BENCH_TRANSCRIPTS;
-  if (!folder) return { skipped: 'Set SPILLWAY_BENCH_TRANSCRIPTS to a folder of Claude Code transcripts.' };
+  if (!folder) return console.log('Skipped: set SPILLWAY_BENCH_TRANSCRIPTS to a folder of Claude Code transcripts.');
   const {
     readConversation,
     draftSession,
@@ -78,9 +78,10 @@ export async function run() {
   };
   const joined = join(scratchFolder(), 'all.jsonl');
   writeFileSync(joined, Buffer.concat(paths.map((path) => readFileSync(path))));
-  return {
-    whole: figures(sessions.map((messages) => summarise(messages))),
-    first15000AtOneTwentieth: figures(sessions.map((messages) => summarise(opening(messages), { ratio: 0.05 }))),
-    sessionEnd: [paths[Math.floor(paths.length / 2)], paths.at(-1), joined].map(sessionEndCost),
-  };
+  console.table({
+    'whole sessions, default settings': figures(sessions.map((messages) => summarise(messages))),
+    'first 15,000 tokens, --ratio 0.05': figures(sessions.map((one) => summarise(opening(one), { ratio: 0.05 }))),
+  });
+  console.log('The session-end hook, in CPU time as a multiple of node -e 0:');
+  console.table([paths[Math.floor(paths.length / 2)], paths.at(-1), joined].map(sessionEndCost));
 }

@@ -56,7 +56,8 @@ function rateCues({ text, under, opensHeading }: Sentence, place: Place, isUser:
 function plainWeight({ text }: Sentence, index: number, place: Place, isUser: boolean): number {
   const specific = SPECIFIC.test(text) ? 1 : 0;
   if (isUser) return (place.turnsBefore === 0 ? 10 : 7) / (1 + index / 3) + specific / 2;
-  if (!place.isOutcome || NARRATION.test(text) || PREAMBLE.test(text)) return 1;
+  if (NARRATION.test(text) || PREAMBLE.test(text)) return 1;
+  if (!place.isOutcome) return text.length < 2 * SHORT_REPLY_CHARS ? 1 : 1 + specific;
   const opening = text.length < SHORT_REPLY_CHARS ? 2 : 5;
   return Math.max(1.5, opening / (1 + index / 3)) + specific + (place.turnsAfter === 0 ? 2 : 0);
 }

@@ -1,6 +1,6 @@
 import type { Message } from '../core/conversation.ts';
 import type { Note } from './note.ts';
-import { changedFile, type ToolUse } from './tool-uses.ts';
+import { changedFile, type ToolUse, textField } from './tool-uses.ts';
 
 const PATH_IN_TEXT = /(?<![\w./:@-])(?:[\w.-]{1,60}\/){1,12}[\w.-]{1,60}\.[a-z]{1,5}\b/g;
 const FILES_PER_NOTE = 6;
@@ -25,20 +25,24 @@ function mostFrequentFirst(paths: readonly string[]): string[] {
   return [...counts].sort((a, b) => b[1] - a[1]).map(([path]) => path);
 }
 
-/** The files that were changed, most edited first, or where no tool changed any, those that the messages name. */
+function listed(verb: string, mentions: readonly string[], weight: number, position: number): Note[] {
+  const paths = mostFrequentFirst(mentions);
+  const folder = /^(?:\w:)?[\\/]/.test(paths[0] ?? '') ? mainFolder(paths) : '';
+  const inFolder = paths.filter((path) => path.startsWith(folder)).map((path) => path.slice(folder.length));
+  const shown = [...inFolder, ...paths.filter((path) => !path.startsWith(folder))];
+  return Array.from({ length: Math.min(MAX_NOTES, Math.ceil(paths.length / FILES_PER_NOTE)) }, (_, at) => {
+    const lead = at === 0 ? `${verb} ${paths.length}${folder && `, in ${folder}`}: ` : '';
+    const text = lead + shown.slice(at * FILES_PER_NOTE, (at + 1) * FILES_PER_NOTE).join(', ');
+    return { section: 'files', position, text, weight: weight / (1 + at / 2) };
+  });
+}
+
+/** The files that were changed, most edited first. Where none was, those that were read, or else those named. */
 export function fileNotes(messages: readonly Message[], uses: readonly ToolUse[]): Note[] {
   const changed = uses.flatMap((use) => changedFile(use) ?? []);
-  const named = (): string[] => messages.flatMap((message) => message.text.match(PATH_IN_TEXT) ?? []);
-  const paths = mostFrequentFirst(changed.length > 0 ? changed : named());
-  const folder = changed.length > 0 ? mainFolder(paths) : '';
-  const lead = changed.length > 0 ? `Changed ${paths.length}${folder && `, in ${folder}`}` : 'Mentioned';
-  const short = [
-    ...paths.filter((path) => path.startsWith(folder)).map((path) => path.slice(folder.length)),
-    ...paths.filter((path) => !path.startsWith(folder)),
-  ];
-  return Array.from({ length: Math.min(MAX_NOTES, Math.ceil(paths.length / FILES_PER_NOTE)) }, (_, at) => {
-    const list = short.slice(at * FILES_PER_NOTE, (at + 1) * FILES_PER_NOTE).join(', ');
-    const weight = (changed.length > 0 ? 9 : 6) / (1 + at / 2);
-    return { section: 'files', position: messages.length, text: at === 0 ? `${lead}: ${list}` : list, weight };
-  });
+  if (changed.length > 0) return listed('Changed', changed, 9, messages.length);
+  const read = uses.flatMap(({ input, result }) => (!result.isError && textField(input, 'file_path')) || []);
+  if (read.length > 0) return listed('Read', read, 5, messages.length);
+  const named = messages.flatMap((message) => message.text.match(PATH_IN_TEXT) ?? []);
+  return listed('Mentioned', named, 6, messages.length);
 }

@@ -13,6 +13,8 @@ const LABEL = '[COMPRESSED SUMMARY: a lossy extract of an earlier conversation. 
 /** With less room than this, a summary could hold little but its headings. */
 export const MIN_BODY_TOKENS = 120;
 
+/** A caller's summariser may overshoot its room, but every prompt pays to read what is stored. */
+const MAX_STORED_TOKENS = 2 * MAX_SUMMARY_TOKENS;
 /** The room for messages kept whole: more when they were asked for by number. */
 const KEEP_SHARE = { usual: 0.35, asked: 0.75 };
 
@@ -58,6 +60,9 @@ export function finishSummary(runtime: Runtime, { body, maxTokens: _maxTokens, .
     throw new UserError(
       `${source} has about ${draft.originalTokens} tokens. A summary of ${tokens} is not smaller, so none was stored.`,
     );
+  }
+  if (tokens > MAX_STORED_TOKENS) {
+    throw new UserError(`A summary of ${tokens} tokens is over the limit of ${MAX_STORED_TOKENS}, so none was stored.`);
   }
   if (body.trim() === '') throw new UserError(`${source} gave an empty summary, so none was stored.`);
   return { version: 1, ...draft, text, tokens, at: runtime.now() };

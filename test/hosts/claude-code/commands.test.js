@@ -9,7 +9,10 @@ const bash = (command) => ({ tool: 'Bash', input: { command } });
 
 describe.each([CLIENTS.current, CLIENTS.noMods])('%s', (client) => {
   test('slash commands cost no context until they are used', async () => {
-    const { requests } = await drive({ prompt: 'Hello', steps: [DONE] }, client);
+    const { requests, events } = await drive({ prompt: 'Hello', steps: [DONE] }, client);
+    // A file named skill.md among the others would turn their whole folder into one command.
+    const offered = events.find(({ subtype }) => subtype === 'init').slash_commands;
+    expect(offered).toEqual(expect.arrayContaining(COMMANDS.map((name) => `spillway:${name}`)));
     const everything = JSON.stringify(requests.map(({ body }) => body));
     expect(everything).toContain('Hello');
     for (const name of COMMANDS) expect(everything).not.toContain(`spillway:${name}`);
@@ -22,6 +25,7 @@ describe.each([CLIENTS.current, CLIENTS.noMods])('%s', (client) => {
     COMMANDS.forEach((name, at) => {
       expect(sent[at].split(`Run \`spillway ${name}\` once`)[1]).toContain(`Arguments: ${words}`);
     });
+    expect(sent.at(-1)).toContain('`touch four`');
     expect(['one', 'two', 'three', 'four'].filter((name) => existsSync(join(root, 'project', name)))).toEqual([]);
   });
 
