@@ -9,59 +9,78 @@ import { askRtk } from './rtk.ts';
 
 type Freedom = HostCapabilities['rewrite'];
 
+/**
+ * A host that takes status 1 from `grep` as "no matches" goes by the last command in the text, which a rewrite hides.
+ * It reads `test` the same way, and this ending leaves every status as it was.
+ */
+const STATUS_IS_AN_ANSWER = ' && test 1';
+
 export interface RewritePlan {
-  decision: Extract<Decision, { kind: 'rewrite' }> | undefined;
-  /** Each step that led to the decision, in order. */
+  rewrite?: { command: string; via: 'rtk' | 'cap' };
+  /** Each step that led here, in order. */
   reasons: string[];
   /** What went wrong with RTK, if it is there and did not work. */
   fault?: string;
 }
 
-function leftAlone(...reasons: string[]): RewritePlan {
-  return { decision: undefined, reasons };
+interface ReadOnlyLine {
+  command: string;
+  pipelines: readonly JudgedPipeline[];
 }
 
-function capPlan(
-  command: string,
-  pipelines: readonly JudgedPipeline[],
-  freedom: Freedom,
-  maxLines: number,
-): RewritePlan {
+function capPlan({ command, pipelines }: ReadOnlyLine, freedom: Freedom, maxLines: number): RewritePlan {
   const capped = (text: string): RewritePlan => ({
-    decision: { kind: 'rewrite', command: text, via: 'cap' },
+    rewrite: { command: text, via: 'cap' },
     reasons: [`the cap stops it at ${maxLines} lines`],
   });
   const unbounded = pipelines.filter((pipeline) => pipeline.unbounded);
   if (freedom === 'any') return capped(withCap(command, unbounded, maxLines));
-  if (freedom === 'none') return leftAlone('this host would judge a capped command differently');
+  if (freedom === 'none') return { reasons: ['this host would judge a capped command differently'] };
   // Only the last pipeline, as nothing after it depends on its status.
   const last = pipelines.at(-1);
   if (last?.unbounded && last.failsInText) return capped(withHead(command, last, maxLines));
-  return leftAlone('this host allows only a bare head, which could hide a failure');
+  return { reasons: ['this host allows only a bare head, which could hide a failure'] };
+}
+
+function backendPlan(line: ReadOnlyLine, freedom: Freedom, runtime: Runtime): RewritePlan {
+  const { execRewriteBackend: backend, execRewriteUnchecked, captureMaxLines } = runtime.settings;
+  if (backend === 'head') return capPlan(line, freedom, captureMaxLines);
+  const rtk = freedom === 'any' || execRewriteUnchecked ? askRtk(line.command, line.pipelines, runtime) : undefined;
+  const reasons = [rtk?.reason ?? 'this host would judge RTK’s command differently'];
+  if (rtk?.kind === 'rewritten') return { rewrite: { command: rtk.command, via: 'rtk' }, reasons };
+  const fault = rtk?.kind === 'failed' ? rtk.reason : undefined;
+  if (backend === 'rtk' || rtk?.kind === 'denied') return { reasons, fault };
+  const cap = capPlan(line, freedom, captureMaxLines);
+  return { rewrite: cap.rewrite, reasons: [...reasons, ...cap.reasons], fault };
 }
 
 /** What would run in place of a command, and why. It runs nothing but `rtk rewrite`, and writes nothing. */
 export function planRewrite(command: string, freedom: Freedom, runtime: Runtime): RewritePlan {
-  const { execRewriteBackend: backend, execRewriteScope, execRewriteUnchecked, captureMaxLines } = runtime.settings;
-  if (backend === 'off') return leftAlone('execRewriteBackend is off');
+  if (runtime.settings.execRewriteBackend === 'off') return { reasons: ['execRewriteBackend is off'] };
   const verdict = judgeCommand(command);
-  if (verdict.kind !== 'unbounded') return leftAlone(verdict.reason);
-  if (execRewriteScope === 'simple' && verdict.pipelines.flatMap(({ stages }) => stages).length > 1) {
-    return leftAlone('execRewriteScope is simple, and this is more than one command');
+  if (verdict.kind !== 'unbounded') return { reasons: [verdict.reason] };
+  const { pipelines } = verdict;
+  if (runtime.settings.execRewriteScope === 'simple' && pipelines.flatMap(({ stages }) => stages).length > 1) {
+    return { reasons: ['execRewriteScope is simple, and this is more than one command'] };
   }
-  const mayAskRtk = backend !== 'head' && (freedom === 'any' || execRewriteUnchecked);
-  const rtk = mayAskRtk ? askRtk(command, verdict.pipelines, runtime) : undefined;
-  const reasons = [verdict.reason];
-  if (backend !== 'head') reasons.push(rtk?.reason ?? 'this host would judge RTK’s command differently');
-  if (rtk?.kind === 'rewritten') return { decision: { kind: 'rewrite', command: rtk.command, via: 'rtk' }, reasons };
-  const mayCap = backend !== 'rtk' && rtk?.kind !== 'denied';
-  const cap = mayCap ? capPlan(command, verdict.pipelines, freedom, captureMaxLines) : leftAlone();
-  return { ...cap, reasons: [...reasons, ...cap.reasons], fault: rtk?.kind === 'failed' ? rtk.reason : undefined };
+  const last = pipelines.at(-1);
+  // A final comment or `;` is left off, so that an ending can follow.
+  const { rewrite, reasons, fault } = backendPlan(
+    { command: command.slice(0, last?.end), pipelines },
+    freedom,
+    runtime,
+  );
+  const ending = last?.answersInStatus ? STATUS_IS_AN_ANSWER : '';
+  return {
+    rewrite: rewrite && { ...rewrite, command: rewrite.command + ending },
+    reasons: [verdict.reason, ...reasons],
+    fault,
+  };
 }
 
 export function beforeTool(event: BeforeToolEvent, runtime: Runtime): Decision {
   if (event.background) return PASS;
-  const { decision, fault } = planRewrite(event.command, event.can.rewrite, runtime);
+  const { rewrite, fault } = planRewrite(event.command, event.can.rewrite, runtime);
   if (fault) recordFault(runtime.home, 'rtk', fault, runtime.now());
-  return decision ?? PASS;
+  return rewrite ? { kind: 'rewrite', ...rewrite } : PASS;
 }

@@ -61,5 +61,6 @@ export function checkedAnswer(
       inserted.push(theirStage.name);
     }
   }
-  return inserted.length > 0 ? withSpansReplaced(answer, inserted, () => shellQuoted(program)) : undefined;
+  const line = answer.slice(0, proposed.pipelines.at(-1)?.end);
+  return inserted.length > 0 ? withSpansReplaced(line, inserted, () => shellQuoted(program)) : undefined;
 }

@@ -9,6 +9,7 @@ export interface JudgedPipeline extends Pipeline {
   /** Its output goes to the model, and nothing limits how much there is. */
   unbounded: boolean;
   failsInText: boolean;
+  answersInStatus: boolean;
 }
 
 export type Verdict =
@@ -46,14 +47,16 @@ function judgeStage(stage: SimpleCommand, at: number, stages: readonly SimpleCom
 function judgePipeline(pipeline: Pipeline): JudgedPipeline | string {
   let unbounded = false;
   let failsInText = false;
+  let answersInStatus = false;
   for (const [at, stage] of pipeline.stages.entries()) {
     const match = judgeStage(stage, at, pipeline.stages);
     if (match.kind === 'other') return match.reason;
     // A filter gives about as much as it is given.
     unbounded = match.rule.output === 'unbounded' && !discardsOutput(stage) && (unbounded || !match.readsStdin);
     failsInText = at === 0 && match.rule.failsInText === true && stage.redirects.length === 0;
+    answersInStatus = match.rule.answersInStatus === true && stage.assignments.length === 0;
   }
-  return { ...pipeline, unbounded, failsInText };
+  return { ...pipeline, unbounded, failsInText, answersInStatus };
 }
 
 /** Decides from the built-in rules whether a command line is worth rewriting, and safe to. Unknown means `other`. */

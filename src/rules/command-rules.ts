@@ -18,6 +18,8 @@ export interface CommandRule {
   minOperands?: number;
   /** Whenever it fails it says so, so a bare `| head` hides nothing but the number. */
   failsInText?: boolean;
+  /** Status 1 is an answer, such as "no matches", which hosts do not flag as an error. */
+  answersInStatus?: boolean;
 }
 
 /** The flags that may stand between a program and its subcommand. */

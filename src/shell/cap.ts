@@ -33,17 +33,11 @@ const KEEP_ORDER = '[ /dev/fd/9 -ef /dev/fd/2 ] && exec 2>&1; exec 9>&-';
 // biome-ignore lint/suspicious/noTemplateCurlyInString: the first stage's status, as bash and then zsh spell it
 const FIRST_STATUS = '"${PIPESTATUS[0]-${pipestatus[1]}}"';
 
-/**
- * Caps each of the pipelines where it stands, so that `cd`, `&&` and `||` around them work as before.
- * The program's name is repeated after `exit`, where it never runs: a host that reads status 1 as "no matches" does
- * so by the last command in the text.
- */
+/** Caps each of the pipelines where it stands, so that `cd`, `&&` and `||` around them work as before. */
 export function withCap(command: string, pipelines: readonly Pipeline[], maxLines: number): string {
   const limiter = `{ perl -e ${shellQuoted(LIMITER)} ${maxLines} ${CAPTURE_MAX_BYTES} 2>/dev/null || command cat; }`;
-  return withSpansReplaced(command, pipelines, (text, { stages }) => {
-    const program = stages.at(-1)?.name.value;
-    return `( { ${KEEP_ORDER}; ${text}; } | ${limiter}; exit ${FIRST_STATUS}; ${program} ) 9>&1`;
-  });
+  const capped = (text: string): string => `( { ${KEEP_ORDER}; ${text}; } | ${limiter}; exit ${FIRST_STATUS} ) 9>&1`;
+  return withSpansReplaced(command, pipelines, capped);
 }
 
 /** Whether the cap cut this output short. */

@@ -44,6 +44,14 @@ describe('which rewrite is used', () => {
     expect(['git log', 'seq 900'].map((command) => decide(box, command, { execRewriteBackend }).via)).toEqual(vias);
   });
 
+  test('a final command whose status is an answer is followed by a test, which keeps that status', () => {
+    const box = withRtk();
+    box.write(join(box.project, 'a.txt'), 'one\n');
+    expect(decide(box, 'git diff; # note').command).toBe('rtk git diff && test 1');
+    const statusOf = (command) => runInShell('bash', decide(box, command).command, box).status;
+    expect(['grep one a.txt', 'grep absent a.txt # note', 'grep one missing.txt'].map(statusOf)).toEqual([0, 1, 2]);
+  });
+
   test('the simple scope leaves chains and pipes alone', () => {
     const box = withRtk();
     const via = (command) => decide(box, command, { execRewriteScope: 'simple' }).via;
@@ -81,7 +89,7 @@ describe('RTK’s answer', () => {
   test.each([
     ['cat -n a.txt', 'rtk read -n a.txt'],
     ['cd src && LC_ALL=C ls -R 2>&1', 'cd src && LC_ALL=C rtk ls -R 2>&1'],
-    ['git log | grep fix', 'git log | rtk grep fix'],
+    ['git log | sort', 'git log | rtk sort'],
     ['ls; head -20 a.txt', 'rtk ls; rtk read a.txt --head-lines 20'],
   ])('to %j may be %j', (command, answer) => {
     expect(decide(answering(answer, 0), command)).toEqual({ kind: 'rewrite', command: answer, via: 'rtk' });

@@ -3,8 +3,8 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { planRewrite } from '../../src/pipeline/before-tool.ts';
 import { judgeCommand } from '../../src/rules/command-policy.ts';
-import { withCap } from '../../src/shell/cap.ts';
 import { sandbox } from '../support/sandbox.js';
 import { runInShell, SHELLS } from '../support/shells.js';
 
@@ -101,8 +101,8 @@ test.each(SHELLS)(
     const readOnly = line.filter((command) => judgeCommand(command).kind !== 'other');
     const property = fc.property(readOnly, (command) => {
       const original = run(command);
-      const unbounded = judgeCommand(command).pipelines?.filter((pipeline) => pipeline.unbounded);
-      if (unbounded) expect(run(withCap(command, unbounded, 10_000))).toEqual(original);
+      const { rewrite } = planRewrite(command, 'any', box.runtime({ execRewriteBackend: 'head' }));
+      if (rewrite) expect(run(rewrite.command)).toEqual(original);
       expect(filesIn(box.project)).toEqual(files);
     });
     fc.assert(property, { seed: 7, numRuns: RUNS, endOnFailure: true });

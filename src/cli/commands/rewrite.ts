@@ -24,11 +24,11 @@ export class RewriteCommand extends ReportCommand {
   async execute(): Promise<void> {
     const freedom = choiceArgument('--host-allows', this.hostAllows, ['any', 'suffix', 'none']);
     const original = (this.words.length > 1 ? this.words.map(shellQuoted) : this.words).join(' ');
-    const { decision, reasons } = planRewrite(original, freedom, this.openRuntime());
-    const command = decision?.command ?? original;
-    const outcome = decision ? `Rewritten with ${decision.via === 'rtk' ? 'RTK' : 'the cap'}` : 'Left alone';
+    const { rewrite, reasons } = planRewrite(original, freedom, this.openRuntime());
+    const command = rewrite?.command ?? original;
+    const outcome = rewrite ? `Rewritten with ${rewrite.via === 'rtk' ? 'RTK' : 'the cap'}` : 'Left alone';
     this.report(
-      { original, command, via: decision?.via ?? null, reasons },
+      { original, command, via: rewrite?.via ?? null, reasons },
       () => `${command}\n\n# ${outcome}: ${reasons.join('; ')}.`,
     );
   }

@@ -32,7 +32,7 @@ async function outcomes(commands, scenario, client) {
     command: commands[at],
     isError,
     prompted,
-    seen: seen.replaceAll(root, '').replace(`${FILTERED}\n`, ''),
+    seen: seen.replaceAll(root, '').replace(`${FILTERED}\n`, '').replace(FILTERED, '(Bash completed with no output)'),
   }));
 }
 
@@ -41,7 +41,7 @@ describe.each(Object.entries(CLIENTS))('the %s client', (_name, client) => {
 
   test.runIf(hasMods)('uses RTK first, and the cap otherwise', async () => {
     const env = { ...WITH_RTK, SPILLWAY_CAPTURE_MAX_LINES: '100' };
-    const steps = stepsOf(['git log --format=%s', 'find many', 'grep -r "" a.txt /dev/null', 'seq 99999999999']);
+    const steps = stepsOf(['git log --format=%s', 'find many', 'grep -H . a.txt', 'seq 99999999999']);
     const { toolResults } = await drive({ ...PROJECT, env, steps }, client);
     const [filtered, cut, whole, stopped] = toolResults;
     expect(filtered).toMatchObject({ seen: `${FILTERED}\nfirst`, isError: false });
@@ -83,6 +83,7 @@ describe.each(Object.entries(CLIENTS))('the %s client', (_name, client) => {
     const without = await outcomes(commands, { pluginDir: [] }, client);
     expect(without[0]).toMatchObject({ isError: false });
     expect(await outcomes(commands, { env: WITHOUT_RTK }, client)).toEqual(without);
+    expect(await outcomes(commands, { env: WITH_RTK }, client)).toEqual(without);
   });
 
   test.each([
