@@ -1,6 +1,6 @@
 import { CHECKPOINT_TOKENS, STUB_TOKENS, type SummaryCharge, USUAL_SUMMARY } from '../../compression/policy/costs.ts';
 import type { Settings } from '../../config/schema.ts';
-import { counted } from '../savings/figures.ts';
+import { counted, percentOf } from '../savings/figures.ts';
 import { PESSIMISTIC_SUMMARY, type ReplayMode } from './replay.ts';
 import { FETCH_BACK_WINDOW_REQUESTS } from './sight.ts';
 
@@ -20,6 +20,7 @@ export function assumptionsOf(mode: ReplayMode, settings: Settings, pricesDate: 
   return [
     ...always,
     'The policy acts in the main conversation only: when a turn ends, the last one included, and again if the cache then goes cold. It cannot see ahead. Recorded compactions stay as they were.',
+    `No change may cost more than ${percentOf(settings['longSessions.maxRisk'], 1)}% of what its session has cost so far.`,
     `A sweep leaves a stub of ${STUB_TOKENS} tokens for each item and rewrites the cache from the system prompt on. Edit bodies ${settings['longSessions.sweepEdits'] ? 'are' : 'are not'} swept. Dropped thinking is not credited.`,
     'A swept item is fetched back when any later call in its context uses something that only it held, or edits the file it showed.',
     `A summary needs a context of ${counted(settings['longSessions.compactFromTokens'], 'token')}. It costs two reads of the context, ${counted(USUAL_SUMMARY.outputTokens + CHECKPOINT_TOKENS, 'output token')} with its checkpoint, and ${rebuilding(USUAL_SUMMARY)}; in the pessimistic case, ${rebuilding(PESSIMISTIC_SUMMARY)}.`,

@@ -46,11 +46,12 @@ export interface ReplayInput {
 function leversOf(settings: Settings): Record<Exclude<Scenario, 'spill'>, Levers> {
   const sweep = { keepRecent: settings['longSessions.keepRecent'], sweepEdits: settings['longSessions.sweepEdits'] };
   const summary = { compactFromTokens: settings['longSessions.compactFromTokens'], charge: USUAL_SUMMARY };
+  const maxRisk = settings['longSessions.maxRisk'];
   return {
-    sweep: { sweep },
-    summary: { summary },
-    all: { sweep, summary },
-    pessimistic: { sweep, summary: { ...summary, charge: PESSIMISTIC_SUMMARY } },
+    sweep: { maxRisk, sweep },
+    summary: { maxRisk, summary },
+    all: { maxRisk, sweep, summary },
+    pessimistic: { maxRisk, sweep, summary: { ...summary, charge: PESSIMISTIC_SUMMARY } },
   };
 }
 

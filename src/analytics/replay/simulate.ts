@@ -12,6 +12,7 @@ import { type Step, tokensFor } from './steps.ts';
 
 /** What a simulation may do beyond shortening results as they arrive. */
 export interface Levers {
+  maxRisk?: number;
   sweep?: SweepOptions;
   summary?: { compactFromTokens: number; charge: SummaryCharge };
 }
@@ -43,10 +44,16 @@ interface Run {
   /** The smallest request so far. */
   prefixTokens: number;
   requests: number;
+  /** What the recorded requests have cost so far. */
+  recordedUsd: number;
   changedAt?: number;
   /** How the context changed since the last request, which decides what the next one pays for it. */
   change?: 'sweep' | 'summary';
   sizes: Map<string, number>;
+}
+
+function newOutcome(): Outcome {
+  return { savedUsd: 0, fetchBacks: [], sweeps: 0, sweptItems: 0, sweptFetchBacks: 0, summaries: 0 };
 }
 
 function newContext(removedTokens: number): Context {
@@ -108,9 +115,12 @@ function actBetweenTurns(run: Run, step: Step, ageMs: number): void {
     prices: step.prices,
     cache: { ageMs, lifetimeMs: step.cacheLifetimeMs },
     requests,
+    spent: run.recordedUsd - outcome.savedUsd,
     requestsSinceChange: changedAt === undefined ? undefined : requests - changedAt,
+    lastChange: run.context.sweptTokens > 0 ? 'sweep' : 'summary',
     sweptTokens: run.context.sweptTokens,
     fetchBacks: { moved: outcome.sweptItems, fetched: outcome.sweptFetchBacks },
+    maxRisk: levers.maxRisk ?? 0,
     compactFromTokens: levers.summary?.compactFromTokens ?? Number.POSITIVE_INFINITY,
   });
   if (action === 'sweep') sweep(run, plan);
@@ -129,7 +139,9 @@ function carryingSaving(run: Run, previous: Step, { carryPrice, prices, contextT
 }
 
 function takeStep(run: Run, step: Step): void {
-  const { context, outcome } = run;
+  const { context } = run;
+  // A copied request shapes the context, but what it saved and cost is counted in the transcript it came from.
+  const outcome = step.isCopy ? newOutcome() : run.outcome;
   for (const { callId, rule, wholeTokens, shownTokens } of step.spills) {
     context.sight.hide({ part: 'hidden', callId }, { tokens: wholeTokens, since: run.requests, rule });
     context.removedTokens += wholeTokens - shownTokens;
@@ -145,9 +157,17 @@ function takeStep(run: Run, step: Step): void {
 
 /** Plays one agent's recorded requests again, and prices the difference that the levers would have made. */
 export function simulate(steps: readonly Step[], levers: Levers): Outcome {
-  const outcome: Outcome = { savedUsd: 0, fetchBacks: [], sweeps: 0, sweptItems: 0, sweptFetchBacks: 0, summaries: 0 };
+  const outcome = newOutcome();
   const prefixTokens = Number.POSITIVE_INFINITY;
-  const run: Run = { levers, outcome, context: newContext(0), prefixTokens, requests: 0, sizes: new Map() };
+  const run: Run = {
+    levers,
+    outcome,
+    context: newContext(0),
+    prefixTokens,
+    requests: 0,
+    recordedUsd: 0,
+    sizes: new Map(),
+  };
   for (const [at, step] of steps.entries()) {
     const [previous, next] = [steps[at - 1], steps[at + 1]];
     run.prefixTokens = Math.min(run.prefixTokens, step.contextTokens);
@@ -156,9 +176,10 @@ export function simulate(steps: readonly Step[], levers: Levers): Outcome {
       run.changedAt = run.requests;
     } else if (previous && !step.isCopy) outcome.savedUsd += carryingSaving(run, previous, step);
     run.change = undefined;
-    if (!step.isCopy) takeStep(run, step);
+    takeStep(run, step);
     run.context.messages.push(...step.sent, step.reply);
     run.requests++;
+    run.recordedUsd += step.costUsd;
     if (step.isCopy || step.reply.calls.length > 0 || !(levers.sweep || levers.summary)) continue;
     actBetweenTurns(run, step, 0);
     const idleMs = next ? next.usage.at - step.usage.at : 0;

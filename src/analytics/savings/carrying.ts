@@ -1,12 +1,13 @@
 import type { TokenPrices } from '../../compression/policy/costs.ts';
 import { HOUR_MS, MINUTE_MS } from '../../core/time.ts';
 import { contextTokens, type RequestUsage } from '../../hosts/claude-code/usage-row.ts';
-import { type Prices, type Rates, ratesFor } from '../prices.ts';
+import { costOf, type Prices, type Rates, ratesFor } from '../prices.ts';
 import type { Exchange } from './thread.ts';
 
 /** An exchange with what one more token in it would have cost, in dollars. */
 export interface PricedExchange extends Exchange {
   contextTokens: number;
+  costUsd: number;
   /** `cacheWrite` is the price of a token that this request is the first to carry. */
   prices: TokenPrices;
   /** The price of a token that the request before carried too: a cache read, or a write as far as the cache missed. */
@@ -38,6 +39,7 @@ export function priceExchanges(exchanges: readonly Exchange[], table: Prices): P
     return {
       ...exchange,
       contextTokens: contextTokens(usage),
+      costUsd: costOf(table, usage) ?? 0,
       prices,
       carryPrice: hit * prices.cacheRead + (1 - hit) * prices.cacheWrite,
       cacheLifetimeMs: usesHourTier ? HOUR_MS : 5 * MINUTE_MS,

@@ -1,7 +1,7 @@
 import { contextAfterSummary, extraRequestCost, summaryCost, type TokenPrices, USUAL_SUMMARY } from './costs.ts';
 
 /** A session is expected to go on for as long as it has lasted, up to this. */
-const MAX_HORIZON_REQUESTS = 60;
+const MAX_HORIZON_REQUESTS = 100;
 /** A context gets this many requests of real work before it is changed again. */
 const MIN_REQUESTS_BETWEEN = 15;
 /** The share of requests that find the cache gone, and write the whole context again. */
@@ -26,14 +26,20 @@ export interface LongSessionState {
   cache: { ageMs: number; lifetimeMs: number };
   /** The requests of the whole session, across compactions. */
   requests: number;
+  /** What the session has cost so far, in the unit of the prices. Without it, a fair guess is made from `requests`. */
+  spent?: number;
   /** The requests since the latest sweep or summary, the host's own included. Absent if there was none. */
   requestsSinceChange?: number;
+  /** Which of the two that was. A summary need not wait after a sweep. */
+  lastChange?: 'sweep' | 'summary';
   /** What sweeps have freed since the latest summary. It counts towards `compactFromTokens`. */
   sweptTokens?: number;
   /** The items that this session's sweeps moved, and how many of them were fetched back. */
   fetchBacks?: { moved: number; fetched: number };
   /** `longSessions.compactFromTokens`. */
   compactFromTokens: number;
+  /** `longSessions.maxRisk`. A session can end at any turn, and what a change cost is then lost. */
+  maxRisk: number;
   /** The host is compacting now, so carrying on is no choice and `compact` means letting it. */
   hostIsCompacting?: boolean;
 }
@@ -54,29 +60,30 @@ interface Option {
   cost: number;
 }
 
-function isCold({ cache }: LongSessionState): boolean {
-  return cache.ageMs >= cache.lifetimeMs;
+/** The context is taken to have grown evenly, each token written once. */
+function spentBy({ spent, requests, contextTokens, prefixTokens, prices }: LongSessionState): number {
+  return (
+    spent ?? requests * extraRequestCost((prefixTokens + contextTokens) / 2, prices) + contextTokens * prices.cacheWrite
+  );
 }
 
 function sweepOption(state: LongSessionState): Option {
-  const { contextTokens, prefixTokens, sweep, prices, fetchBacks = { moved: 0, fetched: 0 } } = state;
+  const { contextTokens, prefixTokens, sweep, prices, cache, fetchBacks = { moved: 0, fetched: 0 } } = state;
   const rate = Math.min(1, (fetchBacks.fetched + PRIOR.fetched) / (fetchBacks.moved + PRIOR.moved));
   const swept = Math.max(prefixTokens, contextTokens - sweep.freedTokens);
   const freed = contextTokens - swept;
   const premium = prices.cacheWrite - prices.cacheRead;
-  const rewrite = isCold(state) ? -freed * premium : (swept - prefixTokens) * premium;
+  const rewrite = cache.ageMs >= cache.lifetimeMs ? -freed * premium : (swept - prefixTokens) * premium;
   const fetching = rate * (sweep.items * extraRequestCost(swept, prices) + freed * prices.cacheWrite);
   return { action: 'sweep', contextTokensAfter: swept + rate * freed, cost: rewrite + fetching };
 }
 
-function compactOption(state: LongSessionState): Option {
-  const { contextTokens, prefixTokens, prices } = state;
-  const cost = summaryCost({ contextTokens, prefixTokens, isCold: isCold(state) }, prices, USUAL_SUMMARY);
-  const dueAnyway = isCold(state) ? contextTokens * (prices.cacheWrite - prices.cacheRead) : 0;
+/** On a cold cache the summary's first read is a write, but carrying on would have paid for that write too. */
+function compactOption({ contextTokens, prefixTokens, prices }: LongSessionState): Option {
   return {
     action: 'compact',
     contextTokensAfter: contextAfterSummary(prefixTokens, USUAL_SUMMARY),
-    cost: cost - dueAnyway,
+    cost: summaryCost({ contextTokens, prefixTokens, isCold: false }, prices, USUAL_SUMMARY),
   };
 }
 
@@ -87,7 +94,8 @@ export function decideLongSession(state: LongSessionState): LongSessionDecision 
   const rent = horizonRequests * (prices.cacheRead + CACHE_MISS_RATE * prices.cacheWrite);
   const gainOf = (option: Option): number => (contextTokens - option.contextTokensAfter) * rent;
   const savingOf = (option: Option): number => gainOf(option) - option.cost;
-  const pays = (option: Option): boolean => gainOf(option) > SAFETY_FACTOR * Math.max(0, option.cost);
+  const pays = (option: Option): boolean =>
+    gainOf(option) > SAFETY_FACTOR * Math.max(0, option.cost) && option.cost <= state.maxRisk * spentBy(state);
   const take = (option: Option): LongSessionDecision => ({
     action: option.action,
     expectedSaving: savingOf(option),
@@ -102,9 +110,10 @@ export function decideLongSession(state: LongSessionState): LongSessionDecision 
     const relieves = sweep.freedTokens >= MIN_RELIEF * contextTokens;
     return take(hasSettled && relieves && sweepIsBetter ? sweeping : compacting);
   }
-  const mayCompact = contextTokens + sweptTokens >= state.compactFromTokens;
-  const options = mayCompact ? [sweeping, compacting] : [sweeping];
+  const mayCompact =
+    (hasSettled || state.lastChange === 'sweep') && contextTokens + sweptTokens >= state.compactFromTokens;
+  const options = [...(hasSettled ? [sweeping] : []), ...(mayCompact ? [compacting] : [])];
   const [best] = options.filter(pays).sort((a, b) => savingOf(b) - savingOf(a));
-  if (best && hasSettled) return take(best);
+  if (best) return take(best);
   return { action: 'carry-on', expectedSaving: 0, horizonRequests, contextTokensAfter: contextTokens };
 }
