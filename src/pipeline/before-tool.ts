@@ -6,6 +6,7 @@ import { type JudgedPipeline, judgeCommand } from '../rules/command-policy.ts';
 import { withCap, withHead } from '../shell/cap.ts';
 import { recordFault } from '../store/faults.ts';
 import { askRtk } from './rtk.ts';
+import { isSmallFile } from './small-file.ts';
 
 type Freedom = HostCapabilities['rewrite'];
 
@@ -54,6 +55,13 @@ function backendPlan(line: ReadOnlyLine, freedom: Freedom, runtime: Runtime): Re
   return { rewrite: cap.rewrite, reasons: [...reasons, ...cap.reasons], fault };
 }
 
+/** A host may count such a line as having read the files, and after a rewrite it would refuse to edit them. */
+function showsOnlySmallFiles(pipelines: readonly JudgedPipeline[], { cwd, settings }: Runtime): boolean {
+  return pipelines
+    .filter(({ unbounded }) => unbounded)
+    .every(({ shownFile }) => shownFile !== undefined && isSmallFile(shownFile, cwd, settings.captureMaxLines));
+}
+
 /** What would run in place of a command, and why. It runs nothing but `rtk rewrite`, and writes nothing. */
 export function planRewrite(command: string, freedom: Freedom, runtime: Runtime): RewritePlan {
   if (runtime.settings.execRewriteBackend === 'off') return { reasons: ['execRewriteBackend is off'] };
@@ -63,6 +71,7 @@ export function planRewrite(command: string, freedom: Freedom, runtime: Runtime)
   if (runtime.settings.execRewriteScope === 'simple' && pipelines.flatMap(({ stages }) => stages).length > 1) {
     return { reasons: ['execRewriteScope is simple, and this is more than one command'] };
   }
+  if (showsOnlySmallFiles(pipelines, runtime)) return { reasons: ['it only shows a small file'] };
   const last = pipelines.at(-1);
   // A final comment or `;` is left off, so that an ending can follow.
   const { rewrite, reasons, fault } = backendPlan(

@@ -5,7 +5,7 @@ import { type CommandRule, leadingFlagsOf, rulesNamed } from './command-rules.ts
 const MAX_SUBCOMMAND_WORDS = 2;
 
 export type RuleMatch =
-  { kind: 'read-only'; rule: CommandRule; readsStdin: boolean } | { kind: 'other'; reason: string };
+  { kind: 'read-only'; rule: CommandRule; readsStdin: boolean; shownFile?: string } | { kind: 'other'; reason: string };
 
 function listed(flags: string | undefined): string[] {
   return flags?.split(' ') ?? [];
@@ -58,7 +58,9 @@ function matchRule(name: string, rule: CommandRule, args: readonly Word[]): Rule
     return other(`this use of ${name} is not known to be read-only`);
   }
   const namesStdin = rule.minOperands !== undefined && operands.some(({ value }) => /^(?:-|\/dev\/stdin)$/.test(value));
-  return { kind: 'read-only', rule, readsStdin: namesStdin || operands.length < (rule.minOperands ?? 0) };
+  const readsStdin = namesStdin || operands.length < (rule.minOperands ?? 0);
+  const shownFile = operands.length === rule.showsFileAt ? operands.at(-1)?.value : undefined;
+  return { kind: 'read-only', rule, readsStdin, shownFile };
 }
 
 /** Finds the rule by which one command only reads. The longest name that has rules decides. */

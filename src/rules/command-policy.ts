@@ -10,6 +10,8 @@ export interface JudgedPipeline extends Pipeline {
   unbounded: boolean;
   failsInText: boolean;
   answersInStatus: boolean;
+  /** Set when all it does is show one file, or lines of it. */
+  shownFile?: string;
 }
 
 export type Verdict =
@@ -45,18 +47,22 @@ function judgeStage(stage: SimpleCommand, at: number, stages: readonly SimpleCom
 
 /** Gives the reason if the pipeline is not read-only. */
 function judgePipeline(pipeline: Pipeline): JudgedPipeline | string {
-  let unbounded = false;
-  let failsInText = false;
-  let answersInStatus = false;
+  let judged: JudgedPipeline = { ...pipeline, unbounded: false, failsInText: false, answersInStatus: false };
   for (const [at, stage] of pipeline.stages.entries()) {
     const match = judgeStage(stage, at, pipeline.stages);
     if (match.kind === 'other') return match.reason;
-    // A filter gives about as much as it is given.
-    unbounded = match.rule.output === 'unbounded' && !discardsOutput(stage) && (unbounded || !match.readsStdin);
-    failsInText = at === 0 && match.rule.failsInText === true && stage.redirects.length === 0;
-    answersInStatus = match.rule.answersInStatus === true && stage.assignments.length === 0;
+    const { rule, readsStdin, shownFile } = match;
+    const isBare = at === 0 && stage.redirects.length === 0;
+    judged = {
+      ...pipeline,
+      // A filter gives about as much as it is given.
+      unbounded: rule.output === 'unbounded' && !discardsOutput(stage) && (judged.unbounded || !readsStdin),
+      failsInText: isBare && rule.failsInText === true,
+      answersInStatus: rule.answersInStatus === true && stage.assignments.length === 0,
+      shownFile: isBare ? shownFile : undefined,
+    };
   }
-  return { ...pipeline, unbounded, failsInText, answersInStatus };
+  return judged;
 }
 
 /** Decides from the built-in rules whether a command line is worth rewriting, and safe to. Unknown means `other`. */

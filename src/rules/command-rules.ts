@@ -16,6 +16,8 @@ export interface CommandRule {
   script?: string;
   /** With fewer operands than this, the program reads its standard input. */
   minOperands?: number;
+  /** With exactly this many operands, the last is the one file that it shows. */
+  showsFileAt?: number;
   /** Whenever it fails it says so, so a bare `| head` hides nothing but the number. */
   failsInText?: boolean;
   /** Status 1 is an answer, such as "no matches", which hosts do not flag as an error. */

@@ -49,7 +49,20 @@ describe('which rewrite is used', () => {
     box.write(join(box.project, 'a.txt'), 'one\n');
     expect(decide(box, 'git diff; # note').command).toBe('rtk git diff && test 1');
     const statusOf = (command) => runInShell('bash', decide(box, command).command, box).status;
-    expect(['grep one a.txt', 'grep absent a.txt # note', 'grep one missing.txt'].map(statusOf)).toEqual([0, 1, 2]);
+    expect(['grep -r one .', 'grep -r absent . # note', 'grep one missing.txt'].map(statusOf)).toEqual([0, 1, 2]);
+  });
+
+  test('a line that only shows small files is left alone, and one that shows a long file is not', () => {
+    const box = sandbox();
+    box.write(join(box.project, 'short.txt'), 'line\n'.repeat(100));
+    box.write(join(box.project, 'long.txt'), 'line\n'.repeat(101));
+    const via = (command) => decide(box, command, { ...NO_RTK, captureMaxLines: 100 }).via;
+    for (const command of ['cat -n short.txt', 'rg line short.txt', 'echo start; cat short.txt']) {
+      expect(via(command)).toBeUndefined();
+    }
+    for (const command of ['cat long.txt', 'cat /dev/zero', 'rg line .', 'cat short.txt; ls']) {
+      expect(via(command)).toBe('cap');
+    }
   });
 
   test('the simple scope leaves chains and pipes alone', () => {
@@ -134,7 +147,7 @@ describe('finding RTK', () => {
     installFakeRtk(box, FAKE_RTK, join(box.env.HOME, "Zoë's $tools"));
     box.env.PATH = PATH;
     box.write(join(box.project, 'a.txt'), 'one\n');
-    const { command } = decide(box, 'cat a.txt', { execRewriteRtkBinary: "~/Zoë's $tools/rtk" });
+    const { command } = decide(box, 'cat a.txt /dev/null', { execRewriteRtkBinary: "~/Zoë's $tools/rtk" });
     expect(runInShell('bash', command, box).stdout).toBe('(filtered by rtk)\none\n');
   });
 

@@ -16,6 +16,7 @@ const ruleSchema = z.strictObject({
   script: optionalText,
   minOperands: z.optional(z.int()),
   maxOperands: z.optional(z.int()),
+  showsFileAt: z.optional(z.int()),
   failsInText: z.optional(z.boolean()),
   answersInStatus: z.optional(z.boolean()),
   examples: z.partialRecord(z.enum(['bounded', 'unbounded', 'other']), z.array(z.string()).check(z.minLength(1))),

@@ -41,12 +41,12 @@ describe.each(Object.entries(CLIENTS))('the %s client', (_name, client) => {
 
   test.runIf(hasMods)('uses RTK first, and the cap otherwise', async () => {
     const env = { ...WITH_RTK, SPILLWAY_CAPTURE_MAX_LINES: '100' };
-    const steps = stepsOf(['git log --format=%s', 'find many', 'grep -H . a.txt', 'seq 99999999999']);
+    const steps = stepsOf(['git log --format=%s', 'find many', 'grep -rh . src', 'seq 99999999999']);
     const { toolResults } = await drive({ ...PROJECT, env, steps }, client);
     const [filtered, cut, whole, stopped] = toolResults;
     expect(filtered).toMatchObject({ seen: `${FILTERED}\nfirst`, isError: false });
     expect(cut).toMatchObject({ seen: expect.stringContaining('output cut here'), isError: false });
-    expect(whole).toMatchObject({ seen: 'a.txt:one\na.txt:two', isError: false });
+    expect(whole).toMatchObject({ seen: 'three', isError: false });
     expect(stopped).toMatchObject({ seen: expect.stringContaining('command stopped here'), isError: true });
     expect(toolResults.some(({ prompted }) => prompted)).toBe(false);
   });
@@ -62,7 +62,8 @@ describe.each(Object.entries(CLIENTS))('the %s client', (_name, client) => {
   test('gives the same results and error flags as without Spillway', async () => {
     const commands = [
       'grep absent a.txt',
-      'rg absent a.txt',
+      'grep -r absent src',
+      'rg absent src',
       'cat a.txt | grep absent',
       'ls src && grep absent a.txt',
       'grep absent a.txt | sort',
@@ -84,6 +85,22 @@ describe.each(Object.entries(CLIENTS))('the %s client', (_name, client) => {
     expect(without[0]).toMatchObject({ isError: false });
     expect(await outcomes(commands, { env: WITHOUT_RTK }, client)).toEqual(without);
     expect(await outcomes(commands, { env: WITH_RTK }, client)).toEqual(without);
+  });
+
+  test.runIf(hasMods)('still counts a file that cat or grep showed as read', async () => {
+    const edit = (name, word) => ({
+      tool: 'Edit',
+      input: { file_path: `{{project}}/${name}`, old_string: word, new_string: 'new' },
+    });
+    const steps = [
+      ...stepsOf(['cat a.txt', 'grep -n three src/b.txt']).slice(0, -1),
+      ...[edit('a.txt', 'one'), edit('src/b.txt', 'three'), edit('guarded.txt', 'guarded')],
+      { text: 'done' },
+    ];
+    // With this model the client refuses to edit a file that was not read.
+    const scenario = { ...PROJECT, steps, args: ['--model', 'claude-haiku-4-5'], onPermissionPrompt: 'allow' };
+    const { toolResults } = await drive(scenario, client);
+    expect(toolResults.map(({ isError }) => isError)).toEqual([false, false, false, false, true]);
   });
 
   test.each([
