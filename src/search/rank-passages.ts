@@ -19,6 +19,8 @@ export interface Ranking<Source> {
   passages: RankedPassage<Source>[];
   /** The terms that no passage holds. */
   missing: Term[];
+  /** What a passage with every word would score. */
+  fullScore: number;
 }
 
 /** A record's fields, or a failure's name and message, are often on neighbouring lines. */
@@ -90,7 +92,8 @@ export function rankPassages<Source extends Searchable>(
     });
   });
   const missing = matches.filter(({ bySource }) => bySource.every(({ strengths }) => strengths.size === 0));
-  return { passages: passages.sort((a, b) => b.score - a.score), missing: missing.map(({ term }) => term) };
+  const fullScore = matches.reduce((sum, { term, weight }) => sum + (term.kind === 'pair' ? 0 : weight), 0);
+  return { passages: passages.sort((a, b) => b.score - a.score), missing: missing.map(({ term }) => term), fullScore };
 }
 
 /** The terms that one passage holds itself, as whole words. */

@@ -1,4 +1,5 @@
 import { clipped } from '../core/lines.ts';
+import { shellQuoted } from '../core/shell-quote.ts';
 import { UserError } from '../core/user-error.ts';
 import { compilePattern, isLong, piecesMatching, withinPatternDeadline } from '../search/grep.ts';
 import { placeOf, type Quote, safeCut, withoutColour } from '../search/passages.ts';
@@ -138,7 +139,7 @@ function grepExcerpt(
     const quotes = matchesIn(artifact.lines, widened(matches, span, context), span, pattern);
     const excerpt = filled(quotes, span, maxChars, (quote) => `${placeOf(quote)}: ${quote.text}`);
     const hint = matches.length > 0 ? '' : ' (JavaScript syntax, as in a|b; -i ignores case)';
-    const flags = ` --grep='${grep.replaceAll("'", "'\\''")}'${ignoreCase ? ' -i' : ''}${context ? ` -C ${context}` : ''}`;
+    const flags = ` --grep=${shellQuoted(grep)}${ignoreCase ? ' -i' : ''}${context ? ` -C ${context}` : ''}`;
     return framed(artifact, excerpt, `matches on ${matches.length} of lines ${span.first}-${span.last}${hint}`, flags);
   });
 }

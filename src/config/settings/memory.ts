@@ -1,6 +1,25 @@
-import { flag, text, userOnly } from '../setting.ts';
+import { amount, choice, flag, text, userOnly, whole } from '../setting.ts';
 
 export const MEMORY_SETTINGS = {
   namespace: userOnly(text('auto', 'Whose memories, skills and summaries to use; `auto` is this project’s.')),
   autoSaveMemories: userOnly(flag(false, 'Save prompts that start with “remember that”.')),
+  'context.maxTokens': whole(
+    4000,
+    50,
+    'The budget for all that one prompt or one `context` call gets, frame included.',
+  ),
+  'context.keywordWeight': amount(0.6, 0, 1, 'How much the match with the prompt counts in an item’s score.'),
+  'context.recencyWeight': amount(0.25, 0, 1, 'How much being recent counts in an item’s score.'),
+  'context.priorityWeight': amount(0.15, 0, 1, 'How much priority counts in an item’s score.'),
+  'context.minInjectionScore': amount(0.12, 0, 1, 'The score that a matching item needs.'),
+  'context.includeMemories': flag(true, 'Offer memories.'),
+  'context.includeSkills': flag(true, 'Offer saved skills.'),
+  'context.includeSummaries': flag(true, 'Offer summaries of earlier sessions.'),
+  'grounding.mode': choice(
+    ['strict', 'normal', 'off'],
+    '`strict` needs a clear match, `normal` takes a likely one, and `off` injects nothing.',
+  ),
+  'grounding.verbatimCritical': flag(true, 'Give a critical memory whole or not at all.'),
+  'grounding.includeHeader': flag(true, 'Start a bundle with a short note on how to treat it.'),
+  'grounding.citeSources': flag(true, 'Give each item’s priority, score and date beside its id.'),
 };

@@ -1,0 +1,59 @@
+import * as z from 'zod/mini';
+import { parseUserJson, readUserText } from '../config/user-file.ts';
+import { clipped } from '../core/lines.ts';
+import { UserError } from '../core/user-error.ts';
+import { PRIORITIES } from './store.ts';
+
+const MAX_EXPORT_BYTES = 50_000_000;
+
+const isTime = (value: string | number): boolean => !Number.isNaN(new Date(value).getTime());
+const time = z.nullish(z.union([z.string(), z.number()]).check(z.refine(isTime)));
+const times = { createdAt: time, updatedAt: time };
+
+/** TokenSmith's export format, which is ours too. Its ids, hashes and token counts are derived, so they are ignored. */
+const exportSchema = z.object({
+  version: z.literal(1),
+  memories: z.array(
+    z.object({
+      key: z.string(),
+      content: z.string(),
+      tags: z.nullish(z.array(z.string())),
+      priority: z.nullish(z.enum(PRIORITIES)),
+      ...times,
+    }),
+  ),
+  skills: z.optional(
+    z.array(z.object({ name: z.string(), description: z.nullish(z.string()), template: z.string(), ...times })),
+  ),
+  summaries: z.optional(
+    z.array(
+      z.object({
+        sessionId: z.nullish(z.string()),
+        scope: z.enum(['session', 'project']),
+        title: z.string(),
+        content: z.string(),
+        originalTokenCount: z.nullish(z.number()),
+        ...times,
+      }),
+    ),
+  ),
+});
+
+export type ExportFile = z.infer<typeof exportSchema>;
+
+function expectationOf(issue: z.core.$ZodIssue): string {
+  if (issue.code === 'invalid_value') return issue.values.join(' or ');
+  if (issue.code !== 'invalid_type') return 'a date such as 2026-03-01T09:00:00Z';
+  return { string: 'text', array: 'a list', object: 'an object' }[String(issue.expected)] ?? `a ${issue.expected}`;
+}
+
+export function readExport(path: string): ExportFile {
+  const { data, error } = z.safeParse(exportSchema, parseUserJson(readUserText(path, MAX_EXPORT_BYTES), path), {
+    reportInput: true,
+  });
+  const issue = error?.issues[0];
+  if (data) return data;
+  if (!issue?.path.length) throw new UserError(`${path}: this is not a Spillway or TokenSmith export.`);
+  const found = issue.input === undefined ? 'but is missing' : `not ${clipped(JSON.stringify(issue.input), 40)}`;
+  throw new UserError(`${path}: ${z.core.toDotPath(issue.path)} must be ${expectationOf(issue)}, ${found}.`);
+}

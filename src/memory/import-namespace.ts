@@ -1,0 +1,156 @@
+import {
+  deleteSummary,
+  listSummaries,
+  MAX_STORED_SUMMARIES,
+  type Summary,
+  writeSummary,
+} from '../compression/summaries.ts';
+import type { Runtime } from '../config/runtime.ts';
+import { fingerprint } from '../core/fingerprint.ts';
+import { estimateTokens } from '../core/token-estimate.ts';
+import { messageOf, UserError } from '../core/user-error.ts';
+import { maskSecrets } from '../rules/secrets.ts';
+import { addSkill } from '../skills/add-skill.ts';
+import { deleteSkill, readSkill, writeSkill } from '../skills/store.ts';
+import type { Scope } from '../store/namespace.ts';
+import { checkMemory } from './check-memory.ts';
+import { type ExportFile, readExport } from './export-format.ts';
+import { readMemory, removeMemory, writeMemory } from './store.ts';
+
+export interface ImportCounts {
+  memories: number;
+  skills: number;
+  summaries: number;
+  /** Items that were left out because they are here already, or because there is no room for more summaries. */
+  skipped: number;
+}
+
+/** The writing of one item, and the way back from it. */
+interface Step {
+  kind: 'memories' | 'skills' | 'summaries';
+  name: string;
+  exists: boolean;
+  apply: () => void;
+  undo: () => void;
+}
+
+const millisOf = (time: string | number | null | undefined, fallback: number): number =>
+  new Date(time ?? fallback).getTime();
+
+function memorySteps(runtime: Runtime, scope: Scope, { memories }: ExportFile): Step[] {
+  return memories.map(({ key, content, tags, priority, ...times }) => {
+    const updatedAt = millisOf(times.updatedAt, runtime.now());
+    const createdAt = millisOf(times.createdAt, updatedAt);
+    const given = { key, content, tags: tags ?? [], priority: priority ?? 'normal', scope, createdAt, updatedAt };
+    const { memory } = checkMemory(given, runtime.settings);
+    const before = readMemory(runtime, scope, memory.key);
+    return {
+      kind: 'memories',
+      name: memory.key,
+      exists: before !== undefined,
+      apply: () => writeMemory(runtime, memory),
+      undo: () => (before ? writeMemory(runtime, before) : removeMemory(runtime, scope, memory.key)),
+    };
+  });
+}
+
+function skillSteps(runtime: Runtime, scope: Scope, { skills = [] }: ExportFile): Step[] {
+  return skills.map(({ name, description, template, updatedAt }) => {
+    const before = readSkill(runtime, scope, name);
+    const then = { ...runtime, now: () => millisOf(updatedAt, runtime.now()) };
+    return {
+      kind: 'skills',
+      name: name.normalize(),
+      exists: before !== undefined,
+      apply: () => addSkill(then, { name, description: description ?? '', body: template, scope }),
+      undo: () => (before ? writeSkill(runtime, before) : deleteSkill(runtime, scope, name)),
+    };
+  });
+}
+
+/** We keep one summary of a session and TokenSmith keeps them all, so the latest of each is taken. */
+function summariesOf(runtime: Runtime, { summaries = [] }: ExportFile): Summary[] {
+  const masked = (text: string): string => maskSecrets(text, runtime.settings).text;
+  const all = summaries.map(({ sessionId, scope, title, content, originalTokenCount, ...times }): Summary => {
+    const id = scope === 'project' ? 'project' : masked(sessionId ?? fingerprint(content));
+    const [at, tokens] = [millisOf(times.updatedAt ?? times.createdAt, runtime.now()), estimateTokens(content)];
+    return {
+      version: 1,
+      id,
+      scope,
+      title: masked(title),
+      text: masked(content),
+      at,
+      tokens,
+      originalTokens: originalTokenCount ?? tokens,
+    };
+  });
+  const latest = new Map(all.sort((a, b) => a.at - b.at).map((summary) => [summary.id, summary]));
+  return [...latest.values()].sort((a, b) => a.at - b.at);
+}
+
+/** Never more than there is room for, as writing one more would drop a summary that is already here. */
+function summarySteps(runtime: Runtime, file: ExportFile): Step[] {
+  const stored = new Map(listSummaries(runtime, MAX_STORED_SUMMARIES).map((summary) => [summary.id, summary]));
+  const incoming = summariesOf(runtime, file);
+  const fresh = incoming.filter(({ id }) => !stored.has(id)).reverse();
+  const overflow = new Set(fresh.slice(MAX_STORED_SUMMARIES - stored.size));
+  return incoming
+    .filter((summary) => !overflow.has(summary))
+    .map((summary) => {
+      const before = stored.get(summary.id);
+      return {
+        kind: 'summaries',
+        name: summary.id,
+        exists: before !== undefined,
+        apply: () => writeSummary(runtime, summary),
+        undo: () => (before ? writeSummary(runtime, before) : deleteSummary(runtime, summary)),
+      };
+    });
+}
+
+function applyAllOrNone(steps: readonly Step[]): void {
+  const done: Step[] = [];
+  try {
+    for (const step of steps) {
+      step.apply();
+      done.push(step);
+    }
+  } catch (error) {
+    for (const step of done.reverse()) step.undo();
+    throw error;
+  }
+}
+
+function refuseRepeats(steps: readonly Step[]): void {
+  const seen = new Set<string>();
+  for (const { kind, name } of steps) {
+    if (seen.has(`${kind}:${name}`)) throw new UserError(`"${name}" stands twice under ${kind}.`);
+    seen.add(`${kind}:${name}`);
+  }
+}
+
+/** Imports all of an export or none of it. What is here already stays, unless `overwrite` is set. */
+export function importNamespace(runtime: Runtime, path: string, scope: Scope, overwrite: boolean): ImportCounts {
+  const file = readExport(path);
+  try {
+    const steps = [
+      ...skillSteps(runtime, scope, file),
+      ...memorySteps(runtime, scope, file),
+      ...(scope === 'project' ? summarySteps(runtime, file) : []),
+    ];
+    refuseRepeats(steps);
+    const wanted = steps.filter((step) => overwrite || !step.exists);
+    applyAllOrNone(wanted);
+    const count = (kind: Step['kind']): number => wanted.filter((step) => step.kind === kind).length;
+    const offered = file.memories.length + (file.skills?.length ?? 0) + (file.summaries?.length ?? 0);
+    return {
+      memories: count('memories'),
+      skills: count('skills'),
+      summaries: count('summaries'),
+      skipped: offered - wanted.length,
+    };
+  } catch (error) {
+    throw new UserError(`${path}: ${messageOf(error)} Nothing was imported.`);
+  }
+}

@@ -1,0 +1,62 @@
+import { listSummaries } from '../compression/summaries.ts';
+import type { Runtime } from '../config/runtime.ts';
+import { fingerprint } from '../core/fingerprint.ts';
+import { listSkills } from '../skills/store.ts';
+import { type Memory, type Priority, packedMemoriesIn, visibleMemories } from './store.ts';
+
+/** A memory, a skill or a summary, as the ranker and the bundle see it. */
+export interface Item {
+  kind: 'memory' | 'skill' | 'summary';
+  name: string;
+  /** The few words that say what it is about. A match here counts most. */
+  topic: string;
+  /** The rest of what a prompt is matched against. */
+  matched: string;
+  text: string;
+  priority: Priority;
+  updatedAt: number;
+}
+
+export function memoryItem({ key, tags, content, priority, updatedAt }: Memory): Item {
+  const topic = `${key} ${tags.join(' ')}`;
+  return { kind: 'memory', name: key, topic, matched: content, text: content, priority, updatedAt };
+}
+
+/** Differs once the text does, so that a changed memory reaches a context that has its old form. */
+export function injectionKeyOf({ kind, name, text }: Item): string {
+  return `${kind}:${fingerprint(`${name}\n${text}`)}`;
+}
+
+export function memoryItems(runtime: Runtime): Item[] {
+  return runtime.settings['context.includeMemories'] ? visibleMemories(runtime, packedMemoriesIn).map(memoryItem) : [];
+}
+
+/** A template is full of general instructions, so a skill is matched by what it says it is for. */
+function skillItems(runtime: Runtime): Item[] {
+  return listSkills(runtime).map(({ name, description, body, updatedAt }) => {
+    return {
+      kind: 'skill',
+      name,
+      topic: name,
+      matched: description || body,
+      text: body,
+      priority: 'normal',
+      updatedAt,
+    };
+  });
+}
+
+function summaryItems(runtime: Runtime): Item[] {
+  return listSummaries(runtime).map(({ id, title, text, at }) => {
+    const body = text.replace(/^\[COMPRESSED SUMMARY.*\n+/, '');
+    return { kind: 'summary', name: id, topic: title, matched: body, text: body, priority: 'normal', updatedAt: at };
+  });
+}
+
+/** All that this project has saved, of the kinds that the settings offer. */
+export function savedItems(runtime: Runtime): Item[] {
+  return memoryItems(runtime).concat(
+    runtime.settings['context.includeSkills'] ? skillItems(runtime) : [],
+    runtime.settings['context.includeSummaries'] ? summaryItems(runtime) : [],
+  );
+}

@@ -1,0 +1,53 @@
+import type { Runtime } from '../../config/runtime.ts';
+import type { Contribution, FeatureHandler } from '../../core/contribution.ts';
+import type { PromptEvent } from '../../core/events.ts';
+import { saveIfAsked } from '../auto-save.ts';
+import { type Budget, remainderOf } from '../budget.ts';
+import { bundleOf } from '../bundle.ts';
+import { injectedKeys, noteInjected } from '../injected.ts';
+import { type Item, injectionKeyOf, memoryItem, savedItems } from '../items.ts';
+import { rankItems, type Strictness } from '../rank-items.ts';
+import { type Injection, recallFor } from '../recall.ts';
+
+/** Nobody asked for these, and each is paid for in every later request. */
+const MAX_ITEMS = 4;
+const MAX_ITEM_CHARS = 2000;
+
+function savedFor(
+  event: PromptEvent,
+  runtime: Runtime,
+  strictness: Strictness,
+  budget: Budget,
+  given: ReadonlySet<string>,
+): Injection {
+  const isOffered = ({ kind, name, priority }: Item): boolean =>
+    priority !== 'archive' && !(kind === 'summary' && name === event.origin.session);
+  const ranked = rankItems(runtime, event.text, savedItems(runtime).filter(isOffered), strictness)
+    .slice(0, MAX_ITEMS)
+    .filter(({ item }) => !given.has(injectionKeyOf(item)));
+  const { text, included, leftOut } = bundleOf(ranked, budget, MAX_ITEM_CHARS, runtime.settings);
+  const named = text ? leftOut.filter(({ priority }) => priority === 'critical') : [];
+  return { text, keys: [...included.map(({ item }) => item), ...named].map(injectionKeyOf) };
+}
+
+/** Recalled output comes first, as the user asked for it. Saved items get what is left of the one budget. */
+export const handle: FeatureHandler<PromptEvent, Runtime> = (event, runtime, roomChars): Contribution[] => {
+  const { home, settings } = runtime;
+  const { session } = event.origin;
+  const saved = settings.autoSaveMemories ? saveIfAsked(runtime, event.text) : undefined;
+  if (saved) {
+    noteInjected(home, session, [injectionKeyOf(memoryItem(saved))]);
+    return [{ op: 'memory', notice: `Spillway saved this as memory ${saved.key}.` }];
+  }
+  const mode = settings['grounding.mode'];
+  if (mode === 'off') return [];
+  const given = injectedKeys(home, session);
+  const budget = { chars: roomChars, tokens: settings['context.maxTokens'] };
+  const recalled = settings.enablePromptRecall ? recallFor(event, runtime, budget, given) : undefined;
+  const items = savedFor(event, runtime, mode, recalled ? remainderOf(budget, `${recalled.text}\n\n`) : budget, given);
+  noteInjected(home, session, [...(recalled?.keys ?? []), ...items.keys]);
+  return [
+    { op: 'recall', text: recalled?.text },
+    { op: 'memory', text: items.text },
+  ];
+};

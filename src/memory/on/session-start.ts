@@ -1,0 +1,30 @@
+import type { Runtime } from '../../config/runtime.ts';
+import type { FeatureHandler } from '../../core/contribution.ts';
+import type { SessionStartEvent } from '../../core/events.ts';
+import { bundleOf } from '../bundle.ts';
+import { injectedKeys, noteInjected, openNewContext } from '../injected.ts';
+import { injectionKeyOf, memoryItems } from '../items.ts';
+
+/** Gives a context the critical memories it lacks. A resumed one still holds what it was given. */
+export const handle: FeatureHandler<SessionStartEvent, Runtime> = ({ origin, source }, runtime, roomChars) => {
+  const { home, settings } = runtime;
+  if (source !== 'resume') openNewContext(home, origin.session);
+  if (settings['grounding.mode'] === 'off') return undefined;
+  const given = injectedKeys(home, origin.session);
+  const critical = memoryItems(runtime)
+    .filter((item) => item.priority === 'critical' && !given.has(injectionKeyOf(item)))
+    .sort((a, b) => b.updatedAt - a.updatedAt)
+    .map((item) => ({ item, offset: 0 }));
+  const budget = { chars: roomChars, tokens: settings['context.maxTokens'] };
+  const { text, included, leftOut } = bundleOf(critical, budget, roomChars, settings);
+  noteInjected(
+    home,
+    origin.session,
+    included.map(({ item }) => injectionKeyOf(item)),
+  );
+  const notice =
+    leftOut.length > 0
+      ? `Spillway had no room for ${leftOut.length} critical memories. Shorten them, or save some with -p normal.`
+      : undefined;
+  return { op: 'memory', text, notice };
+};

@@ -1,0 +1,52 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { matcherOf } from '../search/matcher.ts';
+import { passagesOf } from '../search/passages.ts';
+import { type ArtifactInfo, artifactInfoSchema, INDEX_FILE } from '../store/artifact-index.ts';
+import { type ArtifactSource, readIntactArtifact, sourceOf } from '../store/artifact-source.ts';
+import { ifPresent, parseRecord } from '../store/files.ts';
+import { sessionFolder } from '../store/layout.ts';
+import type { FollowUp } from './follow-up.ts';
+
+/** A follow-up is about something recent, and the user is waiting. `search` reaches the rest. */
+const LATEST_ARTIFACTS = 50;
+const MAX_OPENED_CHARS = 200_000;
+const MAX_OPENED = 8;
+
+export function hasFailed({ exitCode, summary }: ArtifactInfo): boolean {
+  return (
+    Boolean(exitCode) || summary.some((line) => /\b(?:\w*error|fail(?:ed|ure)?|panic|fatal|exception)\b/i.test(line))
+  );
+}
+
+function latestArtifacts(home: string, session: string): ArtifactInfo[] {
+  const index = ifPresent(() => readFileSync(join(sessionFolder(home, session), INDEX_FILE), 'utf8')) ?? '';
+  const rows = index.split('\n').filter(Boolean).slice(-LATEST_ARTIFACTS);
+  const infos = rows.flatMap((row) => parseRecord(row, artifactInfoSchema) ?? []);
+  return [...new Map(infos.map((info) => [info.id, info])).values()].reverse().sort((a, b) => b.at - a.at);
+}
+
+/** The session's artifacts that are worth opening for a follow-up, going by their commands and key lines; newest first. */
+export function recallCandidates(home: string, session: string, { terms, wantsFailure }: FollowUp): ArtifactSource[] {
+  const infos = latestArtifacts(home, session);
+  const headlines = passagesOf(infos.map(({ tool, subject, summary }) => [tool, subject, ...summary].join(' ')));
+  const holders = terms.map(
+    (term) => new Set(Array.from(matcherOf(term)(headlines).keys(), (at) => headlines.lines[at])),
+  );
+  const promising = infos
+    .map((info, at) => {
+      const held = holders.reduce((sum, lines) => sum + (lines.has(at + 1) ? 1 / lines.size : 0), 0);
+      return { info, at, promise: held + Number(wantsFailure && hasFailed(info)) + 1 / (at + 2) };
+    })
+    .sort((a, b) => b.promise - a.promise);
+  const opened: { at: number; source: ArtifactSource }[] = [];
+  let chars = 0;
+  for (const { info, at } of promising) {
+    if (opened.length === MAX_OPENED || chars > MAX_OPENED_CHARS) break;
+    const artifact = readIntactArtifact(home, info.id);
+    if (!artifact) continue;
+    chars += artifact.chars;
+    opened.push({ at, source: sourceOf(artifact, `${artifact.lineCount} lines`) });
+  }
+  return opened.sort((a, b) => a.at - b.at).map(({ source }) => source);
+}

@@ -1,0 +1,85 @@
+import { matcherOf } from '../search/matcher.ts';
+import { passagesOf } from '../search/passages.ts';
+import { type RankedPassage, rankPassages, termsIn } from '../search/rank-passages.ts';
+import { phraseOf, type Term, termsOf } from '../search/terms.ts';
+import type { ArtifactSource } from '../store/artifact-source.ts';
+import type { FollowUp } from './follow-up.ts';
+import { hasFailed } from './recall-candidates.ts';
+
+type Passage = RankedPassage<ArtifactSource>;
+
+/** An artifact that answers a follow-up. */
+export interface Recalled {
+  source: ArtifactSource;
+  score: number;
+  /** The passages to quote, best first. */
+  passages: number[];
+}
+
+/** What saying "the error" or "that grep" is worth, on the scale of a line's score. */
+const REFERENCE_SCORE = 5;
+/** How much of a question's weight a line must have when nothing but the match makes it a follow-up. */
+const MIN_COVERAGE = { withName: 0.3, plain: 0.7 };
+const MIN_NAME_CHARS = 3;
+const MIN_SHARE_OF_BEST = 0.85;
+const OPENING_PASSAGES = 8;
+
+const isWord = ({ words }: Term): boolean => words.length === 1;
+
+function holds(lines: readonly string[], term: Term): boolean {
+  return matcherOf(term)(passagesOf(lines)).size > 0;
+}
+
+function isCloseMatch(best: Passage, terms: readonly Term[], fullScore: number): boolean {
+  const held = termsIn(best, terms);
+  const hasName = held.some(({ kind, words }) => kind === 'name' && words.join('').length >= MIN_NAME_CHARS);
+  if (hasName) return best.score >= fullScore * MIN_COVERAGE.withName;
+  return held.filter(isWord).length > 1 && best.score >= fullScore * MIN_COVERAGE.plain;
+}
+
+/** An artifact's summary, then its error lines if they were asked for, or else its first lines. */
+function keyPassages(source: ArtifactSource, wantsFailure: boolean): number[] {
+  const summary = source.info.summary.flatMap((line) => {
+    const phrase = phraseOf(line.replace(/\S*…$/, ''));
+    return phrase ? [...matcherOf(phrase)(source.passages).keys()].slice(0, 1) : [];
+  });
+  const errors = wantsFailure ? rankPassages([source], termsOf('error; failed; exception; panic; fatal')).passages : [];
+  const found = [...summary, ...errors.map(({ at }) => at)];
+  return found.length > 0 ? found : source.passages.starts.slice(0, OPENING_PASSAGES).map((_start, at) => at);
+}
+
+/** "What did that grep find": the latest artifact whose command has all the prompt's words. */
+function namedSource(
+  sources: readonly ArtifactSource[],
+  { terms, wantsFailure }: FollowUp,
+): ArtifactSource | undefined {
+  const named = sources.filter(({ title }) => terms.filter(isWord).every((term) => holds([title], term)));
+  return (wantsFailure && named.find(({ info }) => hasFailed(info))) || named[0];
+}
+
+function byLines(sources: readonly ArtifactSource[], { terms, refersBack, wantsFailure }: FollowUp): Recalled[] {
+  const { passages, missing, fullScore } = rankPassages(sources, terms);
+  const [best] = passages;
+  if (!best) return [];
+  const unknown = missing.filter((term) => isWord(term) && !holds([best.source.title], term));
+  const isMostlyKnown = unknown.length * 2 <= terms.filter(isWord).length;
+  if (!(refersBack && isMostlyKnown) && !isCloseMatch(best, terms, fullScore)) return [];
+  const leaders = passages.filter(({ score }) => score >= best.score * MIN_SHARE_OF_BEST);
+  const failed = leaders.filter(({ source }) => wantsFailure && hasFailed(source.info));
+  return [...new Set((failed.length > 0 ? failed : leaders).map(({ source }) => source))].map((source) => {
+    const own = passages.filter((passage) => passage.source === source);
+    const matching = own.map(({ at }) => at);
+    const key = refersBack ? keyPassages(source, wantsFailure) : [];
+    const score = (own[0]?.score ?? 0) + (refersBack ? REFERENCE_SCORE : 0);
+    return { source, score, passages: [...matching.slice(0, 3), ...key, ...matching.slice(3)] };
+  });
+}
+
+/** Which of the sources, newest first, answer a follow-up, and with which lines. */
+export function chooseRecalled(sources: readonly ArtifactSource[], followUp: FollowUp): Recalled[] {
+  const { refersBack, wantsFailure } = followUp;
+  const source = refersBack ? namedSource(sources, followUp) : undefined;
+  if (!source) return byLines(sources, followUp);
+  const passages = keyPassages(source, wantsFailure);
+  return [{ source, score: REFERENCE_SCORE, passages }];
+}
