@@ -22,7 +22,7 @@ export interface Prices {
 
 export type PricedRequest = TokenCounts & Pick<RequestUsage, 'model'> & Partial<Pick<RequestUsage, 'fast' | 'costUsd'>>;
 
-export const TOKEN_KINDS = ['input', 'output', 'cacheRead', 'cacheWrite5m', 'cacheWrite1h'] as const;
+const TOKEN_KINDS = ['input', 'output', 'cacheRead', 'cacheWrite5m', 'cacheWrite1h'] as const;
 
 function ratesOf({ input, output, cacheRead, cacheWrite5m, cacheWrite1h }: PriceEntry): Rates {
   return {
@@ -87,5 +87,8 @@ export function ratesFor(prices: Prices, request: PricedRequest): Rates | undefi
 export function costOf(prices: Prices, request: PricedRequest): number | undefined {
   if (request.costUsd !== undefined) return request.costUsd;
   const rates = ratesFor(prices, request);
-  return rates && TOKEN_KINDS.reduce((sum, kind) => sum + request[kind] * rates[kind], 0) / 1e6;
+  if (!rates) return undefined;
+  const writes = request.cacheWrite5m * rates.cacheWrite5m + request.cacheWrite1h * rates.cacheWrite1h;
+  const context = request.input * rates.input + request.cacheRead * rates.cacheRead + writes;
+  return (context + request.output * rates.output) / 1e6;
 }

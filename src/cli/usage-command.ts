@@ -4,7 +4,7 @@ import { loadPrices, type Prices } from '../analytics/prices.ts';
 import { type UsageHistory, usageHistory } from '../analytics/usage/history.ts';
 import { noUsageNote, skippedIn, skippedNotes, unpricedNotes } from '../analytics/usage/notes.ts';
 import type { Request } from '../analytics/usage/request-set.ts';
-import { type Totals, totalsOf } from '../analytics/usage/totals.ts';
+import type { Totals } from '../analytics/usage/totals.ts';
 import type { Runtime } from '../config/runtime.ts';
 import { UserError } from '../core/user-error.ts';
 import { timeArgument } from './arguments.ts';
@@ -55,16 +55,15 @@ export abstract class UsageCommand extends ReportCommand {
     return { runtime, prices, history, requests, since, until };
   }
 
-  /** Adds the totals, and what they leave out, to a report. */
-  protected reportUsage(usage: Usage, data: object, asText: (totals: Totals) => string): void {
+  /** Prints a report with what its totals leave out. */
+  protected reportUsage(usage: Usage, data: { totals: Totals } & Record<string, unknown>, asText: () => string): void {
     const { runtime, prices, history, requests } = usage;
-    const totals = totalsOf(requests, prices);
-    this.report({ ...data, totals, pricesDate: prices.date, skipped: skippedIn(history) }, () => {
+    this.report({ ...data, pricesDate: prices.date, skipped: skippedIn(history) }, () => {
       const body =
         requests.length === 0
           ? noUsageNote(runtime.env, this.widerPeriod())
-          : `${asText(totals)}\n\nCosts are at API list prices of ${prices.date}, whatever your plan.`;
-      return [body, ...unpricedNotes(totals, runtime.home), ...skippedNotes(history)].join('\n');
+          : `${asText()}\n\nCosts are at API list prices of ${prices.date}, whatever your plan.`;
+      return [body, ...unpricedNotes(data.totals, runtime.home), ...skippedNotes(history)].join('\n');
     });
   }
 

@@ -1,20 +1,22 @@
-import { DateTime } from 'luxon';
+import { Info } from 'luxon';
+import { dayOf, MINUTE_MS } from '../../core/time.ts';
 import type { Prices } from '../prices.ts';
 import type { Request } from './request-set.ts';
 import { groupedBy, type TotalsByModel, totalsByModel } from './totals.ts';
 
 export type DayUsage = { date: string } & TotalsByModel;
 
-/** Gives the calendar date of a time in a zone. It remembers the last day, as times mostly come in order. */
-export function calendarIn(zone?: string): (at: number) => string {
-  let day = { date: '', start: 0, end: -1 };
+/** Every zone's midnights and clock changes fall on a quarter of an hour. */
+const QUARTER_MS = 15 * MINUTE_MS;
+
+/** Gives the calendar date of a time in a zone. It remembers its last answer, as times mostly come in order. */
+export function calendarIn(zoneName?: string): (at: number) => string {
+  const zone = Info.normalizeZone(zoneName);
+  let last = { quarter: -1, date: '' };
   return (at) => {
-    if (at < day.start || at > day.end) {
-      // Naming a locale spares the look-up of the system's, which takes longer than a repeat scan.
-      const start = DateTime.fromMillis(at, { zone, locale: 'en-US' }).startOf('day');
-      day = { date: start.toISODate() ?? '', start: start.toMillis(), end: start.endOf('day').toMillis() };
-    }
-    return day.date;
+    const quarter = Math.floor(at / QUARTER_MS);
+    if (quarter !== last.quarter) last = { quarter, date: dayOf(at + zone.offset(at) * MINUTE_MS) };
+    return last.date;
   };
 }
 

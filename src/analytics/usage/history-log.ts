@@ -21,21 +21,22 @@ type Row = [
   hostCostUsd: number,
 ];
 
-const ROW_LENGTH = 11;
-const TEXT_COLUMNS = 3;
 const FAST = 1;
 const SIDECHAIN = 2;
 
 /** A tuple schema would say the same, at several times the cost of reading the row. */
-const isRow = (row: unknown): boolean =>
-  Array.isArray(row) &&
-  row.length >= ROW_LENGTH &&
-  row.every((cell, at) => at >= ROW_LENGTH || typeof cell === (at < TEXT_COLUMNS ? 'string' : 'number'));
-
-function batchSchema() {
-  const requests = z.custom<Row[]>((rows) => Array.isArray(rows) && rows.every(isRow));
-  return z.object({ version: z.literal(1), session: z.string(), project: z.string(), requests });
+function isRow(row: unknown): boolean {
+  if (!Array.isArray(row)) return false;
+  const numbers = row[3] + row[4] + row[5] + row[6] + row[7] + row[8] + row[9] + row[10];
+  return typeof row[0] === 'string' && typeof row[2] === 'string' && Number.isFinite(numbers);
 }
+
+const batchSchema = z.object({
+  version: z.literal(1),
+  session: z.string(),
+  project: z.string(),
+  requests: z.custom<Row[]>((rows) => Array.isArray(rows) && rows.every(isRow)),
+});
 
 function rowOf(request: Request): Row {
   const { id, requestId = '', model, at, input, output, cacheRead, cacheWrite5m, cacheWrite1h, costUsd = 0 } = request;
@@ -83,7 +84,7 @@ export function loggedBytes(folder: string, day: string): number {
 /** Every record of a UTC day. Scans that ran at once may have logged a request twice. */
 export function readLoggedDay(folder: string, day: string): Request[] {
   const requests: Request[] = [];
-  for (const { session, project, requests: rows } of readLog(logPath(folder, day), batchSchema()).records) {
+  for (const { session, project, requests: rows } of readLog(logPath(folder, day), batchSchema).records) {
     for (const row of rows) requests.push(requestOf(row, session, project));
   }
   return requests;

@@ -2,8 +2,8 @@ import type { Stats } from 'node:fs';
 import { basename, relative, sep } from 'node:path';
 import { fingerprint } from '../../core/fingerprint.ts';
 import { usageOfRow } from '../../hosts/claude-code/usage-row.ts';
-import { type FileLine, fileLines } from '../../store/file-lines.ts';
 import type { Bookmark } from './bookmarks.ts';
+import { byteLines, decoded } from './byte-lines.ts';
 import { addRequest, type Request, type RequestSet, requestsIn } from './request-set.ts';
 
 export interface Transcript {
@@ -15,6 +15,7 @@ export interface Transcript {
 
 /** A search is quickest from a rare first character, so this has no opening quote. */
 const USAGE_KEY = 'usage"';
+const NOT_ASCII = /[\x80-\xff]/;
 const FINGERPRINTED_CHARS = 500;
 
 const markOf = (line: string): string => fingerprint(`${line.length}${line.slice(-FINGERPRINTED_CHARS)}`);
@@ -23,17 +24,20 @@ const markOf = (line: string): string => fingerprint(`${line.length}${line.slice
 function usageOfLine(line: string): ReturnType<typeof usageOfRow> | 'damaged' {
   if (!line.includes(USAGE_KEY)) return line.startsWith('{') && line.endsWith('}') ? undefined : 'damaged';
   try {
-    return usageOfRow(JSON.parse(line));
+    const usage = usageOfRow(JSON.parse(line));
+    const hasWideName = usage && NOT_ASCII.test(usage.model + usage.session);
+    return hasWideName ? usageOfRow(JSON.parse(decoded(line))) : usage;
   } catch {
     return 'damaged';
   }
 }
 
 /** The lines after a bookmark, or undefined if the file has been rewritten since. */
-function linesAfter(path: string, bookmark: Bookmark): { lines: Iterable<FileLine>; from: number } | undefined {
-  const lines = fileLines(path, bookmark.lastLineAt);
+function linesAfter(path: string, bookmark: Bookmark): { lines: Iterable<string>; from: number } | undefined {
+  const lines = byteLines(path, bookmark.lastLineAt);
   const first = lines.next();
-  if (!first.done && markOf(first.value.text) === bookmark.lastLine) return { lines, from: first.value.end };
+  if (!first.done && markOf(first.value) === bookmark.lastLine)
+    return { lines, from: bookmark.lastLineAt + first.value.length };
   lines.return(undefined);
   return undefined;
 }
@@ -54,8 +58,8 @@ export function readTranscript(
   const found: RequestSet = new Map();
   let start = resumed?.from ?? 0;
   let lastLine: string | undefined;
-  for (const { text, end, isComplete } of resumed?.lines ?? fileLines(path)) {
-    const line = text.trim();
+  for (const text of resumed?.lines ?? byteLines(path)) {
+    const line = (start === 0 ? text.replace(/^\xef\xbb\xbf/, '') : text).trim();
     const usage = usageOfLine(line);
     if (typeof usage === 'object') {
       // A row with no id is named by its place, so that reading it again does not count it again.
@@ -64,13 +68,13 @@ export function readTranscript(
       addRequest(found, Object.assign(usage, { id, session, project }));
     }
     const isDamaged = usage === 'damaged' && line !== '';
-    if (isComplete) {
+    if (text.endsWith('\n')) {
       bookmark.damagedLines += Number(isDamaged);
       bookmark.rowsWithoutUsage += Number(usage === undefined);
       bookmark.lastLineAt = start;
       lastLine = text;
     } else bookmark.endsTorn = isDamaged;
-    start = end;
+    start += text.length;
   }
   if (lastLine !== undefined) bookmark.lastLine = markOf(lastLine);
   return { requests: requestsIn(found), bookmark };

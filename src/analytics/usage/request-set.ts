@@ -42,7 +42,5 @@ export function addRequest(set: RequestSet, request: Request): boolean {
 
 /** Oldest first. */
 export function requestsIn(set: RequestSet): Request[] {
-  const requests: Request[] = [];
-  for (const namesakes of set.values()) for (const request of namesakes) requests.push(request);
-  return requests.sort((a, b) => a.at - b.at);
+  return [...set.values()].flat().sort((a, b) => a.at - b.at);
 }

@@ -1,4 +1,6 @@
+import { totalTokens } from '../../hosts/claude-code/usage-row.ts';
 import { costOf, type Prices } from '../prices.ts';
+import { total } from '../savings/figures.ts';
 import type { Request } from './request-set.ts';
 
 /** The field names here and in the reports are ccusage's, so that scripts written for it keep working. */
@@ -32,30 +34,49 @@ export function groupedBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) 
   return groups;
 }
 
-export function totalsOf(requests: readonly Request[], prices: Prices): Totals {
-  const tokens: TokenTotals = { inputTokens: 0, outputTokens: 0, cacheCreationTokens: 0, cacheReadTokens: 0 };
-  const unpriced = new Set<string>();
-  let totalCost = 0;
-  for (const request of requests) {
-    tokens.inputTokens += request.input;
-    tokens.outputTokens += request.output;
-    tokens.cacheCreationTokens += request.cacheWrite5m + request.cacheWrite1h;
-    tokens.cacheReadTokens += request.cacheRead;
-    const cost = costOf(prices, request);
-    if (cost === undefined) unpriced.add(request.model);
-    else totalCost += cost;
+function noTotals(): Totals {
+  return { inputTokens: 0, outputTokens: 0, cacheCreationTokens: 0, cacheReadTokens: 0, totalTokens: 0, totalCost: 0 };
+}
+
+export function sumOfTotals(parts: readonly Totals[]): Totals {
+  const sum = noTotals();
+  for (const name of Object.keys(sum) as Exclude<keyof Totals, 'unpricedModels'>[]) {
+    sum[name] = total(parts, (part) => part[name]);
   }
-  const totalTokens = tokens.inputTokens + tokens.outputTokens + tokens.cacheCreationTokens + tokens.cacheReadTokens;
-  return { ...tokens, totalTokens, totalCost, ...(unpriced.size > 0 && { unpricedModels: [...unpriced].sort() }) };
+  const unpriced = new Set(parts.flatMap((part) => part.unpricedModels ?? []));
+  return unpriced.size > 0 ? { ...sum, unpricedModels: [...unpriced].sort() } : sum;
+}
+
+/** Costliest first. */
+function totalsOfEachModel(requests: readonly Request[], prices: Prices): [model: string, totals: Totals][] {
+  const byModel = new Map<string, Totals>();
+  for (const request of requests) {
+    const totals = byModel.get(request.model) ?? noTotals();
+    byModel.set(request.model, totals);
+    totals.inputTokens += request.input;
+    totals.outputTokens += request.output;
+    totals.cacheCreationTokens += request.cacheWrite5m + request.cacheWrite1h;
+    totals.cacheReadTokens += request.cacheRead;
+    totals.totalTokens += totalTokens(request);
+    const cost = costOf(prices, request);
+    if (cost === undefined) totals.unpricedModels ??= [request.model];
+    else totals.totalCost += cost;
+  }
+  return [...byModel].sort((a, b) => b[1].totalCost - a[1].totalCost);
+}
+
+export function totalsOf(requests: readonly Request[], prices: Prices): Totals {
+  return sumOfTotals(totalsOfEachModel(requests, prices).map(([, totals]) => totals));
 }
 
 export function totalsByModel(requests: readonly Request[], prices: Prices): TotalsByModel {
-  const modelBreakdowns = [...groupedBy(requests, ({ model }) => model)]
-    .map(([modelName, ofModel]) => {
-      const { totalCost, totalTokens: _total, unpricedModels: _unpriced, ...tokens } = totalsOf(ofModel, prices);
-      return { modelName, ...tokens, cost: totalCost };
-    })
-    .sort((a, b) => b.cost - a.cost);
-  const modelsUsed = modelBreakdowns.map(({ modelName }) => modelName);
-  return { ...totalsOf(requests, prices), modelsUsed, modelBreakdowns };
+  const models = totalsOfEachModel(requests, prices);
+  return {
+    ...sumOfTotals(models.map(([, totals]) => totals)),
+    modelsUsed: models.map(([model]) => model),
+    modelBreakdowns: models.map(([modelName, totals]) => {
+      const { inputTokens, outputTokens, cacheCreationTokens, cacheReadTokens, totalCost } = totals;
+      return { modelName, inputTokens, outputTokens, cacheCreationTokens, cacheReadTokens, cost: totalCost };
+    }),
+  };
 }

@@ -29,7 +29,11 @@ export class UsageBlocksCommand extends UsageCommand {
       [this.localTime(new Date(start).toISOString())],
       totalsOf(requests, prices),
     ];
-    this.reportUsage({ ...usage, requests: windows.flatMap(({ requests }) => requests) }, { blocks }, (totals) => {
+    const totals = totalsOf(
+      windows.flatMap(({ requests }) => requests),
+      prices,
+    );
+    this.reportUsage(usage, { blocks, totals }, () => {
       const text = usageTable(['guessed start'], windows, rowOf, totals);
       const pace = blocks.find(({ isActive }) => isActive)?.projection;
       if (!pace) return text;

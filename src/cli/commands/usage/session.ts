@@ -1,6 +1,7 @@
 import { Command } from 'clipanion';
 import { labelOf, pathLabel } from '../../../analytics/usage/label.ts';
 import { type SessionUsage, usageBySession } from '../../../analytics/usage/sessions.ts';
+import { sumOfTotals } from '../../../analytics/usage/totals.ts';
 import { GROUPS } from '../../command.ts';
 import { UsageCommand } from '../../usage-command.ts';
 import { usageTable } from '../../usage-table.ts';
@@ -21,7 +22,8 @@ export class UsageSessionCommand extends UsageCommand {
       labelOf(sessionId.slice(0, 8), 8),
       pathLabel(projectPath, 28),
     ];
-    this.reportUsage(usage, { sessions }, (totals) =>
+    const totals = sumOfTotals(sessions);
+    this.reportUsage(usage, { sessions, totals }, () =>
       usageTable(['last active', 'session', 'project'], sessions, (session) => [labels(session), session], totals),
     );
   }

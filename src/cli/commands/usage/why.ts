@@ -1,4 +1,5 @@
 import { Command, Option } from 'clipanion';
+import { totalsOf } from '../../../analytics/usage/totals.ts';
 import { explain } from '../../../analytics/usage/why/explain.ts';
 import { explanationTables, HOW_TRACED } from '../../../analytics/usage/why/tables.ts';
 import { traceAll } from '../../../analytics/usage/why/trace-all.ts';
@@ -28,7 +29,7 @@ export class UsageWhyCommand extends UsageCommand {
     );
     const labelChars = LABEL_CHARS[this.json ? 'json' : 'text'];
     const explanation = explain(usage.runtime, traced, { limit, labelChars, zone: this.timezone });
-    this.reportUsage(usage, explanation, () => {
+    this.reportUsage(usage, { ...explanation, totals: totalsOf(usage.requests, usage.prices) }, () => {
       const tables = Object.values(explanationTables(explanation)).filter(({ rows }) => rows.length > 0);
       return [...tables.map(({ head, rows }) => table(head, rows)), HOW_TRACED].join('\n\n');
     });
