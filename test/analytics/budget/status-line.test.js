@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { statusLine } from '../../../src/analytics/budget/status-line.ts';
+import { parseStatusPayload } from '../../../src/hosts/claude-code/status-payload.ts';
+import { recordInLedger } from '../../../src/store/ledger.ts';
+import { sandbox } from '../../support/sandbox.js';
+import { HOUR, NOON, reply, writeTranscript } from '../usage/transcripts.js';
+
+const PAYLOAD = {
+  session_id: 'session-1',
+  context_window: {
+    context_window_size: 200_000,
+    current_usage: {
+      input_tokens: 100,
+      output_tokens: 900,
+      cache_creation_input_tokens: 900,
+      cache_read_input_tokens: 83_000,
+    },
+  },
+  rate_limits: {
+    five_hour: { used_percentage: 23.5, resets_at: (NOON + 2.1 * HOUR) / 1000 },
+    seven_day: { used_percentage: 41 },
+  },
+};
+
+const lineFor = (box, payload, settings) =>
+  statusLine({ ...box.runtime(settings), now: () => NOON }, parseStatusPayload(JSON.stringify(payload)));
+
+test.each([
+  [{ op: 'spill', baseline: 13_000, returned: 1000 }, '12k'],
+  [{ op: 'fetch-back', baseline: 0, returned: 1500 }, '-1.5k'],
+])("shows context, window and this session's saving after %j", (entry, saved) => {
+  const box = sandbox();
+  recordInLedger(box.runtime(), { host: 'claude-code', session: 'session-1' }, entry);
+  recordInLedger(box.runtime(), { host: 'claude-code', session: 'another' }, entry);
+  expect(lineFor(box, PAYLOAD)).toBe(`context 84k (42%) | 5h 24%, resets in 2h06m | week 41% | saved ${saved} (est.)`);
+});
+
+test("without the host's figures it reads the transcripts, and says that it guesses", () => {
+  const box = sandbox();
+  const transcript_path = writeTranscript(box, [reply('a', { at: NOON - HOUR, read: 50_000, output: 2000 })]);
+  const payload = { transcript_path, context_window: { current_usage: null }, rate_limits: 'soon' };
+  expect(lineFor(box, payload)).toBe('context 52k | 5h 2k tokens, resets in 4h00m (guess)');
+});
+
+test('a part that fails does not take the line with it', () => {
+  const box = sandbox();
+  box.write(join(box.home, 'prices.json'), '{');
+  expect(lineFor(box, { ...PAYLOAD, rate_limits: null }, { trackSavings: false })).toBe('context 84k (42%)');
+});
+
+test.each(['', '{"session_id":', '[]'])('prints a line for the input %j', async (input) => {
+  expect(await sandbox().cli(['statusline'], { input })).toMatchObject({
+    exitCode: 0,
+    stdout: 'context 0 | 5h fresh\n',
+  });
+});
