@@ -1,11 +1,11 @@
 // Whether a full store and a year's ledger slow anything down: CPU time as a multiple of `node -e 0`.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { sessionScript } from '../../test/analytics/savings/session-script.js';
 import { PLUGIN } from '../../test/support/build-plugin.js';
 import { claudeCode, noisyLog } from '../../test/support/claude-code.js';
 import { againstBareNode, measure } from '../measure.mjs';
 import { fillerCases, storeOf } from '../probe-store.mjs';
-import { sessionScript } from '../../test/analytics/savings/session-script.js';
 
 const DAY_MS = 86_400_000;
 const ROWS_PER_DAY = 500;
@@ -26,7 +26,12 @@ function writeYearOfLedger({ runtime: { home }, cwd }) {
     const rows = Array.from({ length: ROWS_PER_DAY }, (_, nth) => {
       const session = sessions[nth % SESSIONS_PER_DAY];
       const origin = { host: 'claude-code', session, project: `project-${nth % 5}`, model: 'claude-opus-4-7' };
-      const entry = { op: OPS[nth % OPS.length], callId: `call-${nth}`, rule: `rule-${nth % 31}`, artifact: 'k3v9x2ab' };
+      const entry = {
+        op: OPS[nth % OPS.length],
+        callId: `call-${nth}`,
+        rule: `rule-${nth % 31}`,
+        artifact: 'k3v9x2ab',
+      };
       const sizes = { baseline: entry.op === 'spill' ? 4000 + nth : 0, returned: 300 };
       return JSON.stringify({ version: 1, at, ...origin, transcript: transcriptOf(session), ...entry, ...sizes });
     });
@@ -64,7 +69,9 @@ function fullStore(artifacts) {
   const [stats, verify, search] = [cli('stats'), cli('stats', '--verify'), cli('search', 'job_100000')].map(
     (job) => `${(measure(job).cpuMs / 1000).toFixed(1)} s`,
   );
-  console.log(`${artifacts} artifacts, CPU of the first run: stats ${stats}, stats --verify ${verify}, search ${search}`);
+  console.log(
+    `${artifacts} artifacts, CPU of the first run: stats ${stats}, stats --verify ${verify}, search ${search}`,
+  );
   // In use, the ledger has grown since the last report.
   const afterSpill = (job) => (pair) => {
     measure(hookJob(store, noisyLog(600, pair)));

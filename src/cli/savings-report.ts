@@ -1,8 +1,12 @@
 import { caveats, headline } from '../analytics/savings/describe.ts';
+import { total } from '../analytics/savings/figures.ts';
 import type { SavingsSummary } from '../analytics/savings/summary.ts';
 import type { Grouping } from '../analytics/savings/tally.ts';
 import type { Settings } from '../config/schema.ts';
 import { table } from './table.ts';
+
+const MAX_GROUP_ROWS = 40;
+const COLUMNS = ['events', 'baseline_tokens', 'returned_tokens', 'saved_tokens', 'fetch_backs'] as const;
 
 export function nothingRecorded({ trackSavings }: Settings, isFiltered: boolean): string {
   if (!trackSavings) return 'Nothing is recorded, because trackSavings is off.';
@@ -11,17 +15,13 @@ export function nothingRecorded({ trackSavings }: Settings, isFiltered: boolean)
 }
 
 function groupTable(by: Grouping, groups: NonNullable<SavingsSummary['groups']>): string {
-  return table(
-    [by, 'events', 'baseline', 'returned', 'saved', 'fetch-backs'],
-    groups.map((group) => [
-      group.key,
-      group.events,
-      group.baseline_tokens,
-      group.returned_tokens,
-      group.saved_tokens,
-      group.fetch_backs,
-    ]),
-  );
+  const shown = by === 'day' ? groups : groups.slice(0, MAX_GROUP_ROWS);
+  const rest = groups.slice(shown.length);
+  const rows = shown.map((group) => [group.key, ...COLUMNS.map((column) => group[column])]);
+  if (rest.length > 0) {
+    rows.push([`${rest.length} more in --json`, ...COLUMNS.map((column) => total(rest, (group) => group[column]))]);
+  }
+  return table([by, 'events', 'baseline', 'returned', 'saved', 'fetch-backs'], rows);
 }
 
 export function savingsText(

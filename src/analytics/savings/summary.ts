@@ -9,7 +9,7 @@ import { currentRollup, type LedgerDay, readLedgerDay, sessionRows } from './rol
 import { type Grouping, type Groups, groupsOf, merged, sumOf, type Tally, tallyOf } from './tally.ts';
 
 /** About a tenth of a second's reading: enough to keep up with daily use. */
-export const QUICK_AUDIT: AuditEffort = { maxBytes: 8_000_000 };
+export const QUICK_AUDIT: AuditEffort = { maxBytes: 4_000_000 };
 
 export interface SavingsQuery {
   /** Milliseconds since the epoch. */
