@@ -1,10 +1,11 @@
 import type { Message } from '../core/conversation.ts';
 import { clipped } from '../core/lines.ts';
+import { estimateTokens } from '../core/token-estimate.ts';
 import { type Note, RULE_WEIGHT } from './note.ts';
 import { type Sentence, sentencesOf } from './sentences.ts';
 
 const RULE =
-  /\b(?:never|always|must|do not|don['’]t|should(?:n['’]t| not)|make sure|instead of|remember|important|required?|constraint)\b/i;
+  /\b(?:(?:never|always)(?! \w+[^s\W]s\b)|must|(?:do not|don['’]t)(?= (?!think|know|see))|should(?:n['’]t| not)|make sure|instead of|remember|important|required?|constraint)\b/i;
 const DECISION =
   /\b(?:decided|decision(?=:| is| was)|chose|chosen|agreed|settled on|opted|(?:go|going|went) with|(?:we|I)(?:['’]ll| will) (?:use|keep)|let['’]s use|switch(?:ed|ing) to)\b/i;
 const CONTRAST = /\b(?:instead of|rather than|deliberately|on purpose)\b/i;
@@ -26,6 +27,8 @@ const SPECIFIC = /`[^`]+`|\w\.[a-z]{1,4}\b|\w\/\w|[a-z][A-Z]|\w_\w|\d{2}/;
 const SHORT_REPLY_CHARS = 30;
 /** A message this long reports something, though the agent then went on working. */
 const REPORT_CHARS = 600;
+/** "Done." and "Findings:" fit any gap in a summary, and say nothing there. */
+const FRAGMENT_TOKENS = 4;
 const PASTE_SENTENCES = 12;
 /** Work that was open before the last few requests has most likely been done since. */
 const OPEN_WITHIN_TURNS = 3;
@@ -55,6 +58,8 @@ function rateCues({ text, under, opensHeading }: Sentence, place: Place, isUser:
 
 function plainWeight({ text }: Sentence, index: number, place: Place, isUser: boolean): number {
   const specific = SPECIFIC.test(text) ? 1 : 0;
+  const opensSession = isUser && place.turnsBefore === 0 && index === 0;
+  if (!specific && !opensSession && estimateTokens(text) <= FRAGMENT_TOKENS) return 1;
   if (isUser) return (place.turnsBefore === 0 ? 10 : 7) / (1 + index / 3) + specific / 2;
   if (NARRATION.test(text) || PREAMBLE.test(text)) return 1;
   if (!place.isOutcome) return text.length < 2 * SHORT_REPLY_CHARS ? 1 : 1 + specific;

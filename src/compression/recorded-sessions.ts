@@ -11,10 +11,10 @@ import { fileLines } from '../store/file-lines.ts';
 import { namesIn, parseRecord } from '../store/files.ts';
 import { fileNameFor } from '../store/layout.ts';
 import { namespaceFolder } from '../store/namespace.ts';
-import type { SessionSource } from './session.ts';
+import type { Session, SessionSource } from './session.ts';
 
 export const ROLES = ['user', 'assistant', 'system', 'tool'] as const;
-export type Role = (typeof ROLES)[number];
+type Role = (typeof ROLES)[number];
 const MAX_ID_CHARS = 128;
 
 const rowSchema = z.object({
@@ -27,7 +27,7 @@ const rowSchema = z.object({
 
 const folderOf = (runtime: Runtime): string => join(namespaceFolder(runtime), 'messages');
 
-export function checkedSessionId(id: string): string {
+function checkedSessionId(id: string): string {
   if (id.trim() !== '' && id.length <= MAX_ID_CHARS && !/\p{Cc}/u.test(id)) return id.normalize();
   throw new UserError(`"${clipped(id, 60)}" cannot name a session. Use 1 to ${MAX_ID_CHARS} characters on one line.`);
 }
@@ -43,6 +43,15 @@ export function recordMessage(runtime: Runtime, id: string, role: Role, message:
 /** System and tool text is weighed like the agent's: none of it is a request. */
 export function plainMessage({ role, text }: { role: Role; text: string }): Message {
   return { role: role === 'user' ? 'user' : 'assistant', text, calls: [], results: [] };
+}
+
+/** Checks a conversation that a program hands over, as it may not have been type-checked. */
+export function sessionFrom(conversation: unknown): Session {
+  const schema = z.object({ id: z.string(), messages: z.array(z.pick(rowSchema, { role: true, text: true })) });
+  const { data, error } = z.safeParse(schema, conversation);
+  if (data) return { id: checkedSessionId(data.id), messages: data.messages.map(plainMessage) };
+  const place = error.issues[0]?.path.join('.') || 'the value given';
+  throw new UserError(`A conversation is { id, messages: [{ role, text }] }, and ${place} does not fit that.`);
 }
 
 function sessionIdIn(path: string): string | undefined {

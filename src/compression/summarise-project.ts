@@ -8,13 +8,14 @@ import { projectSessions } from './find-sessions.ts';
 import { tokensIn } from './session.ts';
 import { bodyTokensFor, type Draft, MIN_BODY_TOKENS, maskFor } from './summarise.ts';
 
-const MAX_SESSIONS = 12;
+/** More sessions than this in the usual room leave each too little to say what it was about. `--ratio` makes room. */
+const MAX_SESSIONS = { usual: 6, withRatio: 50 };
 
 /** A short extract of each of the project's latest sessions, oldest first. */
 export function draftProject(runtime: Runtime, ratio?: number): Draft {
   const all = projectSessions(runtime);
   const sessions = all
-    .slice(0, MAX_SESSIONS)
+    .slice(0, ratio === undefined ? MAX_SESSIONS.usual : MAX_SESSIONS.withRatio)
     .map(({ id, at, read }) => ({ heading: `## Session ${id}, ${dayOf(at)}`, messages: read() }))
     .map((session) => ({ ...session, tokens: tokensIn(session.messages) }));
   const originalTokens = sessions.reduce((sum, { tokens }) => sum + tokens, 0);

@@ -1,0 +1,87 @@
+// Results are copied field by field, so that nothing becomes public by being added to an inner type.
+import type * as Api from '../../hooks/library.d.ts';
+import { numberArgument, wholeArgument } from '../cli/arguments.ts';
+import { spillOutsideHost } from '../cli/outside-host.ts';
+import { readSession } from '../compression/find-sessions.ts';
+import { sessionFrom } from '../compression/recorded-sessions.ts';
+import { writeSummary } from '../compression/summaries.ts';
+import { draftSession, finishSummary } from '../compression/summarise.ts';
+import { rewrittenBy } from '../compression/summariser.ts';
+import { openRuntime, type Runtime } from '../config/runtime.ts';
+import { RATIO_RANGE } from '../config/settings/compression.ts';
+import { buildContext } from '../memory/build-context.ts';
+import { deleteMemory, getMemory, listMemories } from '../memory/memories.ts';
+import { saveMemory } from '../memory/save-memory.ts';
+import { rawExcerptOf } from '../store/artifact-excerpt.ts';
+import { findArtifact } from '../store/find-artifact.ts';
+import { listArtifacts } from '../store/list-artifacts.ts';
+import { searchArtifacts } from '../store/search-artifacts.ts';
+
+const FRAME_ID = /^\[spillway (\w+):/;
+
+function reduceIn(runtime: Runtime): Api.Spillway['reduce'] {
+  return (text, { command = '', exitCode } = {}) => {
+    const whole: Api.Reduced = { text };
+    const result = { tool: 'shell', toolName: 'reduce', subject: command, text, exitCode } as const;
+    const spilled = spillOutsideHost(result, runtime, (warning) => {
+      whole.warning = warning.trim();
+    });
+    return spilled ? { text: spilled.shown, artifact: FRAME_ID.exec(spilled.shown)?.[1] } : whole;
+  };
+}
+
+function artifactsIn(runtime: Runtime): Api.Artifacts {
+  return {
+    list: (filter) =>
+      listArtifacts(runtime.home, filter).map(({ id, at, session, subject, exitCode, lineCount }) => {
+        return { id, at, session, subject, exitCode, lineCount };
+      }),
+    read: (id, { lines, grep } = {}) => rawExcerptOf(findArtifact(runtime.home, id), { lines, grep }),
+    async search(query, { limit, all } = {}) {
+      const { hits, complete } = await searchArtifacts(runtime, query, { limit, all });
+      return { hits: hits.map(({ id, line, text }) => ({ id, line, text })), complete };
+    },
+  };
+}
+
+function memoryIn(runtime: Runtime): Api.Memories {
+  return {
+    save: (key, content, options) => saveMemory(runtime, { ...options, key, content }).memory,
+    get: (key) => getMemory(runtime, key),
+    list: ({ query } = {}) => listMemories(runtime, { query }),
+    delete: (key, { scope } = {}) => deleteMemory(runtime, key, scope),
+  };
+}
+
+function contextIn(runtime: Runtime): Api.Spillway['context'] {
+  return (query, options = {}) => {
+    if (options.budget !== undefined) wholeArgument('budget', String(options.budget), 1);
+    const { renderedText, tokens, items } = buildContext(runtime, query, options);
+    return { renderedText, tokens, items: items.map(({ id, kind, score, text }) => ({ id, kind, score, text })) };
+  };
+}
+
+function compressIn(runtime: Runtime): Api.Spillway['compress'] {
+  return async (given, { ratio, keep, summariser } = {}) => {
+    if (ratio !== undefined) numberArgument('ratio', String(ratio), ...RATIO_RANGE);
+    if (keep !== undefined) wholeArgument('keep', String(keep), 0);
+    const session = typeof given === 'string' ? readSession(runtime, given) : sessionFrom(given);
+    const draft = draftSession(runtime.settings, session, { ratio, keep });
+    const summary = finishSummary(runtime, summariser ? await rewrittenBy(summariser, draft, session, runtime) : draft);
+    writeSummary(runtime, summary);
+    const { id, text, tokens, originalTokens } = summary;
+    return { id, text, tokens, originalTokens };
+  };
+}
+
+export const openSpillway: typeof Api.openSpillway = ({ cwd = process.cwd(), env = process.env, namespace } = {}) => {
+  const runtime = openRuntime(cwd, env, namespace?.trim() ? { namespace: namespace.trim() } : {});
+  return {
+    warnings: runtime.warnings,
+    reduce: reduceIn(runtime),
+    artifacts: artifactsIn(runtime),
+    memory: memoryIn(runtime),
+    context: contextIn(runtime),
+    compress: compressIn(runtime),
+  };
+};
