@@ -23,11 +23,16 @@ export const auditSchema = z.object({
 
 export type Audit = z.infer<typeof auditSchema>;
 
-/** A sweep changes history, so the next request writes what a warm cache would have let it read. */
-function rewriteCost(exchange: PricedExchange, previous: PricedExchange | undefined): number {
+/**
+ * The host logs a sweep as a compaction, but without us the context would have gone on, and a warm cache been read.
+ * Restores that, and gives what it cost to write the swept context instead.
+ */
+function undoSweep(exchange: PricedExchange, previous: PricedExchange | undefined): number {
   const { usage, prices, cacheLifetimeMs } = exchange;
   const wasWarm = previous !== undefined && usage.at - previous.usage.at < cacheLifetimeMs;
-  return wasWarm ? (exchange.contextTokens - usage.cacheRead) * (prices.cacheWrite - prices.cacheRead) : 0;
+  exchange.opensContext = false;
+  exchange.carryPrice = wasWarm ? prices.cacheRead : prices.cacheWrite;
+  return (exchange.contextTokens - usage.cacheRead) * (prices.cacheWrite - exchange.carryPrice);
 }
 
 /** A preview names its artifact. A capped read does not, but then its size shows which text was sent. */
@@ -39,13 +44,17 @@ function hasArrived({ artifact, baseline, returned }: LedgerRow, text: string): 
 
 function auditThread(thread: Thread, rows: readonly LedgerRow[], table: Prices, audit: Audit): void {
   const exchanges = priceExchanges(thread.exchanges, table);
+  const nextRequest = (row: LedgerRow): number => exchanges.findIndex(({ usage }) => usage.at >= row.at);
+  const afterSweeps = new Set(rows.filter(({ op }) => op === 'sweep').map(nextRequest));
+  for (const [at, exchange] of exchanges.entries()) {
+    if (afterSweeps.has(at)) audit.savedUsd -= undoSweep(exchange, exchanges[at - 1]);
+  }
   const lifetimes = lifetimePrices(exchanges);
   const results = new Map(
     [...exchanges.map(({ sent }) => sent), thread.unsent].flatMap((messages, at) =>
       messages.flatMap((message) => message.results.map(({ callId, text }) => [callId, { at, text }] as const)),
     ),
   );
-  const rewritten = new Set<number>();
   for (const row of rows) {
     const result = row.op === 'sweep' ? undefined : results.get(row.callId ?? '');
     // A spill with no baseline only added text beside the result, so it is a cost whatever the result holds.
@@ -57,15 +66,14 @@ function auditThread(thread: Thread, rows: readonly LedgerRow[], table: Prices, 
       }
       audit.confirmed++;
     }
-    const at = result?.at ?? exchanges.findIndex(({ usage }) => usage.at >= row.at);
+    const at = result?.at ?? nextRequest(row);
     const exchange = exchanges[at];
     if (!exchange) continue;
-    audit.savedUsd += (row.baseline - row.returned) * tokenScale(exchange.usage.model) * (lifetimes[at] ?? 0);
-    if (isFetchBack(row)) audit.savedUsd -= extraRequestCost(exchange.contextTokens, exchange.prices);
-    if (row.op === 'sweep' && !rewritten.has(at)) {
-      rewritten.add(at);
-      audit.savedUsd -= rewriteCost(exchange, exchanges[at - 1]);
-    }
+    const { usage, prices, carryPrice, contextTokens } = exchange;
+    // What a sweep takes out was written to the cache long before.
+    const price = (lifetimes[at] ?? 0) - (row.op === 'sweep' ? prices.cacheWrite - carryPrice : 0);
+    audit.savedUsd += (row.baseline - row.returned) * tokenScale(usage.model) * price;
+    if (isFetchBack(row)) audit.savedUsd -= extraRequestCost(contextTokens, prices);
   }
 }
 

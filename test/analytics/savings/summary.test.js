@@ -169,7 +169,15 @@ describe('against the transcript', () => {
     const { record, save, audited } = setUp();
     const transcript = save(sessionScript().say().compact().work(3));
     for (const _item of [1, 2]) record({ op: 'sweep', baseline: 500, returned: 0 }, { transcript, at: START + 1500 });
-    expect(audited().bill.saved_usd).toBeCloseTo(1000 * SCALE * (WRITE + 2 * READ) - 20_000 * (WRITE - READ), 4);
+    expect(audited().bill.saved_usd).toBeCloseTo(1000 * SCALE * 3 * READ - 20_000 * (WRITE - READ), 4);
+  });
+
+  test('a sweep on a cold cache costs nothing, and earlier savings carry on through it', () => {
+    const { record, save, audited } = setUp();
+    const transcript = save(withResult(PREVIEW).say().pause().compact().work(3));
+    record(SPILL, { transcript });
+    record({ op: 'sweep', baseline: 500, returned: 0 }, { transcript, at: START + HOUR });
+    expect(audited().bill.saved_usd).toBeCloseTo(SCALE * (1000 * WRITE + 1500 * (WRITE + 2 * READ)), 4);
   });
 
   test('a subagent’s result is looked for in the subagent’s transcript', () => {
