@@ -37,6 +37,17 @@ function splitLazyImports(queue) {
   };
 }
 
+/** Only the tests and the CLI run a rule's examples, so hooks need not parse them. */
+const leanRules = {
+  name: 'lean-rules',
+  setup(bundler) {
+    bundler.onLoad({ filter: /[\\/]rules[\\/]\w+[\\/][\w-]+\.json$/ }, ({ path }) => {
+      const lean = (key, value) => (['examples', 'masks', 'keeps'].includes(key) ? undefined : value);
+      return { contents: JSON.stringify(JSON.parse(readFileSync(path, 'utf8')), lean), loader: 'json' };
+    });
+  },
+};
+
 function licenceNotices(inputs) {
   const folders = new Set(inputs.flatMap((input) => input.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
   const notices = [...folders].map((folder) => {
@@ -73,7 +84,11 @@ export async function buildBundles(outDir) {
       mainFields: ['module', 'main'],
       logLevel: 'error',
       banner: { js: `${preamble}${BANNER}${options === NODE_ESM ? `\n${REQUIRE_IN_ESM}` : ''}` },
-      plugins: options === NODE_CJS ? [globImports, splitLazyImports(queue)] : [globImports],
+      plugins: [
+ globImports,
+ ...(file.startsWith('cli') ? [] : [leanRules]),
+ ...(options === NODE_CJS ? [splitLazyImports(queue)] : []),
+],
       ...options,
     });
     inputs.push(...Object.keys(metafile.inputs));

@@ -1,8 +1,11 @@
 import { readFileSync, statSync } from 'node:fs';
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { type JSONVisitor, parse, printParseErrorCode, visit } from 'jsonc-parser';
+import { clipped } from '../core/lines.ts';
 import { hasCode, UserError } from '../core/user-error.ts';
 
 const MAX_USER_FILE_BYTES = 1_000_000;
+const MAX_DEPTH = 100;
+const AS_PEOPLE_WRITE = { allowTrailingComma: true, allowEmptyContent: true };
 
 /** Reads a file that a person wrote or saved, without its byte-order mark. */
 export function readUserText(path: string, maxBytes: number = MAX_USER_FILE_BYTES): string {
@@ -18,18 +21,37 @@ export function readUserText(path: string, maxBytes: number = MAX_USER_FILE_BYTE
   }
 }
 
+/** Walks the text for the first thing wrong with it. A name given twice counts, as either value might be the one meant. */
+function checkJson(text: string, place: string): void {
+  const open: Set<string>[] = [];
+  const refuse = (line: number, cause: string): never => {
+    throw new UserError(`${place}: line ${line + 1} ${cause}.`);
+  };
+  const enter = (_offset: number, _length: number, line: number): void => {
+    if (open.push(new Set()) > MAX_DEPTH) refuse(line, `is nested more than ${MAX_DEPTH} deep`);
+  };
+  const leave = (): void => void open.pop();
+  const visitor: JSONVisitor = {
+    onObjectBegin: enter,
+    onArrayBegin: enter,
+    onObjectEnd: leave,
+    onArrayEnd: leave,
+    onObjectProperty(name, _offset, _length, line) {
+      if (open.at(-1)?.has(name)) refuse(line, `gives ${JSON.stringify(clipped(name, 60))} a second time`);
+      open.at(-1)?.add(name);
+    },
+    onError(code, _offset, _length, line, column) {
+      const cause = printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&');
+      refuse(line, `is not valid JSON (${cause.toLowerCase()} at column ${column + 1})`);
+    },
+  };
+  visit(text, visitor, AS_PEOPLE_WRITE);
+}
+
 /** Parses JSON as people write it, with comments and trailing commas. A text with no value gives undefined. */
 export function parseUserJson(text: string, place: string): unknown {
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [first] = errors;
-  if (!first) return value;
-  const line = text.slice(0, first.offset).split('\n').length;
-  const cause = printParseErrorCode(first.error)
-    .replace(/\B[A-Z]/g, ' $&')
-    .toLowerCase();
-  const found = text.slice(first.offset, first.offset + Math.min(first.length, 30));
-  throw new UserError(`${place}: line ${line} is not valid JSON (${cause}${found && ` at ${found}`}).`);
+  checkJson(text, place);
+  return parse(text, [], AS_PEOPLE_WRITE);
 }
 
 export function readUserJson(path: string, maxBytes?: number): unknown {

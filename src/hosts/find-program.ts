@@ -1,9 +1,6 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { findProgram } from '../config/find-program.ts';
 
 /** Whether a host's program is on PATH. It is not started. */
 export function isOnPath(program: string, env: NodeJS.ProcessEnv): boolean {
-  const suffixes = process.platform === 'win32' ? ['.exe', '.cmd'] : [''];
-  const folders = (env.PATH ?? '').split(delimiter).filter(Boolean);
-  return folders.some((folder) => suffixes.some((suffix) => existsSync(join(folder, program + suffix))));
+  return [program, `${program}.cmd`].some((name) => findProgram(name, env) !== undefined);
 }

@@ -2,89 +2,19 @@ import type { Runtime } from '../config/runtime.ts';
 import type { HostCapabilities } from '../core/capabilities.ts';
 import { type Decision, PASS } from '../core/decisions.ts';
 import type { BeforeToolEvent } from '../core/events.ts';
-import { type JudgedPipeline, judgeCommand } from '../rules/command-policy.ts';
-import { withCap, withHead } from '../shell/cap.ts';
 import { recordFault } from '../store/faults.ts';
+import { planRewriteIn, type RewritePlan } from './rewrite-plan.ts';
 import { askRtk } from './rtk.ts';
 import { isSmallFile } from './small-file.ts';
 
-type Freedom = HostCapabilities['rewrite'];
-
-/**
- * A host that takes status 1 from `grep` as "no matches" goes by the last command in the text, which a rewrite hides.
- * It reads `test` the same way, and this ending leaves every status as it was.
- */
-const STATUS_IS_AN_ANSWER = ' && test 1';
-
-export interface RewritePlan {
-  rewrite?: { command: string; via: 'rtk' | 'cap' };
-  /** Each step that led here, in order. */
-  reasons: string[];
-  /** What went wrong with RTK, if it is there and did not work. */
-  fault?: string;
-}
-
-interface ReadOnlyLine {
-  command: string;
-  pipelines: readonly JudgedPipeline[];
-}
-
-function capPlan({ command, pipelines }: ReadOnlyLine, freedom: Freedom, maxLines: number): RewritePlan {
-  const capped = (text: string): RewritePlan => ({
-    rewrite: { command: text, via: 'cap' },
-    reasons: [`the cap stops it at ${maxLines} lines`],
+/** Plans on this machine. It runs nothing but `rtk rewrite`, and writes nothing. */
+export function planRewrite(command: string, freedom: HostCapabilities['rewrite'], runtime: Runtime): RewritePlan {
+  const { settings, cwd } = runtime;
+  return planRewriteIn(command, freedom, {
+    settings,
+    askRtk: (line, pipelines) => askRtk(line, pipelines, runtime),
+    isSmallFile: (path) => isSmallFile(path, cwd, settings.captureMaxLines),
   });
-  const unbounded = pipelines.filter((pipeline) => pipeline.unbounded);
-  if (freedom === 'any') return capped(withCap(command, unbounded, maxLines));
-  if (freedom === 'none') return { reasons: ['this host would judge a capped command differently'] };
-  // Only the last pipeline, as nothing after it depends on its status.
-  const last = pipelines.at(-1);
-  if (last?.unbounded && last.failsInText) return capped(withHead(command, last, maxLines));
-  return { reasons: ['this host allows only a bare head, which could hide a failure'] };
-}
-
-function backendPlan(line: ReadOnlyLine, freedom: Freedom, runtime: Runtime): RewritePlan {
-  const { execRewriteBackend: backend, execRewriteUnchecked, captureMaxLines } = runtime.settings;
-  if (backend === 'head') return capPlan(line, freedom, captureMaxLines);
-  const rtk = freedom === 'any' || execRewriteUnchecked ? askRtk(line.command, line.pipelines, runtime) : undefined;
-  const reasons = [rtk?.reason ?? 'this host would judge RTK’s command differently'];
-  if (rtk?.kind === 'rewritten') return { rewrite: { command: rtk.command, via: 'rtk' }, reasons };
-  const fault = rtk?.kind === 'failed' ? rtk.reason : undefined;
-  if (backend === 'rtk' || rtk?.kind === 'denied') return { reasons, fault };
-  const cap = capPlan(line, freedom, captureMaxLines);
-  return { rewrite: cap.rewrite, reasons: [...reasons, ...cap.reasons], fault };
-}
-
-/** A host may count such a line as having read the files, and after a rewrite it would refuse to edit them. */
-function showsOnlySmallFiles(pipelines: readonly JudgedPipeline[], { cwd, settings }: Runtime): boolean {
-  return pipelines
-    .filter(({ unbounded }) => unbounded)
-    .every(({ shownFile }) => shownFile !== undefined && isSmallFile(shownFile, cwd, settings.captureMaxLines));
-}
-
-/** What would run in place of a command, and why. It runs nothing but `rtk rewrite`, and writes nothing. */
-export function planRewrite(command: string, freedom: Freedom, runtime: Runtime): RewritePlan {
-  if (runtime.settings.execRewriteBackend === 'off') return { reasons: ['execRewriteBackend is off'] };
-  const verdict = judgeCommand(command);
-  if (verdict.kind !== 'unbounded') return { reasons: [verdict.reason] };
-  const { pipelines } = verdict;
-  if (runtime.settings.execRewriteScope === 'simple' && pipelines.flatMap(({ stages }) => stages).length > 1) {
-    return { reasons: ['execRewriteScope is simple, and this is more than one command'] };
-  }
-  if (showsOnlySmallFiles(pipelines, runtime)) return { reasons: ['it only shows a small file'] };
-  const last = pipelines.at(-1);
-  // A final comment or `;` is left off, so that an ending can follow.
-  const { rewrite, reasons, fault } = backendPlan(
-    { command: command.slice(0, last?.end), pipelines },
-    freedom,
-    runtime,
-  );
-  const ending = last?.answersInStatus ? STATUS_IS_AN_ANSWER : '';
-  return {
-    rewrite: rewrite && { ...rewrite, command: rewrite.command + ending },
-    reasons: [verdict.reason, ...reasons],
-    fault,
-  };
 }
 
 export function beforeTool(event: BeforeToolEvent, runtime: Runtime): Decision {

@@ -2,6 +2,7 @@ import type { Runtime } from '../config/runtime.ts';
 import type { HookEvent } from '../core/events.ts';
 import { isFetchBack } from '../core/fetch-back.ts';
 import { fingerprint } from '../core/fingerprint.ts';
+import { namesUnboundedProgram } from '../rules/command-rules.ts';
 import { hasLastPreview } from '../store/last-preview.ts';
 import { artifactsFolder } from '../store/layout.ts';
 
@@ -16,8 +17,9 @@ export function needsWork(event: HookEvent, runtime: Runtime): boolean {
   if (!settings.enabled) return false;
   if (isHeldOut(event.origin.session, runtime)) return event.kind === 'session-start';
   if (event.kind === 'before-tool') {
-    const mayRewrite = event.can.rewrite !== 'none' || settings.execRewriteUnchecked;
-    return mayRewrite && settings.execRewriteBackend !== 'off' && !event.background;
+    const freedom = settings.execRewriteUnchecked ? 'any' : event.can.rewrite;
+    if (freedom === 'none' || settings.execRewriteBackend === 'off' || event.background) return false;
+    return namesUnboundedProgram(event.command, freedom === 'suffix');
   }
   if (event.kind !== 'after-tool') return true;
   const { tool, toolName, subject, text } = event.result;

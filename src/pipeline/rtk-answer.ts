@@ -1,4 +1,5 @@
-import { shellQuoted, withSpansReplaced } from '../shell/edit.ts';
+import { shellQuoted } from '../core/shell-quote.ts';
+import { withSpansReplaced } from '../shell/edit.ts';
 import { type Pipeline, parseLine, type SimpleCommand, type Word } from '../shell/parse.ts';
 
 export const RTK = 'rtk';

@@ -1,8 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { linesOf } from '../core/lines.ts';
-
-const SMALL_FILE_MAX_BYTES = 256 * 1024;
+import { SMALL_FILE_MAX_BYTES } from './rewrite-plan.ts';
 
 /** Whether this is an ordinary file that could be shown whole without reaching the cap. */
 export function isSmallFile(path: string, cwd: string, maxLines: number): boolean {

@@ -46,3 +46,19 @@ export function rulesNamed(name: string): CommandRule[] {
 export function leadingFlagsOf(program: string): LeadingFlags | undefined {
   return RULE_FILES.flatMap((file) => Object.entries(file.leadingFlags ?? {})).find(([name]) => name === program)?.[1];
 }
+
+/**
+ * A test that needs no parser, and that every command worth rewriting passes: its text holds the name of an unbounded
+ * program. With `inText`, only those count that report failure in text.
+ */
+export function namesUnboundedProgram(command: string, inText = false): boolean {
+  const words = new Set(command.split(/[^\w.+-]+/));
+  return RULE_FILES.some(({ rules }) =>
+    rules.some(
+      ({ names, output, failsInText }) =>
+        output === 'unbounded' &&
+        (failsInText || !inText) &&
+        names.some((name) => name.split(' ').every((word) => words.has(word))),
+    ),
+  );
+}

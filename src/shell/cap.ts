@@ -1,5 +1,6 @@
 import { linesOf } from '../core/lines.ts';
-import { shellQuoted, withSpansReplaced } from './edit.ts';
+import { shellQuoted } from '../core/shell-quote.ts';
+import { withSpansReplaced } from './edit.ts';
 import type { Pipeline } from './parse.ts';
 
 const CAPTURE_MAX_BYTES = 16 * 1024 * 1024;

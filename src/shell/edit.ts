@@ -1,9 +1,5 @@
 import type { Span } from './parse.ts';
 
-export function shellQuoted(text: string): string {
-  return /^[\w/.:@+-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
-}
-
 /** Replaces spans, given in order, and leaves every other character of the command as it was typed. */
 export function withSpansReplaced<Place extends Span>(
   command: string,

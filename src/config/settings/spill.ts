@@ -12,5 +12,5 @@ export const SPILL_SETTINGS = {
   maxStoredArtifacts: userOnly(whole(2000, 1, 'Pruning keeps this many artifacts, beyond those of live sessions.')),
   maxArtifactAgeDays: userOnly(whole(30, 1, 'Pruning removes artifacts older than this.')),
   maxStoreMegabytes: userOnly(whole(500, 1, 'Pruning keeps the artifacts within this size.')),
-  hookDeadlineMs: userOnly(whole(8000, 100, 'After this long a hook gives up and the host carries on.', 9000)),
+  hookDeadlineMs: userOnly(whole(8000, 100, 'After this long a hook gives up. Hosts stop waiting at 12 seconds.')),
 };

@@ -1,6 +1,7 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import { isHeldOut } from '../../pipeline/gate.ts';
+import { findProgram } from '../../config/find-program.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import type { ModReply } from './mod/protocol.ts';
 
@@ -8,6 +9,7 @@ import type { ModReply } from './mod/protocol.ts';
 export function modReply(origin: Origin, runtime: Runtime, answer: Omit<ModReply, 'config'>): ModReply {
   const { settings, home } = runtime;
   const active = settings.enabled && !isHeldOut(origin.session, runtime);
-  const config = { active, settings, artifactsFolder: artifactsFolder(home) };
+  const hasRtk = findProgram(settings.execRewriteRtkBinary, runtime.env) !== undefined;
+  const config = { active, settings, hasRtk, artifactsFolder: artifactsFolder(home) };
   return { config, ...answer };
 }

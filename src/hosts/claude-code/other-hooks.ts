@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
 import * as z from 'zod/mini';
-import { readUserJson } from '../../config/user-file.ts';
+import { readUserText } from '../../config/user-file.ts';
 import { configFolder, settingsFiles } from './settings-files.ts';
 
 /** A hook of the user's, or of another plugin, that may change what ours would change. */
@@ -16,14 +17,15 @@ const hooksFileSchema = () => {
   const groups = z.array(z.object({ matcher: z.optional(z.string()), hooks: z.array(hook) }));
   return z.object({
     hooks: z.optional(z.record(z.string(), groups)),
+    permissions: z.optional(z.object({ ask: z.optional(z.array(z.string())), deny: z.optional(z.array(z.string())) })),
     enabledPlugins: z.optional(z.record(z.string(), z.unknown())),
   });
 };
 
-/** The client skips a file that it cannot read, and so do we. */
+/** Takes whatever can be read of a file: to see a hook that the client skips only makes us more careful. */
 function jsonIn(file: string): unknown {
   try {
-    return existsSync(file) ? readUserJson(file) : undefined;
+    return existsSync(file) ? parse(readUserText(file)) : undefined;
   } catch {
     return undefined;
   }
@@ -41,6 +43,14 @@ export function enabledPlugins(env: NodeJS.ProcessEnv, projectRoot: string): str
     ...settingsFiles(env, projectRoot).map((file) => hooksFileAt(file).enabledPlugins),
   );
   return Object.keys(switches).filter((name) => switches[name] === true);
+}
+
+/** Whether a rule would stop, or ask about, the `| head` that a command hook adds. */
+export function restrictsHead(env: NodeJS.ProcessEnv, projectRoot: string): boolean {
+  return settingsFiles(env, projectRoot).some((file) => {
+    const { ask = [], deny = [] } = hooksFileAt(file).permissions ?? {};
+    return [...ask, ...deny].some((rule) => /^Bash\(.*(?:head|\|)/.test(rule));
+  });
 }
 
 function pluginHookFiles(env: NodeJS.ProcessEnv, projectRoot: string): string[] {

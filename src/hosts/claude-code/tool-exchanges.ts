@@ -7,7 +7,7 @@ import type { Exchange } from '../../core/host.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { takeFailedOutput, wasCutByHost } from './failed-output.ts';
 import { modReply } from './mod-reply.ts';
-import { matchesTool, otherHooks } from './other-hooks.ts';
+import { matchesTool, otherHooks, restrictsHead } from './other-hooks.ts';
 import { readsArtifact, withoutOwnCall } from './own-calls.ts';
 import type { Payload } from './payloads.ts';
 import { contextReply, hookReply } from './replies.ts';
@@ -22,10 +22,11 @@ interface Call {
 
 const FIRST_LINE_CHARS = 200;
 
-/** Command hooks run side by side and the last to finish wins, so without the mod we give way to any other. */
+/** Command hooks run side by side and the last to finish wins, so without the mod we give way to any other, and to a rule on `head`. */
 function hasRival({ payload, env }: Call): boolean {
   if (payload.spillway_mod) return false;
   const root = env.CLAUDE_PROJECT_DIR || projectAt(payload.cwd).root;
+  if (payload.hook_event_name === 'PreToolUse' && restrictsHead(env, root)) return true;
   return otherHooks(payload.hook_event_name, env, root).some((hook) => matchesTool(hook, payload.tool_name ?? ''));
 }
 

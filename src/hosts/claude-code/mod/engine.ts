@@ -3,6 +3,7 @@ export interface Engine {
   plugin: { root: string };
   env: { get(name: string): Promise<string | undefined>; set(name: string, value: string): Promise<void> };
   session: { id(): Promise<string>; cwd(): Promise<string> };
+  fs: { stat(path: string): Promise<{ kind: string; size: number }>; read(path: string): Promise<string> };
   tool: { check(call: { tool: string; input: unknown }): Promise<Verdict> };
   process: {
     run(argv: string[], init: { stdin: string; timeoutMs: number }): Promise<{ exitCode: number; stdout: string }>;

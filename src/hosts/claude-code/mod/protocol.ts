@@ -4,6 +4,8 @@ export interface ModConfig {
   active: boolean;
   settings: Settings;
   artifactsFolder: string;
+  /** Without RTK to ask, the mod adds the cap by itself. */
+  hasRtk: boolean;
 }
 
 /** What the hook bundle answers when the mod hands it a payload. */

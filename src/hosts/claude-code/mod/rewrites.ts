@@ -1,7 +1,7 @@
-import { judgeCommand } from '../../../rules/command-policy.ts';
 import { readsArtifact, withoutOwnCall } from '../own-calls.ts';
-import { askBundle, session } from './bridge.ts';
+import { session } from './bridge.ts';
 import type { CallAnswer, CheckQuestion, Engine, Next, ToolCall, Verdict } from './engine.ts';
+import { capOf, rewriteByBundle } from './planning.ts';
 import { recentCalls } from './recent-calls.ts';
 
 export const rewrites = recentCalls<{ original: string; rewritten: string }>();
@@ -20,12 +20,11 @@ export async function onBeforeCall($: Engine, call: ToolCall, next: Next<ToolCal
   if (tool !== 'Bash' || typeof command !== 'string' || input.run_in_background) return answer;
   if (!config?.active || config.settings.execRewriteBackend === 'off' || permissionMode === 'plan') return answer;
   if (answer.allow || answer.ask !== undefined || answer.deny !== undefined || answer.updatedInput) return answer;
-  if (judgeCommand(command).kind !== 'unbounded') return answer;
-  if ((await $.tool.check({ tool, input })).decision !== 'allow') return answer;
-
-  const origin = { session_id: await $.session.id(), cwd: await $.session.cwd() };
-  const payload = { ...origin, hook_event_name: 'PreToolUse', tool_name: tool, tool_use_id, tool_input: input };
-  const rewritten = (await askBundle($, payload))?.command;
+  const capped = await capOf($, command, config);
+  if (capped === undefined || (await $.tool.check({ tool, input })).decision !== 'allow') return answer;
+  const asksRtk = config.hasRtk && config.settings.execRewriteBackend !== 'head';
+  if (!asksRtk && config.settings.execRewriteBackend === 'rtk') return answer;
+  const rewritten = asksRtk ? await rewriteByBundle($, tool_use_id, input) : capped;
   if (rewritten === undefined) return answer;
   const updatedInput = { ...input, command: rewritten };
   const verdict = await $.tool.check({ tool, input: updatedInput });

@@ -1,0 +1,66 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { GROUPS } from '../../src/cli/command.ts';
+import { makeCli } from '../../src/cli/main.ts';
+import { isOnPath } from '../../src/hosts/find-program.ts';
+import { sandbox } from '../support/sandbox.js';
+
+test('every command is in a group of the help, with a description and an example', () => {
+  const groups = Object.values(GROUPS);
+  const lacking = makeCli()
+    .definitions()
+    .filter(
+      ({ category, description, examples }) => !groups.includes(category?.trim()) || !description || !examples?.length,
+    );
+  expect(lacking.map(({ path }) => path)).toEqual([]);
+});
+
+test.each([
+  [['serach', 'x'], 'Did you mean "spillway search"?'],
+  [['memory', 'sav'], 'Did you mean "spillway memory save"?'],
+  [['list', '--limit', 'ten'], '--limit must be a number of 1 or more, not "ten".'],
+  [['list', '--nope'], '--nope'],
+  [['install', 'vim'], 'The host must be one of claude-code'],
+  [['show', 'zzzzzzzz'], 'There is no artifact zzzzzzzz'],
+])('%j is an error on stderr', async (args, message) => {
+  const { exitCode, stdout, stderr } = await sandbox().cli(args);
+  expect([exitCode, stdout]).toEqual([1, '']);
+  expect(stderr).toContain(message);
+});
+
+test.each([[[]], [['--help']], [['--no-color', 'list', '--help']], [['help', 'run']], [['memory']]])(
+  '%j prints help with no colour',
+  async (args) => {
+    const { exitCode, stdout } = await sandbox().cli(args);
+    expect(exitCode).toBe(0);
+    expect(stdout).toContain('spillway ');
+    expect(stdout).not.toContain('\u001b');
+  },
+);
+
+test('init writes a file that loads, and never overwrites one', async () => {
+  const { cli, project, write, runtime } = sandbox();
+  await cli(['init']);
+  await cli(['init', '--user']);
+  expect(runtime().warnings).toEqual([]);
+  const file = write(join(project, 'spillway.config.json'), '{"mode": "tidy"}');
+  expect(JSON.parse((await cli(['init', '--json'])).stdout)).toEqual({ path: file, created: false });
+  expect(readFileSync(file, 'utf8')).toBe('{"mode": "tidy"}');
+});
+
+const COMPLETIONS = {
+  bash: '; COMP_WORDS=(spillway memory ""); COMP_CWORD=2; _spillway spillway ""; echo "$' + '{COMPREPLY[@]}"',
+  zsh: '; compadd() { echo "$@"; }; words=(spillway memory ""); CURRENT=3; _spillway',
+  fish: '; complete -C "spillway memory "',
+};
+
+test.for(Object.entries(COMPLETIONS))('%s completes a subcommand', async ([shell, ask], { skip }) => {
+  const { cli, env } = sandbox();
+  skip(!isOnPath(shell, env), `${shell} is not installed`);
+  const script = (await cli(['completion', shell])).stdout.trim();
+  const { stdout } = await execa(shell, ['-c', script + ask], { env, extendEnv: false });
+  expect(stdout.split(/\s+/)).toEqual(expect.arrayContaining(['save', 'export']));
+  expect(stdout).not.toContain('doctor');
+});
