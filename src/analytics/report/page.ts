@@ -54,7 +54,7 @@ function keyFigures({ requests, prices, explanation, savings }: ReportData): Mar
 }
 
 function spendSections({ requests, prices, explanation }: ReportData): Markup[] {
-  const context = 'Tokens sent with each request of the costliest sessions. A drop is a compaction.';
+  const context = 'Tokens sent, request by request, in the costliest sessions. A drop is a compaction or a rewind.';
   return [
     section('Spend by day and cause', 'Days without use are left out.', spendChart(explanation.daily)),
     section('Context growth by session', context, contextChart(requests, prices)),

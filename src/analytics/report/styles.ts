@@ -39,6 +39,7 @@ polyline { fill: none; stroke: currentColor; stroke-width: 2; stroke-linejoin: r
 table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; }
 th, td { padding: 5px 0 5px 16px; border-bottom: 1px solid var(--rule); text-align: right; font-weight: 400; }
 td { white-space: nowrap; }
+section > .wide thead th { white-space: nowrap; }
 td svg { display: block; width: min(420px, 36vw); height: 12px; margin-left: auto; }
 thead th { color: var(--soft); }
 thead th::first-letter { text-transform: uppercase; }

@@ -12,8 +12,10 @@ export function skippedIn({ damagedLines, rowsWithoutUsage, unreadableFiles }: S
 }
 
 export function skippedNotes({ damagedLines, unreadableFiles }: Skipped): string[] {
-  if (damagedLines + unreadableFiles === 0) return [];
-  return [`Skipped ${counted(damagedLines, 'damaged line')} and ${counted(unreadableFiles, 'unreadable file')}.`];
+  return [
+    ...(damagedLines > 0 ? [`Skipped ${counted(damagedLines, 'damaged transcript line')}.`] : []),
+    ...(unreadableFiles > 0 ? [`Skipped ${counted(unreadableFiles, 'unreadable file')}.`] : []),
+  ];
 }
 
 export function unpricedNotes({ unpricedModels }: Totals, home: string): string[] {

@@ -20,10 +20,11 @@ const LEDGER = [
 
 function sessionRows(name, start, length, random) {
   const rows = [];
+  const appetite = 0.2 + 3 * random() ** 2;
   let [at, cached, context] = [start, 0, 24_000];
   for (let step = 0; step < length; step++) {
     const [tool, input, most] = CALLS[Math.floor(random() * CALLS.length)];
-    const [id, lines, output] = [`${name}-${step}`, Math.ceil(random() * most), Math.ceil(random() * 900)];
+    const [id, lines, output] = [`${name}-${step}`, Math.ceil(random() * most * appetite), Math.ceil(random() * 900)];
     const counts = { output, read: cached, write1h: context - cached };
     rows.push(reply(id, { at, model: 'claude-opus-4-6', content: [call(id, tool, input)], ...counts }));
     rows.push(result(id, 'const total = sum(cart)\n'.repeat(lines)));
@@ -44,7 +45,7 @@ export function writeSampleMonth(box, days = 24) {
   };
   for (let day = 0; day < days; day++) {
     if (day % 7 === 4 || day % 7 === 5) continue;
-    const [session, start] = [Math.floor(random() * 2 ** 32).toString(16), NOON + (day * 24 - 4) * HOUR];
+    const [session, start] = [Math.floor((1 + random() * 15) * 2 ** 28).toString(16), NOON + (day * 24 - 4) * HOUR];
     const rows = sessionRows(session, start, Math.ceil(30 + random() ** 2 * 230), random);
     writeTranscript(box, rows, `${PROJECTS[day % PROJECTS.length]}/${session}`);
     const fetchBacks = day % 6 === 0 ? [{ op: 'fetch-back', rule: 'search-hits', baseline: 0, returned: 1500 }] : [];

@@ -17,7 +17,7 @@ afterAll(() => browser?.close());
 /** Opens the report, and lists whatever it loads, logs or pops up. */
 async function openReport(box, { colorScheme = 'light', width = 1080 } = {}) {
   const url = pathToFileURL((await jsonOf(box, ['report', '--timezone', 'UTC'])).path).href;
-  const page = await browser.newPage({ colorScheme, viewport: { width, height: 1130 }, offline: true });
+  const page = await browser.newPage({ colorScheme, viewport: { width, height: 1326 }, offline: true });
   const effects = [];
   page.on('request', (request) => request.url() !== url && effects.push(request.url()));
   page.on('console', (message) => effects.push(message.text()));
