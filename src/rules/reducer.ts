@@ -1,38 +1,63 @@
 import type { Runtime } from '../config/runtime.ts';
-import { linesOf } from '../core/lines.ts';
 import type { ReduceRequest, Reduction } from '../core/reduction.ts';
+import { withoutTerminalCodes } from '../reduce/clean.ts';
+import { compileRule, type Rule } from '../reduce/log/classify.ts';
+import { type Outcome, reduce } from '../reduce/reduce.ts';
+import { ruleWidenings } from '../store/back-off.ts';
+import { recordFault } from '../store/faults.ts';
+import { outputRules } from './output-rules.ts';
+import type { OutputRule } from './output-schema.ts';
 
-const MAX_LINE_CHARS = 300;
-const ERROR = /\b(?:error|fail(?:ed|ure)?|panic|exception)\b/i;
+/** A big output is searched for each rule's signs in this many slices, from its start to its end. */
+const SAMPLE_SLICES = 8;
+const SLICE_CHARS = 24_000;
 
-/** Shortens an output to its end, its errors and its start. Gives undefined when it should stay whole. */
-export function reduceWithRules(request: ReduceRequest, runtime: Runtime): Reduction | undefined {
-  const lines = linesOf(request.text).map((line) =>
-    line.length > MAX_LINE_CHARS ? `${line.slice(0, MAX_LINE_CHARS)}[… +${line.length - MAX_LINE_CHARS} chars]` : line,
-  );
-  const maxLines = request.maxLines ?? Number.POSITIVE_INFINITY;
-  if (request.depth === 'tidy' || (request.depth === 'denoise' && lines.length <= maxLines)) return undefined;
-  const all = [...lines.keys()];
-  const errors = all.filter((at) => ERROR.test(lines[at] ?? ''));
-  const kept = new Set<number>();
-  let room = Math.min(request.maxChars, 4000);
-  for (const at of [
-    ...all.slice(-8).reverse(),
-    ...errors.flatMap((error) => [error, error + 1]),
-    ...all.slice(0, 20),
-  ]) {
-    const cost = (lines[at]?.length ?? room) + 20;
-    if (cost > room || kept.has(at) || kept.size >= maxLines) continue;
-    kept.add(at);
-    room -= cost;
-  }
-  const shown = [...kept].sort((a, b) => a - b);
-  const body = shown.flatMap((at, rank) => {
-    const next = (shown[rank - 1] ?? -1) + 1;
-    return at > next ? [`[${next + 1}-${at}]`, lines[at]] : [lines[at]];
+function sampleOf(text: string): string {
+  if (text.length <= SAMPLE_SLICES * SLICE_CHARS) return withoutTerminalCodes(text);
+  const stride = (text.length - SLICE_CHARS) / (SAMPLE_SLICES - 1);
+  const slices = Array.from({ length: SAMPLE_SLICES }, (_, at) => text.slice(at * stride, at * stride + SLICE_CHARS));
+  return withoutTerminalCodes(slices.join('\n'));
+}
+
+/** The rules whose signs are in the output or the command. Only their patterns are compiled. */
+function rulesFor({ text, subject }: ReduceRequest, runtime: Runtime): Rule[] {
+  const sample = sampleOf(text);
+  const applies = ({ when, commands }: OutputRule): boolean =>
+    (!when && !commands) ||
+    (when ?? []).some((sign) => sample.includes(sign)) ||
+    (commands ?? []).some((command) => subject.includes(command));
+  const rules = outputRules(runtime).flatMap((entry) => {
+    if (entry.state === 'invalid' && entry.layer === 'user') {
+      recordFault(
+        runtime.home,
+        'output rules',
+        `${entry.path} was skipped. Run \`spillway rules check\`.`,
+        runtime.now(),
+      );
+    }
+    if (entry.state !== 'active' || !applies(entry.rule)) return [];
+    const isGeneral = entry.layer === 'built-in' && !entry.rule.when;
+    return compileRule(entry.name, entry.rule.patterns, isGeneral);
   });
-  const keyLines = [...errors, ...all.slice(-2)]
-    .slice(0, runtime.settings.summaryLineBudget)
-    .map((at) => lines[at] ?? '');
-  return { body: body.join('\n'), shownLines: shown.length, totalLines: lines.length, rule: 'general', keyLines };
+  return rules.sort((a, b) => Number(a.isGeneral) - Number(b.isGeneral));
+}
+
+/** The reduction, with the reasons for it. */
+export function outcomeWithRules(request: ReduceRequest, runtime: Runtime): Outcome | undefined {
+  const { previewHeadChars, previewTailChars, summaryLineBudget } = runtime.settings;
+  const widenings = new Map(Object.entries(ruleWidenings(runtime)));
+  return reduce(request, rulesFor(request, runtime), {
+    headChars: previewHeadChars,
+    tailChars: previewTailChars,
+    keyLines: summaryLineBudget,
+    wideningOf: (rule) => widenings.get(rule) ?? 1,
+  });
+}
+
+/** Shortens an output by the built-in, user and trusted project rules. Gives undefined when it should stay whole. */
+export function reduceWithRules(request: ReduceRequest, runtime: Runtime): Reduction | undefined {
+  const outcome = outcomeWithRules(request, runtime);
+  if (!outcome) return undefined;
+  const { body, shownLines, totalLines, rule, keyLines } = outcome;
+  return { body, shownLines, totalLines, rule, keyLines };
 }

@@ -1,0 +1,3 @@
+/** Words of trouble, for places where rules do not reach: inside records, long lines and outputs too long to read whole. */
+export const ALARM =
+  /(?:error|fail(?:ed|ure|ing)?|fatal|panic|exception|denied|refused|timed? ?out|unhealthy|critical|invalid|missing|unmet)(?![a-z])/i;

@@ -1,0 +1,56 @@
+/** What a line is for, in the order in which a rule's patterns are tried. docs/rules.md describes each. */
+export const ROLES = [
+  'keep',
+  'passed',
+  'noise',
+  'decoration',
+  'code',
+  'libraryFrame',
+  'heading',
+  'failure',
+  'warning',
+  'note',
+  'frame',
+  'detail',
+  'summary',
+  'error',
+  'suspect',
+] as const;
+
+export type Role = (typeof ROLES)[number];
+
+export interface Line {
+  /** Counted from 1, as `spillway show` counts. */
+  readonly number: number;
+  /** Without colour codes and redraws. */
+  readonly text: string;
+  /** Set for lines that no shape claims and a rule recognises. */
+  role?: Role;
+}
+
+/** Offsets into a text; `end` is past the last character. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+const WINDOW_HEAD_CHARS = 400;
+const WINDOW_TAIL_CHARS = 100;
+
+/** The part of a line that patterns see, so that no pattern's time depends on the length of a line. */
+export function windowOf(text: string): string {
+  if (text.length <= WINDOW_HEAD_CHARS + WINDOW_TAIL_CHARS) return text;
+  return `${text.slice(0, WINDOW_HEAD_CHARS)} ${text.slice(-WINDOW_TAIL_CHARS)}`;
+}
+
+export function isBlank({ text }: Line): boolean {
+  return text.trim() === '';
+}
+
+export function indentOf({ text }: Line): number {
+  return text.length - text.trimStart().length;
+}
+
+export function charsIn(lines: readonly Line[]): number {
+  return lines.reduce((sum, { text }) => sum + text.length + 1, 0);
+}

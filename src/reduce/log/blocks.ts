@@ -1,0 +1,126 @@
+import { indentOf, isBlank, type Line } from '../line.ts';
+
+/** A failure or a warning, with the lines that belong to it. */
+export interface Block {
+  kind: 'failure' | 'warning';
+  header: Line;
+  /** The earlier line that says where it happened: a file's name, a suite's. */
+  heading?: Line;
+  /** Unusual lines just before it, nearest first. */
+  leadIn: Line[];
+  body: Line[];
+}
+
+/** How many lines of the output share a line's template. */
+export type CountOf = (line: Line) => number;
+
+const TIMESTAMP = /^.{0,60}?\d\d:\d\d:\d\d/;
+const MAX_BODY_LINES = 400;
+const MAX_WARNING_LINES = 30;
+const LEAD_IN_REACH = 10;
+const HEADING_REACH = 60;
+
+export function isTimestamped({ text }: Line): boolean {
+  return TIMESTAMP.test(text);
+}
+
+function endsEveryBlock({ role }: Line): boolean {
+  return role === 'passed' || role === 'noise' || role === 'summary' || role === 'keep' || role === 'heading';
+}
+
+function continuesWarning({ header, body }: Block, line: Line): boolean {
+  if (isBlank(line) || body.length >= MAX_WARNING_LINES) return false;
+  if (indentOf(line) > indentOf(header)) return true;
+  if (line.role === 'error' || line.role === 'suspect' || isTimestamped(line)) return false;
+  return line.role !== undefined || body.length === 0 || body.at(-1)?.role === 'code';
+}
+
+/** An error message belongs to the failure above it, unless the two are peers, such as records of one log. */
+function isPeerError({ header }: Block, line: Line): boolean {
+  return isTimestamped(line) || (header.role === 'error' && header.text.slice(0, 4) === line.text.slice(0, 4));
+}
+
+function continuesFailure(block: Block, line: Line, previous: Line, isRoutine: (line: Line) => boolean): boolean {
+  const { header, body } = block;
+  if (body.length >= MAX_BODY_LINES) return false;
+  if (line.role === 'error') return !isPeerError(block, line);
+  if ((line.role !== undefined && line.role !== 'suspect') || isBlank(line)) return true;
+  if (indentOf(line) > indentOf(header)) return true;
+  if (isBlank(previous) && indentOf(line) < indentOf(header) && indentOf(header) > 1) return false;
+  return !isRoutine(line) && !(isTimestamped(header) && isTimestamped(line) && body.length >= 2);
+}
+
+/** A failure marked in a plain list of test names: its neighbours are other tests, and tell nothing about it. */
+function isListItem(lines: readonly Line[], at: number): boolean {
+  const indent = indentOf(lines[at] as Line);
+  const isSibling = (line?: Line): boolean => !!line && !line.role && !isBlank(line) && indentOf(line) === indent;
+  return (
+    indent > 0 &&
+    isSibling(lines[at - 1]) &&
+    isSibling(lines[at - 2]) &&
+    indentOf(lines[at + 1] ?? (lines[at] as Line)) <= indent
+  );
+}
+
+function parentOf(lines: readonly Line[], at: number): Line | undefined {
+  const indent = indentOf(lines[at] as Line);
+  if (indent < 2) return undefined;
+  for (let above = at - 1; above >= Math.max(0, at - HEADING_REACH); above--) {
+    const line = lines[above] as Line;
+    if (!isBlank(line) && indentOf(line) < indent) return line.role ? undefined : line;
+  }
+  return undefined;
+}
+
+function leadInOf(lines: readonly Line[], at: number, floor: number, isRoutine: (line: Line) => boolean): Line[] {
+  const leadIn: Line[] = [];
+  for (let above = at - 1; above >= Math.max(floor, at - LEAD_IN_REACH); above--) {
+    const line = lines[above] as Line;
+    if (isBlank(line) || line.role === 'decoration' || line.role === 'libraryFrame') continue;
+    if (endsEveryBlock(line) || isRoutine(line)) break;
+    leadIn.push(line);
+  }
+  return leadIn;
+}
+
+/** Finds every failure and warning. A block runs on until the output goes back to its routine. */
+export function blocksIn(lines: readonly Line[], countOf: CountOf): Block[] {
+  const failures = lines.filter(({ role }) => role === 'failure' || role === 'error').length;
+  // The lines of one failure recur in the next, so routine is what recurs more often than failures do.
+  const isRoutine = (line: Line): boolean => countOf(line) > failures + 3;
+  const blocks: Block[] = [];
+  let open: Block | undefined;
+  let heading: Line | undefined;
+  let floor = 0;
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at] as Line;
+    const { role } = line;
+    if (open && role !== 'failure' && role !== 'warning' && !endsEveryBlock(line)) {
+      const previous = lines[at - 1] as Line;
+      if (open.kind === 'warning' ? continuesWarning(open, line) : continuesFailure(open, line, previous, isRoutine)) {
+        open.body.push(line);
+        if (open.kind === 'warning' || role) floor = at + 1;
+        continue;
+      }
+    }
+    open = undefined;
+    if (role === 'failure' || role === 'error' || role === 'warning') {
+      const kind = role === 'warning' ? role : 'failure';
+      const isItem = kind === 'failure' && isListItem(lines, at);
+      const leadIn = kind === 'warning' || isItem ? [] : leadInOf(lines, at, floor, isRoutine);
+      const block: Block = { kind, header: line, heading: heading ?? parentOf(lines, at), leadIn, body: [] };
+      blocks.push(block);
+      if (!isItem) open = block;
+      floor = at + 1;
+    } else if (role === 'heading') heading = line;
+    else if (heading && endsEveryBlock(line)) heading = undefined;
+    else if (heading && !role && line.number > heading.number + 3 && indentOf(line) === 0 && !isBlank(line))
+      heading = undefined;
+  }
+  return blocks;
+}
+
+/** The lines that say which failure or warning this is. */
+export function nameOf({ heading, header }: Block): Line[] {
+  return heading ? [heading, header] : [header];
+}

@@ -1,0 +1,36 @@
+import type { Line } from './line.ts';
+
+const IMITATION = /(?:^|\r)[\s\p{Cf}]{0,40}\[(?:spillway|\d+-\d+[:\]]|\d+ alike|line \d+ reads)|\[… \d+ chars\]/iu;
+
+/** Text from the output that goes inside a marker cannot close it or start another line. */
+function inert(text: string): string {
+  return text
+    .replaceAll('[', '(')
+    .replaceAll(']', ')')
+    .replace(/[\r\n]/g, ' ');
+}
+
+export function gapMarker(first: number, last: number, label = ''): string {
+  return `[${first}-${last}${label && `: ${inert(label)}`}]`;
+}
+
+export function clipMarker(chars: number): string {
+  return `[… ${chars} chars]`;
+}
+
+export function alikeMarker(count: number): string {
+  return `[${count} alike in all]`;
+}
+
+export function remarkMarker(remark: string): string {
+  return `[spillway: ${inert(remark)}]`;
+}
+
+/** What goes before a line of the output that could be taken for one of our markers; nothing for any other. */
+export function quoteMarker({ number }: Line, shownParts: readonly string[]): string {
+  return shownParts.some((part) => part.includes('[') && IMITATION.test(part)) ? `[line ${number} reads] ` : '';
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

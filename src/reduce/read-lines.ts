@@ -1,0 +1,53 @@
+import { ALARM } from './alarm.ts';
+import { withoutRedraws, withoutTerminalCodes } from './clean.ts';
+import { type Line, windowOf } from './line.ts';
+import { templateOf } from './template.ts';
+
+/** Up to here every line is looked at. Further on, memory is held level by skimming. */
+const MAX_LINES_READ = 200_000;
+const MAX_LINES_SKIMMED = 50_000;
+const ENDING_CHARS = 50_000;
+const EXAMPLES_PER_TEMPLATE = 3;
+const LINES_AFTER_ALARM = 12;
+
+export interface Output {
+  /** In order. All of them, unless the output is very long. */
+  lines: Line[];
+  totalLines: number;
+}
+
+/** Says which lines deserve a closer look: the first few of each template, and what follows a word of trouble. */
+function skimmer(): (text: string) => boolean {
+  const seen = new Map<number, number>();
+  let following = 0;
+  let taken = 0;
+  return (text) => {
+    const template = templateOf(text);
+    const count = seen.get(template) ?? 0;
+    const isNew = count < EXAMPLES_PER_TEMPLATE;
+    if (isNew && seen.size < MAX_LINES_SKIMMED) seen.set(template, count + 1);
+    if (isNew && ALARM.test(windowOf(text))) following = LINES_AFTER_ALARM;
+    const wanted = following-- > 0 ? taken < 2 * MAX_LINES_SKIMMED : isNew && taken < MAX_LINES_SKIMMED;
+    if (wanted) taken++;
+    return wanted;
+  };
+}
+
+/** Numbers lines as `linesOf` does. With `skim` false, every line is given however many there are. */
+export function readLines(raw: string, skim: boolean): Output {
+  const lines: Line[] = [];
+  const deservesLook = skimmer();
+  const hasCodes = raw.includes('\x1b') || raw.includes('\b') || raw.includes('\r');
+  let number = 0;
+  for (let start = 0; start < raw.length; ) {
+    const newline = raw.indexOf('\n', start);
+    const end = newline < 0 ? raw.length : newline;
+    const text = hasCodes ? withoutRedraws(withoutTerminalCodes(raw.slice(start, end))) : raw.slice(start, end);
+    number++;
+    if (!skim || number <= MAX_LINES_READ || raw.length - end < ENDING_CHARS || deservesLook(text)) {
+      lines.push({ number, text, role: undefined });
+    }
+    start = end + 1;
+  }
+  return { lines, totalLines: number };
+}

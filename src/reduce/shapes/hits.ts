@@ -1,0 +1,121 @@
+import { type Line, windowOf } from '../line.ts';
+import { groupsOf, inTurns, shareOf, smallestFirst } from '../lists.ts';
+import { counted } from '../markers.ts';
+import { indexOfPaths } from '../path-index.ts';
+import { endOfRun, type Hints, MAX_PICKS, type Pick, type Shape } from '../plan.ts';
+import { templateOf } from '../template.ts';
+import { isDefinition } from './source.ts';
+
+const NUMBERED_HIT = /^((?:[A-Za-z]:)?[^\s:][^:]{0,250}):\d+:/;
+const BARE_HIT = /^((?:[A-Za-z]:)?[^\s:]{1,250}):/;
+const CONTEXT = /^(?:--$|[^\s:]{1,250}-\d+-|Binary file )/;
+const HIT_UNDER_HEADING = /^\d+[:-]/;
+const PATH = /^(?=.*[A-Za-z])(?:[^\s:]*[./\\][^:]*|\w+file)$/;
+const DIAGNOSTIC = /:\d+:(?:\d+:)? ?(?:(?:fatal )?error|warning|note|info|style|[A-Z]{1,4}\d{2,4}|[CRWEF]:)[\s:[]/i;
+const POSITIONED_MESSAGE = /^[^:]+:\d+:(?:\d+:)? \S/;
+const SEARCH_COMMAND = /(?:^|[\s;&|(])(?:[ef]?grep|rg|ag|ack)\s/;
+const HIT_WIDTH_CHARS = 240;
+const MAX_UNUSUAL_HITS = 20;
+
+interface Hit {
+  path: string;
+  line: Line;
+  /** The matched text, without its path and line number. */
+  content: string;
+  heading?: Line;
+}
+
+function isSearch({ tool, subject }: Hints): boolean {
+  return tool === 'search' || SEARCH_COMMAND.test(subject.slice(0, 2000));
+}
+
+function prefixOf(text: string, bareCounts: boolean): RegExpExecArray | undefined {
+  const found = NUMBERED_HIT.exec(text) ?? (bareCounts ? BARE_HIT.exec(text) : null);
+  return found && PATH.test(found[1] ?? '') && !/ \d\d$|T\d\d$|\/\d{4}$/.test(found[1] ?? '') ? found : undefined;
+}
+
+function isHeading(lines: readonly Line[], at: number): boolean {
+  return HIT_UNDER_HEADING.test(lines[at + 1]?.text ?? '') && PATH.test(windowOf(lines[at]?.text ?? ''));
+}
+
+function hitsIn(lines: readonly Line[], bareCounts: boolean): Hit[] {
+  const found: Hit[] = [];
+  let heading: Line | undefined;
+  for (const [at, line] of lines.entries()) {
+    const number = heading && /^\d+[:-]/.exec(line.text)?.[0];
+    const prefix = number ? undefined : prefixOf(line.text, bareCounts);
+    if (heading && number?.endsWith(':'))
+      found.push({ path: heading.text, line, content: line.text.slice(number.length), heading });
+    else if (prefix) found.push({ path: prefix[1] ?? '', line, content: line.text.slice(prefix[0].length) });
+    else if (!number && isHeading(lines, at)) heading = line;
+  }
+  return found;
+}
+
+/** Compilers and linters print the same prefix, and their lines must be read as failures and warnings. */
+function areDiagnostics(found: readonly Hit[], searched: boolean): boolean {
+  if (shareOf(found, ({ line }) => DIAGNOSTIC.test(windowOf(line.text))) > 0.3) return true;
+  return !searched && shareOf(found, ({ line }) => POSITIONED_MESSAGE.test(windowOf(line.text))) > 0.7;
+}
+
+/** Among hits that are much alike, those that are not; and among uses, the definitions. */
+function unusualIn(found: readonly Hit[]): Hit[] {
+  const kinds = smallestFirst(groupsOf(found, ({ content }) => templateOf(content)).values());
+  const unlike = kinds.length < found.length / 3 ? kinds.filter((kind) => kind.length <= 3).flat() : [];
+  const definitions = found.filter(({ content }) => isDefinition(content));
+  return inTurns([definitions.length < found.length / 5 ? definitions : [], unlike], MAX_UNUSUAL_HITS);
+}
+
+export const hits: Shape = {
+  extent(lines, start, hints) {
+    const first = lines[start]?.text ?? '';
+    if (isHeading(lines, start)) {
+      let end = start;
+      while (isHeading(lines, end)) {
+        end = endOfRun(lines, end + 1, (text) => HIT_UNDER_HEADING.test(text) || text === '--' || text === '');
+      }
+      return end;
+    }
+    if (!first.includes(':') || !prefixOf(first, true)) return start;
+    const bareCounts = isSearch(hints);
+    return endOfRun(lines, start, (text) => prefixOf(text, bareCounts) !== undefined || CONTEXT.test(text));
+  },
+
+  plan(lines, hints) {
+    const found = hitsIn(lines, isSearch(hints));
+    if (found.length === 0 || areDiagnostics(found, isSearch(hints))) return undefined;
+    const files = groupsOf(found, ({ path }) => path);
+    const pathAt = new Map(found.map(({ line, path }) => [line, path]));
+    const pickOf = ({ line, heading }: Hit, purse: Pick['purse']): Pick => ({
+      purse,
+      lines: heading ? [heading, line] : [line],
+      width: HIT_WIDTH_CHARS,
+    });
+    return {
+      rule: 'search-hits',
+      lines,
+      picks: [
+        ...unusualIn(found).map((hit) => pickOf(hit, 'odd')),
+        ...inTurns([...files.values()], MAX_PICKS).map((hit) => pickOf(hit, 'sample')),
+      ],
+      remark: () => `${counted(found.length, 'hit')} in ${counted(files.size, 'file')}`,
+      labelGaps(gaps, room) {
+        const hidden = gaps.map((gap) => {
+          const paths = groupsOf(
+            gap.flatMap((line) => pathAt.get(line) ?? []),
+            (path) => path,
+          );
+          const above = pathAt.get(lines[(gap[0]?.number ?? 0) - (lines[0]?.number ?? 0) - 1] as Line) ?? '';
+          const more = paths.get(above)?.length ?? 0;
+          paths.delete(above);
+          return { more, files: [...paths].map(([path, { length }]) => ({ path, count: length })) };
+        });
+        const index = indexOfPaths(
+          hidden.map(({ files }) => files),
+          room - 10 * gaps.length,
+        );
+        return hidden.map(({ more }, at) => [more > 0 && `${more} more`, index[at]].filter(Boolean).join(', '));
+      },
+    };
+  },
+};

@@ -1,0 +1,84 @@
+import type { Line } from '../line.ts';
+import { groupsOf, shareOf, smallestFirst } from '../lists.ts';
+import { survey } from '../odd-records.ts';
+import { indexOfPaths } from '../path-index.ts';
+import { endOfRun, picksOf, type Shape } from '../plan.ts';
+
+const PATH_ALONE =
+  /^(?:[A-Za-z]:)?(?:[^\s:,;"<>|=(){}]{1,400}|[^\s:,;"<>|=]{0,300}\/[^\s/:]{1,60}(?: [^\s:]{1,60}){1,3}\.\w{1,5})$/;
+const LONG_ENTRY = /^([-dlcbps][-rwxsStT]{9})[.+@]? +\d+ +(\S+) +\S+ +(\S+) +(?:\S+ +\S+ +[\d:]+|[\d-]+ [\d:]+) (.+)/;
+const FOLDER_HEADING = /^[^\s:]{1,400}:$/;
+const BETWEEN_FOLDERS = /^(?:total [\d.]+[KMGT]?)?$/;
+const MAX_INDEX_CHARS = 4000;
+const FIRST_ENTRIES = 10;
+const MAX_UNUSUAL_ENTRIES = 10;
+
+interface Entry {
+  line: Line;
+  path: string;
+  /** The line that names its folder, in a recursive listing. */
+  heading?: Line;
+  /** The mode, owner and size that a long listing gives. */
+  facts: string[];
+}
+
+function entriesIn(lines: readonly Line[]): Entry[] {
+  const entries: Entry[] = [];
+  let heading: Line | undefined;
+  for (const line of lines) {
+    if (FOLDER_HEADING.test(line.text)) heading = line;
+    if (line === heading || BETWEEN_FOLDERS.test(line.text)) continue;
+    const long = LONG_ENTRY.exec(line.text);
+    const name = long?.[4] ?? line.text;
+    const path = heading ? `${heading.text.slice(0, -1)}/${name}` : name;
+    if (name !== '.' && name !== '..') entries.push({ line, path, heading, facts: long?.slice(1, 4) ?? [] });
+  }
+  return entries;
+}
+
+function extensionOf({ path }: Entry): string {
+  const dot = path.lastIndexOf('.');
+  return dot > path.lastIndexOf('/') ? path.slice(dot) : '';
+}
+
+function unusualIn(entries: readonly Entry[]): Entry[] {
+  const { odd } = survey(entries, ({ facts }, visit) => {
+    for (const [column, fact] of facts.entries()) visit(column, fact);
+  });
+  const rareKinds = smallestFirst(groupsOf(entries, extensionOf).values()).filter((kind) => kind.length <= 2);
+  return [...odd.map(({ item }) => item), ...rareKinds.flat()].slice(0, MAX_UNUSUAL_ENTRIES);
+}
+
+function isListed(text: string): boolean {
+  return PATH_ALONE.test(text) || LONG_ENTRY.test(text) || FOLDER_HEADING.test(text);
+}
+
+export const listing: Shape = {
+  extent(lines, start) {
+    if (!isListed(lines[start]?.text ?? '')) return start;
+    return endOfRun(lines, start, (text) => isListed(text) || BETWEEN_FOLDERS.test(text));
+  },
+
+  plan(lines) {
+    const entries = entriesIn(lines);
+    if (shareOf(entries, ({ path, facts }) => facts.length > 0 || /\w[/\\.][A-Za-z_@.]/.test(path)) < 0.6)
+      return undefined;
+    const entryAt = new Map(entries.map((entry) => [entry.line, entry]));
+    return {
+      rule: 'listing',
+      lines,
+      picks: [
+        ...picksOf('head', lines.slice(0, FIRST_ENTRIES)),
+        ...unusualIn(entries).map(({ line, heading }) => ({
+          purse: 'odd' as const,
+          lines: heading ? [heading, line] : [line],
+        })),
+      ],
+      labelGaps: (gaps, room) =>
+        indexOfPaths(
+          gaps.map((gap) => gap.flatMap((line) => entryAt.get(line) ?? [])),
+          Math.min(room, MAX_INDEX_CHARS),
+        ),
+    };
+  },
+};

@@ -1,0 +1,20 @@
+import { isBlank, type Line } from './line.ts';
+import type { Plan } from './plan.ts';
+
+const MIN_REPEATED_LINES = 4;
+
+function repeatsIn(lines: readonly Line[]): Line[] {
+  const seen = new Set<string>();
+  const runs: Line[][] = [[]];
+  for (const line of lines) {
+    if (seen.has(line.text) || isBlank(line)) runs.at(-1)?.push(line);
+    else if (runs.at(-1)?.length) runs.push([]);
+    seen.add(line.text);
+  }
+  return runs.filter((run) => run.length >= MIN_REPEATED_LINES).flat();
+}
+
+/** The runs of lines that only repeat earlier ones. In source text, diffs and data a repeat has meaning, and stays. */
+export function repeatedLines(plans: readonly Plan[]): Line[] {
+  return plans.flatMap((plan) => (plan.noise && !plan.staysWhole ? repeatsIn(plan.lines) : []));
+}
