@@ -85,10 +85,10 @@ export async function buildBundles(outDir) {
       logLevel: 'error',
       banner: { js: `${preamble}${BANNER}${options === NODE_ESM ? `\n${REQUIRE_IN_ESM}` : ''}` },
       plugins: [
- globImports,
- ...(file.startsWith('cli') ? [] : [leanRules]),
- ...(options === NODE_CJS ? [splitLazyImports(queue)] : []),
-],
+        globImports,
+        ...(file.startsWith('cli') ? [] : [leanRules]),
+        ...(options === NODE_CJS ? [splitLazyImports(queue)] : []),
+      ],
       ...options,
     });
     inputs.push(...Object.keys(metafile.inputs));

@@ -80,11 +80,7 @@ export function planRewriteIn(command: string, freedom: Freedom, around: Surroun
   if (showsOnlySmallFiles(pipelines, around)) return { reasons: ['it only shows a small file'] };
   const last = pipelines.at(-1);
   // A final comment or `;` is left off, so that an ending can follow.
-  const { rewrite, reasons, fault } = backendPlan(
-    { command: command.slice(0, last?.end), pipelines },
-    freedom,
-    around,
-  );
+  const { rewrite, reasons, fault } = backendPlan({ command: command.slice(0, last?.end), pipelines }, freedom, around);
   const ending = last?.answersInStatus ? STATUS_IS_AN_ANSWER : '';
   return {
     rewrite: rewrite && { ...rewrite, command: rewrite.command + ending },
@@ -92,4 +88,3 @@ export function planRewriteIn(command: string, freedom: Freedom, around: Surroun
     fault,
   };
 }
-

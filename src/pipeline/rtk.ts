@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
+import { findProgram } from '../config/find-program.ts';
 import type { Runtime } from '../config/runtime.ts';
 import { hasCode } from '../core/user-error.ts';
 import { type Pipeline, parseLine } from '../shell/parse.ts';
 import { checkedAnswer, RTK } from './rtk-answer.ts';
-import { findProgram } from '../config/find-program.ts';
 
 const EXIT_ALLOWED = 0;
 const EXIT_NO_FILTER = 1;

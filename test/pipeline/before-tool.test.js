@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { dirname, join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { findProgram } from '../../src/config/find-program.ts';
 import { beforeTool } from '../../src/pipeline/before-tool.ts';
 import { probeRtk } from '../../src/pipeline/rtk.ts';
-import { findProgram } from '../../src/pipeline/rtk-program.ts';
 import { faultsSince } from '../../src/store/faults.ts';
 import { FAKE_RTK, installFakeRtk } from '../support/fake-rtk.js';
 import { sandbox } from '../support/sandbox.js';

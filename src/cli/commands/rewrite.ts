@@ -1,6 +1,6 @@
 import { Command, Option } from 'clipanion';
-import { planRewrite } from '../../pipeline/before-tool.ts';
 import { shellQuoted } from '../../core/shell-quote.ts';
+import { planRewrite } from '../../pipeline/before-tool.ts';
 import { choiceArgument } from '../arguments.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
 

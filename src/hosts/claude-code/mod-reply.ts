@@ -1,7 +1,7 @@
+import { findProgram } from '../../config/find-program.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import { isHeldOut } from '../../pipeline/gate.ts';
-import { findProgram } from '../../config/find-program.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import type { ModReply } from './mod/protocol.ts';
 
