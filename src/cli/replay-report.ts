@@ -45,6 +45,7 @@ export function replayText(report: ReplayReport, assumptions: readonly string[])
     `Spillway would have saved about ${dollars(saved_usd)} net, or ${bill_saved_pct}% of that bill.`,
     `It would have shortened ${shortened.toLocaleString('en-US')} of ${counted(results, 'result')}, and saved ${report.result_tokens_saved_pct}% of all result tokens.`,
     `${report.fetch_back_pct}% of the shortened results would have been fetched back, which is charged in both figures.`,
+    `If any later call counted as a fetch-back, it would be ${report.any_later_call.fetch_back_pct}%, and shortening would save ${report.any_later_call.bill_saved_pct}% of the bill.`,
     ...gapsOf(report),
   ];
   return [

@@ -25,6 +25,8 @@ export interface ThreadReplay {
   cutByHost: number;
   spills: Spill[];
   outcomes: Record<Scenario, Outcome>;
+  /** Shortening alone, if any later call can show that a preview was not enough. */
+  strict: Outcome;
   skippedLines: number;
 }
 
@@ -72,6 +74,7 @@ function replayThread(path: string, thread: Thread, input: ReplayInput, seen: Se
     cutByHost: total(own, (step) => step.cutByHost),
     spills: own.flatMap((step) => step.spills),
     outcomes: { spill, sweep: run('sweep'), summary: run('summary'), all: run('all'), pessimistic: run('pessimistic') },
+    strict: simulate(steps, { windowRequests: Number.POSITIVE_INFINITY }),
     skippedLines: thread.skippedLines,
   };
 }

@@ -30,6 +30,8 @@ export interface ReplayReport {
   result_tokens_saved_pct: number;
   /** Of the results shortened as they arrived. */
   fetch_back_pct: number;
+  /** Shortening alone, if any later call can count as a fetch-back, not only the next few. */
+  any_later_call: { bill_saved_pct: number; fetch_back_pct: number };
   bill_usd: number;
   saved_usd: number;
   worst_session_pct: number;
@@ -110,6 +112,7 @@ export function reportOf({ mode, threads, unreadableFiles }: Replay, prices: Pri
   }
   const of = (scenario: Scenario): ScenarioFigures => scenarioFigures(threads, bills, scenario);
   const all = of('all');
+  const billUsd = total([...bills.values()], (bill) => bill);
   const rules = ruleFigures(threads);
   const resultTokens = total(threads, (thread) => thread.resultTokens);
   const savedTokens = total(rules, (rule) => rule.saved_tokens);
@@ -119,7 +122,17 @@ export function reportOf({ mode, threads, unreadableFiles }: Replay, prices: Pri
     bill_saved_pct: all.bill_saved_pct,
     result_tokens_saved_pct: percentOf(savedTokens, resultTokens),
     fetch_back_pct: percentOf(fetchBacks, shortened),
-    bill_usd: roundedUsd(total([...bills.values()], (bill) => bill)),
+    any_later_call: {
+      bill_saved_pct: percentOf(
+        total(threads, ({ strict }) => strict.savedUsd),
+        billUsd,
+      ),
+      fetch_back_pct: percentOf(
+        total(threads, ({ strict }) => strict.fetchBacks.length),
+        shortened,
+      ),
+    },
+    bill_usd: roundedUsd(billUsd),
     saved_usd: all.saved_usd,
     worst_session_pct: all.worst_session_pct,
     sessions: bills.size,

@@ -17,7 +17,7 @@ export interface Absent {
 export interface Sight {
   hide(source: Source, absent: Absent): void;
   /** Brings back, and gives, what the calls of request number `now` could not have been written without. */
-  fetchFor(needs: readonly Need[], now: number): Absent[];
+  fetchFor(needs: readonly Need[], now: number, windowRequests?: number): Absent[];
 }
 
 const keyOf = ({ part, callId }: Source): string => `${part} ${callId}`;
@@ -26,12 +26,12 @@ export function newSight(): Sight {
   const absent = new Map<string, Absent>();
   return {
     hide: (source, what) => void absent.set(keyOf(source), what),
-    fetchFor: (needs, now) =>
+    fetchFor: (needs, now, windowRequests = FETCH_BACK_WINDOW_REQUESTS) =>
       needs.flatMap((need) => {
         if (!need.every((source) => absent.has(keyOf(source)))) return [];
         const key = need.map(keyOf).findLast((held) => {
           const { rule, since = 0 } = absent.get(held) ?? {};
-          return rule === undefined || now - since < FETCH_BACK_WINDOW_REQUESTS;
+          return rule === undefined || now - since < windowRequests;
         });
         const fetched = absent.get(key ?? '');
         absent.delete(key ?? '');

@@ -12,6 +12,8 @@ import { type Step, tokensFor } from './steps.ts';
 
 /** What a simulation may do beyond shortening results as they arrive. */
 export interface Levers {
+  /** For how many requests a preview can be missed, if not the usual few. */
+  windowRequests?: number;
   maxRisk?: number;
   sweep?: SweepOptions;
   summary?: { compactFromTokens: number; charge: SummaryCharge };
@@ -147,7 +149,7 @@ function takeStep(run: Run, step: Step): void {
     context.removedTokens += wholeTokens - shownTokens;
     outcome.savedUsd += (wholeTokens - shownTokens) * step.prices.cacheWrite;
   }
-  for (const fetched of context.sight.fetchFor(step.needs, run.requests)) {
+  for (const fetched of context.sight.fetchFor(step.needs, run.requests, run.levers.windowRequests)) {
     outcome.savedUsd -= extraRequestCost(tokensAfter(run, step), step.prices) + fetched.tokens * step.prices.cacheWrite;
     context.removedTokens -= fetched.tokens;
     if (fetched.rule === undefined) outcome.sweptFetchBacks++;

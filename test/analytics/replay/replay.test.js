@@ -47,8 +47,11 @@ describe('shortening', () => {
     expect(replay(script).fetch_back_pct).toBe(percent);
   });
 
-  test('a call much later is no fetch-back', () => {
-    expect(replay(built().work(5).call('c2', 'Grep', { pattern: 'shop_unit77' }, 'ok')).fetch_backs).toBe(0);
+  test('a call much later counts only in the stricter figure', () => {
+    expect(replay(built().work(5).call('c2', 'Grep', { pattern: 'shop_unit77' }, 'ok'))).toMatchObject({
+      fetch_back_pct: 0,
+      any_later_call: { fetch_back_pct: 100 },
+    });
   });
 
   test('a fetch-back costs the whole result and a request, once, so the saving is negative', () => {
