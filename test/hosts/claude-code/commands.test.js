@@ -33,12 +33,17 @@ describe.each([CLIENTS.current, CLIENTS.noMods])('%s', (client) => {
     const { toolResults } = await drive(
       {
         prompt: '/spillway:skill run debug symptom=500 on $HOME',
-        steps: [bash("spillway skill run debug 'symptom=500 on $HOME'"), bash('spillway skill delete debug'), DONE],
+        steps: [
+          bash("spillway skill run debug 'symptom=500 on $HOME'"),
+          bash('spillway skill list'),
+          bash('spillway skill delete debug'),
+          DONE,
+        ],
       },
       client,
     );
     expect(toolResults[0].seen).toContain('Find and fix this fault: 500 on $HOME');
-    expect(toolResults.map(({ prompted }) => prompted)).toEqual([false, true]);
+    expect(toolResults.map(({ prompted }) => prompted)).toEqual([false, false, true]);
   });
 
   test('a long session is summarised as it ends, and /compress names that session', async () => {
