@@ -43,7 +43,7 @@ test('32 hooks at once, with pruning running, lose nothing and the totals add up
 test(`${KILLS} kills in mid-write lose nothing that was acknowledged, and leave nothing broken`, async () => {
   const box = sandbox();
   const source = join(box.root, 'source.cjs');
-  await bundleSource(source, ['config/runtime.ts', 'store/artifacts.ts', 'store/ledger.ts', 'memory/memories.ts']);
+  await bundleSource(source, ['config/runtime.ts', 'store/artifacts.ts', 'store/ledger.ts', 'memory/save-memory.ts']);
   let acknowledged = '';
   const killOne = async (number) => {
     const writer = spawn(process.execPath, [WRITER, source, `w${number}`], {

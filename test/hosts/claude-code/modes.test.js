@@ -13,7 +13,8 @@ test.each([
   ['dontAsk', 'dontAsk', []],
 ])('in the mode %s, commands fare as they do without Spillway', async (_name, permissionMode, before) => {
   const steps = [...before, bash('ls -R'), bash('grep -r absent .'), bash('ls -R /etc/apt'), bash('make')];
-  const scenario = { permissionMode, files: { 'src/a.txt': 'one\n' }, steps };
+  // The scripted model cannot play the classifier that plan mode would otherwise ask.
+  const scenario = { permissionMode, settings: { useAutoModeDuringPlan: false }, files: { 'src/a.txt': 'one\n' }, steps };
   expect(outcomes(await drive(scenario))).toEqual(outcomes(await drive({ ...scenario, pluginDir: [] })));
 });
 
