@@ -1,102 +1,101 @@
 import { matcherOf, STRENGTH } from '../search/matcher.ts';
-import { PASSAGE_CHARS, type Passages } from '../search/passages.ts';
+import { PASSAGE_CHARS } from '../search/passages.ts';
+import { stemOf } from '../search/stem.ts';
 import type { Term } from '../search/terms.ts';
 import type { Item } from './items.ts';
-import { tellingOf, wordsAlike } from './vocabulary.ts';
+import { type Shelf, shelfOf } from './shelf.ts';
+import { isSpecific, tellingOf, wordsAlike } from './vocabulary.ts';
 
 export interface Evidence {
   item: Item;
-  /** About 1 for a telling word that is the item's topic and the whole of the prompt's. */
+  /** About 1 for one telling word that is all the prompt is about. */
   confidence: number;
   /** Where in the matched text the prompt's words gather. */
   offset: number;
 }
 
-const TOPIC_WEIGHT = 1.5;
-const ALIKE_WEIGHT = 0.7;
-/** A word that many items hold tells them apart less. */
-const CROWDING = 0.12;
-/** Below this a shared word is no second witness to the subject. */
-const MIN_WITNESS_WEIGHT = 0.3;
-/** One shared word is so often chance that it counts for less than half of two. */
-const LONE_WORD_SHARE = 0.75;
+/** What a word's own weight is multiplied by, for where and how an item holds it. */
+const BOOST = { inLabel: 1.5, wholeLabel: 1.7, properName: 1.7, otherWord: 0.85 };
+/** Below this weight a shared word is no witness to the subject. */
+const MIN_WITNESS_WEIGHT = 0.2;
+/** One shared word is often chance, so it counts for less, and the rest of the prompt counts more against it. */
+const LONE_WORD = { share: 0.65, coveragePower: 0.9 };
+const SEVERAL_WORDS = { share: 1, coveragePower: 0.25 };
+/** A word that another item holds is at least of this project, so its absence from this one says less. */
+const KNOWN_ELSEWHERE_SHARE = 0.2;
 /** A long text holds some of any prompt's words by chance. Each doubling of its passages costs this share. */
 const LENGTH_DISCOUNT = 0.08;
 
-/** All the items as one text, so that a term costs one scan. An item's topic is its first passage. */
-interface Shelf extends Passages {
-  /** For each item, the number of its topic's passage; then the number of passages. */
-  firsts: number[];
-}
-
-function shelfOf(items: readonly Item[]): Shelf {
-  const shelf: Shelf = { text: '', starts: [], lines: [], firsts: [] };
-  const parts: string[] = [];
-  let offset = 0;
-  items.forEach(({ topic, matched }, index) => {
-    shelf.firsts.push(shelf.starts.push(offset) - 1);
-    shelf.lines.push(index);
-    offset += topic.length + 1;
-    for (let column = 0; column < matched.length; column += PASSAGE_CHARS) {
-      shelf.starts.push(offset + column);
-      shelf.lines.push(index);
-    }
-    offset += matched.length + 1;
-    parts.push(topic, matched);
-  });
-  shelf.firsts.push(shelf.starts.length);
-  shelf.text = parts.join('\n');
-  return shelf;
-}
-
-function strengthsOf(term: Term, shelf: Shelf): Map<number, number> {
-  const strengths = matcherOf(term)(shelf);
-  for (const [at, strength] of strengths) if (strength < STRENGTH.otherForm) strengths.delete(at);
-  for (const alike of wordsAlike(term)) {
-    for (const [at, strength] of matcherOf(alike)(shelf)) {
-      if (strength >= STRENGTH.otherForm && !strengths.has(at)) strengths.set(at, ALIKE_WEIGHT);
-    }
-  }
-  return strengths;
-}
-
+/** One term of the prompt, and the passages that hold it. */
 interface Clue {
   isWord: boolean;
-  weight: number;
-  strengths: Map<number, number>;
+  /** How much it says by itself. */
+  telling: number;
+  /** For each passage, how much it says there. */
+  weights: Map<number, number>;
 }
 
-/** How sure the clues in one passage, its neighbour and the item's topic make us. */
-function confidenceAt(clues: readonly Clue[], promptWeight: number, topic: number, at: number, next: number): number {
-  let [sum, covered, witnesses] = [0, 0, 0];
-  for (const { isWord, weight, strengths } of clues) {
-    const inText = Math.max(strengths.get(at) ?? 0, strengths.get(next) ?? 0);
-    const strength = Math.max(inText, (strengths.get(topic) ?? 0) * TOPIC_WEIGHT);
-    sum += weight * strength;
-    if (isWord && strength > 0) covered += weight;
-    if (isWord && weight * strength >= MIN_WITNESS_WEIGHT) witnesses++;
+/** A key or tag that is just this word names the item's subject, however common the word. */
+function isLabel({ labels }: Item, { words }: Term): boolean {
+  const stem = stemOf(words.join(''));
+  return labels.some((label) => stemOf(label.toLowerCase()) === stem);
+}
+
+/** Redux and CORS, unlike most rare words, have one meaning. A capital that opens a sentence shows nothing. */
+function isProperName(text: string, word: string): boolean {
+  const capitalised = word.charAt(0).toUpperCase() + word.slice(1);
+  const at = text.indexOf(capitalised);
+  return (
+    capitalised !== word && (text.includes(word.toUpperCase()) || (at > 1 && /[\w,] /.test(text.slice(at - 2, at))))
+  );
+}
+
+function weightAt(at: number, form: Term, telling: number, shelf: Shelf, item: Item): number {
+  if (at === shelf.firsts[shelf.lines[at] ?? 0]) {
+    return isLabel(item, form) ? Math.sqrt(telling) * BOOST.wholeLabel : telling * BOOST.inLabel;
   }
-  return sum * Math.sqrt(covered / promptWeight) * (witnesses > 1 ? 1 : LONE_WORD_SHARE);
+  const passage = shelf.text.slice(shelf.starts[at], shelf.starts[at + 1]);
+  return isSpecific(telling) && isProperName(passage, form.words.join(' ')) ? telling * BOOST.properName : telling;
+}
+
+function clueOf(term: Term, shelf: Shelf, items: readonly Item[]): Clue {
+  const telling = tellingOf(term);
+  const weights = new Map<number, number>();
+  for (const form of [term, ...wordsAlike(term)]) {
+    for (const [at, strength] of matcherOf(form)(shelf)) {
+      const item = items[shelf.lines[at] ?? 0];
+      if (!item || strength < STRENGTH.otherForm || weights.has(at)) continue;
+      weights.set(at, weightAt(at, form, telling, shelf, item) * (form === term ? 1 : BOOST.otherWord));
+    }
+  }
+  return { isWord: term.words.length === 1, telling, weights };
+}
+
+/** How sure the clues in some passages of one item make us. */
+function confidenceIn(passages: readonly number[], clues: readonly Clue[]): number {
+  let [shared, unshared, witnesses] = [0, 0, 0];
+  for (const { isWord, telling, weights } of clues) {
+    const weight = Math.max(...passages.map((at) => weights.get(at) ?? 0));
+    shared += weight;
+    if (isWord && weight === 0) unshared += Math.min(telling, 1) * (weights.size > 0 ? KNOWN_ELSEWHERE_SHARE : 1);
+    if (isWord && weight >= MIN_WITNESS_WEIGHT) witnesses++;
+  }
+  const { share, coveragePower } = witnesses > 1 ? SEVERAL_WORDS : LONE_WORD;
+  return shared * share * (shared / (shared + unshared)) ** coveragePower;
 }
 
 /** For each item that shares a word with the prompt: how telling those words are, and how much of the prompt they are. */
 export function evidenceFor(terms: readonly Term[], items: readonly Item[]): Evidence[] {
   const shelf = shelfOf(items);
-  const clues = terms.map((term): Clue => {
-    const strengths = strengthsOf(term, shelf);
-    const holders = new Set(Array.from(strengths.keys(), (at) => shelf.lines[at])).size;
-    const weight = tellingOf(term) / (1 + CROWDING * Math.log(Math.max(holders, 1)));
-    return { isWord: term.words.length === 1, weight, strengths };
-  });
-  const promptWeight = clues.reduce((sum, { isWord, weight }) => sum + (isWord ? weight : 0), 0) || 1;
+  const clues = terms.map((term) => clueOf(term, shelf, items));
   const best = new Map<Item, Evidence>();
-  for (const at of new Set(clues.flatMap(({ strengths }) => [...strengths.keys()]))) {
+  for (const at of new Set(clues.flatMap(({ weights }) => [...weights.keys()]))) {
     const index = shelf.lines[at] ?? 0;
-    const [item, topic = 0, end = 0] = [items[index], shelf.firsts[index], shelf.firsts[index + 1]];
-    const forLength = 1 + LENGTH_DISCOUNT * Math.log2(Math.max(end - topic - 1, 1));
-    const confidence = confidenceAt(clues, promptWeight, topic, at, Math.min(at + 1, end - 1)) / forLength;
+    const [item, labels = 0, end = 0] = [items[index], shelf.firsts[index], shelf.firsts[index + 1]];
+    const forLength = 1 + LENGTH_DISCOUNT * Math.log2(Math.max(end - labels - 1, 1));
+    const confidence = confidenceIn([labels, at, Math.min(at + 1, end - 1)], clues) / forLength;
     if (!item || confidence <= (best.get(item)?.confidence ?? 0)) continue;
-    best.set(item, { item, confidence, offset: Math.max(at - topic - 1, 0) * PASSAGE_CHARS });
+    best.set(item, { item, confidence, offset: Math.max(at - labels - 1, 0) * PASSAGE_CHARS });
   }
   return [...best.values()];
 }

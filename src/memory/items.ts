@@ -9,7 +9,7 @@ export interface Item {
   kind: 'memory' | 'skill' | 'summary';
   name: string;
   /** The few words that say what it is about. A match here counts most. */
-  topic: string;
+  labels: string[];
   /** The rest of what a prompt is matched against. */
   matched: string;
   text: string;
@@ -18,8 +18,7 @@ export interface Item {
 }
 
 export function memoryItem({ key, tags, content, priority, updatedAt }: Memory): Item {
-  const topic = `${key} ${tags.join(' ')}`;
-  return { kind: 'memory', name: key, topic, matched: content, text: content, priority, updatedAt };
+  return { kind: 'memory', name: key, labels: [key, ...tags], matched: content, text: content, priority, updatedAt };
 }
 
 /** Differs once the text does, so that a changed memory reaches a context that has its old form. */
@@ -37,7 +36,7 @@ function skillItems(runtime: Runtime): Item[] {
     return {
       kind: 'skill',
       name,
-      topic: name,
+      labels: [name],
       matched: description || body,
       text: body,
       priority: 'normal',
@@ -49,7 +48,7 @@ function skillItems(runtime: Runtime): Item[] {
 function summaryItems(runtime: Runtime): Item[] {
   return listSummaries(runtime).map(({ id, title, text, at }) => {
     const body = text.replace(/^\[COMPRESSED SUMMARY.*\n+/, '');
-    return { kind: 'summary', name: id, topic: title, matched: body, text: body, priority: 'normal', updatedAt: at };
+    return { kind: 'summary', name: id, labels: [title], matched: body, text: body, priority: 'normal', updatedAt: at };
   });
 }
 

@@ -1,6 +1,6 @@
 import type { Runtime } from '../config/runtime.ts';
 import { DAY_MS } from '../core/time.ts';
-import { termsOf } from '../search/terms.ts';
+import { type Term, termsOf } from '../search/terms.ts';
 import { type Evidence, evidenceFor } from './evidence.ts';
 import type { Item } from './items.ts';
 
@@ -13,13 +13,14 @@ export interface RankedItem {
 }
 
 /** How sure a match must be. `asked` is for keywords that a user typed in order to look something up. */
-const MIN_CONFIDENCE = { strict: 0.72, normal: 0.4, asked: 0 };
+const MIN_CONFIDENCE = { strict: 0.38, normal: 0.2, asked: 0 };
 /** Beside a clear match, a much weaker one is noise. */
-const MIN_SHARE_OF_BEST = 0.6;
+const MIN_SHARE_OF_BEST = 0.4;
 const PRIORITY_SCORE = { critical: 1, normal: 0.5, archive: 0 };
 const RECENCY_HALF_LIFE_MS = 30 * DAY_MS;
 /** What a long prompt is about stands at its ends; the middle is mostly pasted. */
 const PROMPT_END_CHARS = 400;
+const SHORT_PROMPT_WORDS = 6;
 
 export type Strictness = keyof typeof MIN_CONFIDENCE;
 
@@ -30,6 +31,20 @@ function scoreOf({ item, confidence }: Evidence, { settings, now }: Runtime): nu
     settings['context.recencyWeight'] * recency +
     settings['context.priorityWeight'] * PRIORITY_SCORE[item.priority]
   );
+}
+
+/** "We" and "our" show that a prompt is about this project. A textbook question seldom is. */
+function doubtOf(prompt: string): number {
+  if (/\b(?:we|our|us)\b/i.test(prompt)) return 0.8;
+  return /^(?:explain\b|what(?:'s| is) (?:the difference|an? )|write an? (?:function|script|program)\b)/i.test(prompt)
+    ? 1.3
+    : 1;
+}
+
+/** The more words a prompt has, and the more items there are, the more they share by chance. */
+function chanceOf(terms: readonly Term[], itemCount: number): number {
+  const words = terms.filter((term) => term.words.length === 1).length;
+  return Math.max(words / SHORT_PROMPT_WORDS, 1) * (1 + 0.15 * Math.log10(itemCount));
 }
 
 function endsOf(prompt: string): string {
@@ -45,9 +60,11 @@ export function rankItems(
   strictness: Strictness,
 ): RankedItem[] {
   if (items.length === 0) return [];
-  const evidence = evidenceFor(termsOf(endsOf(prompt)), items);
+  const terms = termsOf(endsOf(prompt));
+  const evidence = evidenceFor(terms, items);
   const best = evidence.reduce((most, { confidence }) => Math.max(most, confidence), 0);
-  const floor = strictness === 'asked' ? 0 : Math.max(MIN_CONFIDENCE[strictness], best * MIN_SHARE_OF_BEST);
+  const needed = MIN_CONFIDENCE[strictness] * doubtOf(prompt) * chanceOf(terms, items.length);
+  const floor = strictness === 'asked' ? 0 : Math.max(needed, best * MIN_SHARE_OF_BEST);
   return evidence
     .filter(({ confidence }) => confidence >= floor)
     .map((each) => ({ item: each.item, offset: each.offset, score: scoreOf(each, runtime) }))

@@ -6,7 +6,7 @@ const MIN_ROOT_CHARS = 4;
 const ENDINGS: readonly (readonly [RegExp, number])[] = [
   [/(?<![su])s$/, MIN_STEM_CHARS],
   [/(?:ying|ied|ie|ing|(?<!e)ed|e)$/, MIN_STEM_CHARS],
-  [/(?:ication|ation|ator|at|ment|ion|ur|er)$/, MIN_ROOT_CHARS],
+  [/(?:ication|ation|ator|at|ment|ion|ur)$/, MIN_ROOT_CHARS],
   [/y$/, MIN_STEM_CHARS],
   [/(?<=([^aeiouslfz]))\1$/, MIN_STEM_CHARS],
 ];
@@ -19,6 +19,7 @@ function without(word: string, ending: RegExp, minChars: number): string {
 
 /** What the forms of a lower-case word share. It is always a start of the word, so that a plain scan can look for it. */
 export function stemOf(word: string): string {
+  if (/^\d+s$/.test(word)) return word.slice(0, -1);
   if (!/^[a-z]+$/.test(word)) return without(word, CYRILLIC_ENDING, MIN_STEM_CHARS);
   return ENDINGS.reduce((stem, [ending, minChars]) => without(stem, ending, minChars), word);
 }

@@ -11,7 +11,7 @@ export interface Term {
   spelling?: string;
 }
 
-const MAX_TERMS = 64;
+const MAX_TERMS = 80;
 const MAX_TERM_CHARS = 200;
 
 const STOP_WORDS =
