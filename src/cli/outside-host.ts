@@ -26,7 +26,7 @@ export function spillOutsideHost(
   result: ToolResult,
   runtime: Runtime,
   warn: (text: string) => void,
-): Shortened | undefined {
+): (Shortened & { id: string }) | undefined {
   if (!runtime.settings.enabled || isDisabled(runtime.env)) return undefined;
   try {
     const id = newArtifactId(runtime.home);
@@ -35,7 +35,7 @@ export function spillOutsideHost(
     const origin = { host: 'terminal', session: `terminal-${dayOf(runtime.now())}`, cwd: runtime.cwd };
     keepResult(id, result, shortened, origin, runtime);
     despiteFaults(runtime.home, 'prune', () => pruneIfDue(runtime));
-    return shortened;
+    return { ...shortened, id };
   } catch (error) {
     recordFault(runtime.home, 'terminal', messageOf(error));
     warn(`spillway: showing the whole output, as it could not be stored: ${messageOf(error)}\n`);

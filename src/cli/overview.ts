@@ -9,6 +9,17 @@ export function wordsOf({ path }: Definition): string[] {
 
 const sentence = (text: string | undefined): string => (text ?? '').replace(/\s+/g, ' ').trim();
 
+/** What the commands under one word are for, where that word is no command itself. */
+const FAMILIES: Record<string, string> = {
+  checkpoint: 'See what is carried through a compaction',
+  compress: 'Summarise a session or a project',
+  memory: 'Keep facts for related prompts',
+  rules: 'Check the rules that shape previews',
+  session: 'Record messages to summarise',
+  skill: 'Keep prompts with variables',
+  usage: 'Show what Claude Code spent',
+};
+
 /** A family such as `memory save`, `memory get` takes one line. */
 function linesFor(commands: readonly Definition[]): string[] {
   const names = [...new Set(commands.map((command) => wordsOf(command)[0] ?? ''))];
@@ -16,8 +27,8 @@ function linesFor(commands: readonly Definition[]): string[] {
     const family = commands.filter((command) => wordsOf(command)[0] === name);
     const head = family.find((command) => wordsOf(command).length === 1);
     const members = family.filter((command) => command !== head).map((command) => wordsOf(command)[1]);
-    const about = [sentence(head?.description), members.length > 0 && `${name} ${members.join('|')}`].filter(Boolean);
-    return [`  ${name.padEnd(12)}${about.join('; also ')}`];
+    const about = head ? sentence(head.description) : FAMILIES[name];
+    return [`  ${name.padEnd(12)}${about}${members.length > 0 ? ` (${members.join(', ')})` : ''}`];
   });
 }
 

@@ -37,6 +37,7 @@ test.each([[[]], [['--help']], [['--no-color', 'list', '--help']], [['help', 'ru
     expect(exitCode).toBe(0);
     expect(stdout).toContain('spillway ');
     expect(stdout).not.toContain('\u001b');
+    expect(stdout).not.toContain('undefined');
   },
 );
 

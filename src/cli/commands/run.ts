@@ -26,6 +26,10 @@ export class RunCommand extends SpillwayCommand {
   async execute(): Promise<number> {
     const argv = this.command[0] === '--' ? this.command.slice(1) : this.command;
     if (!argv[0]) throw new UserError('Name a command to run, as in: spillway run -- npm test');
+    if (this.command[0] === '--help' || this.command[0] === '-h') {
+      this.print(this.cli.usage(this, { detailed: true }));
+      return 0;
+    }
     const runtime = this.openRuntime();
     const { capture } = await import('../capture.ts');
     const { file, status, startFailure } = await capture(argv, this.context.cwd);

@@ -14,7 +14,12 @@ test.each([
 ])('in the mode %s, commands fare as they do without Spillway', async (_name, permissionMode, before) => {
   const steps = [...before, bash('ls -R'), bash('grep -r absent .'), bash('ls -R /etc/apt'), bash('make')];
   // The scripted model cannot play the classifier that plan mode would otherwise ask.
-  const scenario = { permissionMode, settings: { useAutoModeDuringPlan: false }, files: { 'src/a.txt': 'one\n' }, steps };
+  const scenario = {
+    permissionMode,
+    settings: { useAutoModeDuringPlan: false },
+    files: { 'src/a.txt': 'one\n' },
+    steps,
+  };
   expect(outcomes(await drive(scenario))).toEqual(outcomes(await drive({ ...scenario, pluginDir: [] })));
 });
 
