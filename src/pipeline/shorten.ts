@@ -34,6 +34,23 @@ function lineCapFor(result: ToolResult, { settings }: Runtime): number | undefin
   return capped && judgeCommand(result.subject).kind === 'unbounded' ? settings.readOnlyExecMaxLines : undefined;
 }
 
+/** What the reducer is asked to do with a result, its secrets masked. Gives undefined for one that always passes. */
+export function requestFor(
+  result: ToolResult,
+  hostRoom: number,
+  runtime: Runtime,
+): { request: ReduceRequest; masked: number } | undefined {
+  const { settings } = runtime;
+  if (result.text.length < settings.minReduceChars) return undefined;
+  if (result.tool === 'read' && (result.ranged || !isDataFile(result.subject, result.text))) return undefined;
+  const depth = depthFor(result, runtime);
+  const { text, count: masked } = maskSecrets(result.text, settings);
+  const room = depth === 'tidy' ? hostRoom : Math.min(hostRoom, settings.maxInlineChars);
+  const { tool, subject, exitCode } = result;
+  const maxLines = lineCapFor(result, runtime);
+  return { request: { text, tool, subject, exitCode, depth, maxLines, maxChars: room - FRAME_RESERVE_CHARS }, masked };
+}
+
 /** Decides what the model should see of a result, and writes nothing. Gives undefined when it should see all of it. */
 export function shorten(
   result: ToolResult,
@@ -41,19 +58,13 @@ export function shorten(
   runtime: Runtime,
   id: string,
 ): Shortened | undefined {
-  const { settings } = runtime;
-  if (result.text.length < settings.minReduceChars) return undefined;
-  if (result.tool === 'read' && (result.ranged || !isDataFile(result.subject, result.text))) return undefined;
-  const depth = depthFor(result, runtime);
-  const { text: stored, count: masked } = maskSecrets(result.text, settings);
   const hostRoom = can.replace ? (can.maxResultChars ?? MAX_REPLACEMENT_CHARS) : can.maxContextChars;
-  const room = depth === 'tidy' ? hostRoom : Math.min(hostRoom, settings.maxInlineChars);
-  const { tool, subject, exitCode } = result;
-  const maxLines = lineCapFor(result, runtime);
-  const request = { text: stored, tool, subject, exitCode, depth, maxLines, maxChars: room - FRAME_RESERVE_CHARS };
-  const reduction = reduceWithRules(request, runtime);
-  if (!reduction) return undefined;
+  const asked = requestFor(result, hostRoom, runtime);
+  const reduction = asked && reduceWithRules(asked.request, runtime);
+  if (!asked || !reduction) return undefined;
+  const { request, masked } = asked;
   const shown = `${frameLine({ id, masked, ...reduction }, result, can, runtime.home)}\n${reduction.body}`;
-  const worthwhile = result.text.length * (depth === 'preview' ? 1 : 1 - MIN_DENOISE_SAVING);
-  return shown.length < Math.min(worthwhile, hostRoom) ? { shown, stored, masked, reduction } : undefined;
+  const isOverLimit = request.depth === 'preview' || reduction.totalLines > (request.maxLines ?? reduction.totalLines);
+  const worthwhile = result.text.length * (isOverLimit ? 1 : 1 - MIN_DENOISE_SAVING);
+  return shown.length < Math.min(worthwhile, hostRoom) ? { shown, stored: request.text, masked, reduction } : undefined;
 }

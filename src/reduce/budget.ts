@@ -39,7 +39,7 @@ export function budgetFor(hints: Hints, tuning: Tuning, { inputChars, hasFailure
       odd: hasFailures ? share(0.02, 300, 1500) : share(0.08, 1400, 3000),
       head: tuning.headChars * widening,
       context: share(0.06, 1000, 3000),
-      warnings: hasFailures ? share(0.04, 600, 2000) : share(0.12, 1800, 4000),
+      warnings: hasFailures ? share(0.04, 800, 2000) : share(0.12, 1800, 4000),
       tail: tuning.tailChars * widening * (isUnexplained ? 3 : 1),
       repeats: share(0.03, 400, 1500),
       rare: hasFailures ? share(0.015, 250, 1200) : share(isUnexplained ? 0.1 : 0.05, 700, 3000),

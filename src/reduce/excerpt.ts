@@ -37,8 +37,8 @@ function onCharacter(text: string, offset: number): number {
 /** A line as it is shown: its spans exactly, and a marker for each stretch left out. */
 export function excerptOf(line: Line, spans: readonly Span[]): string {
   const { text } = line;
-  const parts: string[] = [];
-  let shown = '';
+  const parts = [line.prefix];
+  let shown = line.prefix;
   let reached = 0;
   for (const span of spans) {
     const start = onCharacter(text, span.start);

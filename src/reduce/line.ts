@@ -22,7 +22,9 @@ export type Role = (typeof ROLES)[number];
 export interface Line {
   /** Counted from 1, as `spillway show` counts. */
   readonly number: number;
-  /** Without colour codes and redraws. */
+  /** What a wrapper, such as a CI runner, put before the tool's own line. It is shown, and otherwise ignored. */
+  readonly prefix: string;
+  /** The rest, without colour codes and redraws. */
   readonly text: string;
   /** Set for lines that no shape claims and a rule recognises. */
   role?: Role;
@@ -52,5 +54,5 @@ export function indentOf({ text }: Line): number {
 }
 
 export function charsIn(lines: readonly Line[]): number {
-  return lines.reduce((sum, { text }) => sum + text.length + 1, 0);
+  return lines.reduce((sum, { prefix, text }) => sum + prefix.length + text.length + 1, 0);
 }

@@ -21,6 +21,8 @@ export interface Survey<Item> {
 interface Norm {
   /** Present when the field takes a few values again and again. */
   tally?: Map<string, number>;
+  /** The share of records below which one of those values is rare: well under that of any usual value. */
+  rareShare: number;
   /** Present when the field is nearly always a number. */
   range?: { low: number; high: number };
   isRare: boolean;
@@ -31,6 +33,7 @@ interface Norm {
 const SAMPLE_RECORDS = 400;
 const MIN_RECORDS = 12;
 const RARE_SHARE = 0.04;
+const ALARMING_SHARE = 0.25;
 const MAX_CATEGORIES = 16;
 const MAX_REASONS = 500;
 const EXAMPLES_PER_REASON = 5;
@@ -66,6 +69,7 @@ function normOf(values: readonly string[], records: number): Norm {
   const probe = spreadOver(values, 25);
   return {
     tally: isCategory && values.length >= MIN_RECORDS ? new Map() : undefined,
+    rareShare: isCategory ? Math.min(RARE_SHARE, Math.min(...usual) / records / 5) : RARE_SHARE,
     range: values.length >= MIN_RECORDS ? rangeOf(values) : undefined,
     isRare: values.length <= Math.max(1, records * RARE_SHARE),
     isAlwaysFilled: probe.filter((value) => EMPTY.test(value)).length <= 1,
@@ -118,12 +122,14 @@ export function survey<Item>(items: readonly Item[], readFields: FieldReader<Ite
       else if (byReason.size < MAX_REASONS) byReason.set(key, [{ item, field, value }]);
     });
   }
-  const few = Math.max(1, items.length * RARE_SHARE);
+
   const isAlarming = ({ field, value }: OddRecord<Item>): boolean => ALARM.test(`${field} ${value.slice(0, 200)}`);
   const countOf = ([first, ...rest]: OddRecord<Item>[]): number =>
     (first && norms.get(first.field)?.tally?.get(first.value)) ?? rest.length + 1;
+  const shareAllowed = (record: OddRecord<Item>): number =>
+    isAlarming(record) ? ALARMING_SHARE : (norms.get(record.field)?.rareShare ?? RARE_SHARE);
   const reasons = smallestFirst(byReason.values()).filter(
-    (records) => countOf(records) <= (records.slice(0, 1).some(isAlarming) ? items.length / 4 : few),
+    (records) => countOf(records) <= Math.max(1, items.length * shareAllowed(records[0] as OddRecord<Item>)),
   );
   const scores = new Map<Item, { record: OddRecord<Item>; score: number }>();
   for (const records of reasons) {

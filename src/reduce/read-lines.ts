@@ -6,6 +6,7 @@ import { templateOf } from './template.ts';
 /** Up to here every line is looked at. Further on, memory is held level by skimming. */
 const MAX_LINES_READ = 200_000;
 const MAX_LINES_SKIMMED = 50_000;
+const MAX_PREFIX_CHARS = 200;
 const ENDING_CHARS = 50_000;
 const EXAMPLES_PER_TEMPLATE = 3;
 const LINES_AFTER_ALARM = 12;
@@ -33,8 +34,16 @@ function skimmer(): (text: string) => boolean {
   };
 }
 
+/** Wrappers nest, as when CI runs a container build, so each pattern gets a turn at what the last one left. */
+function prefixOf(text: string, prefixes: readonly RegExp[]): string {
+  const start = text.slice(0, MAX_PREFIX_CHARS);
+  let length = 0;
+  for (const pattern of prefixes) length += pattern.exec(start.slice(length))?.[0].length ?? 0;
+  return start.slice(0, length);
+}
+
 /** Numbers lines as `linesOf` does. With `skim` false, every line is given however many there are. */
-export function readLines(raw: string, skim: boolean): Output {
+export function readLines(raw: string, prefixes: readonly RegExp[], skim: boolean): Output {
   const lines: Line[] = [];
   const deservesLook = skimmer();
   const hasCodes = raw.includes('\x1b') || raw.includes('\b') || raw.includes('\r');
@@ -45,7 +54,8 @@ export function readLines(raw: string, skim: boolean): Output {
     const text = hasCodes ? withoutRedraws(withoutTerminalCodes(raw.slice(start, end))) : raw.slice(start, end);
     number++;
     if (!skim || number <= MAX_LINES_READ || raw.length - end < ENDING_CHARS || deservesLook(text)) {
-      lines.push({ number, text, role: undefined });
+      const prefix = prefixes.length > 0 ? prefixOf(text, prefixes) : '';
+      lines.push({ number, prefix, text: text.slice(prefix.length), role: undefined });
     }
     start = end + 1;
   }

@@ -112,7 +112,11 @@ function leadingRule(plans: readonly Plan[]): string | undefined {
 
 /** Selects lines of an output; it never rewords one. Gives undefined when the output should stay whole. */
 export function reduce({ text, ...hints }: ReduceRequest, rules: readonly Rule[], tuning: Tuning): Outcome | undefined {
-  const output = readLines(text, hints.depth !== 'tidy');
+  const output = readLines(
+    text,
+    rules.flatMap((rule) => rule.prefix ?? []),
+    hints.depth !== 'tidy',
+  );
   const plans = planSections(output, hints, rules);
   const rule = leadingRule(plans);
   if (rule === undefined) return undefined;

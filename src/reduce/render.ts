@@ -1,10 +1,11 @@
+import { estimateTokens } from '../core/token-estimate.ts';
 import { charsIn, type Line } from './line.ts';
 import { alikeMarker, gapMarker, remarkMarker } from './markers.ts';
 import type { IsShown, Plan } from './plan.ts';
 import { type Choice, type Selection, wholeLine } from './select.ts';
 
-/** A gap marker takes as many tokens as this many characters of ordinary text. */
-const MARKER_WORTH_CHARS = 16;
+const MARKER_TOKENS = 6;
+const MAX_CLOSED_GAP_CHARS = 80;
 const MAX_LABEL_CHARS = 6000;
 
 /** A run of hidden lines, by the number of its first line. */
@@ -28,7 +29,8 @@ function gapsIn(lines: readonly Line[], selection: Selection): Gaps {
 export function closeSmallGaps(lines: readonly Line[], selection: Selection, maxLines: number): void {
   for (const [first, gap] of gapsIn(lines, selection)) {
     const isWhole = gap.at(-1)?.number === first + gap.length - 1;
-    if (gap.length > 3 || !isWhole || charsIn(gap) > MARKER_WORTH_CHARS) continue;
+    if (gap.length > 3 || !isWhole || charsIn(gap) > MAX_CLOSED_GAP_CHARS) continue;
+    if (estimateTokens(gap.map(({ prefix, text }) => prefix + text).join('\n')) > MARKER_TOKENS) continue;
     if (selection.size + gap.length > maxLines) return;
     for (const line of gap) selection.set(line.number, wholeLine(line, 'filler'));
   }

@@ -63,7 +63,7 @@ export function select(picks: readonly Pick[], budget: Budget, totalLines: numbe
     if (cost > affordable || selection.size + added > budget.lines) continue;
     for (const [number, choice] of choices) selection.set(number, choice);
     const last = choices.get(pick.lines.at(-1)?.number ?? 0);
-    if (last && pick.alike) last.alike = pick.alike;
+    if (pick.alike) for (const choice of choices.values()) choice.alike = choice === last ? pick.alike : undefined;
     room -= cost;
     purses[pick.purse] -= cost;
   }

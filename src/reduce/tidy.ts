@@ -1,4 +1,4 @@
-import { isBlank, type Line } from './line.ts';
+import type { Line } from './line.ts';
 import type { Plan } from './plan.ts';
 
 const MIN_REPEATED_LINES = 4;
@@ -7,9 +7,9 @@ function repeatsIn(lines: readonly Line[]): Line[] {
   const seen = new Set<string>();
   const runs: Line[][] = [[]];
   for (const line of lines) {
-    if (seen.has(line.text) || isBlank(line)) runs.at(-1)?.push(line);
+    if (seen.has(line.prefix + line.text)) runs.at(-1)?.push(line);
     else if (runs.at(-1)?.length) runs.push([]);
-    seen.add(line.text);
+    seen.add(line.prefix + line.text);
   }
   return runs.filter((run) => run.length >= MIN_REPEATED_LINES).flat();
 }

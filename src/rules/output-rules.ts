@@ -44,8 +44,14 @@ function rulePathsIn(folder: string): string[] {
   return names.sort().map((name) => join(folder, name));
 }
 
+/** In the user's home folder, the place for a project's rules is that of the user's own. */
+export function projectRulePaths(runtime: Runtime): string[] {
+  const folder = projectRulesFolder(runtime);
+  return folder === userRulesFolder(runtime) ? [] : rulePathsIn(folder);
+}
+
 /** Line endings are left out of what is trusted, as git may change them on checkout. */
-export function readRuleText(path: string): string {
+function readRuleText(path: string): string {
   return readUserText(path, MAX_RULE_BYTES).replaceAll('\r\n', '\n');
 }
 
@@ -78,12 +84,11 @@ function layerOf(
 
 /** Every rule, in the order in which they are tried. A rule replaces its namesake in a lower layer. */
 export function outputRules(runtime: Runtime): RuleEntry[] {
-  const [userFolder, projectFolder] = [userRulesFolder(runtime), projectRulesFolder(runtime)];
-  const projectPaths = projectFolder === userFolder ? [] : rulePathsIn(projectFolder);
+  const projectPaths = projectRulePaths(runtime);
   const trusted = projectPaths.length > 0 ? trustedTexts(runtime) : undefined;
   const entries: RuleEntry[] = [
     ...layerOf(projectPaths, 'project', (name, text) => trusted?.get(name) === text),
-    ...layerOf(rulePathsIn(userFolder), 'user'),
+    ...layerOf(rulePathsIn(userRulesFolder(runtime)), 'user'),
     ...Object.entries(BUILT_IN).map(
       ([path, file]): RuleEntry => ({ name: nameOf(path), layer: 'built-in', state: 'active', rule: file.default }),
     ),

@@ -18,6 +18,7 @@ function outputRuleSchema() {
     about: z.optional(z.string()),
     when: z.optional(z.array(z.string().check(z.minLength(1)))),
     commands: z.optional(z.array(z.string().check(z.minLength(1)))),
+    prefixes: z.optional(patterns),
     patterns: z.partialRecord(z.enum(ROLES), patterns.check(z.maxLength(MAX_PATTERNS_PER_ROLE))),
     examples: z.optional(z.partialRecord(z.enum([...ROLES, NO_ROLE]), z.array(z.string()))),
   });
@@ -31,6 +32,7 @@ const EXPECTED: Record<string, string> = {
   when: 'a list of texts, none empty',
   commands: 'a list of texts, none empty',
   patterns: `an object that lists, for each role, up to ${MAX_PATTERNS_PER_ROLE} patterns of 1 to ${MAX_PATTERN_CHARS} characters`,
+  prefixes: `a list of patterns of 1 to ${MAX_PATTERN_CHARS} characters`,
   examples: 'an object that lists lines for each role',
 };
 
@@ -47,15 +49,19 @@ function causeOf(issue: z.core.$ZodIssue): string {
     : 'a rule must be an object, such as {"version": 1, "patterns": {}}.';
 }
 
-function checkPatterns({ patterns }: OutputRule, place: string): void {
-  const sources = Object.values(patterns).flat();
+export function patternsOf({ prefixes = [], patterns }: OutputRule): string[] {
+  return [...prefixes, ...Object.values(patterns).flat()];
+}
+
+function checkPatterns(rule: OutputRule, place: string): void {
+  const sources = patternsOf(rule);
   // A role's patterns are joined into one, which renumbers their groups.
   const referring = sources.find((source) => /\\[1-9k]/.test(source.replaceAll('\\\\', '')));
   if (referring)
     throw new UserError(`${place}: "${clipped(referring, 60)}" has a back-reference, which rules do not support.`);
   try {
     for (const source of sources) new RegExp(source);
-    compileRule(place, patterns, false);
+    compileRule(place, rule, false);
   } catch (error) {
     throw new UserError(`${place}: ${clipped(messageOf(error), 200)}.`);
   }

@@ -5,6 +5,11 @@ import type { Runtime } from '../config/runtime.ts';
 import { readDerived, writeAtomically } from '../store/files.ts';
 import { projectFolder } from '../store/layout.ts';
 
+export interface TrustedFile {
+  name: string;
+  text: string;
+}
+
 function trustPath({ home, project }: Runtime): string {
   return join(projectFolder(home, project.key), 'trusted-rules.json');
 }
@@ -16,8 +21,8 @@ export function trustedTexts(runtime: Runtime): Map<string, string> {
   return new Map(record?.files.map(({ name, text }) => [name, text]));
 }
 
-export function trustTexts(runtime: Runtime, files: readonly { name: string; text: string }[]): void {
-  const record = { version: 1, files: files.map(({ name, text }) => ({ name, text })) };
+export function trustTexts(runtime: Runtime, files: readonly TrustedFile[]): void {
+  const record = { version: 1, files };
   writeAtomically(trustPath(runtime), `${JSON.stringify(record, null, 2)}\n`);
 }
 

@@ -37,7 +37,7 @@ function rulesFor({ text, subject }: ReduceRequest, runtime: Runtime): Rule[] {
     }
     if (entry.state !== 'active' || !applies(entry.rule)) return [];
     const isGeneral = entry.layer === 'built-in' && !entry.rule.when;
-    return compileRule(entry.name, entry.rule.patterns, isGeneral);
+    return compileRule(entry.name, entry.rule, isGeneral);
   });
   return rules.sort((a, b) => Number(a.isGeneral) - Number(b.isGeneral));
 }

@@ -14,6 +14,7 @@ export interface Parts {
 
 const POINTER = /^[\s|│:·╵]{0,200}[\^~━─┬-]/;
 const MARKED_CODE = /^\s{0,20}[>❯→]/;
+const LOCATED = /^[^\s:]{1,300}:\d+:\d/;
 const CORE_PLAIN_LINES = 4;
 const CORE_NOTES = 2;
 
@@ -51,7 +52,7 @@ function faultyCodeIn(body: readonly Line[]): Line[] {
   return (singled.length > 0 || code.length > 2 ? singled : code).slice(0, 3);
 }
 
-export function partsOf({ body, leadIn }: Block): Parts {
+export function partsOf({ header, body, leadIn }: Block): Parts {
   const stacks = stacksIn(body);
   const inStacks = new Set(stacks.flat(2));
   // Some runtimes print the innermost frame first and some last, so both ends of a stack count.
@@ -64,7 +65,9 @@ export function partsOf({ body, leadIn }: Block): Parts {
         4,
       ).flat()
     : [];
-  const moreFrames = hasProjectFrame ? project.flatMap((stack) => stack.slice(2, 3)).flat() : [...inStacks].slice(0, 1);
+  const moreFrames = hasProjectFrame
+    ? project.flatMap((stack) => stack.slice(2, 3)).flat()
+    : [...inStacks].slice(0, LOCATED.test(header.text) ? 0 : 1);
 
   const rest = body.filter((line) => !inStacks.has(line) && !isBlank(line));
   const withRole = (...roles: Line['role'][]): Line[] => rest.filter(({ role }) => roles.includes(role));

@@ -1,4 +1,5 @@
 import { indentOf, isBlank, type Line } from '../line.ts';
+import type { Census } from './census.ts';
 
 /** A failure or a warning, with the lines that belong to it. */
 export interface Block {
@@ -11,10 +12,8 @@ export interface Block {
   body: Line[];
 }
 
-/** How many lines of the output share a line's template. */
-export type CountOf = (line: Line) => number;
-
 const TIMESTAMP = /^.{0,60}?\d\d:\d\d:\d\d/;
+const STATES_A_VALUE = /^[\s#]{0,24}(?:[A-Za-z]|> {3})/;
 const MAX_BODY_LINES = 400;
 const MAX_WARNING_LINES = 30;
 const LEAD_IN_REACH = 10;
@@ -84,10 +83,10 @@ function leadInOf(lines: readonly Line[], at: number, floor: number, isRoutine: 
 }
 
 /** Finds every failure and warning. A block runs on until the output goes back to its routine. */
-export function blocksIn(lines: readonly Line[], countOf: CountOf): Block[] {
+export function blocksIn(lines: readonly Line[], { countOf, familyCountOf }: Census): Block[] {
   const failures = lines.filter(({ role }) => role === 'failure' || role === 'error').length;
   // The lines of one failure recur in the next, so routine is what recurs more often than failures do.
-  const isRoutine = (line: Line): boolean => countOf(line) > failures + 3;
+  const isRoutine = (line: Line): boolean => countOf(line) > failures + 3 || familyCountOf(line) > 4 * failures + 20;
   const blocks: Block[] = [];
   let open: Block | undefined;
   let heading: Line | undefined;
@@ -104,7 +103,9 @@ export function blocksIn(lines: readonly Line[], countOf: CountOf): Block[] {
       }
     }
     open = undefined;
-    if (role === 'failure' || role === 'error' || role === 'warning') {
+    // An expected or actual value that no failure claims is a failure whose opening no rule knows.
+    const isStray = role === 'detail' && failures > 0 && STATES_A_VALUE.test(line.text) && !isRoutine(line);
+    if (role === 'failure' || role === 'error' || role === 'warning' || isStray) {
       const kind = role === 'warning' ? role : 'failure';
       const isItem = kind === 'failure' && isListItem(lines, at);
       const leadIn = kind === 'warning' || isItem ? [] : leadInOf(lines, at, floor, isRoutine);

@@ -8,12 +8,16 @@ interface Matcher {
 
 export interface Rule {
   name: string;
+  prefix?: RegExp;
   matchers: readonly Matcher[];
   /** A rule that applies to every output. Its verdict on a common template is remembered, which big outputs need. */
   isGeneral: boolean;
 }
 
-export type Patterns = Partial<Record<Role, readonly string[]>>;
+export interface RuleSource {
+  prefixes?: readonly string[];
+  patterns: Partial<Record<Role, readonly string[]>>;
+}
 
 /** The name that a pattern captured, and which pattern that was. */
 export interface Capture {
@@ -30,14 +34,15 @@ export interface Classification {
 const VERDICTS_BEFORE_REMEMBERING = 100;
 
 /** Anchored patterns are joined apart from the others, as one floating alternative would make all of them scan. */
-export function compileRule(name: string, patterns: Patterns, isGeneral: boolean): Rule {
+export function compileRule(name: string, { prefixes, patterns }: RuleSource, isGeneral: boolean): Rule {
   const matchers = ROLES.flatMap((role) => {
     const sources = patterns[role] ?? [];
     const joined = (anchored: boolean): string =>
       sources.flatMap((source) => (source.startsWith('^') === anchored ? `(?:${source})` : [])).join('|');
     return [joined(true), joined(false)].flatMap((source) => (source ? { role, pattern: new RegExp(source) } : []));
   });
-  return { name, matchers, isGeneral };
+  const prefix = prefixes?.length ? new RegExp(`^(?:${prefixes.join('|')})`) : undefined;
+  return { name, prefix, matchers, isGeneral };
 }
 
 function matcherFor(text: string, { matchers }: Rule): Matcher | undefined {

@@ -46,7 +46,7 @@ function failuresIn(blocks: readonly Block[], captures: Map<Line, Capture>): Fai
     const first = reports[0] as Block;
     if (captures.has(first.header) || reports.length <= (isTimestamped(first.header) ? EXAMPLES_PER_KIND : 1))
       return { reports };
-    return { reports: [first], alike: reports.length };
+    return { reports: [first], alike: reports.length > 2 ? reports.length : undefined };
   });
 }
 

@@ -1,10 +1,13 @@
 import { isBlank, type Line, windowOf } from '../line.ts';
+import { groupsOf } from '../lists.ts';
+import { templateOf } from '../template.ts';
 import { partsOf } from './block-parts.ts';
 import { type Block, isTimestamped } from './blocks.ts';
 
 const MIN_CHATTER_LINES = 10;
 const MIN_SIGNS_OF_A_RUN = 10;
 const ROUTINE_LEVEL = /\b(?:INFO|DEBUG|TRACE|info|debug)\b/;
+const TAG = /^\s{0,20}\[[a-z]{1,30}\]/;
 const SENTENCE = /[a-z]{2} [a-z]{2}/;
 
 export function isRoutine({ role }: Line): boolean {
@@ -17,7 +20,7 @@ export function isRoutine({ role }: Line): boolean {
  */
 export function noiseIn(
   lines: readonly Line[],
-  kinds: Iterable<readonly Line[]>,
+
   failures: readonly Block[],
   isLoose: (line: Line) => boolean,
 ): Line[] {
@@ -27,10 +30,11 @@ export function noiseIn(
     isTimestamped(line)
       ? failures.length > 0 && ROUTINE_LEVEL.test(windowOf(line.text))
       : isRun && SENTENCE.test(windowOf(line.text));
-  const chatter = [...kinds].flatMap((kind) => {
-    const loose = kind.filter((line) => isLoose(line) && line.role !== 'suspect' && !isBlank(line));
-    return loose.length >= MIN_CHATTER_LINES && isChatter(loose[0] as Line) ? loose.slice(1) : [];
-  });
+  const loose = lines.filter((line) => isLoose(line) && !line.role && !isBlank(line));
+  const kinds = groupsOf(loose, ({ text }) => templateOf(text.replace(TAG, '')));
+  const chatter = [...kinds.values()].flatMap((kind) =>
+    kind.length >= MIN_CHATTER_LINES && isChatter(kind[0] as Line) ? kind.slice(1) : [],
+  );
   const strayFrames = isRun
     ? lines.filter((line) => isLoose(line) && (line.role === 'frame' || line.role === 'libraryFrame'))
     : [];

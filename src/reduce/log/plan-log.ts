@@ -1,11 +1,11 @@
 import { isBlank, type Line, type Role } from '../line.ts';
-import { groupsOf } from '../lists.ts';
 import { type Hints, type Pick, type Plan, picksOf } from '../plan.ts';
 import { isWrittenText, writtenTextPicks } from '../shapes/source.ts';
-import { templateOf } from '../template.ts';
-import { blocksIn, type CountOf } from './blocks.ts';
+import { blocksIn } from './blocks.ts';
+import { type CountOf, censusOf } from './census.ts';
 import { classify, type Rule } from './classify.ts';
 import { planFailures } from './failures.ts';
+import { inferRoles } from './infer-roles.ts';
 import { isRoutine, noiseIn, withSurroundings } from './noise.ts';
 import { rarePicks } from './rare-lines.ts';
 import { warningKinds, warningNoise, warningPicks } from './warnings.ts';
@@ -55,16 +55,13 @@ function edgeOf(
 
 /** Plans text that has no other shape: test runs, builds, linters, installers, server logs, and tools never seen. */
 export function planLog(lines: readonly Line[], hints: Hints, rules: readonly Rule[]): Plan {
-  const kinds = [...groupsOf(lines, ({ text }) => templateOf(text)).values()];
-  const firstNumber = lines[0]?.number ?? 1;
-  const counts = new Uint32Array((lines.at(-1)?.number ?? 0) - firstNumber + 1);
-  for (const kind of kinds) for (const { number } of kind) counts[number - firstNumber] = kind.length;
-  const countOf: CountOf = ({ number }) => counts[number - firstNumber] ?? 0;
-
+  const census = censusOf(lines);
+  const { kinds, countOf } = census;
   const { rule, captures } = classify(kinds, rules);
   const isWritten = isWrittenText(lines, hints);
+  if (!isWritten) inferRoles(lines, countOf, Boolean(hints.exitCode));
   // Code and documents speak of errors without having any, so only an unmistakable failure counts in them.
-  const blocks = blocksIn(lines, countOf).filter(({ header }) => !isWritten || header.role === 'failure');
+  const blocks = blocksIn(lines, census).filter(({ header }) => !isWritten || header.role === 'failure');
   const failures = blocks.filter(({ kind }) => kind === 'failure');
   const warnings = warningKinds(
     blocks.filter(({ kind }) => kind === 'warning'),
@@ -105,7 +102,7 @@ export function planLog(lines: readonly Line[], hints: Hints, rules: readonly Ru
       ...picksOf('tail', edgeOf(lastLines, isTelling, countOf, 3)),
       ...rarePicks(kinds, isTelling),
     ],
-    noise: () => withSurroundings([...noiseIn(lines, kinds, failures, isLoose), ...warningNoise(warnings)], lines),
+    noise: () => withSurroundings([...noiseIn(lines, failures, isLoose), ...warningNoise(warnings)], lines),
     labelGaps: (gaps) => gaps.map(labelOf),
     remark: failurePlan.remark,
   };

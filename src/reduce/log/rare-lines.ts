@@ -62,9 +62,7 @@ export function rarePicks(allKinds: Iterable<readonly Line[]>, isLoose: (line: L
     .slice(-MAX_COMMON_KINDS)
     .reverse();
   const loose = kinds.flat().sort((a, b) => a.number - b.number);
-  const uncommon = bySize
-    .filter((kind) => kind.length > FEW && kind.length < loose.length / 50)
-    .slice(0, MAX_COMMON_KINDS);
+  const uncommon = bySize.filter((kind) => kind.length > FEW && kind.length < loose.length / 50).slice(0, 3);
   return [
     ...suspects.flatMap((kind) => example('odd', kind)),
     ...picksOf('odd', oddRows(loose)),

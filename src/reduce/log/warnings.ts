@@ -8,13 +8,18 @@ import type { Capture } from './classify.ts';
 
 const QUOTED = /[`'‘"][^`'’"]{0,80}[`'’"]/g;
 const RULE_CODE = /\b[A-Z]{1,5}\d{3,5}\b|\[[-\w/.:=+]{3,60}\]$/;
+/** Further into a message come the names of things, which vary and are not always quoted. */
+const OPENING_WORDS = 8;
 const MAX_KINDS = 100;
 /** A kind with this many members or fewer is no routine: every one of them is shown. */
 const FEW = 3;
+/** Up to this many, they are all shown if there is room left. */
+const SEVERAL = 8;
 
 /** A number shared by messages that differ only in where they point and what they quote. */
-export function messageKindOf({ text }: Line): number {
-  return templateOf(windowOf(text).replace(QUOTED, '0'));
+export function messageKindOf(line: Line): number {
+  const message = windowOf(line.text).replace(QUOTED, '0');
+  return templateOf(isTimestamped(line) ? message : message.trim().split(/\s+/, OPENING_WORDS).join(' '));
 }
 
 /** Warnings by the rule that raised them, or else by their wording. */
@@ -37,17 +42,25 @@ function locatedName(block: Block): Line[] {
   ];
 }
 
-/** One example of every kind with its count, rarest first; then the rest of the rare kinds; then what the examples say. */
+/** One example of every kind with its count, the commonest and then the rarest; then the rest of the rare kinds; then what the examples say. */
 export function warningPicks(kinds: readonly (readonly Block[])[]): Pick[] {
-  const listed = kinds.slice(0, MAX_KINDS);
+  const listed = [...kinds.slice(-1), ...kinds.slice(0, -1).slice(0, MAX_KINDS)];
   const pickOf = (purse: Pick['purse'], lines: Line[], alike?: number): Pick => ({ purse, lines, alike });
-  const examples = listed.map((kind) => ({ block: kind[0] as Block, count: kind.length }));
+  const examples = listed.map((kind) => ({
+    block: kind[0] as Block,
+    count: kind.length > FEW ? kind.length : undefined,
+  }));
   return [
-    ...examples.map(({ block, count }) => pickOf('warnings', locatedName(block), count > FEW ? count : undefined)),
+    ...examples.map(({ block, count }) => pickOf('warnings', locatedName(block), count)),
     ...listed
       .flatMap((kind) => (kind.length <= FEW ? kind.slice(1) : []))
       .map((block) => pickOf('warnings', locatedName(block))),
-    ...examples.map(({ block }) => pickOf('warnings', [...locatedName(block), ...partsOf(block).core.slice(0, 4)])),
+    ...examples.map(({ block, count }) =>
+      pickOf('warnings', [...locatedName(block), ...partsOf(block).core.slice(0, 4)], count),
+    ),
+    ...listed
+      .flatMap((kind) => (kind.length > FEW && kind.length <= SEVERAL ? kind.slice(1) : []))
+      .map((block) => pickOf('warnings', locatedName(block))),
   ];
 }
 

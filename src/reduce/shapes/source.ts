@@ -5,7 +5,7 @@ import { type Hints, type Pick, picksOf } from '../plan.ts';
 const DEFINITION =
   /^\s{0,8}(?:(?:export|default|pub(?:\(crate\))?|async|abstract|static|final) ){0,4}(?:(?:function\*?|class|interface|enum|struct|trait|impl|def|defp|defmodule|fn|func|fun|module|namespace|type) [\w(<]|(?:public|private|protected) [^=;(]{1,80}\()|^export const /;
 const CODE =
-  /(?:[{};]|\) ?:|=>|\bdo|\bthen)$|^\s{0,40}(?:(?:import|from|package|use|return|const|let|var|if|elif|for|while|def|class|end|else|fi|raise|assert)\b|\/\/|\/\*|\* |#include|#define|[\w.]{1,60} [:+]?= |[)\]}],?$)/;
+  /(?:[{};]|\) ?:|=>|\bdo|\bthen)$|^\s{0,40}(?:(?:import|from|package|use|return|const|let|var|if|elif|for|while|def|class|end|else|fi|raise|assert)\b|\/\/|\/\*|\*\/|\* @|#include|#define|[\w.]{1,60} [:+]?= |[)\]}],?$)/;
 const GUTTER = /^(?:\s{0,6}\d+[\t→:-]|\^?[0-9a-f]{7,40} [^)]{1,150}\d\) )/;
 const VIEWER = /(?:^|[\s;&|(])(?:cat|sed|head|tail|nl|bat|awk|git (?:show|blame))\s[^|;&]{0,500}/g;
 const TEXT_FILE =
@@ -33,7 +33,7 @@ export function isWrittenText(lines: readonly Line[], hints: Hints): boolean {
     role === 'passed' || role === 'failure' || role === 'warning' || role === 'frame';
   const reported = shareOf(filled, isReport);
   if (viewsTextFile(hints) || hints.tool === 'fetch') return reported < 0.3;
-  if (reported > 0.04) return false;
+  if (reported > 0.04 || hints.exitCode) return false;
   const isMarkdown =
     filled.filter(({ text }) => /^#{1,4} [A-Z]/.test(text)).length >= 3 && filled.length < lines.length * 0.85;
   return isMarkdown || shareOf(filled, (line) => line.role !== 'code' && CODE.test(withoutGutter(line))) >= 0.4;

@@ -1,0 +1,19 @@
+import { isBlank, type Line } from '../line.ts';
+import type { CountOf } from './census.ts';
+
+const SOURCE_POINTER = /^\s{0,8}(?:--> |,-\[|╭─\[|┌─ )/;
+const MAX_PROMOTED = 10;
+
+/** Gives roles that follow from a line's surroundings, for the tools that no rule knows. */
+export function inferRoles(lines: readonly Line[], countOf: CountOf, hasFailed: boolean): void {
+  // Whatever stands above a pointer into the source is a diagnostic.
+  for (let at = 1; at < lines.length; at++) {
+    const [above, line] = [lines[at - 1] as Line, lines[at] as Line];
+    if (line.role !== 'frame' || !SOURCE_POINTER.test(line.text) || isBlank(above)) continue;
+    if (above.role === undefined || above.role === 'suspect') above.role = 'warning';
+  }
+  // When a run failed and no rule can say where, a few rare lines that sound like trouble are taken for its errors.
+  if (!hasFailed || lines.some(({ role }) => role === 'failure' || role === 'error')) return;
+  const suspects = lines.filter((line) => line.role === 'suspect' && countOf(line) <= MAX_PROMOTED);
+  for (const line of suspects.length <= MAX_PROMOTED ? suspects : []) line.role = 'error';
+}
