@@ -62,6 +62,7 @@ function clueOf(term: Term, shelf: Shelf, items: readonly Item[]): Clue {
   const telling = tellingOf(term);
   const weights = new Map<number, number>();
   for (const form of [term, ...wordsAlike(term)]) {
+    if (!form.words.every((word) => shelf.lowerCase.includes(stemOf(word)))) continue;
     for (const [at, strength] of matcherOf(form)(shelf)) {
       const item = items[shelf.lines[at] ?? 0];
       if (!item || strength < STRENGTH.otherForm || weights.has(at)) continue;

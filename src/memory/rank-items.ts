@@ -34,9 +34,10 @@ function scoreOf({ item, confidence }: Evidence, { settings, now }: Runtime): nu
 }
 
 /** "We" and "our" show that a prompt is about this project. A textbook question seldom is. */
-function doubtOf(prompt: string): number {
-  if (/\b(?:we|our|us)\b/i.test(prompt)) return 0.8;
-  return /^(?:explain\b|what(?:'s| is) (?:the difference|an? )|write an? (?:function|script|program)\b)/i.test(prompt)
+function doubtOf(typed: string): number {
+  const prompt = endsOf(typed).toLowerCase();
+  if (/\b(?:we|our|us)\b/.test(prompt)) return 0.8;
+  return /^(?:explain\b|what(?:'s| is) (?:the difference|an? )|write an? (?:function|script|program)\b)/.test(prompt)
     ? 1.3
     : 1;
 }

@@ -9,28 +9,33 @@ import { sessionFolder } from '../store/layout.ts';
 import type { FollowUp } from './follow-up.ts';
 
 /** A follow-up is about something recent, and the user is waiting. `search` reaches the rest. */
-const LATEST_ARTIFACTS = 50;
+const LATEST_ARTIFACTS = 30;
+/** A question with no reference and no name in it can only be about what has just been seen. */
+const JUST_SEEN = 2;
 const MAX_OPENED_CHARS = 200_000;
 const MAX_OPENED = 8;
 
 export function hasFailed({ exitCode, summary }: ArtifactInfo): boolean {
   return (
-    Boolean(exitCode) || summary.some((line) => /\b(?:\w*error|fail(?:ed|ure)?|panic|fatal|exception)\b/i.test(line))
+    Boolean(exitCode) ||
+    summary.some((line) => /\b(?:\w*error|fail(?:ed|ure)?|panic|fatal|exception)\b/.test(line.toLowerCase()))
   );
 }
 
-function latestArtifacts(home: string, session: string): ArtifactInfo[] {
+function latestArtifacts(home: string, session: string, count: number): ArtifactInfo[] {
   const index = ifPresent(() => readFileSync(join(sessionFolder(home, session), INDEX_FILE), 'utf8')) ?? '';
-  const rows = index.split('\n').filter(Boolean).slice(-LATEST_ARTIFACTS);
+  const rows = index.split('\n').filter(Boolean).slice(-count);
   const infos = rows.flatMap((row) => parseRecord(row, artifactInfoSchema) ?? []);
   return [...new Map(infos.map((info) => [info.id, info])).values()].reverse().sort((a, b) => b.at - a.at);
 }
 
 /** The session's artifacts that are worth opening for a follow-up, going by their commands and key lines; newest first. */
-export function recallCandidates(home: string, session: string, { terms, wantsFailure }: FollowUp): ArtifactSource[] {
-  const infos = latestArtifacts(home, session);
+export function recallCandidates(home: string, session: string, followUp: FollowUp): ArtifactSource[] {
+  const { terms, refersBack, wantsFailure } = followUp;
+  const isPointed = refersBack || terms.some(({ kind }) => kind === 'name');
+  const infos = latestArtifacts(home, session, isPointed ? LATEST_ARTIFACTS : JUST_SEEN);
   const headlines = passagesOf(infos.map(({ tool, subject, summary }) => [tool, subject, ...summary].join(' ')));
-  const holders = terms.map(
+  const holders = (isPointed ? terms : []).map(
     (term) => new Set(Array.from(matcherOf(term)(headlines).keys(), (at) => headlines.lines[at])),
   );
   const promising = infos

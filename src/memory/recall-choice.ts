@@ -1,7 +1,7 @@
 import { matcherOf } from '../search/matcher.ts';
-import { passagesOf } from '../search/passages.ts';
+import { type Passages, passagesOf } from '../search/passages.ts';
 import { type RankedPassage, rankPassages, termsIn } from '../search/rank-passages.ts';
-import { phraseOf, type Term, termsOf } from '../search/terms.ts';
+import type { Term } from '../search/terms.ts';
 import type { ArtifactSource } from '../store/artifact-source.ts';
 import type { FollowUp } from './follow-up.ts';
 import { hasFailed } from './recall-candidates.ts';
@@ -23,6 +23,8 @@ const MIN_COVERAGE = { withName: 0.3, plain: 0.7 };
 const MIN_NAME_CHARS = 3;
 const MIN_SHARE_OF_BEST = 0.85;
 const OPENING_PASSAGES = 8;
+const MAX_ERROR_LINES = 10;
+const ERROR_WORD = /(?:Error|\berror|ERROR|FAIL(?:ED)?|\b[Ff]ailed|Exception|\bpanic|\bfatal|FATAL)(?=[:[ \n]|$)/g;
 
 const isWord = ({ words }: Term): boolean => words.length === 1;
 
@@ -37,14 +39,27 @@ function isCloseMatch(best: Passage, terms: readonly Term[], fullScore: number):
   return held.filter(isWord).length > 1 && best.score >= fullScore * MIN_COVERAGE.plain;
 }
 
+function firstMatches(pattern: RegExp, { text, starts }: Passages, limit: number): number[] {
+  const found: number[] = [];
+  let at = 0;
+  for (const { index } of text.matchAll(pattern)) {
+    while ((starts[at + 1] ?? Number.POSITIVE_INFINITY) <= index) at++;
+    if (found.at(-1) !== at && found.push(at) === limit) break;
+  }
+  return found;
+}
+
+/** A key line is stored clipped, with its blanks folded. */
+function patternFor(keyLine: string): RegExp {
+  const escaped = keyLine.replace(/…$/, '').replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  return new RegExp(escaped.replaceAll(' ', '\\s+'), 'g');
+}
+
 /** An artifact's summary, then its error lines if they were asked for, or else its first lines. */
 function keyPassages(source: ArtifactSource, wantsFailure: boolean): number[] {
-  const summary = source.info.summary.flatMap((line) => {
-    const phrase = phraseOf(line.replace(/\S*…$/, ''));
-    return phrase ? [...matcherOf(phrase)(source.passages).keys()].slice(0, 1) : [];
-  });
-  const errors = wantsFailure ? rankPassages([source], termsOf('error; failed; exception; panic; fatal')).passages : [];
-  const found = [...summary, ...errors.map(({ at }) => at)];
+  const summary = source.info.summary.flatMap((line) => firstMatches(patternFor(line), source.passages, 1));
+  const errors = wantsFailure ? firstMatches(ERROR_WORD, source.passages, MAX_ERROR_LINES) : [];
+  const found = [...summary, ...errors];
   return found.length > 0 ? found : source.passages.starts.slice(0, OPENING_PASSAGES).map((_start, at) => at);
 }
 

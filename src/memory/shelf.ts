@@ -5,10 +5,12 @@ import type { Item } from './items.ts';
 export interface Shelf extends Passages {
   /** For each item, the number of its first passage, which is its labels; then the number of passages. */
   firsts: number[];
+  /** For a quick look at whether a term is worth a scan. */
+  lowerCase: string;
 }
 
 export function shelfOf(items: readonly Item[]): Shelf {
-  const shelf: Shelf = { text: '', starts: [], lines: [], firsts: [] };
+  const shelf: Shelf = { text: '', starts: [], lines: [], firsts: [], lowerCase: '' };
   const parts: string[] = [];
   let offset = 0;
   items.forEach(({ labels, matched }, index) => {
@@ -26,5 +28,6 @@ export function shelfOf(items: readonly Item[]): Shelf {
   });
   shelf.firsts.push(shelf.starts.length);
   shelf.text = parts.join('\n');
+  shelf.lowerCase = shelf.text.toLowerCase();
   return shelf;
 }

@@ -34,7 +34,6 @@ function phraseStrength(spelling: string | undefined): StrengthAt {
 
 function wordStrength(word: string): StrengthAt {
   const stem = stemOf(word);
-  const stems = new Map<string, string>();
   return (text, start) => {
     const end = start + word.length;
     if (text.slice(start, end).toLowerCase() === word && isWordEdge(text, start) && isWordEdge(text, end)) {
@@ -42,8 +41,7 @@ function wordStrength(word: string): StrengthAt {
     }
     const near = text.slice(start, end + MAX_ENDING_CHARS);
     const found = near.slice(0, wordEnd(near, 0)).toLowerCase();
-    if (!stems.has(found)) stems.set(found, stemOf(found));
-    if (stems.get(found) === stem && isWordEdge(text, start)) return STRENGTH.otherForm;
+    if (stemOf(found) === stem && isWordEdge(text, start)) return STRENGTH.otherForm;
     return near.toLowerCase().startsWith(word) ? partStrength(text, start, end) : 0;
   };
 }

@@ -73,7 +73,8 @@ function scoresOf(matches: readonly TermMatches[], source: number, count: number
     const credits = creditsOf(strengths, inTitle, count);
     for (let at = 0; at < count; at++) scores[at] = (scores[at] ?? 0) + weight * (credits[at] ?? 0);
   }
-  return scores.map((score, at) => (holds[at] ? score : 0));
+  for (let at = 0; at < count; at++) if (holds[at] === 0) scores[at] = 0;
+  return scores;
 }
 
 /** Scores a passage by the rarity of the terms in and around it. A term in one line of a thousand is worth about 7. */

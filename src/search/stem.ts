@@ -17,9 +17,17 @@ function without(word: string, ending: RegExp, minChars: number): string {
   return rest.length >= minChars ? rest : word;
 }
 
+const MAX_REMEMBERED = 10_000;
+const stems = new Map<string, string>();
+
+function stripped(word: string): string {
+  if (/^[a-z]+$/.test(word)) return ENDINGS.reduce((stem, [ending, minChars]) => without(stem, ending, minChars), word);
+  return /^\d+s$/.test(word) ? word.slice(0, -1) : without(word, CYRILLIC_ENDING, MIN_STEM_CHARS);
+}
+
 /** What the forms of a lower-case word share. It is always a start of the word, so that a plain scan can look for it. */
 export function stemOf(word: string): string {
-  if (/^\d+s$/.test(word)) return word.slice(0, -1);
-  if (!/^[a-z]+$/.test(word)) return without(word, CYRILLIC_ENDING, MIN_STEM_CHARS);
-  return ENDINGS.reduce((stem, [ending, minChars]) => without(stem, ending, minChars), word);
+  const stem = stems.get(word) ?? stripped(word);
+  if (stems.size < MAX_REMEMBERED) stems.set(word, stem);
+  return stem;
 }

@@ -14,6 +14,9 @@ export interface Term {
 const MAX_TERMS = 80;
 const MAX_TERM_CHARS = 200;
 
+/** Blanks, punctuation and symbols. Listed, because a negated class that ignores case is slow to compile. */
+const MARK = '[\\t -/:-@[-`{-~\\u2010-\\u20bf\\u2190-\\u27bf\\u3000-\\u303f]';
+
 const STOP_WORDS =
   'a about after again all also am an and any are aren as at be because been before being both but by can cannot could ' +
   'couldn d did didn do does doesn doing don each else for from get gets got had has hasn have haven having he her here ' +
@@ -101,6 +104,6 @@ export function patternOf({ words }: Term): string {
   if (words.length === 1) return words.map(stemOf).join('');
   return words.reduce((source, next) => {
     const minMarks = isDigitAt(source, source.length - 1) && isDigitAt(next, 0) ? 1 : 0;
-    return `${source}[^a-z0-9\\n]{${minMarks},4}${next}`;
+    return `${source}${MARK}{${minMarks},4}${next}`;
   });
 }

@@ -5,7 +5,7 @@ import { forEachWord, isDigitAt, isUnspacedAt } from './words.ts';
 
 /** A Bloom filter of this shape claims a word that is not there about once in 1,700 times. */
 const BITS_PER_KEY = 16;
-const PROBES = 8;
+const PROBE_SALTS = [0, 1, 2, 3, 4, 5, 6, 7].map((probe) => Math.imul(probe, 0x9e3779b9));
 /** Starts of words are keys too, which finds other forms of a word and a shortened hash. */
 const PREFIX_CHARS = [7, 4, 3] as const;
 /** Keeps a filter within the size of a `Set`. Past it the filter claims every word, so the text is always read. */
@@ -22,9 +22,11 @@ function hashOf(text: string, start: number, end: number, seed: number = SEED): 
   return hash;
 }
 
-function bitOf(key: number, probe: number, bytes: number): number {
-  const mixed = Math.imul(key + Math.imul(probe, 0x9e3779b9), 0x85ebca6b);
-  return (Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> 1) % (bytes * 8);
+function probesOf(key: number): number[] {
+  return PROBE_SALTS.map((salt) => {
+    const mixed = Math.imul(key + salt, 0x85ebca6b);
+    return Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> 2;
+  });
 }
 
 /** The starts of a word, and the number in a word such as `4821ms` or `TS2345`. */
@@ -59,17 +61,17 @@ export function wordFilterOf(text: string): Uint8Array {
   if (keys.size >= MAX_KEYS) return Uint8Array.of(0xff);
   const filter = new Uint8Array(((keys.size + 1) * BITS_PER_KEY) / 8);
   for (const key of keys) {
-    for (let probe = 0; probe < PROBES; probe++) {
-      const bit = bitOf(key, probe, filter.length);
+    for (const probe of probesOf(key)) {
+      const bit = probe % (filter.length * 8);
       filter[bit >> 3] = (filter[bit >> 3] ?? 0) | (1 << (bit & 7));
     }
   }
   return filter;
 }
 
-function holds(filter: Uint8Array, key: number): boolean {
-  for (let probe = 0; probe < PROBES; probe++) {
-    const bit = bitOf(key, probe, filter.length);
+function holds(filter: Uint8Array, probes: readonly number[]): boolean {
+  for (let at = 0; at < probes.length; at++) {
+    const bit = (probes[at] ?? 0) % (filter.length * 8);
     if (((filter[bit >> 3] ?? 0) & (1 << (bit & 7))) === 0) return false;
   }
   return true;
@@ -80,8 +82,8 @@ export function filterTestOf({ words }: Term): (filter: Uint8Array) => number {
   const whole = words.join('');
   const stem = stemOf(whole);
   const prefixChars = words.length === 1 && !/^\d+$/.test(whole) && PREFIX_CHARS.find((chars) => chars <= stem.length);
-  const exactKey = hashOf(whole, 0, whole.length);
-  const prefixKey = prefixChars ? hashOf(stem, 0, prefixChars) : undefined;
+  const exactKey = probesOf(hashOf(whole, 0, whole.length));
+  const prefixKey = prefixChars ? probesOf(hashOf(stem, 0, prefixChars)) : undefined;
   return (filter) => {
     if (holds(filter, exactKey)) return STRENGTH.exact;
     return prefixKey !== undefined && holds(filter, prefixKey) ? STRENGTH.start : 0;

@@ -49,7 +49,7 @@ const MAX_RESULT_CHARS = 5000;
 const MAX_QUERY_CHARS = 2000;
 const DEFAULT_HITS = 12;
 /** The text that is ranked at one time, and all that one search reads unless it is told to read everything. */
-const BATCH_CHARS = 1_500_000;
+const BATCH_CHARS = 1_000_000;
 /** Opening a file costs about as much as ranking this much text. */
 const CHARS_PER_FILE = 3000;
 const RIVAL_SHARE = 0.8;

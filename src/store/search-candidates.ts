@@ -19,8 +19,13 @@ export function candidatesFor(terms: readonly Term[], entries: readonly IndexEnt
   const weights = new Map<Term, number>();
   for (const term of terms) {
     const test = filterTestOf(term);
-    const strengths = promises.map((_promise, at) => test(entries[at]?.filter ?? new Uint8Array()));
-    const weight = Math.log(1 + entries.length / (1 + strengths.reduce((sum, strength) => sum + strength, 0)));
+    const strengths = new Float32Array(entries.length);
+    let holders = 0;
+    entries.forEach(({ filter }, at) => {
+      strengths[at] = test(filter);
+      holders += strengths[at];
+    });
+    const weight = Math.log(1 + entries.length / (1 + holders));
     for (let at = 0; at < promises.length; at++) promises[at] = (promises[at] ?? 0) + weight * (strengths[at] ?? 0);
     weights.set(term, weight);
   }

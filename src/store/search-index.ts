@@ -28,7 +28,7 @@ export interface SearchIndex {
   pending: number;
 }
 
-type Row = Omit<IndexEntry, 'filter'> & { bytes: number };
+type Row = [id: string, at: number, session: string, project: string, tool: string, filterBytes: number];
 
 /** A shard holds the artifacts whose ids start alike, so that a new artifact rewrites only a small file. */
 const SHARDS = '0123456789abcdefghijklmnopqrstuvwxyz';
@@ -50,7 +50,7 @@ function readShard(path: string): IndexEntry[] {
   if (!digestOf(body).equals(file.subarray(0, DIGEST_BYTES))) return [];
   let offset = body.indexOf(NEWLINE) + 1;
   const rows: Row[] = JSON.parse(body.toString('utf8', 0, offset));
-  return rows.map(({ id, at, session, project, tool, bytes }) => {
+  return rows.map(([id, at, session, project, tool, bytes]) => {
     const filter = new Uint8Array(body.buffer, body.byteOffset + offset, bytes);
     offset += bytes;
     return { id, at, session, project, tool, filter };
@@ -58,7 +58,9 @@ function readShard(path: string): IndexEntry[] {
 }
 
 function writeShard(home: string, path: string, entries: readonly IndexEntry[]): void {
-  const rows = entries.map(({ filter, ...rest }): Row => ({ ...rest, bytes: filter.length }));
+  const rows = entries.map(
+    ({ id, at, session, project, tool, filter }): Row => [id, at, session, project, tool, filter.length],
+  );
   const body = Buffer.concat([Buffer.from(`${JSON.stringify(rows)}\n`), ...entries.map(({ filter }) => filter)]);
   try {
     if (entries.length === 0) rmSync(path, { force: true });
@@ -77,11 +79,11 @@ function entryOf(home: string, id: string): IndexEntry | undefined {
 
 /** Brings the index level with the store. Only a search ever does this, so the tool hooks pay nothing for it. */
 export function openSearchIndex(home: string, hasTime: () => boolean): SearchIndex {
-  const stored = storedIds(home);
+  const stored = new Map(Array.from(SHARDS, (shard) => [shard, new Set<string>()]));
+  for (const id of storedIds(home)) stored.get(id.charAt(0))?.add(id);
   const index: SearchIndex = { entries: [], damaged: 0, pending: 0 };
-  for (const shard of SHARDS) {
+  for (const [shard, unseen] of stored) {
     const path = shardPath(home, shard);
-    const unseen = new Set(stored.filter((id) => id[0] === shard));
     const known = readShard(path);
     const entries = known.filter(({ id }) => unseen.delete(id));
     const keptCount = entries.length;
@@ -92,7 +94,7 @@ export function openSearchIndex(home: string, hasTime: () => boolean): SearchInd
       else index[inTime ? 'damaged' : 'pending']++;
     }
     if (keptCount < known.length || keptCount < entries.length) writeShard(home, path, entries);
-    index.entries = index.entries.concat(entries);
+    index.entries.push(...entries);
   }
   return index;
 }
