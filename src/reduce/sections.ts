@@ -12,7 +12,12 @@ import { page } from './shapes/page.ts';
 import { jsonLines, table } from './shapes/records.ts';
 import { tree } from './shapes/tree.ts';
 
-const SHAPES: readonly Shape[] = [history, diff, page, jsonLines, json, hits, listing, tree, table];
+/** Shapes that open with a mark of their own, and shapes that are a run of like lines. */
+const MARKED_SHAPES: readonly Shape[] = [history, diff, page, jsonLines, json];
+const RUN_SHAPES: readonly Shape[] = [hits, listing, tree, table];
+/** Deep into a long log, runs are looked for only every so many lines, as each look costs several patterns. */
+const LONG_LOG_LINES = 2000;
+const LONG_LOG_STRIDE = 16;
 /** An output in more pieces than this is no series of documents, and the rest of it is read as a log. */
 const MAX_SECTIONS = 24;
 /** Shorter stretches, such as the diff in an assertion's message, belong to the text around them. */
@@ -27,16 +32,22 @@ function isSubstantial(lines: readonly Line[], start: number, end: number): bool
 /** Finds the stretches that have a shape. A shape is not asked again about lines that it has already walked. */
 function shapedSections(lines: readonly Line[], hints: Hints): Plan[] {
   const plans: Plan[] = [];
-  const searches = SHAPES.map((shape) => ({ shape, resumeAt: 0 }));
+  const searches = [...MARKED_SHAPES, ...RUN_SHAPES].map((shape) => ({
+    shape,
+    resumeAt: 0,
+    isRun: RUN_SHAPES.includes(shape),
+  }));
+  let logStart = 0;
   for (let start = 0; start < lines.length && plans.length < MAX_SECTIONS; start++) {
     for (const search of searches) {
       if (start < search.resumeAt) continue;
       const end = search.shape.extent(lines, start, hints);
-      search.resumeAt = end;
+      search.resumeAt = end + (search.isRun && start - logStart > LONG_LOG_LINES ? LONG_LOG_STRIDE : 0);
       const isSection = end > start && isSubstantial(lines, start, end);
       const plan = isSection ? search.shape.plan(lines.slice(start, end), hints) : undefined;
       if (!plan) continue;
       plans.push(plan);
+      logStart = end;
       start = end - 1;
       break;
     }

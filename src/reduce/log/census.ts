@@ -21,14 +21,14 @@ function familyOf(line: Line): string {
 }
 
 export function censusOf(lines: readonly Line[]): Census {
-  const byTemplate = groupsOf(lines, ({ text }) => templateOf(text));
-  const kinds = [...byTemplate.values()];
-  const counts = new Map<number, number>();
-  for (const kind of kinds) if (kind.length > 1) for (const { number } of kind) counts.set(number, kind.length);
+  const kinds = [...groupsOf(lines, ({ text }) => templateOf(text)).values()];
+  const offset = lines[0]?.number ?? 0;
+  const counts = new Uint32Array((lines.at(-1)?.number ?? 0) - offset + 1);
+  for (const kind of kinds) for (const { number } of kind) counts[number - offset] = kind.length;
   let families: Map<string, Line[][]> | undefined;
   return {
     kinds,
-    countOf: ({ number }) => counts.get(number) ?? 1,
+    countOf: ({ number }) => counts[number - offset] ?? 1,
     familyCountOf(line) {
       families ??= groupsOf(kinds, ([first]) => familyOf(first as Line));
       return families.get(familyOf(line))?.length ?? 1;

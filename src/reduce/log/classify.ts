@@ -2,6 +2,7 @@ import { type Line, ROLES, type Role, windowOf } from '../line.ts';
 
 /** One role's patterns, joined. The first group that takes part in a match names the failure or the warning's rule. */
 interface Matcher {
+  rule: string;
   role: Role;
   pattern: RegExp;
 }
@@ -10,7 +11,7 @@ export interface Rule {
   name: string;
   prefix?: RegExp;
   matchers: readonly Matcher[];
-  /** A rule that applies to every output. Its verdict on a common template is remembered, which big outputs need. */
+  /** A rule that applies to every output. It reads words, so lines of one template are all the same to it. */
   isGeneral: boolean;
 }
 
@@ -31,7 +32,16 @@ export interface Classification {
   captures: Map<Line, Capture>;
 }
 
-const VERDICTS_BEFORE_REMEMBERING = 100;
+const SETTLED_STREAK = 100;
+
+const LONG_SUBJECT = '\n'.repeat(1000);
+
+/** V8 compiles a pattern twice, to bytecode and then to machine code, unless its first subject is long. */
+function compiled(source: string): RegExp {
+  const pattern = new RegExp(source);
+  pattern.test(LONG_SUBJECT);
+  return pattern;
+}
 
 /** Anchored patterns are joined apart from the others, as one floating alternative would make all of them scan. */
 export function compileRule(name: string, { prefixes, patterns }: RuleSource, isGeneral: boolean): Rule {
@@ -39,14 +49,16 @@ export function compileRule(name: string, { prefixes, patterns }: RuleSource, is
     const sources = patterns[role] ?? [];
     const joined = (anchored: boolean): string =>
       sources.flatMap((source) => (source.startsWith('^') === anchored ? `(?:${source})` : [])).join('|');
-    return [joined(true), joined(false)].flatMap((source) => (source ? { role, pattern: new RegExp(source) } : []));
+    return [joined(true), joined(false)].flatMap((source) =>
+      source ? { rule: name, role, pattern: compiled(source) } : [],
+    );
   });
   const prefix = prefixes?.length ? new RegExp(`^(?:${prefixes.join('|')})`) : undefined;
   return { name, prefix, matchers, isGeneral };
 }
 
-function matcherFor(text: string, { matchers }: Rule): Matcher | undefined {
-  for (const matcher of matchers) if (matcher.pattern.test(text)) return matcher;
+function matcherFor(text: string, rules: readonly Rule[]): Matcher | undefined {
+  for (const { matchers } of rules) for (const matcher of matchers) if (matcher.pattern.test(text)) return matcher;
   return undefined;
 }
 
@@ -56,28 +68,33 @@ function captureOf(text: string, { pattern }: Matcher): Capture | undefined {
   return at < 0 ? undefined : { name: groups[at] ?? '', source: `${at}${pattern.source}` };
 }
 
-/** Gives each line the role that the first rule to recognise it names. `kinds` holds the lines by template. */
+/**
+ * Gives each line the role that the first rule to recognise it names. `kinds` holds the lines by template.
+ * Once a template has had one verdict many times running, the rest of its lines take a shorter way.
+ */
 export function classify(kinds: Iterable<readonly Line[]>, rules: readonly Rule[]): Classification {
   const captures = new Map<Line, Capture>();
-  const scores = rules.map((rule) => ({ rule, lines: 0, verdict: undefined as Matcher | undefined }));
+  const particular = rules.filter(({ isGeneral }) => !isGeneral);
+  const scores = new Map(particular.map(({ name }) => [name, 0]));
   for (const kind of kinds) {
-    let seen = 0;
+    let last: Matcher | undefined;
+    let streak = 0;
     for (const line of kind) {
+      if (line.text === '') continue;
       const text = windowOf(line.text);
-      const remembers = ++seen > VERDICTS_BEFORE_REMEMBERING;
-      for (const score of text === '' ? [] : scores) {
-        if (!(remembers && score.rule.isGeneral)) score.verdict = matcherFor(text, score.rule);
-        const { verdict } = score;
-        if (!verdict) continue;
-        line.role = verdict.role;
-        score.lines++;
-        const capture = (line.role === 'failure' || line.role === 'warning') && captureOf(text, verdict);
-        if (capture) captures.set(line, capture);
-        break;
-      }
+      const isSettled = streak >= SETTLED_STREAK;
+      const matcher =
+        isSettled && last?.pattern.test(text) ? last : matcherFor(text, isSettled && !last ? particular : rules);
+      streak = matcher === last && matcher?.role !== 'frame' ? streak + 1 : 0;
+      last = matcher;
+      if (!matcher) continue;
+      line.role = matcher.role;
+      const score = scores.get(matcher.rule);
+      if (score !== undefined) scores.set(matcher.rule, score + 1);
+      const capture = (line.role === 'failure' || line.role === 'warning') && captureOf(text, matcher);
+      if (capture) captures.set(line, capture);
     }
-    for (const score of scores) score.verdict = undefined;
   }
-  const [best] = scores.filter(({ rule, lines }) => !rule.isGeneral && lines > 0).sort((a, b) => b.lines - a.lines);
-  return { rule: best?.rule.name ?? 'general', captures };
+  const [best] = [...scores].filter(([, lines]) => lines > 0).sort(([, a], [, b]) => b - a);
+  return { rule: best?.[0] ?? 'general', captures };
 }

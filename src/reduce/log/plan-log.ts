@@ -11,6 +11,8 @@ import { rarePicks } from './rare-lines.ts';
 import { warningKinds, warningNoise, warningPicks } from './warnings.ts';
 
 const LABELS: Partial<Record<Role, string>> = { failure: 'failures', warning: 'warnings', passed: 'passing' };
+/** Lines that tell nothing apart from a failure or a warning. */
+const MUTE_ALONE: readonly Role[] = ['decoration', 'libraryFrame', 'frame', 'heading'];
 const MIN_LABELLED_LINES = 10;
 const EDGE_REACH_LINES = 60;
 const MAX_SUMMARIES = 12;
@@ -88,8 +90,7 @@ export function planLog(lines: readonly Line[], hints: Hints, rules: readonly Ru
   const claimed = new Set(blocks.flatMap(({ body }) => body));
   const isLoose = (line: Line): boolean =>
     !claimed.has(line) && !isRoutine(line) && !(line.role && line.role in LABELS) && line.role !== 'error';
-  const isTelling = (line: Line): boolean =>
-    isLoose(line) && !['decoration', 'libraryFrame', 'frame', 'heading'].includes(line.role ?? '');
+  const isTelling = (line: Line): boolean => isLoose(line) && !(line.role && MUTE_ALONE.includes(line.role));
   const isRun = blocks.length > 0 || lines.some(isRoutine);
   const head = edgeOf(lines.slice(0, EDGE_REACH_LINES), isTelling, countOf, isRun ? 1 : 8);
   return {
@@ -100,7 +101,7 @@ export function planLog(lines: readonly Line[], hints: Hints, rules: readonly Ru
       ...warningPicks(warnings),
       ...picksOf('head', isRun ? head.slice(0, 3) : head),
       ...picksOf('tail', edgeOf(lastLines, isTelling, countOf, 3)),
-      ...rarePicks(kinds, isTelling),
+      ...rarePicks(lines, kinds, isTelling),
     ],
     noise: () => withSurroundings([...noiseIn(lines, failures, isLoose), ...warningNoise(warnings)], lines),
     labelGaps: (gaps) => gaps.map(labelOf),

@@ -5,7 +5,7 @@ import { MAX_PICKS, type Pick, picksOf } from '../plan.ts';
 
 const WORD = /(?<![\w./@-])[A-Za-z\u00c0-\u1fff]{3,30}(?![\w/@-]|\.\w)|[\u2e80-\ud7ff]{2}/g;
 const MAX_KINDS_WEIGHED = 10_000;
-const MAX_LINES_SURVEYED = 20_000;
+const MAX_LINES_SURVEYED = 10_000;
 const MIN_ROWS = 30;
 /** A template or a word that occurs this often or less is rare. */
 const FEW = 3;
@@ -34,7 +34,7 @@ function mostNovel(kinds: readonly (readonly Line[])[]): Line[] {
 
 /** Lines with the same number of words are read as rows, to find the one whose status or figure stands out. */
 function oddRows(lines: readonly Line[]): Line[] {
-  const rows = lines.slice(-MAX_LINES_SURVEYED).map((line) => ({
+  const rows = lines.map((line) => ({
     line,
     cells: windowOf(line.text)
       .trim()
@@ -49,7 +49,11 @@ function oddRows(lines: readonly Line[]): Line[] {
 }
 
 /** Picks for the lines that belong to no failure or warning: the suspicious, the odd, the rare, and one of each routine. */
-export function rarePicks(allKinds: Iterable<readonly Line[]>, isLoose: (line: Line) => boolean): Pick[] {
+export function rarePicks(
+  lines: readonly Line[],
+  allKinds: Iterable<readonly Line[]>,
+  isLoose: (line: Line) => boolean,
+): Pick[] {
   const kinds = [...allKinds]
     .map((kind) => kind.filter((line) => isLoose(line) && !isBlank(line)))
     .filter((kind) => kind.length > 0);
@@ -61,7 +65,7 @@ export function rarePicks(allKinds: Iterable<readonly Line[]>, isLoose: (line: L
     .filter((kind) => kind.length >= MIN_COMMON_LINES)
     .slice(-MAX_COMMON_KINDS)
     .reverse();
-  const loose = kinds.flat().sort((a, b) => a.number - b.number);
+  const loose = lines.slice(-MAX_LINES_SURVEYED).filter((line) => isLoose(line) && !isBlank(line));
   const uncommon = bySize.filter((kind) => kind.length > FEW && kind.length < loose.length / 50).slice(0, 3);
   return [
     ...suspects.flatMap((kind) => example('odd', kind)),
