@@ -53,8 +53,8 @@ function settingsSchema({ SETTINGS, SETTING_NAMES, toJSONSchema }) {
   return `${JSON.stringify({ ...head, properties, additionalProperties: false }, null, 2)}\n`;
 }
 
-function commandsPage({ makeCli, GROUPS }) {
-  const commands = makeCli().definitions();
+async function commandsPage({ makeCli, GROUPS }) {
+  const commands = (await makeCli()).definitions();
   const sections = Object.values(GROUPS).map((group) => {
     const rows = commands
       .filter(({ category }) => sentence(category) === group)
@@ -75,11 +75,11 @@ ${sections.join('\n')}`;
 
 /** The files that are derived from the settings and the commands, by path from the root. */
 export async function referenceFiles() {
-  const source = await loadSource('config/schema.ts', 'cli/main.ts', 'cli/command.ts');
+  const source = await loadSource('config/schema.ts', 'cli/registry.ts', 'cli/command.ts');
   const { toJSONSchema } = await import('zod/mini');
   return {
     'docs/settings.md': settingsPage(source),
-    'docs/commands.md': commandsPage(source),
+    'docs/commands.md': await commandsPage(source),
     'hooks/settings.schema.json': settingsSchema({ ...source, toJSONSchema }),
   };
 }

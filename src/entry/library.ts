@@ -17,8 +17,6 @@ import { findArtifact } from '../store/find-artifact.ts';
 import { listArtifacts } from '../store/list-artifacts.ts';
 import { searchArtifacts } from '../store/search-artifacts.ts';
 
-const FRAME_ID = /^\[spillway (\w+):/;
-
 function reduceIn(runtime: Runtime): Api.Spillway['reduce'] {
   return (text, { command = '', exitCode } = {}) => {
     const whole: Api.Reduced = { text };
@@ -26,7 +24,7 @@ function reduceIn(runtime: Runtime): Api.Spillway['reduce'] {
     const spilled = spillOutsideHost(result, runtime, (warning) => {
       whole.warning = warning.trim();
     });
-    return spilled ? { text: spilled.shown, artifact: FRAME_ID.exec(spilled.shown)?.[1] } : whole;
+    return spilled ? { text: spilled.shown, artifact: spilled.id } : whole;
   };
 }
 

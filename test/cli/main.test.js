@@ -3,18 +3,23 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { GROUPS } from '../../src/cli/command.ts';
-import { makeCli } from '../../src/cli/main.ts';
+import { makeCli } from '../../src/cli/registry.ts';
 import { isOnPath } from '../../src/hosts/find-program.ts';
 import { sandbox } from '../support/sandbox.js';
 
-test('every command is in a group of the help, with a description and an example', () => {
+test('every command is in a group of the help, with a description and an example', async () => {
   const groups = Object.values(GROUPS);
-  const lacking = makeCli()
+  const lacking = (await makeCli())
     .definitions()
     .filter(
       ({ category, description, examples }) => !groups.includes(category?.trim()) || !description || !examples?.length,
     );
   expect(lacking.map(({ path }) => path)).toEqual([]);
+});
+
+test('every command is found from its first word alone', async () => {
+  const paths = async (word) => (await makeCli(word)).definitions().map(({ path }) => path);
+  for (const path of await paths()) expect(await paths(path.split(' ')[1])).toContain(path);
 });
 
 test.each([
