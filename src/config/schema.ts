@@ -1,3 +1,4 @@
+import { CHECKPOINT_SETTINGS } from './settings/checkpoints.ts';
 import { COMPRESSION_SETTINGS } from './settings/compression.ts';
 import { MEMORY_SETTINGS } from './settings/memory.ts';
 import { PREVIEW_SETTINGS } from './settings/preview.ts';
@@ -15,6 +16,7 @@ export const SETTINGS = {
   ...RECALL_SETTINGS,
   ...MEMORY_SETTINGS,
   ...COMPRESSION_SETTINGS,
+  ...CHECKPOINT_SETTINGS,
   ...SAVINGS_SETTINGS,
   ...USAGE_SETTINGS,
 };

@@ -1,0 +1,36 @@
+import { resolve } from 'node:path';
+import type { Runtime } from '../../config/runtime.ts';
+import { despiteFaults } from '../../store/faults.ts';
+import { measureOptionsOf } from './compose.ts';
+import { readDialogue } from './dialogue.ts';
+import { guardCheckpoint, obligationsOf, type Problem } from './guard.ts';
+import { locateSession } from './locate-session.ts';
+import { type Measurement, measureManifest } from './manifest.ts';
+import { userTextOf } from './situation.ts';
+import { type Checkpoint, checkpointPaths, findCheckpoint, readCheckpoint } from './store.ts';
+
+export interface CheckResult {
+  predecessor?: string;
+  problems: Problem[];
+  measurement: Measurement;
+}
+
+/** One of ours names its predecessor truthfully. Any other file comes after this project's newest, whatever it says. */
+function predecessorPath(runtime: Runtime, { path, header }: Checkpoint): string | undefined {
+  const stored = checkpointPaths(runtime, true);
+  return stored.includes(resolve(path)) ? header.predecessor : stored[0];
+}
+
+/** Runs the guard on a checkpoint outside any compaction, and measures it. */
+export function checkCheckpoint(runtime: Runtime, checkpoint: Checkpoint, against?: string): CheckResult {
+  const path = predecessorPath(runtime, checkpoint);
+  const found = (): Checkpoint | undefined => (path ? readCheckpoint(path) : undefined);
+  const predecessor = against ? findCheckpoint(runtime, against) : despiteFaults(runtime.home, 'checkpoint', found);
+  const session = checkpoint.header.session ?? predecessor?.header.session;
+  const messages = session ? readDialogue(runtime, locateSession(runtime, session)) : [];
+  return {
+    predecessor: predecessor?.path,
+    problems: guardCheckpoint(checkpoint.sections, obligationsOf(predecessor?.sections), userTextOf({ messages })),
+    measurement: measureManifest(checkpoint, measureOptionsOf(checkpoint, runtime)),
+  };
+}

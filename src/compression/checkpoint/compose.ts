@@ -1,0 +1,99 @@
+import { dirname } from 'node:path';
+import type { Message } from '../../core/conversation.ts';
+import { clipped } from '../../core/lines.ts';
+import { isTyped } from './dialogue.ts';
+import { asList, itemsOf, ownPart, type Sections, withCaptured } from './document.ts';
+import { candidateOf, matchesOf, plainly, quotationsIn } from './item-match.ts';
+import type { MeasureOptions } from './manifest.ts';
+import { quotePending } from './pending-list.ts';
+import { paragraphs } from './quoting.ts';
+import { quoteRequests } from './requests.ts';
+import type { Situation } from './situation.ts';
+import { type Checkpoint, newCheckpointPath, writeCheckpoint } from './store.ts';
+
+const RECENT_FILES = 5;
+const REQUEST_CHARS = 7500;
+
+/** Where a checkpoint's manifest is measured from, and how far. */
+export function measureOptionsOf(
+  { header }: Pick<Checkpoint, 'header'>,
+  runtime: Situation['runtime'],
+): MeasureOptions {
+  const budget = Number(header.budget) || runtime.settings['checkpoints.budget'];
+  return { root: header.project ?? runtime.project.root, budget };
+}
+
+/** The checkpoint that needs no model: what was owed, and the files in hand. */
+export function modelFreeSections({ owed, workspace }: Situation): Sections {
+  const { stateFiles, editedFiles, readFiles } = workspace;
+  const recent = [...new Set([...editedFiles, ...readFiles])].filter((path) => !stateFiles.includes(path));
+  const rows = [
+    ...stateFiles.map((path) => `read \`${path}\`: the project's state`),
+    ...recent
+      .slice(0, RECENT_FILES)
+      .map((path) => `read \`${path}\`: ${editedFiles.includes(path) ? 'edited' : 'read'} lately`),
+  ];
+  return { rules: asList(owed.rules), open: asList(owed.open), plan: 'See the summary.', manifest: asList(rows) };
+}
+
+/** The guard lets a rule be reworded. What the user typed goes back in all the same, unless it has been settled. */
+function withTypedWording(sections: Sections, { owed }: Situation): string {
+  const rules = ownPart(sections.rules);
+  const candidates = itemsOf(rules).map(candidateOf);
+  const reworded = owed.rules.filter((rule) => {
+    const typed = /^["“]/.test(rule) ? quotationsIn(rule)[0] : undefined;
+    const isSettled = matchesOf(rule, candidates).some((match) => match.isSettled);
+    return typed !== undefined && !isSettled && !plainly(rules).includes(plainly(typed));
+  });
+  return [rules, asList(reworded)].filter(Boolean).join('\n');
+}
+
+function headerOf(
+  { runtime, origin, workspace, predecessor, messages }: Situation,
+  sections: Sections,
+): Record<string, string> {
+  const { git, root } = workspace;
+  const heardAt = messages.findLast(isTyped)?.at;
+  return {
+    version: '1',
+    time: new Date(runtime.now()).toISOString(),
+    session: origin.session,
+    project: root,
+    cwd: origin.cwd,
+    predecessor: predecessor?.path ?? '',
+    iteration: String(Number(predecessor?.header.iteration ?? 0) + 1),
+    branch: git?.branch ?? '',
+    commit: git?.commit ?? '',
+    dirty: git ? String(git.uncommitted.length > 0) : '',
+    transcripts: origin.transcript ? dirname(origin.transcript) : '',
+    heard: heardAt === undefined ? '' : new Date(heardAt).toISOString(),
+    budget: String(runtime.settings['checkpoints.budget']),
+    next: clipped(/\bnext(?: action| step)?\W*:\W*(.+)/i.exec(sections.plan ?? '')?.[1] ?? '', 200),
+  };
+}
+
+export interface Draft {
+  sections: Sections;
+  /** Header lines, over those that we know ourselves. */
+  facts: Record<string, string>;
+  /** The part of the session that its writer did not see. */
+  unseen?: readonly Message[];
+  /** The checkpoint that it takes the place of. */
+  path?: string;
+}
+
+/** Adds to a writer's sections what is captured mechanically, under a header of known facts, and stores the whole. */
+export function storeCheckpoint(
+  situation: Situation,
+  { sections: written, facts, unseen = [], path }: Draft,
+): Checkpoint {
+  const { runtime, pending, workspace } = situation;
+  const captured = paragraphs(pending && quotePending(pending), quoteRequests(unseen, REQUEST_CHARS));
+  const sections = {
+    ...written,
+    rules: withTypedWording(written, situation),
+    open: withCaptured(written.open, captured),
+  };
+  const document = { header: { ...headerOf(situation, sections), ...facts }, sections };
+  return writeCheckpoint(runtime, path ?? newCheckpointPath(runtime.home, workspace.key, runtime.now()), document);
+}

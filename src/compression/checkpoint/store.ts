@@ -1,0 +1,74 @@
+import { existsSync, renameSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Runtime } from '../../config/runtime.ts';
+import { readUserText } from '../../config/user-file.ts';
+import { UserError } from '../../core/user-error.ts';
+import { maskSecrets } from '../../rules/secrets.ts';
+import { makeFolder, namesIn, writeAtomically } from '../../store/files.ts';
+import { projectFolder } from '../../store/layout.ts';
+import { type CheckpointDocument, parseCheckpoint, renderCheckpoint } from './document.ts';
+
+const KEPT_PER_PROJECT = 10;
+const ARCHIVE = 'archive';
+export const MAX_CHECKPOINT_BYTES = 200_000;
+
+export interface Checkpoint extends CheckpointDocument {
+  id: string;
+  path: string;
+  text: string;
+}
+
+const folderOf = (home: string, projectKey: string): string => join(projectFolder(home, projectKey), 'checkpoints');
+
+function pathsIn(folder: string): string[] {
+  const names = namesIn(folder).filter((name) => name.endsWith('.md'));
+  return names.sort((a, b) => (a < b ? 1 : -1)).map((name) => join(folder, name));
+}
+
+/** Newest first. */
+export function checkpointPaths({ home, project }: Runtime, withArchive: boolean = false): string[] {
+  const folder = folderOf(home, project.key);
+  return [...pathsIn(folder), ...(withArchive ? pathsIn(join(folder, ARCHIVE)) : [])];
+}
+
+export function newCheckpointPath(home: string, projectKey: string, at: number): string {
+  const path = join(folderOf(home, projectKey), `${new Date(at).toISOString().replace(/[-:.]/g, '')}.md`);
+  return existsSync(path) ? newCheckpointPath(home, projectKey, at + 1) : path;
+}
+
+export function writeCheckpoint(runtime: Runtime, path: string, document: CheckpointDocument): Checkpoint {
+  const { text } = maskSecrets(renderCheckpoint(document), runtime.settings);
+  writeAtomically(path, text);
+  for (const old of pathsIn(dirname(path)).slice(KEPT_PER_PROJECT)) {
+    makeFolder(join(dirname(old), ARCHIVE));
+    renameSync(old, join(dirname(old), ARCHIVE, basename(old)));
+  }
+  return { id: basename(path, '.md'), path, text, ...parseCheckpoint(text) };
+}
+
+/** Follows a checkpoint into the archive, where other sessions may have pushed it. */
+export function readCheckpoint(named: string): Checkpoint {
+  const archived = join(dirname(named), ARCHIVE, basename(named));
+  const path = !existsSync(named) && existsSync(archived) ? archived : named;
+  const text = readUserText(path, 2 * MAX_CHECKPOINT_BYTES);
+  const document = parseCheckpoint(text);
+  const { version = '1' } = document.header;
+  if (version !== '1') throw new UserError(`${path} has version ${version}, which needs a later Spillway.`);
+  return { id: basename(path, '.md'), path, text, ...document };
+}
+
+/** By id, a unique start of one, or path; this project's newest if none is named. It never takes another instead. */
+export function findCheckpoint(runtime: Runtime, wanted?: string): Checkpoint {
+  const paths = checkpointPaths(runtime, true);
+  const matches = paths.filter((path) => basename(path).startsWith(wanted ?? ''));
+  if (matches[0] && (wanted === undefined || matches.length === 1)) return readCheckpoint(matches[0]);
+  if (wanted === undefined)
+    throw new UserError('This project has no checkpoint yet. Each compaction writes one, and so does /spillway:save.');
+  if (/[\\/]|\.md$/.test(wanted)) {
+    const path = resolve(runtime.cwd, wanted);
+    if (existsSync(path) || paths.some((known) => basename(known) === basename(path))) return readCheckpoint(path);
+  }
+  const ids = (matches.length > 0 ? matches : paths).slice(0, 5).map((path) => basename(path, '.md'));
+  const cause = matches.length > 0 ? `${wanted} starts more than one id.` : `There is no checkpoint ${wanted}.`;
+  throw new UserError(`${cause}${ids.length > 0 ? ` The newest are ${ids.join(', ')}.` : ''}`);
+}

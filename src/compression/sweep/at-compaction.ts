@@ -1,0 +1,36 @@
+import { counted } from '../../analytics/savings/figures.ts';
+import type { Runtime } from '../../config/runtime.ts';
+import type { Origin } from '../../core/events.ts';
+import { readContextRows } from '../../hosts/claude-code/context-rows.ts';
+import type { Requests } from '../../hosts/claude-code/mod/long-sessions/protocol.ts';
+import { conversationOf, sweptRows } from '../../hosts/claude-code/swept-rows.ts';
+import { readingStart } from '../checkpoint/dialogue.ts';
+import { readableTranscript } from '../checkpoint/dialogue-log.ts';
+import { roughTokens } from '../checkpoint/quoting.ts';
+import { planSweep } from './plan.ts';
+import { sweep } from './sweep.ts';
+import { pricedRequests, weighSession } from './weigh.ts';
+
+/** Answers a compaction with a swept conversation: when asked to, or when that beats the host's own summary. */
+export function sweepAtCompaction(
+  runtime: Runtime,
+  origin: Origin,
+  { rows, isAsked }: Requests['sweep']['ask'],
+): Requests['sweep']['answer'] {
+  const transcript = readableTranscript(origin);
+  if (!transcript) return { notice: 'Nothing was swept: the session has no transcript to check the result against.' };
+  const context = readContextRows(transcript, readingStart(transcript));
+  const plan = planSweep(conversationOf(rows), context, runtime.settings);
+  const recent = runtime.settings['longSessions.keepRecent'];
+  if (plan.items.length === 0)
+    return { notice: `Nothing to sweep: no large result is older than the last ${recent} replies.` };
+  const isBest = (): boolean =>
+    weighSession(runtime, origin.session, pricedRequests(runtime, transcript), plan, true)?.action === 'sweep';
+  if (!isAsked && !isBest()) return {};
+  return {
+    rows: sweep(runtime, { ...origin, model: context.model }, plan, (stubs) =>
+      sweptRows(rows, stubs, context.plainReplies),
+    ),
+    notice: `Swept ${counted(plan.items.length, 'old result')} to artifacts: about ${roughTokens(plan.freedTokens)} tokens less.`,
+  };
+}

@@ -1,0 +1,26 @@
+import { choice, flag, userOnly, whole } from '../setting.ts';
+
+export const BUDGET_RANGE = [1000, 1_000_000] as const;
+
+export const CHECKPOINT_SETTINGS = {
+  'checkpoints.enabled': userOnly(
+    flag(true, 'Write a checkpoint at each compaction, and put rules and open decisions back after it.'),
+  ),
+  'checkpoints.contract': userOnly(flag(true, 'Tell the summariser what it must keep.')),
+  'checkpoints.fork': userOnly(
+    choice(
+      ['warm', 'always', 'never'],
+      'When a fork of the session writes the checkpoint. `warm`: only while it can read the prompt cache.',
+    ),
+  ),
+  'checkpoints.budget': whole(150_000, BUDGET_RANGE[0], 'The most tokens that a rehydrate reads.', BUDGET_RANGE[1]),
+  autoRehydrate: userOnly(
+    choice(['off', 'after-save', 'always'], 'After which compactions the checkpoint and its files are read unasked.'),
+  ),
+  suggestFrom: userOnly(
+    whole(0, -1, 'The context size from which a save is offered. 0: 60% of the way to a compaction. -1: never.'),
+  ),
+  suggestTo: userOnly(
+    whole(0, 0, 'With `suggestFrom`, a band: the offer waits for a commit or the like, up to this size.'),
+  ),
+};

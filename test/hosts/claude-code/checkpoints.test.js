@@ -1,0 +1,133 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { CLIENTS, drive } from './drive.js';
+import { textOf } from './rig/mock-api.mjs';
+
+const RULE = 'Leave db/schema.sql alone.';
+const REQUEST = 'Do three things: 1) add refunds, 2) round half cents up, 3) document the webhook.';
+const LIST = `1. Should refunds go back to the card? I recommend yes.
+2. Do we keep the old endpoint? I recommend dropping it.
+3. Which queue do we use, SQS or Redis? I recommend Redis.`;
+const FORK = 'Write its checkpoint now';
+const CORRECTION = 'The checkpoint below was refused';
+const FULL = { input_tokens: 990_000 };
+const DONE = { text: 'Done.' };
+
+const bash = (command, usage) => ({ tool: 'Bash', input: { command }, usage });
+const checkpoint = (rules) =>
+  `## Rules in force\n${rules}\n## Goal, plan and next action\nNext action: add $HOME {a,b} refunds\n## Manifest\n- read \`notes.md\`: the plan`;
+const save = (rules) => bash(`spillway checkpoint save <<'CHECKPOINT'\n${checkpoint(rules)}\nCHECKPOINT`);
+const textIn = ({ body }) => body.messages.map((message) => textOf(message.content)).join('\n');
+const lanesOf = ({ requests }) => requests.map(({ lane }) => lane);
+const noticesOf = ({ events }) => events.filter(({ subtype }) => subtype === 'ui_log').map(({ text }) => text);
+const listed = async ({ cli }) => JSON.parse((await cli(['checkpoint', 'list', '--json'])).stdout);
+const files = { 'notes.md': '# Plan\nRefunds first.\n' };
+
+describe.each(Object.values(CLIENTS))('%s', (client) => {
+  test('three forced compactions each carry a rule, a request and an unanswered list word for word', async () => {
+    const round = [bash('echo a'), bash('echo b'), bash('echo c', FULL), DONE];
+    const run = await drive(
+      {
+        prompt: [`${RULE} We start today.`, REQUEST, 'Look at the logs first', 'And the tests', 'And the docs'],
+        steps: [DONE, { text: `Some questions:\n\n${LIST}` }, ...round, ...round, ...round],
+        branches: { [FORK]: [] },
+      },
+      client,
+    );
+    const requests = run.requests.filter(({ lane }) => lane !== FORK);
+    const summaries = [...requests.keys()].filter((at) => requests[at].lane === 'compact');
+    expect(summaries).toHaveLength(3);
+    for (const at of summaries) {
+      const instructions = textOf(requests[at].body.messages.findLast(({ role }) => role === 'user').content);
+      expect(instructions.split('Whatever else the summary holds')).toHaveLength(2);
+      for (const kept of [RULE, LIST]) expect(instructions).toContain(kept);
+      const after = textIn(requests[at + 1]);
+      expect(after).toContain('Scripted summary.');
+      for (const kept of [RULE, REQUEST, LIST]) expect(after).toContain(kept);
+    }
+    expect(await listed(run)).toHaveLength(3);
+  });
+
+  test('a save that drops a rule is refused, and the mended one is used for the compaction', async () => {
+    const hasMods = client !== CLIENTS.noMods;
+    const run = await drive(
+      {
+        files,
+        prompt: [`Add refunds. ${RULE}`, '/spillway:save', ...(hasMods ? [] : ['/compact'])],
+        steps: [DONE, save('None.'), save(`- "${RULE}" (project)`), DONE],
+        lingerMs: hasMods ? 8000 : 0,
+      },
+      client,
+    );
+    const [refused, saved] = run.toolResults;
+    expect(run.sent[1]).toContain(`carries or marks each of these rules:\n- “${RULE}”`);
+    expect(refused).toMatchObject({ isError: true, prompted: false });
+    expect(refused.seen).toMatch(/refused.*dropped.*Leave db\/schema\.sql alone/s);
+    expect(saved).toMatchObject({ isError: false, prompted: false });
+    expect(lanesOf(run)).toEqual(['main', 'main', 'main', 'main', 'compact']);
+    const [only, ...others] = await listed(run);
+    expect([only.writer, only.next, others]).toEqual(['save', 'add $HOME {a,b} refunds', []]);
+    expect(textIn(run.requests.at(-1))).toContain(only.path);
+  });
+});
+
+describe.each([CLIENTS.current, CLIENTS.earlyMods])('%s with mods', (client) => {
+  test('a fork that drops a rule is corrected, and charged', async () => {
+    const run = await drive(
+      {
+        files,
+        prompt: [`Add refunds. ${RULE}`, 'Go on', '/compact keep the prices', 'Go on'],
+        steps: [DONE, { ...DONE, usage: { cache_read_input_tokens: 100_000 } }],
+        branches: {
+          [FORK]: [{ text: checkpoint('None.') }],
+          [CORRECTION]: [{ text: checkpoint(`- "${RULE}"`) }],
+        },
+        lingerMs: 4000,
+      },
+      client,
+    );
+    expect(textIn(run.requests.find(({ lane }) => lane === CORRECTION))).toMatch(/dropped.*\n- “Leave db/);
+    expect(textIn(run.requests.find(({ lane }) => lane === 'compact'))).toMatch(/keep the prices\s+Whatever else/);
+    expect(run.sent.at(-1)).not.toContain('Whatever else');
+    const [{ path }] = await listed(run);
+    expect(readFileSync(path, 'utf8')).toMatch(/writer: fork\n.*\nattempts: 2\n/);
+    expect(noticesOf(run).join()).toMatch(/written by a fork.*notes\.md \d+/s);
+    expect(JSON.parse((await run.cli(['stats', '--json'])).stdout).saved_tokens).toBeLessThan(-8000);
+  });
+});
+
+// Later clients put back only the names of files.
+test('autoRehydrate reads the checkpoint back, and skips the file that the client restored', async () => {
+  const run = await drive(
+    {
+      files,
+      env: { SPILLWAY_AUTO_REHYDRATE: 'always', SPILLWAY_CHECKPOINTS_FORK: 'never' },
+      prompt: [`Add refunds. ${RULE}`, 'Go on', '/compact'],
+      steps: [
+        { tool: 'Read', input: { file_path: '{{project}}/notes.md' } },
+        DONE,
+        DONE,
+        bash('spillway checkpoint rehydrate --auto'),
+        DONE,
+      ],
+      lingerMs: 8000,
+    },
+    CLIENTS.earlyMods,
+  );
+  expect(lanesOf(run)).toEqual(['main', 'main', 'main', 'compact', 'main', 'main']);
+  expect(noticesOf(run).join()).toContain('Already back, so skipped: notes.md');
+  expect(run.toolResults[1].prompted).toBe(false);
+  expect(run.toolResults[1].seen).toMatch(/Leave db.*Already back, so skipped: notes\.md/s);
+});
+
+test.each([
+  { SPILLWAY_DISABLED: '1' },
+  { SPILLWAY_ENABLED: 'false' },
+  { SPILLWAY_HOLDOUT: '1' },
+  { SPILLWAY_HOME: '{{project}}/notes.md/home' },
+])('with %o a compaction goes ahead as if we were absent', async (env) => {
+  const run = await drive({ files, env, prompt: [RULE, 'Go on', '/compact', 'Go on'] });
+  expect(lanesOf(run)).toEqual(['main', 'main', 'compact', 'main']);
+  expect(textIn(run.requests[2])).not.toContain('Whatever else');
+  expect(run.sent.at(-1)).not.toContain('[spillway');
+});
