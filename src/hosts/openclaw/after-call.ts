@@ -1,0 +1,56 @@
+import { basename } from 'node:path';
+import { spillwayHome } from '../../config/home.ts';
+import type { Runtime } from '../../config/runtime.ts';
+import type { Exchange } from '../../core/host.ts';
+import { MAX_REPLACEMENT_CHARS } from '../../core/limits.ts';
+import { readArtifact } from '../../store/artifacts.ts';
+import { artifactPath } from '../../store/layout.ts';
+import { withoutWrapping } from '../in-process.ts';
+import type { FinishedCall, RunContext } from './api.ts';
+import { type Host, originOf } from './host.ts';
+import type { CommandRecord } from './host-modules.ts';
+import { hostCap, roomFor } from './host-view.ts';
+import { obstacleToFetchBack } from './policy.ts';
+import { callKey, processMemory, take } from './process-memory.ts';
+import { innerCall, openResult } from './tool-results.ts';
+import { marked } from './untrusted.ts';
+
+function isStoredPage(path: string, home: string): boolean {
+  const id = basename(path, '.json');
+  return path === artifactPath(home, id) && readArtifact(home, id)?.tool === 'web_fetch';
+}
+
+/** `text` is the result as the host handed it over. The reply is the text to send in its place, if any. */
+export function afterCall(
+  host: Host,
+  call: FinishedCall,
+  context: RunContext,
+  text: string,
+  record: CommandRecord | undefined,
+): Exchange<Runtime> | undefined {
+  const { runs, rewritten } = processMemory();
+  const written = take(rewritten, callKey(context.runId, call.toolCallId));
+  const inner = innerCall(call, text, record);
+  const opened = inner && openResult(inner, record);
+  if (!opened || obstacleToFetchBack(host.api, context)) return undefined;
+
+  const { wrap } = opened;
+  const room = roomFor(text, hostCap(runs.get(context.runId ?? '')?.windowTokens));
+  const isPage = opened.result.tool === 'read' && isStoredPage(opened.result.subject, spillwayHome(host.env));
+  const hostText = (isPage ? marked(text) : text).slice(0, room);
+  const result = withoutWrapping({
+    result: { ...opened.result, subject: written ?? opened.result.subject, hostText },
+    wrap,
+  });
+  const maxResultChars = Math.min(room, MAX_REPLACEMENT_CHARS) - wrap('').length;
+  const can = { rewrite: 'none', replace: true, maxResultChars, maxContextChars: 0 } as const;
+  return {
+    event: { kind: 'after-tool', origin: originOf(host, context, call.cwd), can, callId: call.toolCallId, result },
+    reply(decision) {
+      if (decision.kind === 'replace') return wrap(decision.text);
+      if (decision.kind === 'page')
+        return `${result.text.split('\n', decision.lines).join('\n')}\n\n${decision.warning}`;
+      return isPage ? marked(text) : undefined;
+    },
+  };
+}

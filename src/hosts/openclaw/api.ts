@@ -1,0 +1,91 @@
+/** The part of OpenClaw's plugin interface that we use. */
+
+export interface ToolPolicy {
+  allow?: string[];
+  deny?: string[];
+  exec?: { mode?: string; security?: string; ask?: string; host?: string };
+  fs?: { workspaceOnly?: boolean };
+}
+
+export interface OpenClawConfig {
+  tools?: ToolPolicy;
+  agents?: { entries?: Record<string, { tools?: ToolPolicy }> };
+  plugins?: {
+    entries?: Record<string, { hooks?: { allowConversationAccess?: boolean; allowPromptInjection?: boolean } }>;
+  };
+}
+
+export interface RunContext {
+  agentId?: string;
+  sessionId?: string;
+  sessionKey?: string;
+  runId?: string;
+  workspaceDir?: string;
+  trigger?: string;
+}
+
+export type ToolArgs = Record<string, unknown>;
+
+export interface ToolCall {
+  toolName: string;
+  toolCallId?: string;
+  toolKind?: string;
+  params: ToolArgs;
+}
+
+export interface ToolOutput {
+  content: { type: string; text?: string }[];
+  details?: unknown;
+}
+
+export interface FinishedCall {
+  toolName: string;
+  toolCallId: string;
+  args: ToolArgs;
+  cwd?: string;
+  result: ToolOutput;
+}
+
+export interface AgentEvent {
+  runId: string;
+  stream: string;
+  data?: { toolCallId?: string; partialResult?: { details?: { sessionId?: string } } };
+}
+
+interface HookEvents {
+  before_tool_call: ToolCall;
+  before_prompt_build: { prompt: string; currentUserMessage?: string };
+  model_call_started: { runId: string; model: string; contextTokenBudget?: number };
+  message_received: { content: string; sessionKey?: string };
+  session_start: unknown;
+  session_end: unknown;
+}
+
+type SessionRef = Pick<RunContext, 'agentId' | 'sessionKey'>;
+
+export interface OpenClawApi {
+  pluginConfig?: Record<string, unknown>;
+  logger: { info(message: string): void };
+  runtime: {
+    config: { current(): OpenClawConfig };
+    events: { onAgentEvent(listener: (event: AgentEvent) => void): () => void };
+    sandbox: { resolveWorkspaceAuthority(session: SessionRef & { config: OpenClawConfig }): { sandboxed: boolean } };
+    agent: {
+      resolveAgentWorkspaceDir(config: OpenClawConfig, agentId?: string): string;
+      session: {
+        getSessionEntry(
+          session: SessionRef,
+        ): { permissionMode?: string; execHost?: string; sandbox?: string } | undefined;
+      };
+    };
+  };
+  on<Name extends keyof HookEvents>(
+    name: Name,
+    handler: (event: HookEvents[Name], context: RunContext) => unknown,
+    options?: { priority?: number; matcher?: string[] },
+  ): void;
+  registerAgentToolResultMiddleware(
+    handler: (call: FinishedCall, context: RunContext) => Promise<{ result: ToolOutput } | undefined>,
+    options: { runtimes: string[] },
+  ): void;
+}

@@ -1,0 +1,42 @@
+import type { Runtime } from '../../config/runtime.ts';
+import type { Exchange } from '../../core/host.ts';
+import type { RunContext, ToolCall } from './api.ts';
+import { type Host, originOf } from './host.ts';
+import { obstacleToFetchBack, obstacleToRewrite } from './policy.ts';
+import { callKey, processMemory } from './process-memory.ts';
+
+/** The ids of calls made by `tool_call` or by a script, whose output may be read by a program. */
+const NESTED_CALL = 'tool_search_code:';
+
+/** OpenClaw runs commands in `SHELL`, or else in `sh`, which cannot give the cap a command's own status. */
+export function shellTakesCap(env: NodeJS.ProcessEnv): boolean {
+  return /\/(?:ba|z)sh$/.test(env.SHELL ?? '');
+}
+
+export function beforeExec(host: Host, call: ToolCall, context: RunContext): Exchange<Runtime> | undefined {
+  const { api, modules, env } = host;
+  const { toolName, toolKind, toolCallId: callId, params } = call;
+  const { command, pty, background } = params;
+  const { runs, rewritten } = processMemory();
+  if (toolName !== 'exec' || toolKind || typeof command !== 'string' || callId?.startsWith(NESTED_CALL))
+    return undefined;
+  // Another runtime, such as Codex, refuses a call whose arguments were changed. On Windows the shell is PowerShell.
+  if (!runs.has(context.runId ?? '') || process.platform === 'win32' || pty) return undefined;
+  const isFree = modules && !obstacleToRewrite(api, modules, context, params) && !obstacleToFetchBack(api, context);
+  const can = { rewrite: isFree ? 'any' : 'none', replace: false, maxContextChars: 0 } as const;
+  return {
+    event: {
+      kind: 'before-tool',
+      origin: originOf(host, context),
+      can,
+      callId,
+      command,
+      background: background === true,
+    },
+    reply(decision) {
+      if (decision.kind !== 'rewrite' || (decision.via === 'cap' && !shellTakesCap(env))) return undefined;
+      rewritten.set(callKey(context.runId, callId), command);
+      return { params: { ...params, command: decision.command } };
+    },
+  };
+}

@@ -1,0 +1,66 @@
+import type { OpenClawApi, RunContext, ToolArgs, ToolPolicy } from './api.ts';
+import type { HostModules } from './host-modules.ts';
+import { processMemory } from './process-memory.ts';
+
+const NAMES_FOR_READ = ['read', 'group:fs', '*'];
+
+/** The values of each `tools.exec` setting under which a command runs here, and nobody looks at its text. */
+const UNJUDGED = { mode: ['full'], security: ['full'], ask: ['off'], host: ['auto', 'gateway'] };
+
+function toolPolicies({ runtime }: OpenClawApi, { agentId = '' }: RunContext): ToolPolicy[] {
+  const { tools = {}, agents } = runtime.config.current();
+  return [tools, agents?.entries?.[agentId]?.tools ?? {}];
+}
+
+function sessionOf({ runtime }: OpenClawApi, { agentId, sessionKey }: RunContext) {
+  const entry = runtime.agent.session.getSessionEntry({ agentId, sessionKey });
+  const config = runtime.config.current();
+  const { sandboxed } = runtime.sandbox.resolveWorkspaceAuthority({ config, agentId, sessionKey });
+  return {
+    mode: entry?.permissionMode ?? 'full',
+    host: entry?.execHost,
+    sandboxed: sandboxed || entry?.sandbox === 'required',
+  };
+}
+
+/** Why the agent could not read an artifact back, if it could not. Then nothing may be hidden from it. */
+export function obstacleToFetchBack(api: OpenClawApi, context: RunContext): string | undefined {
+  const { mode, sandboxed } = sessionOf(api, context);
+  if (sandboxed) return 'the session is sandboxed';
+  if (mode !== 'full') return `the session’s permission mode is ${mode}`;
+  const policies = toolPolicies(api, context);
+  if (policies.some(({ fs }) => fs?.workspaceOnly)) return 'tools.fs.workspaceOnly is set';
+  const namesRead = (names: string[]): boolean => names.some((name) => NAMES_FOR_READ.includes(name.toLowerCase()));
+  const barred = policies.some(
+    ({ allow = [], deny = [] }) => namesRead(deny) || (allow.length > 0 && !namesRead(allow)),
+  );
+  return barred ? 'the read tool is not allowed' : undefined;
+}
+
+/**
+ * Why a command may not be rewritten, if it may not. OpenClaw judges the rewritten text, so we rewrite only where
+ * nothing judges it at all. Any setting that asks for more counts, even one that another overrides.
+ */
+export function obstacleToRewrite(
+  api: OpenClawApi,
+  modules: HostModules,
+  context: RunContext,
+  args: ToolArgs = {},
+): string | undefined {
+  if (processMemory().tightened.has(context.sessionKey ?? '')) return 'the session has used /exec';
+  const { mode, host, sandboxed } = sessionOf(api, context);
+  if (sandboxed) return 'the session is sandboxed';
+  const layers: [string, Record<string, unknown>][] = [
+    ...toolPolicies(api, context).map(({ exec = {} }): [string, typeof exec] => ['tools.exec', exec]),
+    ['the exec approvals', modules.approvalsFor(context.agentId)],
+    ['the session', { mode, host }],
+    ['the call', args],
+  ];
+  for (const [place, layer] of layers) {
+    for (const [name, values] of Object.entries(UNJUDGED)) {
+      const value = layer[name];
+      if (typeof value === 'string' && !values.includes(value)) return `${name} is ${value} in ${place}`;
+    }
+  }
+  return undefined;
+}

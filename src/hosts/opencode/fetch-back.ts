@@ -1,0 +1,42 @@
+import { basename, join } from 'node:path';
+import type { Runtime } from '../../config/runtime.ts';
+import { type Artifact, readArtifact, textOf } from '../../store/artifacts.ts';
+import { writeAtomically } from '../../store/files.ts';
+import { artifactPath } from '../../store/layout.ts';
+import { toolOutputFolder } from './folders.ts';
+
+// opencode asks before it reads outside the project. Rather than open our store to its tools, we put the one artifact
+// that is asked for in its own folder for full outputs, and point the call there.
+
+const COPY_NAME = /^tool_spillway_(\w+)$/;
+const CUT_LINE = /^(\d+): .*\.\.\. \(line truncated to \d+ chars\)$/gm;
+/** What opencode sends of one result. */
+const MAX_RESULT_CHARS = 51_200;
+
+/** The argument in which each tool names the file that it reads. */
+export const PATH_ARGUMENTS: Partial<Record<string, string>> = { read: 'filePath', grep: 'path' };
+
+/** Copies the artifact at `path` to where the agent may read it. Any other file, or another project's, gives undefined. */
+export function readableCopy(path: string, { home, env, project }: Runtime): string | undefined {
+  const id = basename(path, '.json');
+  const artifact = path === artifactPath(home, id) ? readArtifact(home, id) : undefined;
+  if (artifact?.project !== project.key) return undefined;
+  const copy = join(toolOutputFolder(env), `tool_spillway_${id}`);
+  writeAtomically(copy, textOf(artifact));
+  return copy;
+}
+
+export function idOfCopy(path: string): string | undefined {
+  return COPY_NAME.exec(basename(path))?.[1];
+}
+
+/** opencode's read cuts each line at 2,000 characters, which would put the rest of a long one out of reach. */
+export function withWholeLines(output: string, artifact: Artifact): string {
+  let room = MAX_RESULT_CHARS - output.length;
+  return output.replace(CUT_LINE, (cut, number: string) => {
+    const whole = `${number}: ${artifact.lines[Number(number) - 1]}`;
+    if (whole.length - cut.length > room) return `${cut} [all of it: spillway show ${artifact.id} --lines ${number}]`;
+    room -= whole.length - cut.length;
+    return whole;
+  });
+}

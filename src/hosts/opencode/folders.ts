@@ -1,0 +1,11 @@
+import { join } from 'node:path';
+import { userHome } from '../../config/home.ts';
+
+export function configFolder(env: NodeJS.ProcessEnv): string {
+  return join(env.XDG_CONFIG_HOME || join(userHome(env), '.config'), 'opencode');
+}
+
+/** Where opencode keeps full outputs. Every agent may read there unasked, and it deletes week-old `tool_*` files. */
+export function toolOutputFolder(env: NodeJS.ProcessEnv): string {
+  return join(env.XDG_DATA_HOME || join(userHome(env), '.local', 'share'), 'opencode', 'tool-output');
+}

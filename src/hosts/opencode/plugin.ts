@@ -1,0 +1,106 @@
+import { LRUCache } from 'lru-cache';
+import type { HostCapabilities } from '../../core/capabilities.ts';
+import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
+import { contextFrom, type Respond, type SessionStep } from '../in-process.ts';
+import type { OpencodeHooks, OpencodeInput, UserMessage } from './api.ts';
+import { afterCall, beforeCall, type EventBase } from './tool-exchanges.ts';
+
+const HOST = 'opencode';
+const MAX_SESSIONS = 500;
+/** opencode judges a rewritten command afresh, and shows it to the model as the model's own. */
+const CAN: HostCapabilities = { rewrite: 'none', replace: true, maxContextChars: MAX_CONTEXT_CHARS };
+
+interface Session {
+  started?: boolean;
+  /** A subagent's prompts are written by a model, so they hold no rule or wish of the user's. */
+  isSubagent?: boolean;
+  model?: string;
+  /** Whether the model's next text is a summary. */
+  summarising?: boolean;
+  lastMessage?: string;
+}
+
+function typedText({ parts }: UserMessage): string {
+  return parts.flatMap(({ type, text, synthetic }) => (type === 'text' && !synthetic ? [text] : [])).join('\n');
+}
+
+export function opencodeHooks(
+  { client, directory }: OpencodeInput,
+  respond: Respond,
+  env: NodeJS.ProcessEnv,
+): OpencodeHooks {
+  const sessions = new LRUCache<string, Session>({ max: MAX_SESSIONS, memoMethod: () => ({}) });
+  const baseOf = (session: string): EventBase => ({
+    origin: { host: HOST, session, cwd: directory, model: sessions.get(session)?.model },
+    can: CAN,
+  });
+  const notify = (message: string): void => {
+    client.tui.showToast({ body: { message, variant: 'info' } }).catch(() => 'There is no screen to show it on.');
+  };
+  const tell = async (session: string, step: SessionStep): Promise<string> =>
+    String((await respond(HOST, () => contextFrom({ ...step, ...baseOf(session) }, notify), env)) ?? '');
+
+  async function start(id: string, session: Session): Promise<string> {
+    session.started = true;
+    const [about, history] = await Promise.all([
+      client.session.get({ path: { id } }),
+      client.session.messages({ path: { id }, query: { limit: 1 } }),
+    ]).catch(() => []);
+    session.isSubagent = about?.data?.parentID !== undefined;
+    if (session.isSubagent) return '';
+    return tell(id, { kind: 'session-start', source: history?.data?.length === 0 ? 'startup' : 'resume' });
+  }
+
+  return {
+    'tool.execute.before': (call, output) =>
+      respond(HOST, () => beforeCall(baseOf(call.sessionID), call, output.args), env),
+
+    'tool.execute.after': (call, output) =>
+      respond(HOST, () => afterCall(baseOf(call.sessionID), call, output, env), env),
+
+    async 'chat.message'({ sessionID }, output) {
+      const session = sessions.memo(sessionID);
+      const opening = session.started ? '' : await start(sessionID, session);
+      if (session.isSubagent) return;
+      const added = await tell(sessionID, { kind: 'prompt', text: typedText(output) });
+      const text = [opening, added].filter(Boolean).join('\n\n');
+      // Parts are sorted by their ids.
+      const id = `${output.parts.at(-1)?.id ?? `prt_${output.message.id}`}_spillway`;
+      if (text) output.parts.push({ id, sessionID, messageID: output.message.id, type: 'text', text, synthetic: true });
+    },
+
+    async 'chat.params'({ sessionID, agent, model }) {
+      if (agent === 'title') return;
+      Object.assign(sessions.memo(sessionID), { model: model?.id, summarising: agent === 'compaction' });
+    },
+
+    async 'experimental.session.compacting'({ sessionID }, output) {
+      // Beside another plugin's own prompt, the host would not send ours.
+      if (output.prompt !== undefined) return;
+      const contract = await tell(sessionID, { kind: 'compact', trigger: 'auto' });
+      if (contract) output.context.push(contract);
+    },
+
+    /** A turn carries on after a compaction with no new prompt, so what the new context needs joins the summary. */
+    async 'experimental.text.complete'({ sessionID }, output) {
+      const session = sessions.memo(sessionID);
+      if (!session.summarising) {
+        session.lastMessage = output.text;
+        return;
+      }
+      session.summarising = false;
+      await tell(sessionID, { kind: 'compacted', summary: output.text });
+      const restored = await tell(sessionID, { kind: 'session-start', source: 'compact' });
+      if (restored) output.text += `\n\n${restored}`;
+    },
+
+    async event({ event }) {
+      const id = event.type === 'session.idle' ? event.properties?.sessionID : undefined;
+      const session = id === undefined ? undefined : sessions.get(id);
+      if (!id || session?.lastMessage === undefined) return;
+      const { lastMessage } = session;
+      session.lastMessage = undefined;
+      if (!session.isSubagent) await tell(id, { kind: 'turn-end', lastMessage });
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import { spillwayHome } from '../../config/home.ts';
+import type { Runtime } from '../../config/runtime.ts';
+import type { AfterToolEvent } from '../../core/events.ts';
+import type { Exchange } from '../../core/host.ts';
+import { readArtifact } from '../../store/artifacts.ts';
+import { artifactPath } from '../../store/layout.ts';
+import { withoutWrapping } from '../in-process.ts';
+import type { ToolArgs, ToolCall, ToolOutput } from './api.ts';
+import { idOfCopy, PATH_ARGUMENTS, readableCopy, withWholeLines } from './fetch-back.ts';
+import { firstPage, unpack } from './tool-results.ts';
+
+export type EventBase = Pick<AfterToolEvent, 'origin' | 'can'>;
+
+export function beforeCall(base: EventBase, call: ToolCall, args: ToolArgs): Exchange<Runtime> | undefined {
+  if (call.tool === 'bash' && typeof args.command === 'string') {
+    return {
+      event: { kind: 'before-tool', ...base, callId: call.callID, command: args.command, background: false },
+      reply(decision) {
+        if (decision.kind === 'rewrite') args.command = decision.command;
+      },
+    };
+  }
+  const key = PATH_ARGUMENTS[call.tool];
+  const path = key && args[key];
+  if (!key || typeof path !== 'string' || !path.endsWith('.json')) return undefined;
+  return {
+    event: { kind: 'idle', origin: base.origin },
+    reply(_decision, runtime) {
+      args[key] = readableCopy(path, runtime) ?? path;
+    },
+  };
+}
+
+function afterFetchBack(
+  base: EventBase,
+  call: ToolCall,
+  output: ToolOutput,
+  id: string,
+  home: string,
+): Exchange<Runtime> {
+  const artifact = output.output.includes('(line truncated') ? readArtifact(home, id) : undefined;
+  const text = artifact ? withWholeLines(output.output, artifact) : output.output;
+  const result = { tool: 'read', toolName: call.tool, subject: artifactPath(home, id), text } as const;
+  return {
+    event: { kind: 'after-tool', ...base, callId: call.callID, result },
+    reply() {
+      output.output = text;
+    },
+  };
+}
+
+export function afterCall(
+  base: EventBase,
+  call: ToolCall & { args: ToolArgs },
+  output: ToolOutput,
+  env: NodeJS.ProcessEnv,
+): Exchange<Runtime> | undefined {
+  const copied = idOfCopy(String(call.args[PATH_ARGUMENTS[call.tool] ?? '']));
+  if (copied) return afterFetchBack(base, call, output, copied, spillwayHome(env));
+  const unpacked = unpack(call.tool, call.args, output);
+  if (!unpacked) return undefined;
+  return {
+    event: { kind: 'after-tool', ...base, callId: call.callID, result: withoutWrapping(unpacked) },
+    reply(decision) {
+      if (decision.kind === 'replace') output.output = unpacked.wrap(decision.text);
+      if (decision.kind === 'page') output.output = firstPage(output.output, decision.lines, decision.warning);
+    },
+  };
+}
