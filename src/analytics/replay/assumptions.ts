@@ -19,7 +19,7 @@ export function assumptionsOf(mode: ReplayMode, settings: Settings, pricesDate: 
   if (mode !== 'auto') return always;
   return [
     ...always,
-    'The policy acts in the main conversation only: when a turn ends, the last one included, and again if the cache then goes cold. It cannot see ahead. Recorded compactions stay as they were.',
+    'The policy acts in the main conversation only: when a turn ends, the last one included, and again, with a sweep only, if the cache then goes cold. It cannot see ahead. Recorded compactions stay as they were.',
     `No change may cost more than ${percentOf(settings['longSessions.maxRisk'], 1)}% of what its session has cost so far.`,
     `A sweep leaves a stub of ${STUB_TOKENS} tokens for each item and rewrites the cache from the system prompt on. Edit bodies ${settings['longSessions.sweepEdits'] ? 'are' : 'are not'} swept. Dropped thinking is not credited.`,
     'A swept item is fetched back when any later call in its context uses something that only it held, or edits the file it showed.',

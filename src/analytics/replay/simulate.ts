@@ -97,10 +97,10 @@ function sweep(run: Run, { items, freedTokens }: SweepPlan): void {
   run.change = 'sweep';
 }
 
-function summarise(run: Run, step: Step, charge: SummaryCharge, isCold: boolean): void {
+function summarise(run: Run, step: Step, charge: SummaryCharge): void {
   const { prefixTokens, context, outcome } = run;
   const contextTokens = tokensAfter(run, step);
-  outcome.savedUsd -= summaryCost({ contextTokens, prefixTokens, isCold }, step.prices, charge);
+  outcome.savedUsd -= summaryCost({ contextTokens, prefixTokens }, step.prices, charge);
   outcome.summaries++;
   run.context = newContext(context.removedTokens + contextTokens - contextAfterSummary(prefixTokens, charge));
   run.change = 'summary';
@@ -126,9 +126,9 @@ function actBetweenTurns(run: Run, step: Step, ageMs: number): void {
     compactFromTokens: levers.summary?.compactFromTokens ?? Number.POSITIVE_INFINITY,
   });
   if (action === 'sweep') sweep(run, plan);
-  if (action === 'compact' && levers.summary)
-    summarise(run, step, levers.summary.charge, ageMs >= step.cacheLifetimeMs);
-  if (action !== 'carry-on') run.changedAt = requests;
+  // As in a live session, no summary is paid for while the user is away.
+  else if (action === 'compact' && levers.summary && ageMs === 0) summarise(run, step, levers.summary.charge);
+  if (run.change) run.changedAt = requests;
 }
 
 /** What a request would have paid less for the context that it took over from `previous`. */

@@ -33,12 +33,12 @@ export function contextAfterSummary(prefixTokens: number, charge: SummaryCharge)
 
 /** Everything from the checkpoint's fork to the point where the agent is back at work with a warm cache. */
 export function summaryCost(
-  { contextTokens, prefixTokens, isCold }: { contextTokens: number; prefixTokens: number; isCold: boolean },
+  { contextTokens, prefixTokens }: { contextTokens: number; prefixTokens: number },
   prices: TokenPrices,
   charge: SummaryCharge,
 ): number {
   const after = contextAfterSummary(prefixTokens, charge);
-  const reading = contextTokens * (prices.cacheRead + (isCold ? prices.cacheWrite : prices.cacheRead));
+  const reading = 2 * contextTokens * prices.cacheRead;
   const writing = (charge.outputTokens + CHECKPOINT_TOKENS) * prices.output;
   const rebuilding = (after - prefixTokens) * prices.cacheWrite;
   return reading + writing + rebuilding + charge.extraRequests * extraRequestCost(after, prices);

@@ -2,12 +2,16 @@ import { contextAfterSummary, extraRequestCost, summaryCost, type TokenPrices, U
 
 /** A session is expected to go on for as long as it has lasted, up to this. */
 const MAX_HORIZON_REQUESTS = 100;
+/** A smaller context is left alone: there is little to gain, and the agent is still finding its feet. */
+const MIN_SWEPT_CONTEXT_TOKENS = 50_000;
 /** A context gets this many requests of real work before it is changed again. */
 const MIN_REQUESTS_BETWEEN = 15;
 /** The share of requests that find the cache gone, and write the whole context again. */
 const CACHE_MISS_RATE = 0.015;
 /** Until a session has its own record, it is taken to have fetched back 2 of 20 items. */
 const PRIOR = { moved: 20, fetched: 2 };
+/** Past this, sweeps are getting in the agent's way, even where they still pay. */
+const MAX_FETCH_BACK_RATE = 1 / 3;
 /** The cost is sure and the gain is a forecast, so the gain must be this many times the cost. */
 const SAFETY_FACTOR = 1.5;
 /** A sweep that answers the host's own compaction must free this share, or the host compacts again at once. */
@@ -26,8 +30,8 @@ export interface LongSessionState {
   cache: { ageMs: number; lifetimeMs: number };
   /** The requests of the whole session, across compactions. */
   requests: number;
-  /** What the session has cost so far, in the unit of the prices. Without it, a fair guess is made from `requests`. */
-  spent?: number;
+  /** What the session has cost so far, in the unit of the prices. */
+  spent: number;
   /** The requests since the latest sweep or summary, the host's own included. Absent if there was none. */
   requestsSinceChange?: number;
   /** Which of the two that was. A summary need not wait after a sweep. */
@@ -60,16 +64,13 @@ interface Option {
   cost: number;
 }
 
-/** The context is taken to have grown evenly, each token written once. */
-function spentBy({ spent, requests, contextTokens, prefixTokens, prices }: LongSessionState): number {
-  return (
-    spent ?? requests * extraRequestCost((prefixTokens + contextTokens) / 2, prices) + contextTokens * prices.cacheWrite
-  );
+function fetchBackRate({ fetchBacks = { moved: 0, fetched: 0 } }: LongSessionState): number {
+  return Math.min(1, (fetchBacks.fetched + PRIOR.fetched) / (fetchBacks.moved + PRIOR.moved));
 }
 
 function sweepOption(state: LongSessionState): Option {
-  const { contextTokens, prefixTokens, sweep, prices, cache, fetchBacks = { moved: 0, fetched: 0 } } = state;
-  const rate = Math.min(1, (fetchBacks.fetched + PRIOR.fetched) / (fetchBacks.moved + PRIOR.moved));
+  const { contextTokens, prefixTokens, sweep, prices, cache } = state;
+  const rate = fetchBackRate(state);
   const swept = Math.max(prefixTokens, contextTokens - sweep.freedTokens);
   const freed = contextTokens - swept;
   const premium = prices.cacheWrite - prices.cacheRead;
@@ -83,7 +84,7 @@ function compactOption({ contextTokens, prefixTokens, prices }: LongSessionState
   return {
     action: 'compact',
     contextTokensAfter: contextAfterSummary(prefixTokens, USUAL_SUMMARY),
-    cost: summaryCost({ contextTokens, prefixTokens, isCold: false }, prices, USUAL_SUMMARY),
+    cost: summaryCost({ contextTokens, prefixTokens }, prices, USUAL_SUMMARY),
   };
 }
 
@@ -95,7 +96,7 @@ export function decideLongSession(state: LongSessionState): LongSessionDecision 
   const gainOf = (option: Option): number => (contextTokens - option.contextTokensAfter) * rent;
   const savingOf = (option: Option): number => gainOf(option) - option.cost;
   const pays = (option: Option): boolean =>
-    gainOf(option) > SAFETY_FACTOR * Math.max(0, option.cost) && option.cost <= state.maxRisk * spentBy(state);
+    gainOf(option) > SAFETY_FACTOR * Math.max(0, option.cost) && option.cost <= state.maxRisk * state.spent;
   const take = (option: Option): LongSessionDecision => ({
     action: option.action,
     expectedSaving: savingOf(option),
@@ -106,13 +107,15 @@ export function decideLongSession(state: LongSessionState): LongSessionDecision 
   const [sweeping, compacting] = [sweepOption(state), compactOption(state)];
   const sweepIsBetter = savingOf(sweeping) >= savingOf(compacting);
   const hasSettled = requestsSinceChange >= MIN_REQUESTS_BETWEEN;
+  const maySweep =
+    hasSettled && contextTokens >= MIN_SWEPT_CONTEXT_TOKENS && fetchBackRate(state) <= MAX_FETCH_BACK_RATE;
   if (state.hostIsCompacting) {
     const relieves = sweep.freedTokens >= MIN_RELIEF * contextTokens;
-    return take(hasSettled && relieves && sweepIsBetter ? sweeping : compacting);
+    return take(maySweep && relieves && sweepIsBetter ? sweeping : compacting);
   }
   const mayCompact =
     (hasSettled || state.lastChange === 'sweep') && contextTokens + sweptTokens >= state.compactFromTokens;
-  const options = [...(hasSettled ? [sweeping] : []), ...(mayCompact ? [compacting] : [])];
+  const options = [...(maySweep ? [sweeping] : []), ...(mayCompact ? [compacting] : [])];
   const [best] = options.filter(pays).sort((a, b) => savingOf(b) - savingOf(a));
   if (best) return take(best);
   return { action: 'carry-on', expectedSaving: 0, horizonRequests, contextTokensAfter: contextTokens };

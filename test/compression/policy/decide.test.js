@@ -11,6 +11,7 @@ const LONG = {
   prices: { cacheRead: 0.1, cacheWrite: 2, output: 5 },
   cache: { ageMs: 0, lifetimeMs: HOUR },
   requests: 300,
+  spent: 7e6,
   compactFromTokens: 200_000,
   maxRisk: 0.05,
 };
@@ -20,6 +21,11 @@ const decide = (changes) => decideLongSession({ ...LONG, ...changes });
 test.each([
   ['a long context is summarised, though a sweep would pay too', { cache: COLD }, 'compact'],
   ['a context that is mostly old results is swept', MOSTLY_RESULTS, 'sweep'],
+  [
+    'a small context carries on',
+    { contextTokens: 45_000, sweep: { items: 1, freedTokens: 15_000 }, cache: COLD },
+    'carry-on',
+  ],
   ['a young session carries on', { ...MOSTLY_RESULTS, requests: 5 }, 'carry-on'],
   [
     'a small sweep does not pay for rewriting a warm cache',
@@ -39,7 +45,7 @@ test.each([
   ['no summary follows a summary', { requestsSinceChange: 1, lastChange: 'summary' }, 'carry-on'],
   [
     'a sweep does not make a summary wait',
-    { contextTokens: 190_000, sweptTokens: 50_000, spent: 6e6, requestsSinceChange: 1, lastChange: 'sweep' },
+    { contextTokens: 190_000, sweptTokens: 50_000, requestsSinceChange: 1, lastChange: 'sweep' },
     'compact',
   ],
   ['a change that would stake too much of the bill waits', { spent: 1_000_000 }, 'carry-on'],
