@@ -6,7 +6,9 @@ import { PRIORITIES } from './store.ts';
 
 const MAX_EXPORT_BYTES = 50_000_000;
 
-const isTime = (value: string | number): boolean => !Number.isNaN(new Date(value).getTime());
+/** Only ISO dates: `Date` would also read 01/02/2026, as one of two days. */
+const isTime = (value: string | number): boolean =>
+  (typeof value === 'number' || /^\d{4}-\d\d-\d\d/.test(value)) && !Number.isNaN(new Date(value).getTime());
 const time = z.nullish(z.union([z.string(), z.number()]).check(z.refine(isTime)));
 const times = { createdAt: time, updatedAt: time };
 

@@ -13,31 +13,80 @@ export interface FollowUp {
 /** A longer prompt is a task or a paste. */
 const MAX_FOLLOW_UP_CHARS = 400;
 
-// The patterns meet a lower-case prompt, as ignoring case makes them several times dearer to compile.
-const ASKING =
-  /[?？]|(?:^|[.,!] |\b(?:please|you|now|and|just) )(?:what|which|where|why|who|how|did|was|were|show|print|paste|repeat|recall|remind|list|tell|give|quote|see)\b/;
-const ADVICE_OR_TASK =
-  /\b(?:how (?:do|can|should|would|to)|should (?:i|we)|best way|what if|(?:can|could|would|will) (?:you|we) (?:please )?(?:add|write|make|fix|change|create|implement|refactor|update|remove|rename|run|rerun))\b/;
-const REFERENCES = [
-  /\b(?:the|that|those|any|which|what|many|last|previous|earlier|full|its) (?:[\w.-]+ ){0,3}(?:errors?|failures?|output|logs?|results?|warnings?|stack ?trace|traceback|exceptions?|diff|matches|listing|response)\b(?! (?:handl|page|class|boundar|type|component|format|level|dir|folder))/,
-  /\bdid (?:that|the|it|those|your|\w+) .{0,60}?\b(?:find|say|print|return|show|report|output|give|list|match|pass)\b/,
-  /\b(?:failed|failing|broke|crashed|went wrong|did .{0,60}?\bfail)\b/,
-  /\b(?:earlier|(?:that|last|previous) (?:command|run|search|grep|build|test))\b/,
-  /^(?:show|print|repeat) (?:me )?(?:errors?|failures?|output|logs?|results?|warnings?)\b/,
+// Lists, because patterns with this many branches take longer to compile than the rest of the hook takes to run.
+const list = (words: string): string[] => words.split(' ');
+const REQUESTS = list('show print paste repeat recall remind list tell give quote see');
+const QUESTIONS = list('what which where why who how did was were');
+const LEAD_INS = list('please can could would you let me now and just so ok okay');
+const TASKS = list('add write make fix change create implement refactor update remove rename run rerun');
+const ADVICE = [
+  'how do',
+  'how can',
+  'how should',
+  'how would',
+  'how to',
+  'should i',
+  'should we',
+  'best way',
+  'what if',
 ];
-const FAILURE = /\b(?:error|fail|broke|crash|wrong|exception|trace|panic)/;
-const WORDS_OF_ASKING =
-  'show print paste repeat recall remind list tell give quote see find say return report match pass went wrong broke ' +
-  'crash error fail output log result warning stack trace traceback exception listing response message line detail ' +
-  'last latest previous earlier full exact whole command run call tool ago back';
+const POINTERS = list('the that those any which what many last previous earlier full its show print repeat');
+const OUTPUTS = list(
+  'error failure output log result warning trace traceback stacktrace exception diff matches listing response',
+);
+/** "The error handler" is code, not output. */
+const CODE_NOUNS = list('handler handling page class boundary type component format level directory folder');
+const REPORTING = list('find say print return show report output give list match pass fail');
+const PAST = list('failed failing broke crashed earlier');
+const PAST_PHRASES = ['went wrong', 'that command', 'last command', 'last run', 'that run', 'previous command'];
+const FAILURES = list('error fail broke crash wrong exception trace stacktrace panic');
+const FILLERS = list('went stack message line detail latest exact whole command run call tool ago back');
+/** How far before "error" a word such as "the" may stand: "the last type error". */
+const POINTER_REACH = 4;
+
+function asks(sentences: readonly string[][], text: string): boolean {
+  const openers = sentences.map((words) => words.find((word) => !LEAD_INS.includes(word)) ?? '');
+  if (TASKS.includes(openers[0] ?? '')) return false;
+  return (
+    text.includes('?') ||
+    text.includes('？') ||
+    openers.some((word) => REQUESTS.includes(word) || QUESTIONS.includes(word))
+  );
+}
+
+function namesOutput(words: readonly string[]): boolean {
+  return words.some(
+    (word, at) =>
+      (OUTPUTS.includes(word) || OUTPUTS.includes(word.replace(/s$/, ''))) &&
+      !CODE_NOUNS.includes(words[at + 1] ?? '') &&
+      words.slice(Math.max(at - POINTER_REACH, 0), at).some((before) => POINTERS.includes(before)),
+  );
+}
+
+function looksBack(words: readonly string[]): boolean {
+  const afterDid = words.includes('did') ? words.slice(words.indexOf('did')) : [];
+  return (
+    namesOutput(words) || words.some((word) => PAST.includes(word)) || afterDid.some((word) => REPORTING.includes(word))
+  );
+}
+
+/** Leaves the words that say what is asked about: `grep`, of "what did that grep find". */
+function subjectTerms(prompt: string): Term[] {
+  const asking = [REQUESTS, POINTERS, OUTPUTS, REPORTING, PAST, FAILURES, FILLERS].flat();
+  const isAsking = (word: string): boolean =>
+    asking.some((each) => each[0] === word[0] && stemOf(each) === stemOf(word));
+  return termsOf(prompt).filter(({ kind, words }) => kind === 'name' || !words.some(isAsking));
+}
 
 export function followUpIn(prompt: string): FollowUp | undefined {
-  const text = prompt.trim().toLowerCase();
-  if (text.length > MAX_FOLLOW_UP_CHARS || !ASKING.test(text) || ADVICE_OR_TASK.test(text)) return undefined;
-  const refersBack = REFERENCES.some((pattern) => pattern.test(text));
-  const asking = new Set(refersBack ? WORDS_OF_ASKING.split(' ').map(stemOf) : []);
-  const terms = termsOf(prompt).filter(
-    ({ kind, words }) => kind === 'name' || !words.some((word) => asking.has(stemOf(word))),
-  );
-  return { refersBack, wantsFailure: refersBack && FAILURE.test(text), terms };
+  if (prompt.length > MAX_FOLLOW_UP_CHARS) return undefined;
+  const text = prompt.toLowerCase();
+  const sentences = text.split(/[.,!?;]\s/).map((sentence) => sentence.match(/[\w-]+/g) ?? []);
+  const words = sentences.flat();
+  const says = (phrase: string): boolean => ` ${words.join(' ')} `.includes(` ${phrase} `);
+  if (!asks(sentences, text) || ADVICE.some(says)) return undefined;
+  if (!looksBack(words) && !PAST_PHRASES.some(says))
+    return { refersBack: false, wantsFailure: false, terms: termsOf(prompt) };
+  const wantsFailure = words.some((word) => FAILURES.some((failure) => word.startsWith(failure)));
+  return { refersBack: true, wantsFailure, terms: subjectTerms(prompt) };
 }
