@@ -11,9 +11,9 @@ export const ROLES = [
   'warning',
   'note',
   'frame',
-  'detail',
   'summary',
   'error',
+  'detail',
   'suspect',
 ] as const;
 

@@ -84,7 +84,9 @@ function draftFor(output: Output, plans: Plan[], hints: Hints, tuning: Tuning, w
     const draft = spare.length <= (hints.maxLines ?? spare.length) && drafted(whole(spare), output, plans, hints);
     if (draft && draft.body.length <= hints.maxChars) return draft;
   }
-  const picks = inOrderOfNeed(plans, [...endingOf(lines, plans), ...picksOf('filler', spare)]);
+  const wanted = inOrderOfNeed(plans, [...endingOf(lines, plans), ...picksOf('filler', spare)]);
+  // Under a line cap most lines are shown, so none stands for others.
+  const picks = hints.depth === 'denoise' ? wanted.map((pick) => ({ ...pick, alike: undefined })) : wanted;
   const hasFailures = picks.some((pick) => pick.purse === 'failures');
   const budget = budgetFor(hints, tuning, { inputChars: charsIn(lines), hasFailures, widening });
   return fitted(picks, budget, output, plans, hints);

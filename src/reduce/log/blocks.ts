@@ -15,7 +15,7 @@ export interface Block {
 const TIMESTAMP = /^.{0,60}?\d\d:\d\d:\d\d/;
 const STATES_A_VALUE = /^[\s#]{0,24}(?:[A-Za-z]|> {3})/;
 const MAX_BODY_LINES = 400;
-const MAX_WARNING_LINES = 30;
+const MAX_WARNING_LINES = 40;
 const LEAD_IN_REACH = 10;
 const HEADING_REACH = 60;
 
@@ -28,8 +28,11 @@ function endsEveryBlock({ role }: Line): boolean {
 }
 
 function continuesWarning({ header, body }: Block, line: Line): boolean {
-  if (isBlank(line) || body.length >= MAX_WARNING_LINES) return false;
-  if (indentOf(line) > indentOf(header)) return true;
+  if (body.length >= MAX_WARNING_LINES) return false;
+  if (isBlank(line)) return true;
+  const isAfterBlank = body.length > 0 && isBlank(body.at(-1) as Line);
+  if (indentOf(line) > indentOf(header)) return !(isAfterBlank && line.role === 'error');
+  if (isAfterBlank) return line.role === 'code';
   if (line.role === 'error' || line.role === 'suspect' || isTimestamped(line)) return false;
   return line.role !== undefined || body.length === 0 || body.at(-1)?.role === 'code';
 }
@@ -76,7 +79,7 @@ function leadInOf(lines: readonly Line[], at: number, floor: number, isRoutine: 
   for (let above = at - 1; above >= Math.max(floor, at - LEAD_IN_REACH); above--) {
     const line = lines[above] as Line;
     if (isBlank(line) || line.role === 'decoration' || line.role === 'libraryFrame') continue;
-    if (endsEveryBlock(line) || isRoutine(line)) break;
+    if (endsEveryBlock(line) || isRoutine(line) || (leadIn.length >= 2 && isTimestamped(line))) break;
     leadIn.push(line);
   }
   return leadIn;

@@ -15,6 +15,8 @@ const LABELS: Partial<Record<Role, string>> = { failure: 'failures', warning: 'w
 const MUTE_ALONE: readonly Role[] = ['decoration', 'libraryFrame', 'frame', 'heading'];
 const MIN_LABELLED_LINES = 10;
 const EDGE_REACH_LINES = 60;
+const HEAD_LINES_OF_A_RUN = 3;
+const TAIL_LINES_AFTER_FAILURES = 6;
 const MAX_SUMMARIES = 12;
 const BAD_NEWS = /[1-9]\d* (?:\w+ )?(?:fail|error)|(?:fail\w*|errors?)\W{1,3}[1-9]/i;
 
@@ -93,14 +95,15 @@ export function planLog(lines: readonly Line[], hints: Hints, rules: readonly Ru
   const isTelling = (line: Line): boolean => isLoose(line) && !(line.role && MUTE_ALONE.includes(line.role));
   const isRun = blocks.length > 0 || lines.some(isRoutine);
   const head = edgeOf(lines.slice(0, EDGE_REACH_LINES), isTelling, countOf, isRun ? 1 : 8);
+  const tail = edgeOf(lastLines, isTelling, countOf, 3);
   return {
     rule,
     lines,
     picks: [
       ...needed,
       ...warningPicks(warnings),
-      ...picksOf('head', isRun ? head.slice(0, 3) : head),
-      ...picksOf('tail', edgeOf(lastLines, isTelling, countOf, 3)),
+      ...picksOf('head', isRun ? head.slice(0, HEAD_LINES_OF_A_RUN) : head),
+      ...picksOf('tail', failures.length > 0 ? tail.slice(0, TAIL_LINES_AFTER_FAILURES) : tail),
       ...rarePicks(lines, kinds, isTelling),
     ],
     noise: () => withSurroundings([...noiseIn(lines, failures, isLoose), ...warningNoise(warnings)], lines),

@@ -10,7 +10,8 @@ const MIN_ROWS = 30;
 /** A template or a word that occurs this often or less is rare. */
 const FEW = 3;
 const MIN_NOVELTY = 0.3;
-const MAX_COMMON_KINDS = 5;
+const MAX_SUSPECTS = 12;
+const MAX_EXAMPLES = 3;
 const MIN_COMMON_LINES = 10;
 
 /** Templates by the share of their words that hardly occur elsewhere, which sees through names and ids that vary. */
@@ -60,17 +61,21 @@ export function rarePicks(
   const example = (purse: Pick['purse'], kind: readonly Line[]): Pick[] =>
     kind.length > FEW ? [{ purse, lines: kind.slice(0, 1), alike: kind.length }] : picksOf(purse, kind);
   const bySize = kinds.toSorted((a, b) => a.length - b.length);
+  const novel = new Set(mostNovel(kinds));
   const suspects = bySize.filter((kind) => kind[0]?.role === 'suspect').slice(0, MAX_PICKS);
+  // Many lines that sound like trouble, in words that are used all over, are most likely the names of tests.
+  const isConvincing = (kind: readonly Line[]): boolean =>
+    suspects.length <= MAX_SUSPECTS || kind.length > FEW || novel.has(kind[0] as Line);
   const common = bySize
-    .filter((kind) => kind.length >= MIN_COMMON_LINES)
-    .slice(-MAX_COMMON_KINDS)
+    .filter((kind) => kind.length >= MIN_COMMON_LINES && !kind[0]?.role && /\w{3}/.test(kind[0]?.text ?? ''))
+    .slice(-MAX_EXAMPLES)
     .reverse();
   const loose = lines.slice(-MAX_LINES_SURVEYED).filter((line) => isLoose(line) && !isBlank(line));
-  const uncommon = bySize.filter((kind) => kind.length > FEW && kind.length < loose.length / 50).slice(0, 3);
+  const uncommon = bySize.filter((kind) => kind.length > FEW && kind.length < loose.length / 50).slice(0, MAX_EXAMPLES);
   return [
-    ...suspects.flatMap((kind) => example('odd', kind)),
+    ...suspects.filter(isConvincing).flatMap((kind) => example('odd', kind)),
     ...picksOf('odd', oddRows(loose)),
-    ...picksOf('rare', mostNovel(kinds)),
+    ...picksOf('rare', [...novel]),
     ...uncommon.flatMap((kind) => example('rare', kind)),
     ...common.flatMap((kind) => example('repeats', kind)),
   ];

@@ -55,7 +55,7 @@ export function warningPicks(kinds: readonly (readonly Block[])[]): Pick[] {
     ...listed
       .flatMap((kind) => (kind.length <= FEW ? kind.slice(1) : []))
       .map((block) => pickOf('warnings', locatedName(block))),
-    ...examples.map(({ block, count }) =>
+    ...[...examples.slice(1), ...examples.slice(0, 1)].map(({ block, count }) =>
       pickOf('warnings', [...locatedName(block), ...partsOf(block).core.slice(0, 4)], count),
     ),
     ...listed

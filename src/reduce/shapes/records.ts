@@ -1,8 +1,9 @@
-import type { Line } from '../line.ts';
-import { shareOf } from '../lists.ts';
+import { type Line, windowOf } from '../line.ts';
+import { groupsOf, shareOf, smallestFirst } from '../lists.ts';
 import { counted } from '../markers.ts';
 import { type FieldReader, survey, talliesInWords } from '../odd-records.ts';
-import { endOfRun, type Plan, picksOf, type Shape } from '../plan.ts';
+import { endOfRun, type Pick, type Plan, picksOf, type Shape } from '../plan.ts';
+import { templateOf } from '../template.ts';
 import { readJsonFields } from './json-scan.ts';
 
 const DELIMITERS = ['\t', '|', '│', ',', ';'];
@@ -10,6 +11,9 @@ const RULER = /^[-+=|: ─┼├┤]+$/;
 const FIRST_ROWS = 4;
 const RECORD_WIDTH_CHARS = 700;
 const MAX_ROW_CHARS = 5000;
+const TROUBLE_LEVEL = /"(?:level|severity|levelname)": ?(?:[456]0|"(?:warn|err|fatal|crit|panic))/i;
+const MESSAGE = /"(?:msg|message|event)": ?"([^"]{0,200})/;
+const MAX_KINDS_OF_TROUBLE = 30;
 const TOTAL_ROW = /^\W{0,3}(?:total|all files|sum)\b/i;
 
 function planRecords(rule: string, lines: readonly Line[], rows: readonly Line[], read: FieldReader<Line>): Plan {
@@ -38,12 +42,29 @@ function isJsonLine(text: string): boolean {
   return text.startsWith('{"') && text.trimEnd().endsWith('}');
 }
 
+/** One record for every message that is logged as trouble, rarest first. */
+function troublePicks(lines: readonly Line[]): Pick[] {
+  const troubled = lines.filter(({ text }) => TROUBLE_LEVEL.test(windowOf(text)));
+  const kinds = groupsOf(troubled, ({ text }) => templateOf(MESSAGE.exec(text)?.[1] ?? ''));
+  return smallestFirst(kinds.values())
+    .slice(0, MAX_KINDS_OF_TROUBLE)
+    .map((kind) => ({
+      purse: 'warnings',
+      lines: kind.slice(0, 1),
+      width: RECORD_WIDTH_CHARS,
+      alike: kind.length > 2 ? kind.length : undefined,
+    }));
+}
+
 export const jsonLines: Shape = {
   extent(lines, start) {
     const end = endOfRun(lines, start, isJsonLine);
     return end - start > 2 ? end : start;
   },
-  plan: (lines) => planRecords('json-lines', lines, lines, ({ text }, visit) => readJsonFields(text, visit)),
+  plan(lines) {
+    const plan = planRecords('json-lines', lines, lines, ({ text }, visit) => readJsonFields(text, visit));
+    return { ...plan, picks: [...troublePicks(lines), ...plan.picks] };
+  },
 };
 
 function cellsOf(text: string, delimiter: string): string[] {

@@ -47,7 +47,7 @@ export function writtenTextPicks(lines: readonly Line[], { tool }: Hints): Pick[
     ...picksOf('head', tool === 'fetch' ? outline : lines, PARAGRAPH_WIDTH_CHARS),
     ...picksOf('body', prose, PARAGRAPH_WIDTH_CHARS),
     ...picksOf(
-      'sample',
+      'body',
       outline.toSorted((a, b) => indentOf(a) - indentOf(b)),
     ),
   ];

@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { passing, phrase, reduced, times } from './preview.js';
+
+const DENOISE = { depth: 'denoise' };
+
+test('removing noise folds passing tests and keeps what a test printed', () => {
+  const { body } = reduced([passing(60), 'debug: total is 4.99', passing(60), '120 passing'], DENOISE);
+  expect(body).toBe('[1-60: passing ×60]\ndebug: total is 4.99\n[62-121: passing ×60]\n120 passing');
+});
+
+test.each([
+  ['source text', times(300, (at) => ['console.log("PASS ok");', `const fee${at} = 1;`])],
+  ['a diff', ['diff --git a/a b/a', '@@ -1 +1,300 @@', times(300, () => '+  ✓ the same line')]],
+  ['rows of results', times(150, (at) => `epoch ${at} reached a loss of 0.${900 - at}`)],
+  ['a log with no failure', times(150, (at) => `08:00:${10 + (at % 50)} INFO served request ${at}`)],
+])('removing noise leaves %s whole', (name, lines) => {
+  const maxLines = name === 'source text' || name === 'a diff' ? 200 : undefined;
+  expect(reduced(lines, { ...DENOISE, maxLines })).toBeUndefined();
+});
+
+test('a line cap is filled from the start, and keeps the ending', () => {
+  const { body, shownLines } = reduced(
+    times(900, (at) => `entry ${at + 1}`),
+    { ...DENOISE, maxLines: 200 },
+  );
+  expect(shownLines).toBe(200);
+  expect(body).toContain(times(190, (at) => `entry ${at + 1}`).join('\n'));
+  expect(body).toMatch(/entry 900$/);
+});
+
+test('tidy removes colour, redraws and repeats, and keeps every distinct line whole', () => {
+  const distinct = [...times(900, (at) => `✓ ${phrase(at)}`), 'x'.repeat(5000)];
+  const lines = [
+    'load 1%\rload 50%\rload 100%',
+    times(50, () => 'retrying'),
+    distinct.map((line) => `\x1b[32m${line}\x1b[0m`),
+  ];
+  expect(reduced(lines, { depth: 'tidy' }).body).toBe(['load 100%', 'retrying', '[3-51]', ...distinct].join('\n'));
+});
+
+test('a message that a progress display wrote over is kept', () => {
+  const { body } = reduced(['copy 1%\r'.repeat(900).concat('error: sector 9 is bad\rcopy 100%')]);
+  expect(body).toBe('error: sector 9 is bad\rcopy 100%');
+});

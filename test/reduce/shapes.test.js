@@ -1,0 +1,156 @@
+import { expect, test } from 'vitest';
+import { passing, phrase, preview, reduced, times } from './preview.js';
+
+const fileDiff = (path, hunks) => [
+  `diff --git a/${path} b/${path}`,
+  'index 1a..2b 100644',
+  `--- a/${path}`,
+  `+++ b/${path}`,
+  ...hunks.flat(),
+];
+const hunk = (...changes) => ['@@ -1,3 +1,3 @@', ' before', ...changes, ' after'];
+const jobs = (count, odd) =>
+  times(count, (at) => ({ id: `job_${at}`, state: 'done', ms: 100 + (at % 50), ...odd[at] }));
+
+test('search hits name every file, with a count of what is hidden', () => {
+  const body = preview(times(2400, (at) => `src/unit${Math.floor(at / 12)}.ts:${at}:  meter.count(${at});`));
+  for (let file = 0; file < 200; file++) expect(body).toMatch(new RegExp(`unit${file}\\.ts(:\\d| ×12)`));
+  expect(body).toContain('2400 hits in 200 files');
+});
+
+test('among many uses, search hits keep the definition', () => {
+  const uses = times(900, (at) => `src/unit${at % 90}.ts:${at}:  const fee = tariff(${at});`);
+  expect(preview([uses, 'src/z.ts:4:export function tariff(tons) {', uses])).toContain('export function tariff');
+});
+
+test('hits under headings keep their file', () => {
+  const body = preview(
+    times(80, (file) => [`src/unit${file}.ts`, ...times(15, (at) => `${at + 1}:  meter.count(${at});`), '']),
+  );
+  for (let file = 0; file < 80; file++) expect(body).toContain(`unit${file}.ts`);
+});
+
+test('a listing too long to name counts every file under its folder', () => {
+  const body = preview(times(6000, (at) => `packages/part${at % 40}/lib/module-${at}.js`));
+  const counted = [...body.matchAll(/×(\d+)/g)].reduce((sum, [, count]) => sum + Number(count), 0);
+  expect(counted + body.match(/^packages/gm).length).toBe(6000);
+});
+
+test('a drawn tree keeps its top level and the way down to trouble', () => {
+  const leaves = (at) =>
+    times(40, (leaf) => `│ ├── leaf${leaf}@1.0.0${at === 20 && leaf === 30 ? ' invalid: "^2"' : ''}`);
+  const body = preview(['app@1.0.0', times(30, (at) => [`├─┬ part${at}@1.0.0`, ...leaves(at)])]);
+  expect(body.match(/part\d+/g)).toHaveLength(30);
+  expect(body).toContain('leaf30@1.0.0 invalid');
+});
+
+test('a diff names every file, keeps hunks whole and conflicts, and folds lock files', () => {
+  const edit = hunk('-const limit = 10;', '+const limit = 1000;');
+  const conflict = hunk('+<<<<<<< HEAD', '+ours', '+=======', '+theirs', '+>>>>>>> topic');
+  const body = preview([
+    fileDiff(
+      'package-lock.json',
+      times(300, (at) => [hunk(`-  "v": "1.${at}"`, `+  "v": "2.${at}"`)]),
+    ),
+    times(40, (at) => fileDiff(`src/unit${at}.ts`, [hunk(`-log(${at});`, `+logger.info(${at});`)])),
+    fileDiff('src/limit.ts', [edit]),
+    fileDiff('src/merge.ts', [conflict]),
+    fileDiff('src/z.ts', [hunk('+end')]),
+  ]);
+  for (const kept of [edit.join('\n'), conflict.join('\n'), 'package-lock.json', '+300 -300', '[40 alike in all]'])
+    expect(body).toContain(kept);
+  for (let at = 0; at < 40; at++) expect(body).toContain(`unit${at}.ts`);
+  expect(body).not.toContain('"v"');
+});
+
+test('history starts at the newest commit and counts the hidden ones', () => {
+  const commit = (at) => [
+    `commit ${String(at).padStart(40, 'a')}`,
+    'Author: A <a@example.com>',
+    'Date:   today',
+    '',
+    `    fix: ${phrase(at)}`,
+    '',
+  ];
+  const body = preview(times(300, commit));
+  expect(body.startsWith(commit(0).join('\n'))).toBe(true);
+  const hidden = [...body.matchAll(/(\d+) commits?\]/g)].reduce((sum, [, count]) => sum + Number(count), 0);
+  expect(hidden + body.match(/^commit/gm).length).toBe(300);
+});
+
+const ODD = { 200: { state: 'stalled' }, 410: { ms: 98_000 }, 555: { note: 'moved by hand' } };
+test.each([
+  ['minified JSON', JSON.stringify({ jobs: jobs(800, ODD), next: 'page-2' })],
+  ['indented JSON', JSON.stringify(jobs(800, ODD), null, 2)],
+  ['JSON that was cut off', JSON.stringify(jobs(800, ODD)).slice(0, -5)],
+  [
+    'JSON lines',
+    jobs(800, ODD)
+      .map((job) => JSON.stringify(job))
+      .join('\n'),
+  ],
+  [
+    'a stream of JSON documents',
+    jobs(800, ODD)
+      .map((job) => JSON.stringify(job, null, 2))
+      .join('\n'),
+  ],
+  ['CSV with CRLF', ['id,state,ms', ...jobs(800, ODD).map((job) => Object.values(job).join(','))].join('\r\n')],
+  [
+    'a SQL client’s table',
+    [' id | state | ms', '----+---+---', ...jobs(800, ODD).map((job) => ` ${Object.values(job).join(' | ')}`)].join(
+      '\n',
+    ),
+  ],
+])('%s gives its count, a sample and the odd rows', (_name, text) => {
+  const body = preview(text);
+  for (const kept of ['800 ', 'job_0', 'job_200', 'stalled ×1', 'job_410', 'job_555']) expect(body).toContain(kept);
+});
+
+test('JSON lines keep an example of every kind of error, however many there are of another', () => {
+  const record = (at) =>
+    at % 5 ? { level: 30, msg: phrase(at) } : { level: 50, msg: at === 700 ? 'lease lost' : `retry ${at}` };
+  expect(preview(times(1500, (at) => JSON.stringify(record(at))))).toContain('lease lost');
+});
+
+test('a table aligned with spaces keeps its header and its odd rows', () => {
+  const row = (at) =>
+    `web-${at}-x7k2p   ${at === 321 ? '0/1   Pending' : '1/1   Running'}   ${at === 77 ? 412 : at % 3}   ${at % 9}d`;
+  const body = preview(['NAME   READY   STATUS   RESTARTS   AGE', times(600, row)]);
+  for (const kept of ['RESTARTS', 'web-321-', 'web-77-']) expect(body).toContain(kept);
+});
+
+test('a web page keeps its title and text, and drops scripts and navigation', () => {
+  const script = `<script>${'track(1);'.repeat(4000)}</script><nav>${'<li>Some other page of this site</li>'.repeat(200)}</nav>`;
+  const body = preview(
+    `<!DOCTYPE html><html><head><title>Tides</title></head>${script}<h1>Spring</h1><p>High water is at <b>06:12</b> today.</p>${script}</html>`,
+  );
+  for (const kept of ['Tides', 'Spring', 'High water is at <b>06:12</b> today.']) expect(body).toContain(kept);
+  expect(body).not.toContain('track(1)');
+});
+
+test('a long source file gives its start and its definitions', () => {
+  const source = times(40, (at) => [
+    `export function fee${at}(tons) {`,
+    ...times(20, () => '  if (!tons) throw new Error("failed");'),
+    '}',
+  ]);
+  expect(preview(source).match(/export function/g)).toHaveLength(40);
+});
+
+test('one output may hold several shapes in turn', () => {
+  const { body } = reduced([
+    times(400, (at) => `src/unit${at % 9}.ts:${at}:meter.count(${at})`),
+    fileDiff(
+      'src/limit.ts',
+      times(6, (at) => [hunk(`-${phrase(at)}`, '+const limit = 1000;')]),
+    ),
+    'Running the tests',
+    passing(300),
+    ['FAIL rounds cents', 'Error: expected 4 to be 5'],
+    passing(30),
+    JSON.stringify(jobs(500, ODD)),
+  ]);
+  for (const kept of ['400 hits in 9 files', '+const limit = 1000;', 'expected 4 to be 5', 'job_200'])
+    expect(body).toContain(kept);
+});
