@@ -32,6 +32,8 @@ export interface Pick {
   width?: number;
   /** The part to show, when the pick is one long line. */
   span?: Span;
+  /** Wanted only if the line above it is shown, so that running text has no holes. */
+  continues?: boolean;
   /** How many in the whole output are like this, when the others fold into it. */
   alike?: number;
 }
@@ -68,6 +70,11 @@ export interface Shape {
 /** One pick for each line. */
 export function picksOf(purse: Purse, lines: readonly Line[], width?: number): Pick[] {
   return lines.slice(0, MAX_PICKS).map((line) => ({ purse, lines: [line], width }));
+}
+
+/** Picks for as many of the lines, from the first on, as there is room for. */
+export function prefixPicksOf(purse: Purse, lines: readonly Line[], width?: number): Pick[] {
+  return picksOf(purse, lines, width).map((pick, at) => ({ ...pick, continues: at > 0 }));
 }
 
 /** The end of the run of lines from `start` that pass a test. */

@@ -45,7 +45,7 @@ export function select(picks: readonly Pick[], budget: Budget, totalLines: numbe
   let room = budget.chars - gapChars;
   for (const pick of picks) {
     const affordable = Math.min(room, purses[pick.purse]);
-    if (affordable <= 0) continue;
+    if (affordable <= 0 || (pick.continues && !selection.has((pick.lines[0]?.number ?? 0) - 1))) continue;
     const choices = new Map<number, Choice>();
     const isClosed = (number: number): number =>
       Number(number < 1 || number > totalLines || selection.has(number) || choices.has(number));

@@ -1,7 +1,7 @@
 import { charsIn, type Line } from '../line.ts';
 import { groupsOf, inTurns } from '../lists.ts';
 import { indexOfPaths } from '../path-index.ts';
-import { MAX_PICKS, type Pick, type Plan, picksOf, type Shape } from '../plan.ts';
+import { MAX_PICKS, type Pick, type Plan, prefixPicksOf, type Shape } from '../plan.ts';
 import { templateOf } from '../template.ts';
 
 const FILE_START = /^diff (?:--git|--cc|--combined|-[a-zA-Z]+) |^Index: \S/;
@@ -13,6 +13,7 @@ const CONFLICT = /^[-+ ]{1,2}(?:<{7}|>{7})/;
 const GENERATED =
   /(?:\.lock|[-.]lock\.(?:json|ya?ml)|\.lockb|shrinkwrap\.json|go\.sum|\.min\.(?:js|css)|\.map|\.snap|\.pb\.go|_pb2\.py|[._]generated\.\w+)"?$|(?:^|\/)(?:dist|vendor|node_modules|__generated__)\//;
 const CODE_WIDTH_CHARS = 1000;
+const MAX_HUGE_HUNKS = 10;
 const MIN_ALIKE_TO_FOLD = 4;
 /** With more files than this, their names are cheaper in gap labels than as header lines. */
 const MAX_HEADER_CHARS = 4000;
@@ -86,12 +87,9 @@ function hunkPicks(files: readonly FileDiff[], maxChars: number): Pick[] {
     ...common.flatMap((group) => group.slice(0, 1).map((edit) => pickOf(edit, 'sample', group.length))),
     ...distinct.map((edit) => pickOf(edit, 'body')),
     ...inTurns(common, 50).map((edit) => pickOf(edit, 'repeats')),
-    ...picksOf(
-      'sample',
-      inTurns(
-        huge.map(({ hunk }) => hunk),
-        MAX_PICKS,
-      ),
+    ...inTurns(
+      huge.slice(0, MAX_HUGE_HUNKS).map(({ hunk }) => prefixPicksOf('sample', hunk)),
+      MAX_PICKS,
     ),
   ];
 }

@@ -1,6 +1,6 @@
 import { indentOf, isBlank, type Line, windowOf } from '../line.ts';
 import { shareOf } from '../lists.ts';
-import { type Hints, type Pick, picksOf } from '../plan.ts';
+import { type Hints, type Pick, picksOf, prefixPicksOf } from '../plan.ts';
 
 const DEFINITION =
   /^\s{0,8}(?:(?:export|default|pub(?:\(crate\))?|async|abstract|static|final) ){0,4}(?:(?:function\*?|class|interface|enum|struct|trait|impl|def|defp|defmodule|fn|func|fun|module|namespace|type) [\w(<]|(?:public|private|protected) [^=;(]{1,80}\()|^export const /;
@@ -44,7 +44,7 @@ export function writtenTextPicks(lines: readonly Line[], { tool }: Hints): Pick[
   const outline = lines.filter((line) => isDefinition(withoutGutter(line)) || TITLE.test(line.text));
   const prose = tool === 'fetch' ? lines.filter((line) => !isBlank(line) && !LINK_ONLY.test(line.text)) : [];
   return [
-    ...picksOf('head', tool === 'fetch' ? outline : lines, PARAGRAPH_WIDTH_CHARS),
+    ...(tool === 'fetch' ? picksOf('head', outline) : prefixPicksOf('head', lines)),
     ...picksOf('body', prose, PARAGRAPH_WIDTH_CHARS),
     ...picksOf(
       'body',
