@@ -1,0 +1,27 @@
+import type { Runtime } from '../../config/runtime.ts';
+import type { Exchange } from '../../core/host.ts';
+import { atPrompt, atSessionEnd, atSessionStart, beforeShell } from '../command-hooks/exchanges.ts';
+import { readCall } from '../command-hooks/payload.ts';
+import { afterShell } from './after-shell.ts';
+
+/** Codex ignores new input that comes without `allow`, and still applies its own rules and approvals to it. */
+const rewriteFields = (updatedInput: unknown) => ({ permissionDecision: 'allow', updatedInput });
+
+export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime> | undefined {
+  const call = readCall('codex', input, env);
+  const { hook_event_name: name, tool_name: tool, prompt } = call.payload;
+  switch (name) {
+    case 'SessionStart':
+      return atSessionStart(call);
+    case 'UserPromptSubmit':
+      return atPrompt(call, prompt ?? '');
+    case 'PreToolUse':
+      return tool === 'Bash' ? beforeShell(call, rewriteFields) : undefined;
+    case 'PostToolUse':
+      return tool === 'Bash' ? afterShell(call) : undefined;
+    case 'SessionEnd':
+      return atSessionEnd(call);
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,44 @@
+import type { Finding, HostSetup } from '../../core/host.ts';
+import { clashFindings, hookFindings } from '../command-hooks/check.ts';
+import type { HookedHost } from '../command-hooks/hooked-host.ts';
+import { installerFor } from '../command-hooks/installer.ts';
+import { hookFiles, userHooksFile } from './hook-files.ts';
+
+const TIMEOUT_SECONDS = 10;
+/** The most that Codex allows a hook at the end of a session. */
+const END_TIMEOUT_SECONDS = 3;
+/** Codex counts four bytes as a token, and by default would cut added context that is not all ASCII. */
+const CONTEXT_LIMIT_TOKENS = 7500;
+
+const toolOptions = { timeout: TIMEOUT_SECONDS };
+const contextOptions = { timeout: TIMEOUT_SECONDS, additionalContextLimit: CONTEXT_LIMIT_TOKENS };
+
+const CODEX: HookedHost = {
+  name: 'codex',
+  file: userHooksFile,
+  allowsComments: false,
+  hooks: [
+    { event: 'SessionStart', options: contextOptions },
+    { event: 'UserPromptSubmit', options: contextOptions },
+    { event: 'PostToolUse', matcher: 'Bash', options: toolOptions },
+    { event: 'SessionEnd', options: { timeout: END_TIMEOUT_SECONDS } },
+  ],
+  rewriteHook: { event: 'PreToolUse', matcher: 'Bash', options: toolOptions },
+  activation: 'Codex skips hooks until you trust them: start codex, type /hooks and trust Spillway’s.',
+};
+
+const SPILL_LIMIT: Finding = {
+  level: 'limited',
+  topic: 'spill',
+  detail:
+    'only a direct shell call can be shortened. In code mode, which most models use, output is stored for recall and no saving is credited',
+};
+
+export const setup: HostSetup = {
+  ...installerFor(CODEX),
+  check: (context) => [
+    ...hookFindings(CODEX, context),
+    SPILL_LIMIT,
+    ...clashFindings(hookFiles(context.env, context.cwd), 'PostToolUse', ['Bash']),
+  ],
+};

@@ -1,0 +1,59 @@
+import { join } from 'node:path';
+import { userHome } from '../../config/home.ts';
+import { readUserText } from '../../config/user-file.ts';
+import { namesIn } from '../../store/files.ts';
+import { fieldOf, listOf, settingsIn } from '../command-hooks/listed.ts';
+
+const DEFAULT_CUT_CHARS = 40_000;
+
+export function userFolder(env: NodeJS.ProcessEnv): string {
+  return join(env.GEMINI_CLI_HOME || userHome(env), '.gemini');
+}
+
+/** The user's folder, then the project's, which overrides it. */
+function configFolders(env: NodeJS.ProcessEnv, cwd: string): string[] {
+  return [...new Set([userFolder(env), join(cwd, '.gemini')])];
+}
+
+export function settingsFiles(env: NodeJS.ProcessEnv, cwd: string): string[] {
+  return configFolders(env, cwd).map((folder) => join(folder, 'settings.json'));
+}
+
+const toolSetting = (file: string, name: string): unknown => fieldOf(fieldOf(settingsIn(file), 'tools'), name);
+
+/** Past this length the client sends only the two ends of a shell or MCP result. */
+export function cutChars(env: NodeJS.ProcessEnv, cwd: string): number {
+  const values = settingsFiles(env, cwd).map((file) => toolSetting(file, 'truncateToolOutputThreshold'));
+  const chars = values.findLast((value) => typeof value === 'number') ?? DEFAULT_CUT_CHARS;
+  return chars > 0 ? chars : Number.POSITIVE_INFINITY;
+}
+
+function settingsDropRead(file: string): boolean {
+  const namesRead = (list: unknown): boolean =>
+    listOf(list).some((name) => /^(?:read_file|ReadFileTool)/.test(`${name}`));
+  const core = toolSetting(file, 'core');
+  const restricted = ['exclude', 'confirmationRequired'].some((name) => namesRead(toolSetting(file, name)));
+  return restricted || (Array.isArray(core) && !namesRead(core));
+}
+
+/** A rule for some paths only, or for an MCP server, is taken to be about something else. */
+function policyStopsRead(file: string): boolean {
+  return readUserText(file)
+    .replace(/^[ \t]*#.*/gm, '')
+    .split('[[')
+    .some(
+      (rule) =>
+        /["'](?:read_file|\*)["']/.test(rule) &&
+        /["'](?:deny|ask_user)["']/.test(rule) &&
+        !/argsPattern|mcpName/.test(rule),
+    );
+}
+
+/** The file that takes `read_file` away or puts a prompt on it, if there is one. */
+export function readRestrictedBy(env: NodeJS.ProcessEnv, cwd: string): string | undefined {
+  const policies = configFolders(env, cwd)
+    .map((folder) => join(folder, 'policies'))
+    .flatMap((folder) => namesIn(folder).map((name) => join(folder, name)))
+    .filter((file) => file.endsWith('.toml'));
+  return settingsFiles(env, cwd).find(settingsDropRead) ?? policies.find(policyStopsRead);
+}

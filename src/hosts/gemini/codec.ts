@@ -1,0 +1,27 @@
+import type { Runtime } from '../../config/runtime.ts';
+import type { Exchange } from '../../core/host.ts';
+import { atSessionEnd, beforeShell } from '../command-hooks/exchanges.ts';
+import { readCall } from '../command-hooks/payload.ts';
+import { afterTool } from './after-tool.ts';
+import { promptExchange, startExchange } from './session.ts';
+import { trayBeside } from './tray.ts';
+
+export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime> | undefined {
+  const call = readCall('gemini', input, env);
+  const { hook_event_name: name, tool_name: tool, transcript_path: transcript } = call.payload;
+  const tray = trayBeside(transcript);
+  switch (name) {
+    case 'SessionStart':
+      return startExchange(call, tray);
+    case 'BeforeAgent':
+      return promptExchange(call, tray);
+    case 'BeforeTool':
+      return tool === 'run_shell_command' ? beforeShell(call, (tool_input) => ({ tool_input })) : undefined;
+    case 'AfterTool':
+      return tray ? afterTool(call, tray) : undefined;
+    case 'SessionEnd':
+      return atSessionEnd(call);
+    default:
+      return undefined;
+  }
+}

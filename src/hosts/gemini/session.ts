@@ -1,0 +1,49 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import type { Runtime } from '../../config/runtime.ts';
+import type { Decision } from '../../core/decisions.ts';
+import type { Exchange } from '../../core/host.ts';
+import { despiteFaults } from '../../store/faults.ts';
+import { readDerived, writeAtomically } from '../../store/files.ts';
+import { sessionFolder } from '../../store/layout.ts';
+import { atPrompt, atSessionStart } from '../command-hooks/exchanges.ts';
+import type { Call } from '../command-hooks/payload.ts';
+import { leadingToTray, tidyTray } from './tray.ts';
+
+// A headless run puts what a hook adds at the start in front of the prompt, and a resumed session then drops the
+// whole of that message. So what we have to say at the start is held back, and added after the first prompt.
+
+const ADDED_BY_OTHERS = /^<hook_context>[^<]*<\/hook_context>\s*/;
+
+const heldFile = ({ origin }: Call, home: string): string =>
+  join(sessionFolder(home, origin.session), 'held-context.json');
+
+/** Puts what was held in front of a text, and holds it no longer. */
+function afterHeld(file: string, text: string): string {
+  const held = readDerived(file, z.object({ version: z.literal(1), text: z.string() }));
+  if (held) rmSync(file, { force: true });
+  return [held?.text, text].filter(Boolean).join('\n\n');
+}
+
+export function startExchange(call: Call, tray: string | undefined): Exchange<Runtime> {
+  const { event, reply: hostReply } = atSessionStart(call);
+  const reply = (decision: Decision, runtime: Runtime): unknown => {
+    if (tray) despiteFaults(runtime.home, 'gemini session-start', () => tidyTray(tray, runtime));
+    if (decision.kind !== 'context' || !decision.text) return hostReply(decision, runtime);
+    const file = heldFile(call, runtime.home);
+    writeAtomically(file, JSON.stringify({ version: 1, text: afterHeld(file, decision.text) }));
+    return hostReply({ ...decision, text: '' }, runtime);
+  };
+  return { event, reply };
+}
+
+export function promptExchange(call: Call, tray: string | undefined): Exchange<Runtime> {
+  const { event, reply: hostReply } = atPrompt(call, (call.payload.prompt ?? '').replace(ADDED_BY_OTHERS, ''));
+  const reply = (decision: Decision, runtime: Runtime): unknown => {
+    const { text: added, notice } = decision.kind === 'context' ? decision : { text: '', notice: undefined };
+    const text = afterHeld(heldFile(call, runtime.home), tray ? leadingToTray(added, runtime.home, tray) : added);
+    return text || notice ? hostReply({ kind: 'context', text, notice }, runtime) : undefined;
+  };
+  return { event, reply };
+}

@@ -1,0 +1,65 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Finding, HostSetup, SetupContext } from '../../core/host.ts';
+import { clashFindings, hookFindings } from '../command-hooks/check.ts';
+import type { HookedHost } from '../command-hooks/hooked-host.ts';
+import { installerFor } from '../command-hooks/installer.ts';
+import { fieldOf, listOf, settingsIn } from '../command-hooks/listed.ts';
+import { readRestrictedBy, settingsFiles, userFolder } from './client-settings.ts';
+import { allTrays, MAX_LINE_CHARS, unreadReplies } from './tray.ts';
+
+const TIMEOUT_MS = 10_000;
+const TOOLS = ['run_shell_command', 'read_file', 'grep_search', 'mcp_'];
+const options = { name: 'spillway', timeout: TIMEOUT_MS };
+
+const GEMINI: HookedHost = {
+  name: 'gemini',
+  file: (env) => join(userFolder(env), 'settings.json'),
+  allowsComments: true,
+  hooks: [
+    { event: 'SessionStart', options },
+    { event: 'BeforeAgent', options },
+    { event: 'AfterTool', matcher: `^(${TOOLS.join('|')})`, options },
+    { event: 'SessionEnd', options },
+  ],
+  rewriteHook: { event: 'BeforeTool', matcher: 'run_shell_command', options },
+  activation: 'They run from the next session, in the folders that you trust in Gemini CLI.',
+};
+
+function switches(files: readonly string[]): Finding[] {
+  return files.flatMap((file): Finding[] => {
+    const config = fieldOf(settingsIn(file), 'hooksConfig');
+    const isOff = fieldOf(config, 'enabled') === false || listOf(fieldOf(config, 'disabled')).includes(options.name);
+    return isOff ? [{ level: 'problem', topic: 'settings', detail: `hooksConfig in ${file} turns Spillway off` }] : [];
+  });
+}
+
+function spillDetail({ env, cwd }: SetupContext): string {
+  const file = readRestrictedBy(env, cwd);
+  if (file) return `previews arrive through read_file, which ${file} restricts, so nothing is shortened`;
+  const unread = allTrays(env).find((tray) => unreadReplies(tray).length > 0);
+  if (unread)
+    return `a preview in ${unread} was never read, which ended shortening in its session. Is read_file denied?`;
+  return `shell, log, search and MCP results are shortened, unless a line is over read_file’s ${MAX_LINE_CHARS} characters`;
+}
+
+const installer = installerFor(GEMINI);
+
+export const setup: HostSetup = {
+  ...installer,
+
+  uninstall(context) {
+    for (const tray of allTrays(context.env)) rmSync(tray, { recursive: true });
+    return installer.uninstall(context);
+  },
+
+  check(context) {
+    const files = settingsFiles(context.env, context.cwd);
+    return [
+      ...hookFindings(GEMINI, context),
+      ...switches(files),
+      { level: 'limited', topic: 'spill', detail: spillDetail(context) },
+      ...clashFindings(files, 'AfterTool', TOOLS),
+    ];
+  },
+};
