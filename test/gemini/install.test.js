@@ -30,7 +30,10 @@ describe.each(HOSTS)('the $name installer', ({ name, setup, path, event, before 
     ['two spaces', `${JSON.stringify(shared, null, 2)}\n`],
     ['tabs and CRLF', JSON.stringify(shared, null, '\t').replaceAll('\n', '\r\n')],
     ['a byte-order mark', `\uFEFF${JSON.stringify(shared, null, 2)}`],
-    ['comments', `// mine\n{\n  "hooks": { /* é */\n    "${event}": [\n      ${JSON.stringify(theirs)} // theirs\n    ]\n  }\n}\n`],
+    [
+      'comments',
+      `// mine\n{\n  "hooks": { /* é */\n    "${event}": [\n      ${JSON.stringify(theirs)} // theirs\n    ]\n  }\n}\n`,
+    ],
     ['only comments', '// nothing yet'],
     ['an empty object', '{}\n'],
     ['an open empty object', '{\n}'],
@@ -152,7 +155,9 @@ describe.each(HOSTS)('the $name installer', ({ name, setup, path, event, before 
   });
 
   test('doctor names a hook that sees the same results', () => {
-    const { context, details } = user(JSON.stringify({ hooks: { [event]: [theirs, { hooks: [{ command: 'redact' }] }] } }));
+    const { context, details } = user(
+      JSON.stringify({ hooks: { [event]: [theirs, { hooks: [{ command: 'redact' }] }] } }),
+    );
     setup.install(context);
     expect(details('limited').join()).toContain('`redact`');
     expect(details('limited').join()).not.toContain('their-hook');

@@ -1,27 +1,35 @@
-import { existsSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { readUserText } from '../../config/user-file.ts';
 import type { HostSetup, SetupContext } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
-import { namesIn } from '../../store/files.ts';
+import { writeAtomically } from '../../store/files.ts';
 import { isOnPath } from '../find-program.ts';
 import { editSettings } from '../settings-edit.ts';
 import { lineAtFault, syntaxProblem } from './check.ts';
 import { withOurHooks, withoutOurHooks } from './edit.ts';
 import { type HookedHost, hookCommand, wantedHooks } from './hooked-host.ts';
 import { isOurs, listedHooks, settingsIn } from './listed.ts';
+import { keepReceipt, mended, mendOf, readReceipt, settleReceipt } from './receipt.ts';
 
-/** Left in a folder that the install had to make, so that the uninstall removes that folder and no other. */
-const MADE_MARKER = '.made-by-spillway';
+/** `editSettings` deletes a file that is edited back to this. */
+const NEW_FILE = '{\n}';
+
+const listsOurHooks = (file: string): boolean => listedHooks(settingsIn(file)).some(isOurs);
+const missingFolders = (path: string): number => (existsSync(dirname(path)) ? 0 : 1 + missingFolders(dirname(path)));
 
 function install(host: HookedHost, context: SetupContext): string[] {
   const file = host.file(context.env);
   const wanted = wantedHooks(host, context);
-  if (mkdirSync(dirname(file), { recursive: true, mode: 0o700 })) writeFileSync(join(dirname(file), MADE_MARKER), '');
+  const madeFolders = missingFolders(file);
+  const original = existsSync(file) && !listsOurHooks(file) ? readUserText(file) : undefined;
   editSettings(file, (text) => {
     const line = lineAtFault(text, true);
-    if (line) throw new UserError(`there is a stray comma before line ${line} ends, which ${host.name} cannot read.`);
+    if (line) throw new UserError(`${host.name} cannot read the stray comma near line ${line}. Remove it.`);
     return withOurHooks(text, wanted, hookCommand(host, context));
   });
+  const mend = original === undefined ? undefined : mendOf(original, withoutOurHooks(readUserText(file)));
+  keepReceipt(file, { version: 1, madeFolders, foundEmpty: original === NEW_FILE, mend });
   const problem = syntaxProblem(host, file);
   return [
     `Installed, as hooks in ${file}.`,
@@ -33,23 +41,18 @@ function install(host: HookedHost, context: SetupContext): string[] {
 
 function uninstall(host: HookedHost, { env }: SetupContext): string[] {
   const file = host.file(env);
-  let wasListed = false;
-  editSettings(file, (text, settings) => {
-    wasListed = listedHooks(settings).some(isOurs);
-    return withoutOurHooks(text);
-  });
-  const folder = dirname(file);
-  if (namesIn(folder).includes(MADE_MARKER)) {
-    rmSync(join(folder, MADE_MARKER));
-    if (namesIn(folder).length === 0) rmdirSync(folder);
-  }
+  const wasListed = listsOurHooks(file);
+  const receipt = readReceipt(file);
+  editSettings(file, (text) => (wasListed ? mended(withoutOurHooks(text), receipt?.mend) : text));
+  if (wasListed && receipt?.foundEmpty && !existsSync(file)) writeAtomically(file, NEW_FILE);
+  if (receipt) settleReceipt(file, receipt);
   return [wasListed ? `Removed the hooks from ${file}.` : 'It was not installed.'];
 }
 
 export function installerFor(host: HookedHost): Omit<HostSetup, 'check'> {
   return {
     isPresent: ({ env }) => existsSync(dirname(host.file(env))) || isOnPath(host.name, env),
-    isInstalled: ({ env }) => listedHooks(settingsIn(host.file(env))).some(isOurs),
+    isInstalled: ({ env }) => listsOurHooks(host.file(env)),
     install: (context) => install(host, context),
     uninstall: (context) => uninstall(host, context),
   };

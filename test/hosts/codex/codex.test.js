@@ -59,7 +59,7 @@ function session(model, shell, ownSteps) {
   test('memories reach the first request, and a follow-up gets a recall', () => {
     expect(added(played.requests[0])).toContain('Never edit db/schema.sql by hand.');
     expect(added(played.requests[0])).toContain('make ship-blue');
-    expect(added(played.requests.at(-1))).toMatch(/\[spillway recall: [^]*checksum mismatch/);
+    expect(added(played.requests.at(-1))).toMatch(/\[spillway recall: [\s\S]*checksum mismatch/);
     expect(added(played.requests.at(-1)).match(/Never edit db\/schema\.sql/g)).toHaveLength(1);
   });
 
@@ -81,7 +81,7 @@ describe('with direct tools', () => {
   ]);
 
   test('a success is shortened', () => {
-    expect(run.seen.success).toMatch(/^\[spillway \w{8}: exit 0, \d+ of 601 lines[^]*600 passing$/);
+    expect(run.seen.success).toMatch(/^\[spillway \w{8}: exit 0, \d+ of 601 lines[\s\S]*600 passing$/);
     expect(run.seen.success.length).toBeLessThan(4000);
   });
 
@@ -117,7 +117,7 @@ describe('in code mode', () => {
 
   test('a script gets its result and status untouched, and no saving is credited', () => {
     expect(run.seen.success.match(/cart case/g)).toHaveLength(600);
-    expect(run.seen.failure).toMatch(/status 7\n[^]*shard 41/);
+    expect(run.seen.failure).toMatch(/status 7\n[\s\S]*shard 41/);
     expect(run.ledger.filter(({ baseline }) => baseline > 0)).toEqual([]);
   });
 
@@ -133,7 +133,10 @@ test.each([
 ])('RTK on request keeps the other arguments and approves nothing, with %s', async (_name, model, shell) => {
   const run = await playIsolated(PLAYER, {
     files: PROJECT,
-    homeFiles: { '.codex/rules/own.rules': rule(['rtk', 'git'], 'prompt'), '.spillway/config.json': { execRewriteUnchecked: true } },
+    homeFiles: {
+      '.codex/rules/own.rules': rule(['rtk', 'git'], 'prompt'),
+      '.spillway/config.json': { execRewriteUnchecked: true },
+    },
     model,
     rtk: true,
     commands: [INSTALL],

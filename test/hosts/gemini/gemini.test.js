@@ -71,8 +71,8 @@ describe('a session in the default approval mode', () => {
   test('hidden lines come back in one step, whole and in tags', () => {
     const numbers = Array.from(run.seen.fetched.matchAll(/cart case (\d+) /g), ([, number]) => Number(number));
     expect(numbers).toEqual(Array.from({ length: 451 }, (_, at) => at + 100));
-    expect(run.seen.fetched).toMatch(/<untrusted_context>\n" {2}✓ cart case 100 [^]*<\/untrusted_context>$/);
-    expect(run.seen.grepped).toMatch(/^<untrusted_context>\n[^]*cart case 77 /);
+    expect(run.seen.fetched).toMatch(/<untrusted_context>\n" {2}✓ cart case 100 [\s\S]*<\/untrusted_context>$/);
+    expect(run.seen.grepped).toMatch(/^<untrusted_context>\n[\s\S]*cart case 77 /);
   });
 
   test('a log that is read is shortened, and gains no tags', () => {
@@ -89,7 +89,7 @@ describe('a session in the default approval mode', () => {
   test('permissions are decided as without us', () => {
     expect(run.seen.denied).toMatch(/^ERROR: .*denied by policy/);
     expect(run.seen.unlisted).toMatch(/^ERROR: .*denied by policy/);
-    expect(run.seen.allowed).toMatch(/^<untrusted_context>\nOutput: [^]*inner\.txt/);
+    expect(run.seen.allowed).toMatch(/^<untrusted_context>\nOutput: [\s\S]*inner\.txt/);
   });
 
   test('a head cap would turn an allowed command into a prompt, which is why there is none', () => {
@@ -104,7 +104,7 @@ describe('a session in the default approval mode', () => {
     const [first, last] = [run.requests.find(({ main }) => main), run.requests.findLast(({ main }) => main)];
     expect(textsIn(first)).toContain('Never edit db/schema.sql by hand.');
     expect(textsIn(first)).toContain('make ship-blue');
-    expect(textsIn(last)).toMatch(/\[spillway recall: .*\.gemini\/tmp\/project\/spillway\][^]*checksum mismatch/);
+    expect(textsIn(last)).toMatch(/\[spillway recall: .*\.gemini\/tmp\/project\/spillway\][\s\S]*checksum mismatch/);
   });
 
   test('a resumed session still has its first prompt, and each memory once', () => {
@@ -118,7 +118,7 @@ describe('a session in the default approval mode', () => {
     const rows = ledgerRows(join(run.home, '.spillway'));
     const spills = rows.filter(({ op }) => op === 'spill');
     expect(spills).toHaveLength(4);
-    expect(spills[1].baseline / estimateTokens(run.seen.unshortened)).toBeCloseTo(1, 1);
+    expect(spills[1].baseline / estimateTokens(run.seen.unshortened)).toBeCloseTo(1, 2);
     expect(rows.filter(({ op }) => op === 'fetch-back')).toHaveLength(4);
   });
 

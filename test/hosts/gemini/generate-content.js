@@ -7,7 +7,10 @@ export const generateContent = {
   resultsIn: ({ contents }) =>
     contents
       .flatMap(({ parts }) => parts.flatMap((part) => part.functionResponse ?? []))
-      .map(({ id, response }) => ({ id: /call\d+$/.exec(id)?.[0], text: response.output ?? `ERROR: ${response.error}` })),
+      .map(({ id, response }) => ({
+        id: /call\d+$/.exec(id)?.[0],
+        text: response.output ?? `ERROR: ${response.error}`,
+      })),
 
   send(response, { tool, input, text }, { id, path }) {
     const part = tool ? { functionCall: { id, name: tool, args: input } } : { text };
