@@ -3,6 +3,7 @@ import { DAY_MS } from '../core/time.ts';
 import { type Term, termsOf } from '../search/terms.ts';
 import { type Evidence, evidenceFor } from './evidence.ts';
 import type { Item } from './items.ts';
+import { type Cues, cuesIn } from './prompt-cues.ts';
 
 export interface RankedItem {
   item: Item;
@@ -12,8 +13,12 @@ export interface RankedItem {
   offset: number;
 }
 
-/** How sure a match must be. `asked` is for keywords that a user typed in order to look something up. */
-const MIN_CONFIDENCE = { strict: 0.38, normal: 0.2, asked: 0 };
+const MIN_CONFIDENCE = { strict: 0.38, normal: 0.2 };
+/**
+ * What the needed confidence is multiplied by. A summary is long, and in the very words of the project,
+ * so it shares some with nearly every prompt.
+ */
+const DOUBT = { ours: 0.8, general: 1.3, summary: 6, summaryAskedFor: 1.5 };
 /** Beside a clear match, a much weaker one is noise. */
 const MIN_SHARE_OF_BEST = 0.4;
 const PRIORITY_SCORE = { critical: 1, normal: 0.5, archive: 0 };
@@ -22,7 +27,8 @@ const RECENCY_HALF_LIFE_MS = 30 * DAY_MS;
 const PROMPT_END_CHARS = 400;
 const SHORT_PROMPT_WORDS = 6;
 
-export type Strictness = keyof typeof MIN_CONFIDENCE;
+/** `asked` is for keywords typed in order to look something up, where any match is wanted. */
+export type Strictness = keyof typeof MIN_CONFIDENCE | 'asked';
 
 function scoreOf({ item, confidence }: Evidence, { settings, now }: Runtime): number {
   const recency = 0.5 ** (Math.max(now() - item.updatedAt, 0) / RECENCY_HALF_LIFE_MS);
@@ -33,13 +39,9 @@ function scoreOf({ item, confidence }: Evidence, { settings, now }: Runtime): nu
   );
 }
 
-/** "We" and "our" show that a prompt is about this project. A textbook question seldom is. */
-function doubtOf(typed: string): number {
-  const prompt = endsOf(typed).toLowerCase();
-  if (/\b(?:we|our|us)\b/.test(prompt)) return 0.8;
-  return /^(?:explain\b|what(?:'s| is) (?:the difference|an? )|write an? (?:function|script|program)\b)/.test(prompt)
-    ? 1.3
-    : 1;
+function doubtOf({ isOurs, isGeneral }: Cues): number {
+  if (isOurs) return DOUBT.ours;
+  return isGeneral ? DOUBT.general : 1;
 }
 
 /** The more words a prompt has, and the more items there are, the more they share by chance. */
@@ -53,6 +55,24 @@ function endsOf(prompt: string): string {
   return `${prompt.slice(0, PROMPT_END_CHARS)}\n${prompt.slice(-PROMPT_END_CHARS)}`;
 }
 
+function convincing(
+  evidence: readonly Evidence[],
+  items: readonly Item[],
+  cues: Cues,
+  minConfidence: number,
+): Evidence[] {
+  const summaryDoubt = cues.looksBack ? DOUBT.summaryAskedFor : DOUBT.summary;
+  const needed = minConfidence * doubtOf(cues);
+  const summaries = evidence
+    .filter(({ item, confidence }) => item.kind === 'summary' && confidence >= needed * summaryDoubt)
+    .sort((a, b) => b.confidence - a.confidence);
+  const latest = cues.resumes ? items.find(({ kind }) => kind === 'summary') : undefined;
+  if (latest) summaries.push({ item: latest, confidence: 1, offset: 0 });
+  const others = evidence.filter(({ item }) => item.kind !== 'summary');
+  const floor = others.reduce((most, { confidence }) => Math.max(most, confidence * MIN_SHARE_OF_BEST), needed);
+  return [...others.filter(({ confidence }) => confidence >= floor), ...summaries.slice(0, 1)];
+}
+
 /** The items that bear on a prompt, best first. Words alone decide whether one does; age and priority only order them. */
 export function rankItems(
   runtime: Runtime,
@@ -61,13 +81,15 @@ export function rankItems(
   strictness: Strictness,
 ): RankedItem[] {
   if (items.length === 0) return [];
-  const terms = termsOf(endsOf(prompt));
+  // The many words of a link's path would each count as a witness, though they are one thing.
+  const text = endsOf(prompt).replace(/https?:\/\/([^\s/]+)\S*/g, '$1');
+  const terms = termsOf(text);
   const evidence = evidenceFor(terms, items);
-  const best = evidence.reduce((most, { confidence }) => Math.max(most, confidence), 0);
-  const needed = MIN_CONFIDENCE[strictness] * doubtOf(prompt) * chanceOf(terms, items.length);
-  const floor = strictness === 'asked' ? 0 : Math.max(needed, best * MIN_SHARE_OF_BEST);
-  return evidence
-    .filter(({ confidence }) => confidence >= floor)
+  return (
+    strictness === 'asked'
+      ? evidence
+      : convincing(evidence, items, cuesIn(text), MIN_CONFIDENCE[strictness] * chanceOf(terms, items.length))
+  )
     .map((each) => ({ item: each.item, offset: each.offset, score: scoreOf(each, runtime) }))
     .filter(({ score }) => score >= runtime.settings['context.minInjectionScore'])
     .sort((a, b) => b.score - a.score);

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { writeSummary } from '../../src/compression/summaries.ts';
 import { deleteMemory, listMemories } from '../../src/memory/memories.ts';
 import { handle } from '../../src/memory/on/prompt.ts';
 import { saveMemory } from '../../src/memory/save-memory.ts';
@@ -23,7 +24,12 @@ test.each([
   ['db', 'We use Postgres 16', 'which database do we use?', 'which sort should I use?'],
   ['deploy-rules', 'Never deploy on Fridays', 'can you deploy this to production now?', 'never mind, carry on'],
   ['payments', 'Payments go through Stripe', 'help me with the payment integration', 'go through this file'],
-  ['note', 'The staging database listens on 6543', 'which port does the staging database use?', 'which loop does this function use?'],
+  [
+    'note',
+    'The staging database listens on 6543',
+    'which port does the staging database use?',
+    'which loop does this function use?',
+  ],
   ['部署', '数据库迁移必须先备份', '如何进行数据库迁移？', '如何使用这个函数？'],
   [
     'nota',
@@ -80,7 +86,7 @@ test('critical memories open every context, and are not repeated in one', async 
   expect(opening).not.toContain('ordinary');
   expect(await session.prompt(RELATED)).toBe('');
   expect(await session.start('resume')).toBe('');
-  expect(await session.start('compact')).toBe(opening);
+  expect(await session.start('compact')).toContain(opening);
 });
 
 test('a critical memory past the host’s cap is named, not cut', async () => {
@@ -126,4 +132,25 @@ test('“remember that” is saved only when switched on, once, and with its sec
     offered(runtime, prompt);
   expect(listMemories(runtime)).toMatchObject([{ content: expect.stringMatching(/^staging is at \S+.*invalid\/x$/) }]);
   expect(box.storedText()).not.toContain('canary');
+});
+
+test('a summary needs a close match or a prompt that looks back', () => {
+  const runtime = sandbox().runtime();
+  const summarise = (id, at, text) =>
+    writeSummary(runtime, {
+      version: 1,
+      id,
+      scope: 'session',
+      title: 'Work',
+      text,
+      at,
+      originalTokens: 900,
+      tokens: 20,
+    });
+  summarise('monday', 1, 'User: fix the failing build.\nDecided: retry uploads with exponential backoff and jitter.');
+  summarise('tuesday', 2, 'Open: the importer skips its last row.');
+  expect(offered(runtime, 'fix the failing build')).toBe('');
+  expect(offered(runtime, 'what did we decide about uploads?', 'second')).toContain('exponential backoff');
+  expect(offered(runtime, 'tune the upload retry backoff', 'third')).toContain('exponential backoff');
+  expect(offered(runtime, 'where did we leave off?')).toMatch(/summary:tuesday.*lossy.*skips its last row/s);
 });
