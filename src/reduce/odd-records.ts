@@ -30,7 +30,7 @@ interface Norm {
   mayAlarm: boolean;
 }
 
-const SAMPLE_RECORDS = 400;
+const SAMPLE_RECORDS = 200;
 const MIN_RECORDS = 12;
 const RARE_SHARE = 0.04;
 const ALARMING_SHARE = 0.25;

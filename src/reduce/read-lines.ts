@@ -42,8 +42,8 @@ function prefixOf(text: string, prefixes: readonly RegExp[]): string {
   return start.slice(0, length);
 }
 
-/** Numbers lines as `linesOf` does. With `skim` false, every line is given however many there are. */
-export function readLines(raw: string, prefixes: readonly RegExp[], skim: boolean): Output {
+/** Numbers lines as `linesOf` does. */
+export function readLines(raw: string, prefixes: readonly RegExp[]): Output {
   const lines: Line[] = [];
   const deservesLook = skimmer();
   const hasCodes = raw.includes('\x1b') || raw.includes('\b') || raw.includes('\r');
@@ -53,7 +53,7 @@ export function readLines(raw: string, prefixes: readonly RegExp[], skim: boolea
     const end = newline < 0 ? raw.length : newline;
     const text = hasCodes ? withoutRedraws(withoutTerminalCodes(raw.slice(start, end))) : raw.slice(start, end);
     number++;
-    if (!skim || number <= MAX_LINES_READ || raw.length - end < ENDING_CHARS || deservesLook(text)) {
+    if (number <= MAX_LINES_READ || raw.length - end < ENDING_CHARS || deservesLook(text)) {
       const prefix = prefixes.length > 0 ? prefixOf(text, prefixes) : '';
       lines.push({ number, prefix, text: text.slice(prefix.length), role: undefined });
     }

@@ -74,7 +74,11 @@ function draftFor(output: Output, plans: Plan[], hints: Hints, tuning: Tuning, w
   const { lines } = output;
   const whole = (kept: readonly Line[]): Selection =>
     new Map(kept.map((line) => [line.number, wholeLine(line, 'body')]));
-  if (hints.depth === 'tidy') return drafted(whole(without(repeatedLines(plans), lines)), output, [], hints);
+  if (hints.depth === 'tidy') {
+    // A skimmed output may have distinct lines that were never read.
+    if (lines.length < output.totalLines) return undefined;
+    return drafted(whole(without(repeatedLines(plans), lines)), output, [], hints);
+  }
 
   let spare: readonly Line[] = widening > 1 ? inTurns([lines, lines.slice(-MAX_PICKS).reverse()], MAX_PICKS) : [];
   if (hints.depth === 'denoise') {
@@ -117,7 +121,6 @@ export function reduce({ text, ...hints }: ReduceRequest, rules: readonly Rule[]
   const output = readLines(
     text,
     rules.flatMap((rule) => rule.prefix ?? []),
-    hints.depth !== 'tidy',
   );
   const plans = planSections(output, hints, rules);
   const rule = leadingRule(plans);

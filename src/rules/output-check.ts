@@ -35,7 +35,7 @@ function wrongExamples(rule: OutputRule): string[] {
   const compiled = compileRule('', rule, false);
   return Object.entries(rule.examples ?? {}).flatMap(([expected, examples]) =>
     examples.flatMap((example) => {
-      const { lines } = readLines(example, compiled.prefix ? [compiled.prefix] : [], false);
+      const { lines } = readLines(example, compiled.prefix ? [compiled.prefix] : []);
       classify([lines], [compiled]);
       const found = lines[0]?.role ?? NO_ROLE;
       return found === expected ? [] : `the example "${clipped(example, 60)}" has the role ${found}, not ${expected}.`;

@@ -61,7 +61,7 @@ function checkPatterns(rule: OutputRule, place: string): void {
     throw new UserError(`${place}: "${clipped(referring, 60)}" has a back-reference, which rules do not support.`);
   try {
     for (const source of sources) new RegExp(source);
-    compileRule(place, rule, false);
+    for (const { source } of compileRule(place, rule, false).matchers) new RegExp(source);
   } catch (error) {
     throw new UserError(`${place}: ${clipped(messageOf(error), 200)}.`);
   }

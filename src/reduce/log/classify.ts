@@ -4,7 +4,9 @@ import { type Line, ROLES, type Role, windowOf } from '../line.ts';
 interface Matcher {
   rule: string;
   role: Role;
-  pattern: RegExp;
+  source: string;
+  /** Compiled when first needed: most outputs with a shape of their own never need it. */
+  pattern?: RegExp;
 }
 
 export interface Rule {
@@ -23,7 +25,7 @@ export interface RuleSource {
 /** The name that a pattern captured, and which pattern that was. */
 export interface Capture {
   name: string;
-  source: string;
+  origin: string;
 }
 
 export interface Classification {
@@ -37,10 +39,12 @@ const SETTLED_STREAK = 100;
 const LONG_SUBJECT = '\n'.repeat(1000);
 
 /** V8 compiles a pattern twice, to bytecode and then to machine code, unless its first subject is long. */
-function compiled(source: string): RegExp {
-  const pattern = new RegExp(source);
-  pattern.test(LONG_SUBJECT);
-  return pattern;
+function patternOf(matcher: Matcher): RegExp {
+  if (!matcher.pattern) {
+    matcher.pattern = new RegExp(matcher.source);
+    matcher.pattern.test(LONG_SUBJECT);
+  }
+  return matcher.pattern;
 }
 
 /** Anchored patterns are joined apart from the others, as one floating alternative would make all of them scan. */
@@ -50,7 +54,7 @@ export function compileRule(name: string, { prefixes, patterns }: RuleSource, is
     const joined = (anchored: boolean): string =>
       sources.flatMap((source) => (source.startsWith('^') === anchored ? `(?:${source})` : [])).join('|');
     return [joined(true), joined(false)].flatMap((source) =>
-      source ? { rule: name, role, pattern: compiled(source) } : [],
+      source ? { rule: name, role, source, pattern: undefined } : [],
     );
   });
   const prefix = prefixes?.length ? new RegExp(`^(?:${prefixes.join('|')})`) : undefined;
@@ -58,14 +62,14 @@ export function compileRule(name: string, { prefixes, patterns }: RuleSource, is
 }
 
 function matcherFor(text: string, rules: readonly Rule[]): Matcher | undefined {
-  for (const { matchers } of rules) for (const matcher of matchers) if (matcher.pattern.test(text)) return matcher;
+  for (const { matchers } of rules) for (const matcher of matchers) if (patternOf(matcher).test(text)) return matcher;
   return undefined;
 }
 
-function captureOf(text: string, { pattern }: Matcher): Capture | undefined {
-  const groups = pattern.exec(text)?.slice(1) ?? [];
+function captureOf(text: string, matcher: Matcher): Capture | undefined {
+  const groups = patternOf(matcher).exec(text)?.slice(1) ?? [];
   const at = groups.findIndex((group) => group !== undefined);
-  return at < 0 ? undefined : { name: groups[at] ?? '', source: `${at}${pattern.source}` };
+  return at < 0 ? undefined : { name: groups[at] ?? '', origin: `${matcher.rule} ${matcher.source.length} ${at}` };
 }
 
 /**
@@ -84,7 +88,9 @@ export function classify(kinds: Iterable<readonly Line[]>, rules: readonly Rule[
       const text = windowOf(line.text);
       const isSettled = streak >= SETTLED_STREAK;
       const matcher =
-        isSettled && last?.pattern.test(text) ? last : matcherFor(text, isSettled && !last ? particular : rules);
+        isSettled && last && patternOf(last).test(text)
+          ? last
+          : matcherFor(text, isSettled && !last ? particular : rules);
       streak = matcher === last && matcher?.role !== 'frame' ? streak + 1 : 0;
       last = matcher;
       if (!matcher) continue;

@@ -44,7 +44,7 @@ function failuresIn(blocks: readonly Block[], captures: Map<Line, Capture>): Fai
     const { header, heading, body } = block;
     const capture = captures.get(header);
     if (capture) {
-      const key = `${capture.name}\n${capture.source.length}${capture.source.slice(0, 20)}`;
+      const key = `${capture.name}\n${capture.origin}`;
       turns.set(key, (turns.get(key) ?? 0) + 1);
       return `${turns.get(key)} ${capture.name}`;
     }

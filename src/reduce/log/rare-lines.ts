@@ -5,7 +5,7 @@ import { MAX_PICKS, type Pick, picksOf } from '../plan.ts';
 
 const WORD = /(?<![\w./@-])[A-Za-z\u00c0-\u1fff]{3,30}(?![\w/@-]|\.\w)|[\u2e80-\ud7ff]{2}/g;
 const MAX_KINDS_WEIGHED = 10_000;
-const MAX_LINES_SURVEYED = 10_000;
+const MAX_LINES_SURVEYED = 6000;
 const MIN_ROWS = 30;
 /** A template or a word that occurs this often or less is rare. */
 const FEW = 3;

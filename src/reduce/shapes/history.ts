@@ -41,7 +41,8 @@ function unusualIn(commits: readonly Commit[]): Commit[] {
 
 export const history: Shape = {
   extent(lines, start) {
-    if (!COMMIT.test(lines[start]?.text ?? '')) return start;
+    const first = lines[start]?.text ?? '';
+    if (!first.startsWith('commit ') || !COMMIT.test(first)) return start;
     let end = start + 1;
     while (end < lines.length) {
       const { text } = lines[end] as Line;

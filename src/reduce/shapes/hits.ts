@@ -11,17 +11,17 @@ const BARE_HIT = /^((?:[A-Za-z]:)?[^\s:]{1,250}):/;
 const CONTEXT = /^(?:--$|[^\s:]{1,250}-\d+-|Binary file )/;
 const HIT_UNDER_HEADING = /^\d+[:-]/;
 const PATH = /^(?=.*[A-Za-z])(?:[^\s:]*[./\\][^:]*|\w+file)$/;
+const START_OF_A_TIME = /[ T]\d\d$|\/\d{4}$/;
 const DIAGNOSTIC = /:\d+:(?:\d+:)? ?(?:(?:fatal )?error|warning|note|info|style|[A-Z]{1,4}\d{2,4}|[CRWEF]:)[\s:[]/i;
 const POSITIONED_MESSAGE = /^[^:]+:\d+:(?:\d+:)? \S/;
 const SEARCH_COMMAND = /(?:^|[\s;&|(])(?:[ef]?grep|rg|ag|ack)\s/;
 const HIT_WIDTH_CHARS = 240;
+const MAX_HITS_COMPARED = 30_000;
 const MAX_UNUSUAL_HITS = 20;
 
 interface Hit {
   path: string;
   line: Line;
-  /** The matched text, without its path and line number. */
-  content: string;
   heading?: Line;
 }
 
@@ -29,9 +29,15 @@ function isSearch({ tool, subject }: Hints): boolean {
   return tool === 'search' || SEARCH_COMMAND.test(subject.slice(0, 2000));
 }
 
-function prefixOf(text: string, bareCounts: boolean): RegExpExecArray | undefined {
-  const found = NUMBERED_HIT.exec(text) ?? (bareCounts ? BARE_HIT.exec(text) : null);
-  return found && PATH.test(found[1] ?? '') && !/ \d\d$|T\d\d$|\/\d{4}$/.test(found[1] ?? '') ? found : undefined;
+/** Gives a reader of the path that starts a line. Hits come file by file, so it first tries the last path it found. */
+function pathReader(bareCounts: boolean): (text: string) => string | undefined {
+  let last: string | undefined;
+  return (text) => {
+    if (last !== undefined && text[last.length] === ':' && text.startsWith(last)) return last;
+    const path = (NUMBERED_HIT.exec(text) ?? (bareCounts ? BARE_HIT.exec(text) : null))?.[1];
+    last = path !== undefined && PATH.test(path) && !START_OF_A_TIME.test(path) ? path : undefined;
+    return last;
+  };
 }
 
 function isHeading(lines: readonly Line[], at: number): boolean {
@@ -40,16 +46,20 @@ function isHeading(lines: readonly Line[], at: number): boolean {
 
 function hitsIn(lines: readonly Line[], bareCounts: boolean): Hit[] {
   const found: Hit[] = [];
+  const pathIn = pathReader(bareCounts);
   let heading: Line | undefined;
-  for (const [at, line] of lines.entries()) {
-    const number = heading && /^\d+[:-]/.exec(line.text)?.[0];
-    const prefix = number ? undefined : prefixOf(line.text, bareCounts);
-    if (heading && number?.endsWith(':'))
-      found.push({ path: heading.text, line, content: line.text.slice(number.length), heading });
-    else if (prefix) found.push({ path: prefix[1] ?? '', line, content: line.text.slice(prefix[0].length) });
-    else if (!number && isHeading(lines, at)) heading = line;
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at] as Line;
+    const path = heading ? /^\d+:/.test(line.text) && heading.text : pathIn(line.text);
+    if (path) found.push({ path, line, heading });
+    else if (isHeading(lines, at)) heading = line;
   }
   return found;
+}
+
+/** The matched text, without its path and line number. */
+function contentOf({ path, line, heading }: Hit): string {
+  return line.text.slice(heading ? 0 : path.length + 1).replace(/^\d+:/, '');
 }
 
 /** Compilers and linters print the same prefix, and their lines must be read as failures and warnings. */
@@ -60,9 +70,9 @@ function areDiagnostics(found: readonly Hit[], searched: boolean): boolean {
 
 /** Among hits that are much alike, those that are not; and among uses, the definitions. */
 function unusualIn(found: readonly Hit[]): Hit[] {
-  const kinds = smallestFirst(groupsOf(found, ({ content }) => templateOf(content)).values());
+  const kinds = smallestFirst(groupsOf(found, (hit) => templateOf(contentOf(hit))).values());
   const unlike = kinds.length < found.length / 3 ? kinds.filter((kind) => kind.length <= 3).flat() : [];
-  const definitions = found.filter(({ content }) => isDefinition(content));
+  const definitions = found.filter((hit) => isDefinition(contentOf(hit)));
   return inTurns([definitions.length < found.length / 5 ? definitions : [], unlike], MAX_UNUSUAL_HITS);
 }
 
@@ -76,16 +86,18 @@ export const hits: Shape = {
       }
       return end;
     }
-    if (!first.includes(':') || !prefixOf(first, true)) return start;
-    const bareCounts = isSearch(hints);
-    return endOfRun(lines, start, (text) => prefixOf(text, bareCounts) !== undefined || CONTEXT.test(text));
+    if (!first.includes(':') || !pathReader(true)(first)) return start;
+    const pathIn = pathReader(isSearch(hints));
+    return endOfRun(lines, start, (text) => pathIn(text) !== undefined || CONTEXT.test(text));
   },
 
   plan(lines, hints) {
     const found = hitsIn(lines, isSearch(hints));
     if (found.length === 0 || areDiagnostics(found, isSearch(hints))) return undefined;
     const files = groupsOf(found, ({ path }) => path);
-    const pathAt = new Map(found.map(({ line, path }) => [line, path]));
+    const offset = lines[0]?.number ?? 0;
+    const pathAt = new Array<string | undefined>(lines.length);
+    for (const { line, path } of found) pathAt[line.number - offset] = path;
     const pickOf = ({ line, heading }: Hit, purse: Pick['purse']): Pick => ({
       purse,
       lines: heading ? [heading, line] : [line],
@@ -95,17 +107,15 @@ export const hits: Shape = {
       rule: 'search-hits',
       lines,
       picks: [
-        ...unusualIn(found).map((hit) => pickOf(hit, 'odd')),
+        ...unusualIn(found.slice(0, MAX_HITS_COMPARED)).map((hit) => pickOf(hit, 'odd')),
         ...inTurns([...files.values()], MAX_PICKS).map((hit) => pickOf(hit, 'sample')),
       ],
       remark: () => `${counted(found.length, 'hit')} in ${counted(files.size, 'file')}`,
       labelGaps(gaps, room) {
         const hidden = gaps.map((gap) => {
-          const paths = groupsOf(
-            gap.flatMap((line) => pathAt.get(line) ?? []),
-            (path) => path,
-          );
-          const above = pathAt.get(lines[(gap[0]?.number ?? 0) - (lines[0]?.number ?? 0) - 1] as Line) ?? '';
+          const paths = groupsOf(gap, ({ number }) => pathAt[number - offset] ?? '');
+          paths.delete('');
+          const above = pathAt[(gap[0]?.number ?? 0) - offset - 1] ?? '';
           const more = paths.get(above)?.length ?? 0;
           paths.delete(above);
           return { more, files: [...paths].map(([path, { length }]) => ({ path, count: length })) };

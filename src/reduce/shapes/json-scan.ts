@@ -1,5 +1,8 @@
 import type { Span } from '../line.ts';
 
+/** Members past this many are not read, which holds memory level. */
+export const MAX_MEMBERS = 200_000;
+
 const QUOTE = 34;
 const COMMA = 44;
 const BACKSLASH = 92;
@@ -56,7 +59,7 @@ export function membersOf(text: string, { start, end }: Span): Span[] {
   let from = pastBlanks(text, start + 1);
   let depth = 0;
   let lastSeen = from;
-  for (let at = from; at < end && depth >= 0; at++) {
+  for (let at = from; at < end && depth >= 0 && members.length < MAX_MEMBERS; at++) {
     const unit = text.charCodeAt(at);
     if (unit === QUOTE) at = closingQuote(text, at, end - 1);
     else if (isOpening(unit)) depth++;

@@ -2,7 +2,7 @@ import type { Line, Span } from '../line.ts';
 import { counted } from '../markers.ts';
 import { type OddRecord, survey, talliesInWords } from '../odd-records.ts';
 import { MAX_PICKS, type Pick, type Purse, type Shape } from '../plan.ts';
-import { depthChange, membersOf, readJsonFields, valueStart } from './json-scan.ts';
+import { depthChange, MAX_MEMBERS, membersOf, readJsonFields, valueStart } from './json-scan.ts';
 import { type Document, documentOf } from './spans.ts';
 
 const OPENING = /^(?:[[{]\s*$|\{\s*"|\[\s*[[{"]|\[-?[\d.]+,)/;
@@ -47,7 +47,11 @@ function addCollection(outline: Outline, name: string, members: readonly Span[],
     if (/^[[{]/.test(value)) readJsonFields(value, visit);
     else visit('value', value.slice(0, 200).replace(/^"|"?,?$/g, ''));
   });
-  if (purse === 'head') outline.remarks.push(`${name}${counted(members.length, 'item')}${talliesInWords(tallies)}`);
+  const count =
+    members.length < MAX_MEMBERS
+      ? counted(members.length, 'item') + talliesInWords(tallies)
+      : `${MAX_MEMBERS} items or more`;
+  if (purse === 'head') outline.remarks.push(name + count);
   for (const record of odd.slice(0, MAX_ODD_RECORDS)) addOdd(outline, record);
   const [first, ...rest] = members;
   if (first) addValue(outline, first, purse, depth + 1);
