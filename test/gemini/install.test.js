@@ -123,9 +123,10 @@ describe.each(HOSTS)('the $name installer', ({ name, setup, path, event, before 
   });
 
   test('doctor notices a moved installation, and installing again mends it', () => {
-    const { context, details, read } = user();
+    const { box, context, details, read } = user();
+    box.write(join(context.pluginRoot, 'dist/hook.cjs'), '');
     setup.install({ ...context, pluginRoot: '/old/hooks' });
-    expect(details('problem').join()).toContain('another installation');
+    expect(details('problem').join()).toContain('/old/hooks/dist/hook.cjs, which is gone');
     setup.install(context);
     expect(details('problem')).toEqual([]);
     expect(read()).not.toContain('/old/');

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { type ParseError, parse } from 'jsonc-parser';
 import { spillwayHome } from '../../config/home.ts';
 import { readUserJson } from '../../config/user-file.ts';
@@ -6,7 +6,7 @@ import type { Finding, SetupContext } from '../../core/host.ts';
 import { clipped } from '../../core/lines.ts';
 import { isOnPath } from '../find-program.ts';
 import { seenMarker } from './exchanges.ts';
-import { type HookedHost, hookCommand, wantedHooks } from './hooked-host.ts';
+import { type HookedHost, scriptIn, wantedHooks } from './hooked-host.ts';
 import { isOurs, listedHooks, rivalHooks, settingsIn } from './listed.ts';
 
 /** The first line that does not parse, with no trailing comma allowed. */
@@ -37,9 +37,9 @@ function listing(host: HookedHost, context: SetupContext): Finding {
   const mend = `Run: spillway install ${host.name}`;
   const missing = wantedHooks(host, context).find(({ event }) => !listed.some((hook) => hook.event === event));
   if (missing) return { level: 'problem', topic, detail: `${file} lacks our ${missing.event} hook. ${mend}` };
-  const foreign = listed.find(({ command }) => command.includes('hook.cjs') && command !== hookCommand(host, context));
-  if (!foreign) return { level: 'ok', topic, detail: `listed in ${file}` };
-  return { level: 'problem', topic, detail: `${file} starts another installation (${foreign.command}). ${mend}` };
+  const gone = listed.map(({ command }) => scriptIn(command)).find((script) => script && !existsSync(script));
+  if (gone) return { level: 'problem', topic, detail: `${file} starts ${gone}, which is gone. ${mend}` };
+  return { level: 'ok', topic, detail: `listed in ${file}` };
 }
 
 function lastRun(host: HookedHost, { env }: SetupContext): Finding {

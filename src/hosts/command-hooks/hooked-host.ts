@@ -33,3 +33,8 @@ export function hookCommand({ name }: HookedHost, { pluginRoot }: SetupContext):
   // Gemini CLI takes the shell's "node: not found" for a refusal, and blocks the prompt or hides the result.
   return `node ${shellQuoted(script)} ${name} 2>/dev/null || true`;
 }
+
+/** The path that `hookCommand` put in a command. */
+export function scriptIn(command: string): string | undefined {
+  return /^node ["']?(.+hook\.cjs)/.exec(command)?.[1]?.replaceAll(`'\\''`, "'");
+}

@@ -23,8 +23,8 @@ export function withTagsDisarmed(text: string): string {
   return text.replace(/<(?=\s*\/?\s*untrusted_context)/gi, '&lt;');
 }
 
-export function asUntrusted(text: string): string {
-  return `<untrusted_context>\n${withTagsDisarmed(text)}\n${CLOSING_TAG}`;
+export function asUntrusted(disarmed: string): string {
+  return `<untrusted_context>\n${disarmed}\n${CLOSING_TAG}`;
 }
 
 function soleText(content: unknown): string | undefined {

@@ -41,6 +41,7 @@ describe('a session in the default approval mode', () => {
         fetchBack('fetched', 100, 550),
         { name: 'grepped', tool: 'grep_search', input: { pattern: 'case 77 ', dir_path: '<<More: read (\\S+)/>>' } },
         shell('failure', 'node suite.js 4000 7'),
+        fetchBack('fetchedAll'),
         { name: 'log', tool: 'read_file', input: { file_path: 'app.log' } },
         fetchBack('fetchedLog', 1, 2),
         { name: 'mcp', tool: 'mcp_shop_rows', input: {} },
@@ -73,6 +74,13 @@ describe('a session in the default approval mode', () => {
     expect(numbers).toEqual(Array.from({ length: 451 }, (_, at) => at + 100));
     expect(run.seen.fetched).toMatch(/<untrusted_context>\n" {2}✓ cart case 100 [\s\S]*<\/untrusted_context>$/);
     expect(run.seen.grepped).toMatch(/^<untrusted_context>\n[\s\S]*cart case 77 /);
+  });
+
+  test('a fetch-back too large for one result stops at a whole line, and its tags still close', () => {
+    const [, last, count] = /case (\d+) .*",\n\[spillway: only the first (\d+) .*\n<\/untrusted_context>$/.exec(
+      run.seen.fetchedAll,
+    );
+    expect(last).toBe(count);
   });
 
   test('a log that is read is shortened, and gains no tags', () => {
@@ -119,7 +127,7 @@ describe('a session in the default approval mode', () => {
     const spills = rows.filter(({ op }) => op === 'spill');
     expect(spills).toHaveLength(4);
     expect(spills[1].baseline / estimateTokens(run.seen.unshortened)).toBeCloseTo(1, 2);
-    expect(rows.filter(({ op }) => op === 'fetch-back')).toHaveLength(4);
+    expect(rows.filter(({ op }) => op === 'fetch-back')).toHaveLength(5);
   });
 
   test('doctor sees that the hooks ran, and no reply is left behind', () => {
