@@ -18,7 +18,15 @@ export interface Item {
 }
 
 export function memoryItem({ key, tags, content, priority, updatedAt }: Memory): Item {
-  return { kind: 'memory', name: key, labels: [key, ...tags], matched: content, text: content, priority, updatedAt };
+  return {
+    kind: 'memory',
+    name: key,
+    labels: [key, ...tags],
+    matched: content.normalize(),
+    text: content,
+    priority,
+    updatedAt,
+  };
 }
 
 /** Differs once the text does, so that a changed memory reaches a context that has its old form. */

@@ -48,7 +48,7 @@ export function recallCandidates(home: string, session: string, followUp: Follow
   let chars = 0;
   for (const { info, at } of promising) {
     if (opened.length === MAX_OPENED || chars > MAX_OPENED_CHARS) break;
-    const artifact = readIntactArtifact(home, info.id);
+    const artifact = isPointed || info.chars <= MAX_OPENED_CHARS ? readIntactArtifact(home, info.id) : undefined;
     if (!artifact) continue;
     chars += artifact.chars;
     opened.push({ at, source: sourceOf(artifact, `${artifact.lineCount} lines`) });

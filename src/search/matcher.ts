@@ -50,8 +50,8 @@ function wordStrength(word: string): StrengthAt {
 export function matcherOf(term: Term): Matcher {
   const [word = ''] = term.words;
   const pattern = new RegExp(patternOf(term), 'gi');
-  const strengthAt =
-    term.words.length > 1 || isUnspacedAt(word, 0) ? phraseStrength(term.spelling) : wordStrength(word);
+  const isPhrase = term.words.length > 1 || isUnspacedAt(word, 0);
+  const strengthAt = isPhrase ? phraseStrength(term.spelling) : wordStrength(word);
   return ({ text, starts }) => {
     const strengths = new Map<number, number>();
     let passage = 0;
@@ -61,6 +61,7 @@ export function matcherOf(term: Term): Matcher {
       const strength = strengthAt(text, match.index, pattern.lastIndex);
       if (strength > (strengths.get(passage) ?? 0)) strengths.set(passage, strength);
       if (strength === STRENGTH.exact) pattern.lastIndex = starts[passage + 1] ?? text.length;
+      else if (!isPhrase && strength > 0) pattern.lastIndex = Math.max(pattern.lastIndex, wordEnd(text, match.index));
     }
     return strengths;
   };

@@ -14,21 +14,26 @@ export interface Candidates {
   weights: Map<Term, number>;
 }
 
+/** A filter knows nothing of word order, so plain phrases are left out, or taken word by word if they are all there is. */
+function testable(terms: readonly Term[]): Term[] {
+  const others = terms.filter(({ kind }) => kind !== 'pair');
+  return others.length > 0
+    ? others
+    : terms.flatMap(({ words }) => words.map((word): Term => ({ words: [word], kind: 'word' })));
+}
+
+/** Adds the term's weight to each entry that may hold it, and gives that weight. */
+function addPromise(promises: Float32Array, term: Term, entries: readonly IndexEntry[]): number {
+  const test = filterTestOf(term);
+  const strengths = entries.map(({ filter }) => test(filter));
+  const weight = Math.log(1 + entries.length / (1 + strengths.reduce((sum, strength) => sum + strength, 0)));
+  for (let at = 0; at < promises.length; at++) promises[at] = (promises[at] ?? 0) + weight * (strengths[at] ?? 0);
+  return weight;
+}
+
 export function candidatesFor(terms: readonly Term[], entries: readonly IndexEntry[], project: string): Candidates {
   const promises = new Float32Array(entries.length);
-  const weights = new Map<Term, number>();
-  for (const term of terms) {
-    const test = filterTestOf(term);
-    const strengths = new Float32Array(entries.length);
-    let holders = 0;
-    entries.forEach(({ filter }, at) => {
-      strengths[at] = test(filter);
-      holders += strengths[at];
-    });
-    const weight = Math.log(1 + entries.length / (1 + holders));
-    for (let at = 0; at < promises.length; at++) promises[at] = (promises[at] ?? 0) + weight * (strengths[at] ?? 0);
-    weights.set(term, weight);
-  }
+  const weights = new Map(testable(terms).map((term) => [term, addPromise(promises, term, entries)]));
   const inOrder = entries
     .map((entry, at) => ({
       id: entry.id,

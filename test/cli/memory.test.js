@@ -21,6 +21,12 @@ test('a memory is saved, read, moved to another namespace and deleted', async ()
   expect(JSON.parse(stdout)).toMatchObject([{ key: 'api-base', tags: ['api', 'urls', 'v2'], priority: 'critical' }]);
 });
 
+test('piped text in another encoding is refused, not garbled', async () => {
+  const box = sandbox();
+  const { stderr } = await box.cli(['memory', 'save', 'menu'], { input: Buffer.from('café', 'latin1') });
+  expect([stderr, keysIn(box)]).toEqual([expect.stringContaining('not UTF-8'), []]);
+});
+
 test('saves made at the same moment are all kept', async () => {
   const box = sandbox();
   const keys = Array.from({ length: 12 }, (_, at) => `key-${at}`);

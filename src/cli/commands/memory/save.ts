@@ -17,6 +17,7 @@ export class MemorySaveCommand extends MemoryCommand {
       'It comes back when a prompt is about it, so put the subject in the key or a tag. A critical one is given to every session.',
     examples: [
       ['A fact', '$0 memory save api-base "Use https://api.example.com/v2" -t api -t urls'],
+      ['Content that starts with a dash', '$0 memory save hooks -- "--no-verify is not allowed"'],
       ['A rule, from a file', '$0 memory save deploy-rules -p critical < DEPLOY.md'],
     ],
   });
@@ -45,6 +46,8 @@ export class MemorySaveCommand extends MemoryCommand {
     const { stdin } = this.context;
     if (typed === '' && 'isTTY' in stdin && stdin.isTTY)
       throw new UserError('Give the content after the key, or pipe it in.');
-    return readStdin(stdin, MAX_MEMORY_CHARS * 4);
+    const piped = await readStdin(stdin, MAX_MEMORY_CHARS * 4);
+    if (piped.includes('\ufffd')) throw new UserError('The input is not UTF-8 text. Save it with the UTF-8 encoding.');
+    return piped;
   }
 }
