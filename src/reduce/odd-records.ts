@@ -10,7 +10,7 @@ export interface OddRecord<Item> {
   value: string;
 }
 
-export interface Survey<Item> {
+interface Survey<Item> {
   /** The oddest first. */
   odd: OddRecord<Item>[];
   /** For each field that takes only a few values, how often it takes each. */
@@ -133,7 +133,10 @@ export function survey<Item>(items: readonly Item[], readFields: FieldReader<Ite
   );
   const scores = new Map<Item, { record: OddRecord<Item>; score: number }>();
   for (const records of reasons) {
-    for (const [turn, record] of records.slice(0, EXAMPLES_PER_REASON).entries()) {
+    const farthestFirst = records.toSorted(
+      (a, b) => Math.abs(quantityOf(b.value)) - Math.abs(quantityOf(a.value)) || 0,
+    );
+    for (const [turn, record] of farthestFirst.slice(0, EXAMPLES_PER_REASON).entries()) {
       const score = (isAlarming(record) ? 4 : 1) / Math.sqrt(countOf(records)) / (1 + turn);
       const earlier = scores.get(record.item);
       scores.set(record.item, { record: earlier?.record ?? record, score: score + (earlier?.score ?? 0) });

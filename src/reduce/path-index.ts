@@ -2,7 +2,7 @@ import { groupsOf } from './lists.ts';
 import { counted } from './markers.ts';
 
 /** A file with something hidden, and how much, if that is worth saying. */
-export interface HiddenFile {
+interface HiddenFile {
   path: string;
   count?: number;
 }
@@ -23,46 +23,36 @@ function byName(files: readonly HiddenFile[]): string {
   return folders.join(', ');
 }
 
-function countsByFolder(
-  counts: Iterable<readonly [string, number]>,
-  fold: (path: string) => string,
-): Map<string, number> {
-  const folders = new Map<string, number>();
-  for (const [path, count] of counts) {
-    const folder = fold(path);
-    folders.set(folder, (folders.get(folder) ?? 0) + count);
+/** How many files lie under each folder at a depth. Gives undefined as soon as there are more than `limit` folders. */
+function countsAtDepth(files: readonly HiddenFile[], depth: number, limit: number): Map<string, number> | undefined {
+  const upToDepth = new RegExp(`^(?:[^/\\\\]*[/\\\\]){0,${depth}}`);
+  const counts = new Map<string, number>();
+  for (const { path } of files) {
+    const folder = upToDepth.exec(path)?.[0] ?? '';
+    if (counts.set(folder, (counts.get(folder) ?? 0) + 1).size > limit) return undefined;
   }
-  return folders;
+  return counts;
 }
 
-function byFolder(folders: Map<string, number>): string {
-  const files = [...folders.values()].reduce((sum, count) => sum + count, 0);
-  const entries = [...folders].map(([folder, count]) => ({ path: folder.slice(0, -1) || '.', count }));
-  return files === 0 ? '' : `${counted(files, 'file')} under ${byName(entries)}`;
+function byFolder(files: readonly HiddenFile[], depth: number, limit: number): string | undefined {
+  if (files.length === 0) return '';
+  const counts = countsAtDepth(files, depth, limit);
+  const folders = counts && [...counts].map(([folder, count]) => ({ path: folder.slice(0, -1) || '.', count }));
+  return folders && `${counted(files.length, 'file')} under ${byName(folders)}`;
 }
 
 /** Names the files of every gap if `room` allows, else their folders, as deep as fits, and at the least counts them. */
 export function indexOfPaths(gaps: readonly (readonly HiddenFile[])[], room: number): string[] {
-  const fitting = (names: number, labelled: () => string[]): string[] | undefined => {
-    const labels = names * MIN_CHARS_PER_NAME <= room ? labelled() : undefined;
-    return labels && labels.reduce((sum, label) => sum + label.length + 2, 0) <= room ? labels : undefined;
-  };
-  const named = fitting(gaps.flat().length, () => gaps.map(byName));
-  if (named) return named;
-  let folders = gaps.map((files) =>
-    countsByFolder(
-      files.map(({ path }) => [path, 1] as const),
-      folderOf,
-    ),
-  );
-  for (let depth = MAX_FOLDER_DEPTH; depth > 0; depth--) {
-    const upToDepth = new RegExp(`^(?:[^/\\\\]*[/\\\\]){0,${depth}}`);
-    folders = folders.map((counts) => countsByFolder(counts, (folder) => upToDepth.exec(folder)?.[0] ?? ''));
-    const labels = fitting(
-      folders.reduce((sum, { size }) => sum + size, 0),
-      () => folders.map(byFolder),
-    );
-    if (labels) return labels;
+  const maxNames = room / MIN_CHARS_PER_NAME;
+  const fits = (labels: (string | undefined)[]): labels is string[] =>
+    labels.reduce((sum, label) => sum + (label?.length ?? Number.POSITIVE_INFINITY) + 2, 0) <= room;
+  const named = gaps.map((files) => (files.length <= maxNames ? byName(files) : undefined));
+  if (fits(named)) return named;
+  let best = gaps.map((files) => (files.length > 0 ? counted(files.length, 'file') : ''));
+  for (let depth = 1; depth <= MAX_FOLDER_DEPTH; depth++) {
+    const labels = gaps.map((files) => byFolder(files, depth, maxNames));
+    if (!fits(labels) || labels.join() === best.join()) break;
+    best = labels;
   }
-  return gaps.map((files) => (files.length > 0 ? counted(files.length, 'file') : ''));
+  return best;
 }

@@ -13,7 +13,7 @@ const RULE_FILE = /^[^.].*\.jsonc?$/i;
 
 const BUILT_IN = import.meta.glob<{ default: OutputRule }>('../../rules/output/*.json', { eager: true });
 
-export type RuleLayer = 'project' | 'user' | 'built-in';
+type RuleLayer = 'project' | 'user' | 'built-in';
 
 export type RuleEntry = { name: string; layer: RuleLayer; path?: string } & (
   | { state: 'active' | 'replaced'; rule: OutputRule }

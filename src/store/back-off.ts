@@ -13,7 +13,7 @@ const MAX_WIDENING = 4;
 const HALF_LIFE_MS = 7 * DAY_MS;
 const MEMORY_MS = 4 * HALF_LIFE_MS;
 
-export type SetbackKind = keyof typeof WIDENING_BY_KIND;
+type SetbackKind = keyof typeof WIDENING_BY_KIND;
 
 function backOffFolder({ home, project }: Runtime): string {
   return join(projectFolder(home, project.key), 'back-off');

@@ -18,6 +18,13 @@ test.each([
   expect(reduced(lines, { ...DENOISE, maxLines })).toBeUndefined();
 });
 
+test('a line that merely follows a repeated warning is not noise', () => {
+  const warnings = times(3, () => 'WARN the cache is cold');
+  expect(reduced([passing(90), warnings, 'listening on 4100', passing(9)], DENOISE).body).toContain(
+    'listening on 4100',
+  );
+});
+
 test('a line cap is filled from the start, and keeps the ending', () => {
   const { body, shownLines } = reduced(
     times(900, (at) => `entry ${at + 1}`),

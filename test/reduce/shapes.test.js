@@ -120,6 +120,19 @@ test('a table aligned with spaces keeps its header and its odd rows', () => {
   for (const kept of ['RESTARTS', 'web-321-', 'web-77-']) expect(body).toContain(kept);
 });
 
+test.each(['kubectl get pods -o yaml', 'cat pods.yaml'])(
+  'an odd line of `%s` comes with its record’s name',
+  (subject) => {
+    const pod = (at) => [
+      '- metadata:',
+      `    name: web-${at}`,
+      '  status:',
+      `    phase: ${at === 93 ? 'Pending' : 'Running'}`,
+    ];
+    expect(preview(times(400, pod), { subject })).toMatch(/name: web-93\n.*\n +phase: Pending/);
+  },
+);
+
 test('a web page keeps its title and text, and drops scripts and navigation', () => {
   const script = `<script>${'track(1);'.repeat(4000)}</script><nav>${'<li>Some other page of this site</li>'.repeat(200)}</nav>`;
   const body = preview(
@@ -136,6 +149,14 @@ test('a long source file gives its start and its definitions', () => {
     '}',
   ]);
   expect(preview(source).match(/export function/g)).toHaveLength(40);
+});
+
+test('a crash between two source files is kept', () => {
+  const source = times(600, (at) => `fee_${at} = tariff(${at})`);
+  const crash = ['Traceback (most recent call last):', '  File "fee.py", line 3, in <module>', 'KeyError: 7'];
+  expect(preview([source, crash, source], { subject: 'cat fee.py; python fee.py; cat old.py' })).toContain(
+    crash.join('\n'),
+  );
 });
 
 test('one output may hold several shapes in turn', () => {

@@ -1,6 +1,6 @@
 import { indentOf, isBlank, type Line } from '../line.ts';
 import { bothEnds } from '../lists.ts';
-import type { Block } from './blocks.ts';
+import { type Block, isLocated } from './blocks.ts';
 
 /** A block's lines by how much they tell. Blank lines are in none of the three. */
 export interface Parts {
@@ -14,7 +14,7 @@ export interface Parts {
 
 const POINTER = /^[\s|│:·╵]{0,200}[\^~━─┬-]/;
 const MARKED_CODE = /^\s{0,20}[>❯→]/;
-const LOCATED = /^[^\s:]{1,300}:\d+:\d/;
+
 const CORE_PLAIN_LINES = 4;
 const CORE_NOTES = 2;
 
@@ -67,7 +67,7 @@ export function partsOf({ header, body, leadIn }: Block): Parts {
     : [];
   const moreFrames = hasProjectFrame
     ? project.flatMap((stack) => stack.slice(2, 3)).flat()
-    : [...inStacks].slice(0, LOCATED.test(header.text) ? 0 : 1);
+    : [...inStacks].slice(0, isLocated(header) ? 0 : 1);
 
   const rest = body.filter((line) => !inStacks.has(line) && !isBlank(line));
   const withRole = (...roles: Line['role'][]): Line[] => rest.filter(({ role }) => roles.includes(role));

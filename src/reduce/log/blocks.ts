@@ -13,6 +13,7 @@ export interface Block {
 }
 
 const TIMESTAMP = /^.{0,60}?\d\d:\d\d:\d\d/;
+const LOCATION = /^[^\s:]{1,300}\.\w{1,6}:\d+:/;
 const STATES_A_VALUE = /^[\s#]{0,24}(?:[A-Za-z]|> {3})/;
 const MAX_BODY_LINES = 400;
 const MAX_WARNING_LINES = 40;
@@ -21,6 +22,11 @@ const HEADING_REACH = 60;
 
 export function isTimestamped({ text }: Line): boolean {
   return TIMESTAMP.test(text);
+}
+
+/** Whether a line starts with a place in a file, as a compiler’s do. */
+export function isLocated({ text }: Line): boolean {
+  return LOCATION.test(text);
 }
 
 function endsEveryBlock({ role }: Line): boolean {
@@ -34,7 +40,7 @@ function continuesWarning({ header, body }: Block, line: Line): boolean {
   if (indentOf(line) > indentOf(header)) return !(isAfterBlank && line.role === 'error');
   if (isAfterBlank) return line.role === 'code';
   if (line.role === 'error' || line.role === 'suspect' || isTimestamped(line)) return false;
-  return line.role !== undefined || body.length === 0 || body.at(-1)?.role === 'code';
+  return line.role !== undefined || (body.length === 0 && isLocated(header)) || body.at(-1)?.role === 'code';
 }
 
 /** An error message belongs to the failure above it, unless the two are peers, such as records of one log. */
@@ -85,6 +91,12 @@ function leadInOf(lines: readonly Line[], at: number, floor: number, isRoutine: 
   return leadIn;
 }
 
+/** A heading holds until other business begins, though a few lines, such as quoted source, may come right after it. */
+function endsHeading(heading: Line, line: Line): boolean {
+  if (line.role) return endsEveryBlock(line);
+  return line.number > heading.number + 3 && indentOf(line) === 0 && !isBlank(line);
+}
+
 /** Finds every failure and warning. A block runs on until the output goes back to its routine. */
 export function blocksIn(lines: readonly Line[], { countOf, familyCountOf }: Census): Block[] {
   const failures = lines.filter(({ role }) => role === 'failure' || role === 'error').length;
@@ -117,9 +129,7 @@ export function blocksIn(lines: readonly Line[], { countOf, familyCountOf }: Cen
       if (!isItem) open = block;
       floor = at + 1;
     } else if (role === 'heading') heading = line;
-    else if (heading && endsEveryBlock(line)) heading = undefined;
-    else if (heading && !role && line.number > heading.number + 3 && indentOf(line) === 0 && !isBlank(line))
-      heading = undefined;
+    else if (heading && endsHeading(heading, line)) heading = undefined;
   }
   return blocks;
 }

@@ -17,7 +17,7 @@ export interface Rule {
   isGeneral: boolean;
 }
 
-export interface RuleSource {
+interface RuleSource {
   prefixes?: readonly string[];
   patterns: Partial<Record<Role, readonly string[]>>;
 }
@@ -28,7 +28,7 @@ export interface Capture {
   origin: string;
 }
 
-export interface Classification {
+interface Classification {
   /** The rule that recognised most lines. */
   rule: string;
   captures: Map<Line, Capture>;

@@ -32,7 +32,7 @@ interface Details {
   context: Line[];
 }
 
-export interface FailurePlan {
+interface FailurePlan {
   picks: Pick[];
   remark: (isShown: IsShown) => string | undefined;
 }

@@ -1,7 +1,7 @@
 import { isBlank, type Line, windowOf } from '../line.ts';
-import { groupsOf, spreadOver } from '../lists.ts';
+import { groupsOf, smallestFirst, spreadOver } from '../lists.ts';
 import { survey } from '../odd-records.ts';
-import { MAX_PICKS, type Pick, picksOf } from '../plan.ts';
+import { MAX_PICKS, type Pick, type Purse, picksOf } from '../plan.ts';
 
 const WORD = /(?<![\w./@-])[A-Za-z\u00c0-\u1fff]{3,30}(?![\w/@-]|\.\w)|[\u2e80-\ud7ff]{2}/g;
 const MAX_KINDS_WEIGHED = 10_000;
@@ -10,6 +10,11 @@ const MIN_ROWS = 30;
 /** A template or a word that occurs this often or less is rare. */
 const FEW = 3;
 const MIN_NOVELTY = 0.3;
+const MAX_NOVEL_LINES = 60;
+const MIN_EXAMPLE_CHARS = 20;
+const RECORD_NAME = /^[\s"<-]{0,24}(?:name|id|title)"?\s{0,24}[:=>]/i;
+const RECORD_REACH_LINES = 40;
+const MAX_NAMED = 8;
 const MAX_SUSPECTS = 12;
 const MAX_EXAMPLES = 3;
 const MIN_COMMON_LINES = 10;
@@ -49,34 +54,54 @@ function oddRows(lines: readonly Line[]): Line[] {
     .map(({ item }) => item.line);
 }
 
+/** In output of one record over several lines, such as YAML, an odd line is of use only with its record's name. */
+function withRecordNames(found: readonly Line[], lines: readonly Line[]): Pick[] {
+  return found.slice(0, MAX_NAMED).flatMap((line) => {
+    const at = lines.indexOf(line);
+    const name = lines.slice(Math.max(0, at - RECORD_REACH_LINES), at).findLast(({ text }) => RECORD_NAME.test(text));
+    return name ? { purse: 'context', lines: [name, line] } : [];
+  });
+}
+
+function exampleOf(purse: Purse, kind: readonly Line[]): Pick[] {
+  return kind.length > FEW ? [{ purse, lines: kind.slice(0, 1), alike: kind.length }] : picksOf(purse, kind);
+}
+
+function isWorthAnExample([first]: readonly Line[]): boolean {
+  return first !== undefined && !first.role && first.text.trim().length >= MIN_EXAMPLE_CHARS;
+}
+
 /** Picks for the lines that belong to no failure or warning: the suspicious, the odd, the rare, and one of each routine. */
 export function rarePicks(
   lines: readonly Line[],
-  allKinds: Iterable<readonly Line[]>,
+  allKinds: readonly Line[][],
   isLoose: (line: Line) => boolean,
 ): Pick[] {
-  const kinds = [...allKinds]
-    .map((kind) => kind.filter((line) => isLoose(line) && !isBlank(line)))
-    .filter((kind) => kind.length > 0);
-  const example = (purse: Pick['purse'], kind: readonly Line[]): Pick[] =>
-    kind.length > FEW ? [{ purse, lines: kind.slice(0, 1), alike: kind.length }] : picksOf(purse, kind);
-  const bySize = kinds.toSorted((a, b) => a.length - b.length);
+  const isWanted = (line: Line): boolean => isLoose(line) && !isBlank(line);
+  const kinds = smallestFirst(allKinds.map((kind) => kind.filter(isWanted)).filter((kind) => kind.length > 0));
+  const loose = lines.slice(-MAX_LINES_SURVEYED).filter(isWanted);
   const novel = new Set(mostNovel(kinds));
-  const suspects = bySize.filter((kind) => kind[0]?.role === 'suspect').slice(0, MAX_PICKS);
+  // Where every other line is novel, as in a manual, novelty singles nothing out.
+  const rare = [...novel].slice(0, novel.size > MAX_NOVEL_LINES && novel.size > lines.length / 5 ? FEW : MAX_PICKS);
+  const suspects = kinds.filter((kind) => kind[0]?.role === 'suspect').slice(0, MAX_PICKS);
   // Many lines that sound like trouble, in words that are used all over, are most likely the names of tests.
   const isConvincing = (kind: readonly Line[]): boolean =>
     suspects.length <= MAX_SUSPECTS || kind.length > FEW || novel.has(kind[0] as Line);
-  const common = bySize
-    .filter((kind) => kind.length >= MIN_COMMON_LINES && !kind[0]?.role && /\w{3}/.test(kind[0]?.text ?? ''))
+  const routines = kinds.filter((kind) => kind.length > FEW && isWorthAnExample(kind));
+  const uncommon = routines.filter((kind) => kind.length < loose.length / 50).slice(0, MAX_EXAMPLES);
+  const common = routines
+    .filter((kind) => kind.length >= MIN_COMMON_LINES)
     .slice(-MAX_EXAMPLES)
     .reverse();
-  const loose = lines.slice(-MAX_LINES_SURVEYED).filter((line) => isLoose(line) && !isBlank(line));
-  const uncommon = bySize.filter((kind) => kind.length > FEW && kind.length < loose.length / 50).slice(0, MAX_EXAMPLES);
-  return [
-    ...suspects.filter(isConvincing).flatMap((kind) => example('odd', kind)),
+  const odd = [
+    ...suspects.filter(isConvincing).flatMap((kind) => exampleOf('odd', kind)),
     ...picksOf('odd', oddRows(loose)),
-    ...picksOf('rare', [...novel]),
-    ...uncommon.flatMap((kind) => example('rare', kind)),
-    ...common.flatMap((kind) => example('repeats', kind)),
+  ];
+  return [
+    ...odd,
+    ...picksOf('rare', rare),
+    ...withRecordNames([...odd.flatMap((pick) => pick.lines), ...rare], lines),
+    ...uncommon.flatMap((kind) => exampleOf('rare', kind)),
+    ...common.flatMap((kind) => exampleOf('repeats', kind)),
   ];
 }

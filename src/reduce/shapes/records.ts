@@ -10,6 +10,7 @@ const DELIMITERS = ['\t', '|', '│', ',', ';'];
 const RULER = /^[-+=|: ─┼├┤]+$/;
 const FIRST_ROWS = 4;
 const RECORD_WIDTH_CHARS = 700;
+const MAX_COLUMNS = 200;
 const MAX_ROW_CHARS = 5000;
 const TROUBLE_LEVEL = /"(?:level|severity|levelname)": ?(?:[456]0|"(?:warn|err|fatal|crit|panic))/i;
 const MESSAGE = /"(?:msg|message|event)": ?"([^"]{0,200})/;
@@ -68,7 +69,7 @@ export const jsonLines: Shape = {
 };
 
 function cellsOf(text: string, delimiter: string): string[] {
-  const cells = text.slice(0, MAX_ROW_CHARS).split(delimiter);
+  const cells = text.slice(0, MAX_ROW_CHARS).split(delimiter, MAX_COLUMNS);
   if (delimiter !== ',' || !text.includes('"')) return cells;
   const joined: string[] = [];
   let isOpen = false;

@@ -12,6 +12,7 @@ const TEXT_FILE =
   /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|scala|swift|[ch](?:pp|c)?|cs|rb|php|exs?|erl|lua|pl|r|sh|zsh|sql|s?css|vue|svelte|html|mdx?|rst|toml|ya?ml|ini|tf|proto|gradle)(?![\w.])|(?:Make|Docker)file/i;
 const TITLE = /^#{1,4} \S|^[A-Z][A-Z ]{2,40}$/;
 const LINK_ONLY = /^\s{0,8}(?:[-*] )?!?\[[^\]]{0,100}\]\([^)]{0,300}\)\s?$/;
+const ENDING_LINES = 5;
 const PARAGRAPH_WIDTH_CHARS = 1500;
 
 export function isDefinition(text: string): boolean {
@@ -45,6 +46,7 @@ export function writtenTextPicks(lines: readonly Line[], { tool }: Hints): Pick[
   const prose = tool === 'fetch' ? lines.filter((line) => !isBlank(line) && !LINK_ONLY.test(line.text)) : [];
   return [
     ...(tool === 'fetch' ? picksOf('head', outline) : prefixPicksOf('head', lines)),
+    ...picksOf('tail', lines.slice(-ENDING_LINES).reverse()),
     ...picksOf('body', prose, PARAGRAPH_WIDTH_CHARS),
     ...picksOf(
       'body',

@@ -15,7 +15,7 @@ function aboutOf(entry: RuleEntry): string {
 }
 
 export class RulesListCommand extends ReportCommand {
-  static override paths = [['rules', 'list'], ['rules']];
+  static override paths = [['rules', 'list']];
   static override usage = Command.Usage({
     category: GROUPS.try,
     description: 'List the rules that recognise tools’ output',
