@@ -1,10 +1,7 @@
-import { basename } from 'node:path';
 import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Exchange } from '../../core/host.ts';
 import { MAX_REPLACEMENT_CHARS } from '../../core/limits.ts';
-import { readArtifact } from '../../store/artifacts.ts';
-import { artifactPath } from '../../store/layout.ts';
 import { withoutWrapping } from '../in-process.ts';
 import type { FinishedCall, RunContext } from './api.ts';
 import { type Host, originOf } from './host.ts';
@@ -13,12 +10,7 @@ import { hostCap, roomFor } from './host-view.ts';
 import { obstacleToFetchBack } from './policy.ts';
 import { callKey, processMemory, take } from './process-memory.ts';
 import { innerCall, openResult } from './tool-results.ts';
-import { marked } from './untrusted.ts';
-
-function isStoredPage(path: string, home: string): boolean {
-  const id = basename(path, '.json');
-  return path === artifactPath(home, id) && readArtifact(home, id)?.tool === 'web_fetch';
-}
+import { isStoredPage, marked } from './untrusted.ts';
 
 /** `text` is the result as the host handed it over. The reply is the text to send in its place, if any. */
 export function afterCall(

@@ -65,6 +65,7 @@ type SessionRef = Pick<RunContext, 'agentId' | 'sessionKey'>;
 
 export interface OpenClawApi {
   pluginConfig?: Record<string, unknown>;
+  lifecycle: { onDispose?(cleanUp: () => void): void };
   logger: { info(message: string): void };
   runtime: {
     config: { current(): OpenClawConfig };

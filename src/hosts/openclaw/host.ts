@@ -1,4 +1,6 @@
+import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
+import type { Exchange } from '../../core/host.ts';
 import type { OpenClawApi, RunContext } from './api.ts';
 import type { HostModules } from './host-modules.ts';
 import { processMemory } from './process-memory.ts';
@@ -11,6 +13,8 @@ export interface Host {
   /** Absent in a release whose modules we cannot find. */
   modules?: HostModules;
   env: NodeJS.ProcessEnv;
+  /** Takes a call through the pipeline, with the plugin's settings. It never throws. */
+  ask(decode: () => Exchange<Runtime> | undefined): Promise<unknown>;
 }
 
 export function originOf({ api: { runtime } }: Host, context: RunContext, cwd = context.workspaceDir): Origin {

@@ -14,7 +14,6 @@ export interface ProcessMemory {
   /** Commands as the model wrote them, by call. */
   rewritten: LRUCache<string, string>;
   commands: LRUCache<string, CommandRecord>;
-  stopListening?: () => void;
 }
 
 const KEY = Symbol.for('spillway.openclaw.1');

@@ -1,3 +1,8 @@
+import { basename } from 'node:path';
+import { sessionArtifacts } from '../../store/artifact-index.ts';
+import { readArtifact } from '../../store/artifacts.ts';
+import { artifactPath } from '../../store/layout.ts';
+
 const MARKED =
   /^([\s\S]*?<<<EXTERNAL_UNTRUSTED_CONTENT id="(\w+)">>>\n[\s\S]*?\n---\n)([\s\S]*)(\n<<<END_EXTERNAL_UNTRUSTED_CONTENT id="\2">>>[\s\S]*)$/;
 
@@ -11,4 +16,14 @@ export function splitAtMarkers(text: string): { opening: string; body: string; c
 export function marked(text: string): string {
   const id = crypto.randomUUID().replaceAll('-', '').slice(-16);
   return `<<<EXTERNAL_UNTRUSTED_CONTENT id="${id}">>>\nSource: Web Fetch\n---\n${text}\n<<<END_EXTERNAL_UNTRUSTED_CONTENT id="${id}">>>`;
+}
+
+export function isStoredPage(path: string, home: string): boolean {
+  const id = basename(path, '.json');
+  return path === artifactPath(home, id) && readArtifact(home, id)?.tool === 'web_fetch';
+}
+
+/** Whether text that we add to a prompt recalls lines of a fetched page. */
+export function quotesStoredPage(text: string, home: string, session: string): boolean {
+  return sessionArtifacts(home, session).some(({ id, tool }) => tool === 'web_fetch' && text.includes(id));
 }

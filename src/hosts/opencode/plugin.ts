@@ -21,7 +21,9 @@ interface Session {
 }
 
 function typedText({ parts }: UserMessage): string {
-  return parts.flatMap(({ type, text, synthetic }) => (type === 'text' && !synthetic ? [text] : [])).join('\n');
+  const typed = parts.flatMap(({ type, text, synthetic }) => (type === 'text' && !synthetic ? [text] : [])).join('\n');
+  // `opencode run` puts quotes around an argument that has spaces.
+  return /^"[^"]*"$/.test(typed.replaceAll('\\"', '')) ? typed.slice(1, -1).replaceAll('\\"', '"') : typed;
 }
 
 export function opencodeHooks(

@@ -37,3 +37,5 @@ const spillway = (args, options) => run(process.execPath, [join(plugin, 'dist/cl
 for (const [name, text] of Object.entries(scenario.files ?? {})) write(join(project, name), text);
 const { play } = await import(player);
 write(join(root, 'report.json'), await play(scenario, { ...places, env, write, run, spillway }));
+// A player may leave a server running, which ends with the namespace.
+process.exit();

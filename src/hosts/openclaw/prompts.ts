@@ -1,0 +1,36 @@
+import type { Runtime } from '../../config/runtime.ts';
+import type { Exchange } from '../../core/host.ts';
+import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
+import { contextFrom, type SessionStep } from '../in-process.ts';
+import type { RunContext } from './api.ts';
+import { type Host, originOf } from './host.ts';
+import { marked, quotesStoredPage } from './untrusted.ts';
+
+function exchangeFor(host: Host, step: SessionStep, context: RunContext, maxContextChars: number): Exchange<Runtime> {
+  const origin = originOf(host, context);
+  const can = { rewrite: 'none', replace: false, maxContextChars } as const;
+  const { event, reply } = contextFrom({ ...step, origin, can }, (notice) => host.api.logger.info(notice));
+  return {
+    event,
+    reply(decision, runtime) {
+      const text = reply(decision, runtime);
+      return typeof text === 'string' && quotesStoredPage(text, runtime.home, origin.session) ? marked(text) : text;
+    },
+  };
+}
+
+export function followSessions(host: Host): void {
+  const { api } = host;
+  const tell = (step: SessionStep, context: RunContext, room = MAX_CONTEXT_CHARS): Promise<unknown> =>
+    host.ask(() => exchangeFor(host, step, context, room));
+
+  api.on('before_prompt_build', async ({ prompt, currentUserMessage: text = prompt }, context) => {
+    // What we add lasts for one turn, so each turn is a new context. What every turn gets goes where it can be cached.
+    const appendSystemContext = await tell({ kind: 'session-start', source: 'startup' }, context);
+    const appendContext = context.trigger === 'user' ? await tell({ kind: 'prompt', text }, context) : undefined;
+    return { appendSystemContext, appendContext };
+  });
+  // Nothing can be added at these two. They need no permission, so the store is pruned even where prompts are closed.
+  api.on('session_start', (_event, context) => tell({ kind: 'session-start', source: 'resume' }, context, 0));
+  api.on('session_end', (_event, context) => tell({ kind: 'session-end' }, context, 0));
+}

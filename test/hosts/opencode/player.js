@@ -1,0 +1,29 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { chatCompletions } from '../support/chat-completions.js';
+import { startModel } from '../support/model-server.js';
+
+/** Sends each of `prompts` in one session. `before` lists Spillway commands to run first, and `settings` is opencode's. */
+export async function play(scenario, { home, env, write, run, spillway }) {
+  const { modules, prompts, settings, before = [] } = scenario;
+  const model = await startModel(chatCompletions, scenario);
+  const config = join(home, '.config/opencode');
+  const mock = {
+    npm: '@ai-sdk/openai-compatible',
+    options: { baseURL: `${model.url}/v1`, apiKey: 'made-up' },
+    models: { m: { limit: { context: 200_000, output: 4096 } } },
+  };
+  write(join(config, 'opencode.json'), { model: 'mock/m', provider: { mock }, ...settings });
+  // At every start the client tries to download its plugin library, unless it finds it installed.
+  const dependencies = { '@opencode-ai/plugin': '1.19.3' };
+  write(join(config, 'package.json'), { dependencies });
+  write(join(config, 'package-lock.json'), { lockfileVersion: 3, packages: { '': { dependencies } } });
+  symlinkSync(modules, join(config, 'node_modules'));
+  env.OPENCODE_DISABLE_MODELS_FETCH = '1';
+
+  for (const args of before) await spillway(args);
+  const client = join(modules, `opencode-linux-${process.arch}/bin/opencode`);
+  const runs = [];
+  for (const prompt of prompts) runs.push(await run(client, ['run', ...(runs.length ? ['--continue'] : []), prompt]));
+  return { runs, ...model.finish() };
+}

@@ -1,0 +1,20 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { execa } from 'execa';
+
+const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
+
+/** Installs the packages pinned in a test folder, unless they are there. Gives its node_modules. */
+export async function installClient(folderUrl, options = {}) {
+  const folder = fileURLToPath(folderUrl);
+  const modules = join(folder, 'node_modules');
+  const isThere = ([name, version]) => {
+    const manifest = join(modules, name, 'package.json');
+    return existsSync(manifest) && readJson(manifest).version === version;
+  };
+  if (!Object.entries(readJson(join(folder, 'package.json')).dependencies).every(isThere)) {
+    await execa('npm', ['ci', '--no-audit', '--no-fund'], { cwd: folder, ...options });
+  }
+  return modules;
+}
