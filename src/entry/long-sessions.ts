@@ -3,7 +3,7 @@ import { checkpointNotice } from '../compression/checkpoint/notice.ts';
 import { readState } from '../compression/checkpoint/session-state.ts';
 import { readCheckpoint } from '../compression/checkpoint/store.ts';
 import { adviseBetweenTurns } from '../compression/sweep/advise.ts';
-import { sweepAtCompaction } from '../compression/sweep/at-compaction.ts';
+import { chargeReread, sweepAtCompaction } from '../compression/sweep/at-compaction.ts';
 import { isDisabled, spillwayHome } from '../config/home.ts';
 import { openRuntime, type Runtime } from '../config/runtime.ts';
 import type { Origin } from '../core/events.ts';
@@ -25,6 +25,7 @@ const HANDLERS: {
     notice: checkpointNotice(runtime, origin, readCheckpoint(checkpoint), false),
   }),
   sweep: sweepAtCompaction,
+  reread: chargeReread,
   saved: ({ home }, { session }) => ({ isWaiting: readState(home, session).waiting === 'save' }),
   advise: (runtime, origin, limits) => adviseBetweenTurns(runtime, origin, { ...limits, canAct: true }),
 };

@@ -3,7 +3,7 @@ import type { On } from '../hosts/claude-code/mod/engine.ts';
 import { onActivity } from '../hosts/claude-code/mod/long-sessions/bridge.ts';
 import { onCompact } from '../hosts/claude-code/mod/long-sessions/compaction.ts';
 import type { SessionOn } from '../hosts/claude-code/mod/long-sessions/engine.ts';
-import { onEdit, onSweepCommand } from '../hosts/claude-code/mod/long-sessions/sweep.ts';
+import { onEdit, onRead, onSweepCommand } from '../hosts/claude-code/mod/long-sessions/sweep.ts';
 import { onSaveCommand, onTurnEnd } from '../hosts/claude-code/mod/long-sessions/turns.ts';
 import { onAppend, onResult } from '../hosts/claude-code/mod/results.ts';
 import { onBeforeCall, onCheck } from '../hosts/claude-code/mod/rewrites.ts';
@@ -25,4 +25,5 @@ export function register(on: On & SessionOn): void {
   on('command.run', { command: 'spillway:save' }, onSaveCommand);
   on('command.run', { command: 'spillway:sweep' }, onSweepCommand);
   on('tool.call', { tool: ['Write', 'Edit', 'MultiEdit'] }, onEdit);
+  on('tool.call', { tool: 'Read' }, onRead);
 }

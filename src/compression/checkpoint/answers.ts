@@ -15,6 +15,7 @@ const PICKS = [
   `(?:(?<!\\b(?:issue|pr|bug|ticket|fixes|closes) )#|\\b(?:option|question|item|number) )${NUMBER}`,
   `^(?:${JOINED}+|${NUMBER})(?: please)?${END}`,
   '(?:^|[\\n,;.] ?)(\\d{1,2})(?:[.):=]\\s|\\s?-\\s|[a-d]\\b| (?:yes|no)\\b)',
+  `\\b(?:yes|no)(?: to| on)? (?:${JOINED}+|${NUMBER})`,
 ].map((pattern) => new RegExp(pattern, 'g'));
 const MAX_READ_CHARS = 2000;
 
@@ -40,7 +41,7 @@ export function answerIndex({ text, labels }: AskingList, replies: readonly stri
   const questions = items.filter(({ asks }) => asks);
   const picked = new Set<number>();
   return replies.findIndex((typed) => {
-    const reply = typed.slice(0, MAX_READ_CHARS).trim().toLowerCase();
+    const reply = typed.slice(0, MAX_READ_CHARS).split('```', 1)[0]?.trim().toLowerCase() ?? '';
     if (BARE_VERDICT.test(reply) || VERDICT.test(reply) || RECOMMENDATIONS.test(reply)) return true;
     const opensWith = (label: string): boolean =>
       reply.startsWith(label) && /^(?:$|[ ,.])/.test(reply.slice(label.length));

@@ -2,10 +2,10 @@ import type { Message } from '../../core/conversation.ts';
 import { cutAt, markdownLines } from './quoting.ts';
 
 const MAX_LIST_CHARS = 2000;
-const ITEM = /^( {0,3})(?:\*\*)?(\d{1,2})[.)](?:\*\*)?\s/;
+const ITEM = /^ {0,3}(?:\*\*)?(\d{1,2})[.)](?:\*\*)?\s/;
 const HEADING = /^#{1,6} /;
 const QUESTION = /[?？](?![\w.=?])/;
-const RECOMMENDATION = /\b(?:recommend\w*|recs?|suggest(?:ed)?|I(?:['’]d| would) (?:go|pick|choose))\b/i;
+const RECOMMENDATION = /\b(?:recommend\w*|recs?|I (?:would )?suggest|I(?:['’]d| would) (?:go|pick|choose|suggest))\b/i;
 const CHOOSING = /\b(?:which|choose|pick|prefer|options?)\b/i;
 
 export const QUESTION_TOOL = 'AskUserQuestion';
@@ -26,6 +26,8 @@ interface NumberedList {
   after: string;
 }
 
+const indentOf = (line: string): number => line.replaceAll('\t', '    ').search(/\S/);
+
 function numberedLists(message: string): NumberedList[] {
   const lists: NumberedList[] = [];
   let open: NumberedList | undefined;
@@ -36,9 +38,9 @@ function numberedLists(message: string): NumberedList[] {
       isAfterBlank = true;
       continue;
     }
-    const [, indent, digits] = (inCode ? undefined : ITEM.exec(text)) ?? [];
+    const [, digits] = (inCode ? undefined : ITEM.exec(text)) ?? [];
     const number = Number(digits);
-    const isNested = open !== undefined && /^\s{2}/.test(text) && (!indent || number !== open.lastNumber + 1);
+    const isNested = open !== undefined && indentOf(text) > indentOf(open.lines[0] ?? '') + 1;
     const isItem = digits !== undefined && !isNested;
     if (isItem && (!open || (number <= open.lastNumber && open.lastNumber > 1))) {
       open = { lines: [], items: 0, lastNumber: number, before: previous, after: '' };

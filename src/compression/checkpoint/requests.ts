@@ -27,5 +27,7 @@ export function quoteRequests(messages: readonly Message[], roomChars: number): 
     room -= text.length + SEPARATOR.length;
   }
   const quoted = fenced(typed.flatMap((message) => chosen.get(message) ?? []).join(SEPARATOR));
-  return chosen.size > 0 ? `Some of the user's messages, oldest first. The summary says what is done:\n${quoted}` : '';
+  return chosen.size > 0
+    ? `Earlier messages of the user's, oldest first. They are not new; the summary says what still stands:\n${quoted}`
+    : '';
 }

@@ -15,6 +15,8 @@ const stateSchema = z.object({
   restore: z.optional(z.string()),
   /** What has been offered since the latest summary. */
   offered: z.optional(z.array(z.string())),
+  /** How many requests the session had made when `auto` last acted, whether or not that succeeded. */
+  actedAfter: z.optional(z.number()),
   /** What sweeps have freed since the latest summary. */
   sweptTokens: z.optional(z.number()),
 });

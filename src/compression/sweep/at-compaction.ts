@@ -4,9 +4,12 @@ import type { Origin } from '../../core/events.ts';
 import { readContextRows } from '../../hosts/claude-code/context-rows.ts';
 import type { Requests } from '../../hosts/claude-code/mod/long-sessions/protocol.ts';
 import { conversationOf, sweptRows } from '../../hosts/claude-code/swept-rows.ts';
+import { recordInLedger } from '../../store/ledger.ts';
 import { readingStart } from '../checkpoint/dialogue.ts';
 import { readableTranscript } from '../checkpoint/dialogue-log.ts';
 import { roughTokens } from '../checkpoint/quoting.ts';
+import { pathOf } from '../policy/choose-sweep.ts';
+import { SWEEP_RULE } from './keep-item.ts';
 import { planSweep } from './plan.ts';
 import { sweep } from './sweep.ts';
 import { pricedRequests, weighSession } from './weigh.ts';
@@ -28,9 +31,20 @@ export function sweepAtCompaction(
     weighSession(runtime, origin.session, pricedRequests(runtime, transcript), plan, true)?.action === 'sweep';
   if (!isAsked && !isBest()) return {};
   return {
-    rows: sweep(runtime, { ...origin, model: context.model }, plan, (stubs) =>
-      sweptRows(rows, stubs, context.plainReplies),
-    ),
+    rows: sweep(runtime, { ...origin, model: context.model }, plan, (stubs) => sweptRows(rows, stubs, context)),
+    files: plan.items.flatMap(({ call }) => (call.name === 'Read' && pathOf(call)) || []),
     notice: `Swept ${counted(plan.items.length, 'old result')} to artifacts: about ${roughTokens(plan.freedTokens)} tokens less.`,
   };
+}
+
+export function chargeReread(runtime: Runtime, origin: Origin, { callId, tokens }: Requests['reread']['ask']): object {
+  recordInLedger(runtime, origin, {
+    op: 'fetch-back',
+    callId,
+    tool: 'Read',
+    rule: SWEEP_RULE,
+    baseline: 0,
+    returned: tokens,
+  });
+  return {};
 }

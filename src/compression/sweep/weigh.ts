@@ -50,7 +50,8 @@ export function weighSession(
   const [first, latest] = [requests[0], requests.at(-1)];
   if (!first || !latest) return undefined;
   const opened = requests.findLastIndex(({ opensContext }) => opensContext);
-  const { sweptTokens } = readState(runtime.home, session);
+  const { sweptTokens, actedAfter = 0 } = readState(runtime.home, session);
+  const changedAfter = Math.max(opened, actedAfter);
   const prices = loadPrices(runtime.home);
   return decideLongSession({
     contextTokens: latest.contextTokens + latest.usage.output,
@@ -59,8 +60,8 @@ export function weighSession(
     prices: latest.prices,
     cache: cacheOf(requests, runtime.now()),
     requests: requests.length,
-    requestsSinceChange: opened > 0 ? requests.length - opened : undefined,
-    lastChange: sweptTokens ? 'sweep' : 'summary',
+    requestsSinceChange: changedAfter > 0 ? requests.length - changedAfter : undefined,
+    lastChange: sweptTokens && opened >= actedAfter ? 'sweep' : 'summary',
     sweptTokens,
     spent: total(requests, ({ usage }) => costOf(prices, usage) ?? 0),
     maxRisk: runtime.settings['longSessions.maxRisk'],

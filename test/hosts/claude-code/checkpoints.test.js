@@ -31,6 +31,7 @@ describe.each(Object.values(CLIENTS))('%s', (client) => {
         prompt: [`${RULE} We start today.`, REQUEST, 'Look at the logs first', 'And the tests', 'And the docs'],
         steps: [DONE, { text: `Some questions:\n\n${LIST}` }, ...round, ...round, ...round],
         branches: { [FORK]: [] },
+        env: { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '200000' },
       },
       client,
     );

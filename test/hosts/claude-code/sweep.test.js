@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { PLUGIN } from '../../support/build-plugin.js';
@@ -62,6 +62,15 @@ describe.each([CLIENTS.current, CLIENTS.earlyMods])('%s', (client) => {
     expect(run.toolResults[4].seen).toContain('beta59');
     expect(resultsIn(last)[0]).toBe(cat);
     expect(resultsIn(last).join()).not.toContain('beta30');
+    const ledger = readdirSync(join(run.home, 'ledger')).map((day) =>
+      readFileSync(join(run.home, 'ledger', day), 'utf8'),
+    );
+    expect(
+      ledger
+        .join()
+        .match(/(?<="op":")(?:sweep|fetch-back)/g)
+        .join(' '),
+    ).toBe('sweep sweep sweep fetch-back sweep');
     const [usage] = JSON.parse((await run.cli(['usage', 'session', '--json'])).stdout).sessions;
     expect(usage.outputTokens).toBe(7 * 20);
   });
@@ -78,7 +87,7 @@ describe.each([CLIENTS.current, CLIENTS.earlyMods])('%s', (client) => {
         args: ['--continue'],
         prompt: 'Go on',
         steps: [
-          bash('cat a.ts'),
+          { thinking: 'Both.', calls: [bash('cat a.ts'), bash('echo small')] },
           DONE,
           bash(`spillway show $(spillway list --json | grep -Po '"id": "\\K\\w+') --raw`),
           DONE,
@@ -88,12 +97,13 @@ describe.each([CLIENTS.current, CLIENTS.earlyMods])('%s', (client) => {
       client,
     );
     expect(run.requests.map(({ lane }) => lane)).toEqual(['main', 'main', 'main', 'main']);
-    expect(resultsIn(run.requests[2])[0]).toMatch(/^\[spillway \w+: swept, ok/);
-    expect(run.toolResults[1].seen).toBe(run.toolResults[0].seen);
+    expect(resultsIn(run.requests[2]).sort()).toEqual([expect.stringMatching(/^\[spillway \w+: swept, ok/), 'small']);
+    expect(run.toolResults[2].seen).toBe(run.toolResults[0].seen);
   });
 });
 
-test('skills, images and instructions that hang on a result outlast a sweep', async () => {
+test('skills, images and instructions that hang on a result outlast a sweep and a resume', async () => {
+  const first = `{{claude}} -p --plugin-dir ${PLUGIN} --allowedTools Skill --`;
   const run = await drive({
     files: {
       ...files,
@@ -102,9 +112,9 @@ test('skills, images and instructions that hang on a result outlast a sweep', as
       '.claude/skills/tidy/SKILL.md': '---\nname: tidy\ndescription: Tidy up\n---\nSort the imports.',
     },
     env,
-    setup: `echo ${PIXEL} | base64 -d > pixel.png`,
-    onPermissionPrompt: 'allow',
-    prompt: ['Look around', SWEEP, 'Go on'],
+    setup: `echo ${PIXEL} | base64 -d > pixel.png; exec </dev/null; ${first} 'Look around'; ${first}continue '${SWEEP}'`,
+    args: ['--continue'],
+    prompt: 'Go on',
     steps: [bash('cat a.ts'), step('Skill', { skill: 'tidy' }), read('sub/d.ts'), read('pixel.png'), DONE, DONE],
   });
   const after = JSON.stringify(run.requests.at(-1).body.messages);
@@ -203,6 +213,32 @@ describe('a context that is mostly old results', () => {
       expect.stringMatching(/^Swept 6 old results/),
     ]);
     expect(lanesOf(run)).toEqual(['main']);
+  });
+
+  test('is compacted in auto when that saves more, once, with a checkpoint', async () => {
+    const auto = scenario('auto');
+    const run = await drive({
+      ...auto,
+      env: {
+        ...auto.env,
+        SPILLWAY_LONG_SESSIONS_KEEP_RECENT: '99',
+        SPILLWAY_CHECKPOINTS_FORK: 'never',
+        SPILLWAY_LONG_SESSIONS_MAX_RISK: '1',
+      },
+      steps: [
+        bash('echo start', size(15_000)),
+        ...auto.steps.slice(6).map((one) => ({ ...one, usage: size(330_000) })),
+      ],
+      prompt: 'Never push. Look around',
+      lingerMs: 10_000,
+    });
+    const summaries = run.requests.filter(({ lane }) => lane === 'compact');
+    expect(noticesOf(run)).toEqual([
+      expect.stringMatching(/^Compacting from 331k/),
+      expect.stringMatching(/^Compacted from/),
+    ]);
+    expect(summaries).toHaveLength(1);
+    expect(JSON.stringify(summaries[0].body.messages.at(-1))).not.toContain('spillway:checkpoint');
   });
 
   test("is swept in auto in place of the client's own summary", async () => {

@@ -7,7 +7,12 @@ const PROCESS_TIMEOUT_MS = 40_000;
 const COMMAND_DELAY_MS = 100;
 
 /** What is known only from one event to the next. Whatever must outlast a reload is kept on disk by the bundle. */
-export const live: { transcript?: string; idleTimer?: Timer } = {};
+export const live: {
+  transcript?: string;
+  idleTimer?: Timer;
+  /** We have queued a summary, and no other has come first. */
+  isSummaryDue?: boolean;
+} = {};
 
 /** Each prompt and each start names the transcript, and ends an idle spell. */
 export async function onActivity(

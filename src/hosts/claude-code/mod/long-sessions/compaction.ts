@@ -1,7 +1,7 @@
 import { roughTokens } from '../../../../compression/checkpoint/quoting.ts';
 import { session } from '../bridge.ts';
 import type { Next } from '../engine.ts';
-import { ask, runWhenIdle } from './bridge.ts';
+import { ask, live, runWhenIdle } from './bridge.ts';
 import type { Compaction, CompactionResult, ModelReply, SessionEngine } from './engine.ts';
 import type { Requests } from './protocol.ts';
 import { sweepInstead } from './sweep.ts';
@@ -9,6 +9,8 @@ import { sweepInstead } from './sweep.ts';
 const CORRECTION = { maxTokens: 8000, timeoutMs: 90_000 };
 /** The client records a compaction, and the files that it put back, only after our hook has returned. */
 const RECORDED_AFTER_MS = 1000;
+/** Marks a compaction as the one that we queued. */
+const QUEUED = 'spillway:checkpoint';
 const REFUSED: ModelReply = { reason: 'the client refused the request' };
 
 /** Some gateways report only what a fork wrote. It has read the whole context all the same. */
@@ -48,6 +50,11 @@ async function afterSummary(
     runWhenIdle($, { command: 'spillway:rehydrate', args: '--auto' });
 }
 
+export function summariseWhenIdle($: SessionEngine): void {
+  live.isSummaryDue = true;
+  runWhenIdle($, { command: 'compact', args: QUEUED });
+}
+
 /** Acts on the main conversation only. Whatever fails on our side, the compaction goes ahead. */
 export async function onCompact(
   $: SessionEngine,
@@ -58,13 +65,16 @@ export async function onCompact(
   const swept = await sweepInstead($, compaction);
   if (swept) return swept;
   const { trigger } = compaction;
+  const isQueued = compaction.instructions === QUEUED;
+  if (isQueued && live.isSummaryDue === false) return { skip: 'The conversation has just been compacted.' };
+  if (live.isSummaryDue && trigger !== 'precompute') live.isSummaryDue = false;
   const isOn = session.config?.active && session.config.settings['checkpoints.enabled'];
   const prepared = isOn ? await ask($, 'prepare', { trigger }) : undefined;
   if (!prepared) return next(compaction);
 
   const fork = prepared.fork ? forkSession($, prepared.fork).catch(() => REFUSED) : undefined;
   const written = fork && finishFork($, prepared.checkpoint, fork);
-  const instructions = [compaction.instructions, prepared.instructions].filter(Boolean).join('\n\n');
+  const instructions = [!isQueued && compaction.instructions, prepared.instructions].filter(Boolean).join('\n\n');
   const [result] = await Promise.all([next({ ...compaction, instructions }), written]);
   if (result.messages && trigger !== 'precompute')
     $.clock.after(RECORDED_AFTER_MS, () => afterSummary($, prepared, result));

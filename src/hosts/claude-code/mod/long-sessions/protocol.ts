@@ -30,7 +30,11 @@ export interface Requests {
     answer: { correction?: string };
   };
   describe: { ask: { checkpoint: string }; answer: { notice: string } };
-  sweep: { ask: { rows: SessionRow[]; isAsked: boolean }; answer: { rows?: SweptRow[]; notice?: string } };
+  sweep: {
+    ask: { rows: SessionRow[]; isAsked: boolean };
+    answer: { rows?: SweptRow[]; files?: string[]; notice?: string };
+  };
+  reread: { ask: { callId: string; tokens: number }; answer: object };
   saved: { ask: object; answer: { isWaiting: boolean } };
   advise: {
     ask: { threshold?: number; window?: number };

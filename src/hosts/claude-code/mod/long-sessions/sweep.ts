@@ -1,4 +1,5 @@
 import { writesStub } from '../../../../compression/sweep/stub.ts';
+import { estimateTokens } from '../../../../core/token-estimate.ts';
 import { session } from '../bridge.ts';
 import type { Next, ToolCall } from '../engine.ts';
 import { ask, runWhenIdle } from './bridge.ts';
@@ -9,6 +10,9 @@ import type { SessionRow } from './protocol.ts';
 export const SWEEP: Required<SlashCommand> = { command: 'compact', args: 'spillway:sweep' };
 const FAILED = 'Nothing was swept, and the conversation is as it was. `spillway doctor` says why.';
 const INACTIVE = 'Spillway is off in this session, so nothing was swept.';
+
+/** The files whose reads were swept, until they are read again. */
+const sweptFiles = new Set<unknown>();
 
 /** The client adds each result to its call, and the tool's own record to both. */
 function withoutCopies({ role, text, toolUses, toolResults, handle }: SessionRow): SessionRow {
@@ -31,10 +35,14 @@ export async function sweepInstead($: SessionEngine, compaction: Compaction): Pr
   const isAsked = compaction.instructions?.trim() === SWEEP.args;
   if (!config?.active) return isAsked ? { skip: INACTIVE } : undefined;
   if (!isAsked && (compaction.trigger !== 'auto' || config.settings['longSessions.mode'] !== 'auto')) return undefined;
-  const { rows, notice = FAILED } =
-    (await ask($, 'sweep', { rows: compaction.messages.map(withoutCopies), isAsked })) ?? {};
+  const {
+    rows,
+    files = [],
+    notice = FAILED,
+  } = (await ask($, 'sweep', { rows: compaction.messages.map(withoutCopies), isAsked })) ?? {};
   if (!rows) return isAsked ? { skip: notice } : undefined;
   $.ui.log(notice);
+  for (const file of files) sweptFiles.add(file);
   return { messages: rows.flatMap((row) => (typeof row === 'number' ? (compaction.messages[row] ?? []) : row)) };
 }
 
@@ -42,6 +50,18 @@ export async function sweepInstead($: SessionEngine, compaction: Compaction): Pr
 export async function onSweepCommand($: SessionEngine): Promise<object> {
   if (session.config?.active) runWhenIdle($, SWEEP);
   return { text: session.config?.active ? 'Sweeping.' : INACTIVE, isTextDisplayOnly: true };
+}
+
+/** Reading a swept file again is a fetch-back, and is charged as one. */
+export async function onRead(
+  $: SessionEngine,
+  call: ToolCall,
+  next: Next<ToolCall, { text?: string }>,
+): Promise<object> {
+  const result = await next(call);
+  if (!call.agentId && result.text && sweptFiles.delete(call.file_path))
+    await ask($, 'reread', { callId: call.tool_use_id, tokens: estimateTokens(result.text) });
+  return result;
 }
 
 export async function onEdit(_$: SessionEngine, call: ToolCall, next: Next<ToolCall, object>): Promise<object> {

@@ -1,10 +1,10 @@
 import { session } from '../bridge.ts';
 import type { Next } from '../engine.ts';
 import { ask, live, runWhenIdle } from './bridge.ts';
+import { summariseWhenIdle } from './compaction.ts';
 import type { SessionEngine, SlashCommand, TurnEnd } from './engine.ts';
 import { SWEEP } from './sweep.ts';
 
-const COMPACT: SlashCommand = { command: 'compact' };
 /** A save may take a few turns, as when the agent has to ask something first. */
 const TURNS_TO_SAVE = 3;
 const TURNS_PER_THRESHOLD_READ = 10;
@@ -31,7 +31,7 @@ async function compactIfSaved($: SessionEngine, { reason }: TurnEnd): Promise<bo
   turnsLeftToSave--;
   if (!(await ask($, 'saved', {}))?.isWaiting) return false;
   turnsLeftToSave = 0;
-  if (reason === 'answer') runWhenIdle($, COMPACT);
+  if (reason === 'answer') summariseWhenIdle($);
   else $.ui.log('The checkpoint is saved. Send /compact when you are ready.');
   return true;
 }
@@ -45,7 +45,8 @@ async function advise($: SessionEngine, isIdle: boolean): Promise<void> {
     threshold = (await $.session.usage({ breakdown: 'summary' })).context.breakdown?.autoCompactThreshold;
   const { action, notice, coldInMs } = (await ask($, 'advise', { threshold, window })) ?? {};
   if (notice) $.ui.log(notice);
-  if (action) runWhenIdle($, action === 'sweep' ? SWEEP : COMPACT);
+  if (action === 'sweep') runWhenIdle($, SWEEP);
+  if (action === 'compact') summariseWhenIdle($);
   live.idleTimer?.cancel();
   if (coldInMs && !isIdle) live.idleTimer = $.clock.after(coldInMs + PAST_EXPIRY_MS, () => advise($, true));
 }

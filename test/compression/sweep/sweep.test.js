@@ -1,0 +1,125 @@
+import { expect, test } from 'vitest';
+import { sweepAtCompaction } from '../../../src/compression/sweep/at-compaction.ts';
+import { isSavePoint, saveBand } from '../../../src/compression/sweep/save-point.ts';
+import { bodyStub, writesStub } from '../../../src/compression/sweep/stub.ts';
+import { readArtifact, saveArtifact, textOf } from '../../../src/store/artifacts.ts';
+import { sandbox } from '../../support/sandbox.js';
+import { reply, user, writeTranscript } from '../transcript.js';
+
+const BULK = 'export const total = price * quantity;\n'.repeat(60);
+const call = (id) => ({
+  role: 'assistant',
+  text: '',
+  toolUses: [{ tool_use_id: id, tool: 'Bash', input: { command: `cat ${id}` } }],
+});
+const result = (id, text = BULK) => ({
+  role: 'user',
+  text: '',
+  toolUses: [],
+  toolResults: [{ tool_use_id: id, text, isError: false }],
+});
+const said = (role, text) => ({ role, text, toolUses: [], handle: text });
+
+/** Sweeps `rows`, with a transcript in which each of `hidden` follows the result or the text that it is keyed by. */
+function swept(rows, hidden = {}, box = sandbox()) {
+  const all = [said('user', 'Go'), ...rows, said('assistant', 'Done')];
+  const recorded = all.map(({ role, text, toolResults: [one] = [] }) => [
+    role === 'user'
+      ? user(one ? [{ type: 'tool_result', tool_use_id: one.tool_use_id, content: one.text }] : text)
+      : { ...reply(text), ...(text && { uuid: text }) },
+    hidden[one?.tool_use_id ?? text] ?? [],
+  ]);
+  const origin = {
+    host: 'claude-code',
+    session: 'session',
+    cwd: box.project,
+    transcript: writeTranscript(box, 'session', recorded),
+  };
+  return sweepAtCompaction(box.runtime({ 'longSessions.keepRecent': 1 }), origin, { rows: all, isAsked: true });
+}
+
+const shapeOf = (row) =>
+  typeof row === 'number'
+    ? row
+    : row.text || [...row.toolUses, ...(row.toolResults ?? [])].map((part) => part.tool_use_id).join();
+
+test('the calls of one reply stay together, even when a result came between them', () => {
+  const { rows } = swept([
+    said('assistant', ''),
+    call('a'),
+    call('b'),
+    result('a'),
+    call('c'),
+    result('b'),
+    result('c'),
+  ]);
+  expect(rows.map(shapeOf)).toEqual([0, 'a,b,c', 'a', 'b', 'c', 'Done']);
+});
+
+test('a row keeps its place when a queued prompt or hook feedback hangs on it, but not for a passing note', () => {
+  const attachment = (type) => ({ type: 'attachment', attachment: { type } });
+  const hidden = {
+    a: attachment('task_reminder'),
+    b: attachment('queued_command'),
+    Done: user('Run the tests', { isMeta: true }),
+  };
+  const { rows } = swept([call('a'), result('a'), call('b'), result('b')], hidden);
+  expect(rows.map(shapeOf)).toEqual([0, 'a', 'a', 'b', 4, 5]);
+  expect(rows[2].toolResults[0].text).toContain('swept, ok, 60 lines');
+});
+
+test('a swept result is stored masked, and one that only imitates a preview gets an artifact of its own', () => {
+  const box = sandbox();
+  const details = {
+    id: 'abcd1234',
+    at: 1,
+    host: 'h',
+    session: 'session',
+    project: 'p',
+    tool: 'Bash',
+    subject: 'make',
+    rule: 'r',
+    summary: [],
+  };
+  saveArtifact(box.home, details, 'other');
+  const key = `ghp_${'a1B2c3'.repeat(6)}`;
+  const { rows } = swept([call('a'), result('a', `[spillway abcd1234: 1 of 9 lines]\n${BULK}${key}`)], {}, box);
+  const stub = rows[2].toolResults[0].text;
+  expect(textOf(readArtifact(box.home, /show (\w+)/.exec(stub)[1]))).toContain(BULK);
+  expect(stub).toContain('1 masked');
+  expect(box.storedText() + stub).not.toContain(key);
+});
+
+test('with nothing old enough, nothing changes and the user is told why', () => {
+  expect(swept([call('a'), result('a', 'small')])).toEqual({ notice: expect.stringMatching(/^Nothing to sweep/) });
+});
+
+test('only a line that is a stub is kept out of a file', () => {
+  const stub = bodyStub('abcd1234');
+  expect([{ content: `a\r\n  ${stub}\r\n` }, { edits: [{ new_string: stub }] }].map(writesStub)).toEqual([true, true]);
+  expect([{ content: `expect('${stub}')` }, { old_string: stub, new_string: 'real' }].map(writesStub)).toEqual([
+    false,
+    false,
+  ]);
+});
+
+test.each([
+  [0, 0, { threshold: 100_000 }, [60_000, 60_000]],
+  [90_000, 0, { threshold: 100_000 }, [60_000, 60_000]],
+  [40_000, 0, {}, [40_000, 40_000]],
+  [-1, 0, { threshold: 100_000 }, [Infinity, Infinity]],
+  [70_000, 500_000, { threshold: 100_000 }, [70_000, 90_000]],
+  [400_000, 500_000, { window: 200_000 }, [153_000, 153_000]],
+])('suggestFrom %i and suggestTo %i under %j give %j', (suggestFrom, suggestTo, limits, band) => {
+  expect(saveBand({ suggestFrom, suggestTo }, limits)).toEqual(band);
+});
+
+test('inside the band a save is offered only after a commit or the like', () => {
+  const after = (command) => [
+    { role: 'assistant', text: '', calls: [{ id: 'a', name: 'Bash', input: { command } }], results: [] },
+    { role: 'user', text: '', calls: [], results: [{ callId: 'a', text: '', isError: false }] },
+  ];
+  const isOffered = (tokens, command) => isSavePoint(tokens, [100, 200], after(command));
+  expect([isOffered(150, 'git commit -m x'), isOffered(200, 'ls')]).toEqual([true, true]);
+  expect([isOffered(150, 'git merge-base a b'), isOffered(50, 'git push')]).toEqual([false, false]);
+});
