@@ -17,7 +17,7 @@ export const titleOf = (name: SectionName): string => SECTIONS[name][0];
 
 /** What follows this heading in a section is copied by us at each compaction, so nobody has to carry it forward. */
 const CAPTURED_HEADING = '### Captured word for word';
-const ITEM_MARK = /^ ?(?:[-*+]|(?:\*\*)?\d{1,2}[.)](?:\*\*)?) /;
+const ITEM_MARK = /^ ?(?:[-*+]|(?:\*\*)?\d{1,2}[.)](?:\*\*)?)\s/;
 const NOTHING = /^\W*(?:none|nothing|n\/a)(?: \w+){0,2}\W*$/i;
 
 export type Sections = Partial<Record<SectionName, string>>;
@@ -41,7 +41,7 @@ export function parseCheckpoint(markdown: string): CheckpointDocument {
   const sections: Sections = {};
   let current: SectionName | undefined;
   for (const { text, inCode } of markdownLines(unwrapped(markdown))) {
-    const title = inCode ? undefined : /^#{1,2} +(.+)/.exec(text)?.[1];
+    const title = inCode ? undefined : /^#{1,2}\s+(.+)/.exec(text)?.[1];
     const found = title && SECTION_NAMES.find((name) => sections[name] === undefined && SECTIONS[name][1].test(title));
     const [, key, value = ''] = (current ? undefined : /^([a-z]+): (.*)$/.exec(text)) ?? [];
     if (found) current = found;
@@ -89,7 +89,7 @@ export function itemsOf(section: string | undefined): string[] {
     else if (items.length > 0 && (inCode || /^\s{2}/.test(text) || (isOpen && !ITEM_MARK.test(text))))
       items[items.length - 1] += `\n${text}`;
     else {
-      items.push(text.replace(/^ ?[-*+] +/, ''));
+      items.push(text.replace(/^ ?[-*+]\s+/, ''));
       isOpen = true;
     }
   }

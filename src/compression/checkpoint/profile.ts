@@ -14,7 +14,7 @@ export function readProfile(home: string): Profile {
   const path = join(home, 'checkpoint-profile.md');
   const text = existsSync(path) ? despiteFaults(home, 'checkpoint profile', () => readUserText(path)) : undefined;
   const lines = (text ?? '').replace(/\r\n?/g, '\n').normalize();
-  const [whole = '', ...parts] = lines.split(/^#{1,3}[ \t]*(contract|save|rehydrate):?[ \t]*$/im);
+  const [whole = '', ...parts] = lines.split(/^#{1,3}[^\S\n]*(contract|save|rehydrate):?[^\S\n]*$/im);
   const named = parts.length > 0 ? parts : ['contract', whole];
   const entries = named.flatMap((name, at) => {
     const body = at % 2 === 0 ? named[at + 1]?.trim() : undefined;

@@ -22,7 +22,7 @@ export interface MarkdownLine {
 
 export function markdownLines(markdown: string): MarkdownLine[] {
   let open = '';
-  return markdown.split(/\r?\n/).map((text) => {
+  return markdown.split(/\r\n?|\n/).map((text) => {
     const [, fence = '', rest = ''] = /^\s*(`{3,}|~{3,})(.*)$/.exec(text) ?? [];
     const wasOpen = open !== '';
     if (!wasOpen && !rest.includes('`')) open = fence;

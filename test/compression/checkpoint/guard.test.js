@@ -60,3 +60,8 @@ test('a checkpoint is found inside a code fence, and a heading inside its own co
   expect(found).toEqual({ rules: '- a b', exact: '~~~\n## Manifest\n~~~' });
   expect(guardCheckpoint(found, obligationsOf())).toEqual([{ kind: 'section', item: 'Manifest' }]);
 });
+
+test('old line ends and no-break spaces give the same rules', () => {
+  const { sections: found } = parseCheckpoint('##\u00a0Rules\r-\u00a0Never push\r-\u00a0Sign commits');
+  expect(obligationsOf(found).rules).toEqual(['Never push', 'Sign commits']);
+});
