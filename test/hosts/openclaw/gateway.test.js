@@ -42,7 +42,7 @@ beforeAll(async () => {
       { gateway: 'build it' },
       { gateway: 'show me the error from the failed build' },
       { gateway: 'how do staging deploys work?' },
-      { gateway: 'when does the kestrel valve open?' },
+      { gateway: 'what did the page say about the kestrel valve?' },
       { spillway: ['doctor', 'openclaw', '--json'] },
       { chat: '/exec security=allowlist ask=off search the code' },
       { shell: 'echo { > spillway.config.json' },
@@ -122,7 +122,7 @@ test('a page stays inside untrusted markers in its preview, its fetch-back and i
   expect(MARKED.exec(seen.page)[2]).toContain('Paragraph 1 of');
   expect(seen.page.replace(MARKED, '')).not.toContain('Paragraph');
   expect(MARKED.exec(seen.pageBack)[2]).toContain('Paragraph 300 of');
-  expect(MARKED.exec(turnFor('kestrel valve open?'))[2]).toContain('opens at dusk');
+  expect(MARKED.exec(turnFor('about the kestrel valve?'))[2]).toContain('opens at dusk');
 });
 
 test('a follow-up recalls the error, a question its memory, and every turn has the critical one', () => {

@@ -106,7 +106,7 @@ describe('under strict permissions', () => {
       settings: {
         permission: {
           external_directory: 'deny',
-          bash: { '*': 'ask', 'cat *': 'deny', 'grep *': 'allow', 'sh build.sh *': 'allow' },
+          bash: { '*': 'ask', 'cat *': 'deny', 'grep *': 'allow', 'seq *': 'allow' },
         },
       },
       prompts: ['go'],
@@ -114,7 +114,7 @@ describe('under strict permissions', () => {
         bash('denied', 'cat app.log'),
         bash('allowed', 'grep -rn "value77 " .'),
         read('outside', '{{home}}/.spillway/config.json'),
-        bash('bulky', 'sh build.sh 4000 3'),
+        bash('bulky', 'seq 5000'),
         read('fetchBack', LAST_ARTIFACT, { offset: 7, limit: 1 }),
         bash('asked', 'touch made'),
       ],
@@ -134,7 +134,7 @@ describe('under strict permissions', () => {
   });
 
   test('a fetch-back still works', () => {
-    expect(ours.seen.fetchBack).toContain('7: step 7 compiled');
+    expect(ours.seen.fetchBack).toContain('<content>\n7: 7\n');
   });
 
   test('the baseline is what the host sent without us', async () => {

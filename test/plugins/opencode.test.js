@@ -1,0 +1,88 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { respond } from '../../src/entry/stages/respond.ts';
+import { opencodeHooks } from '../../src/hosts/opencode/plugin.ts';
+import { faultsSince } from '../../src/store/faults.ts';
+import { installFakeRtk } from '../support/fake-rtk.js';
+import { sandbox } from '../support/sandbox.js';
+
+const LINES = Array.from({ length: 900 }, (_, at) => `step ${at + 1} compiled and wrote its object file`);
+
+function open(box, { parentID, directory = box.project } = {}) {
+  const session = { get: async () => ({ data: { parentID } }), messages: async () => ({ data: [] }) };
+  const hooks = opencodeHooks({ directory, client: { session } }, respond, box.env);
+  const call = { sessionID: 'ses_1', callID: 'call' };
+  return {
+    async before(tool, args) {
+      await hooks['tool.execute.before']({ ...call, tool }, { args });
+      return args;
+    },
+    async after(tool, args, output) {
+      await hooks['tool.execute.after']({ ...call, tool, args }, output);
+      return output.output;
+    },
+    async prompt(text) {
+      const output = { message: { id: 'msg_1' }, parts: [{ id: 'prt_1', type: 'text', text }] };
+      await hooks['chat.message'](call, output);
+      return output.parts.slice(1);
+    },
+  };
+}
+
+function readOf(lines, after = '') {
+  const numbered = lines.map((line, at) => `${at + 1}: ${line}`).join('\n');
+  const ending = `(End of file - total ${lines.length} lines)`;
+  return {
+    output: `<path>f</path>\n<type>file</type>\n<content>\n${numbered}\n\n${ending}\n</content>${after}`,
+    metadata: { display: { type: 'file', text: lines.join('\n'), truncated: false } },
+  };
+}
+
+test('a command is left as it is, unless the user takes RTK unchecked', async () => {
+  const box = sandbox();
+  installFakeRtk(box);
+  expect(await open(box).before('bash', { command: 'ls -R' })).toEqual({ command: 'ls -R' });
+  box.env.SPILLWAY_EXEC_REWRITE_UNCHECKED = '1';
+  expect(await open(box).before('bash', { command: 'ls -R', timeout: 5 })).toEqual({
+    command: 'rtk ls -R',
+    timeout: 5,
+  });
+});
+
+test('only this project’s artifacts are put within the agent’s reach', async () => {
+  const box = sandbox();
+  const preview = await open(box).after('bash', { command: 'make' }, { output: LINES.join('\n') });
+  const path = /read (\S+)\]/.exec(preview)[1];
+  const { path: copy } = await open(box).before('grep', { path });
+  expect(readFileSync(copy, 'utf8')).toBe(LINES.join('\n'));
+  expect(await open(box, { directory: box.root }).before('read', { filePath: path })).toEqual({ filePath: path });
+  expect(await open(box).before('edit', { filePath: path })).toEqual({ filePath: path });
+  const settings = { filePath: box.write(join(box.home, 'config.json'), '{}') };
+  expect(await open(box).before('read', { ...settings })).toEqual(settings);
+});
+
+test('a folder’s instructions survive a preview and a capped read', async () => {
+  const reminder = '\n\n<system-reminder>\nUse tabs.\n</system-reminder>';
+  const host = open(sandbox({ SPILLWAY_AUTO_LIMIT_READ_BY_DEFAULT: '1' }));
+  const preview = await host.after('read', { filePath: 'build.log' }, readOf(LINES, reminder));
+  const page = await host.after('read', { filePath: 'notes.js' }, readOf(LINES, reminder));
+  expect(preview).toMatch(/^\[spillway /);
+  expect(page).toMatch(/\n400: step 400 [^\n]*\n\n\[spillway \w+: 400 of 900 lines[^\n]*\n<\/content>/);
+  for (const text of [preview, page]) expect(text.endsWith(reminder)).toBe(true);
+});
+
+test('when the host’s full output is gone, its own result stands and the cause is kept', async () => {
+  const box = sandbox();
+  const output = { output: LINES.join('\n'), metadata: { outputPath: join(box.root, 'gone') } };
+  expect(await open(box).after('bash', { command: 'make' }, output)).toBe(LINES.join('\n'));
+  expect(faultsSince(box.home, 0)).toMatchObject([{ cause: expect.stringContaining('ENOENT') }]);
+  expect(existsSync(join(box.home, 'artifacts'))).toBe(false);
+});
+
+test('a subagent’s prompt gets no memory', async () => {
+  const box = sandbox();
+  await box.cli(['memory', 'save', 'schema', 'The schema is frozen.', '-p', 'critical']);
+  expect(await open(box, { parentID: 'ses_0' }).prompt('look around')).toEqual([]);
+  expect(await open(box).prompt('look around')).toMatchObject([{ text: expect.stringContaining('is frozen') }]);
+});
