@@ -1,5 +1,4 @@
 // Tokens cut against needed facts kept, on the path that `spillway reduce` takes, frame included.
-import { getEncoding } from 'js-tiktoken';
 import { reduceExecution } from 'tokenjuice';
 import { casesIn, lostNeedles } from '../cases.mjs';
 import { loadSource } from '../load-source.mjs';
@@ -10,6 +9,9 @@ const SETS = {
   collected: 'further real outputs, used in writing the rules',
   unseen: 'outputs generated after the rules were written',
 };
+
+/** tokenjuice takes many minutes over the largest cases, so it gets them only if this variable says so. */
+const PEER_MAX_CHARS = Number(process.env.SPILLWAY_BENCH_PEER_CHARS ?? 33_000);
 
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
@@ -30,7 +32,7 @@ async function reducers() {
     },
     tokenjuice: async ({ command, exitCode, text }) =>
       (await reduceExecution({ toolName: 'exec', command, exitCode, combinedText: text }, { cwd })).inlineText,
-    'head plus tail': ({ text }) => (text.length > 12_000 ? `${text.slice(0, 1600)}\n${text.slice(-600)}` : text),
+    headPlusTail: ({ text }) => (text.length > 12_000 ? `${text.slice(0, 1600)}\n${text.slice(-600)}` : text),
   };
 }
 
@@ -47,36 +49,45 @@ function summaryOf(scores) {
   };
 }
 
+async function scoresOf(cases, reduce, tokensIn) {
+  const scores = [];
+  for (const sample of cases) {
+    const { id, text, verbatim, needles } = sample;
+    const shown = await reduce(sample);
+    const lost = lostNeedles(sample, shown);
+    const sizes = { chars: text.length, before: tokensIn(text), after: tokensIn(shown) };
+    scores.push({
+      id,
+      lost,
+      ...sizes,
+      needles: needles.length,
+      kept: needles.length - lost.length,
+      verbatim,
+      unchanged: shown === text,
+    });
+  }
+  return scores;
+}
+
 export async function run() {
-  const encoding = getEncoding('o200k_base');
-  const tokensIn = (text) => encoding.encode(text, [], []).length;
-  const contenders = Object.entries(await reducers());
+  const { tokenCounter } = await loadSource('analytics/token-count.ts');
+  const count = tokenCounter('o200k_base');
+  const tokensIn = (text) => count(text).tokens;
+  const { spillway, tokenjuice, headPlusTail } = await reducers();
   for (const [folder, about] of Object.entries(SETS)) {
-    const cases = casesIn(folder).map((sample) => ({ ...sample, before: tokensIn(sample.text) }));
+    const cases = casesIn(folder);
     if (cases.length === 0) continue;
-    const rows = {};
-    const losses = [];
-    for (const [name, reduce] of contenders) {
-      const scores = [];
-      for (const sample of cases) {
-        const shown = await reduce(sample);
-        const lost = lostNeedles(sample, shown);
-        const { before, verbatim, needles } = sample;
-        const kept = needles.length - lost.length;
-        scores.push({
-          before,
-          after: tokensIn(shown),
-          needles: needles.length,
-          kept,
-          verbatim,
-          unchanged: shown === sample.text,
-        });
-        if (name === 'spillway' && lost.length > 0) losses.push(`  ${sample.id}: ${JSON.stringify(lost)}`);
-      }
-      rows[name] = summaryOf(scores);
-    }
+    const ours = await scoresOf(cases, spillway, tokensIn);
+    const small = cases.filter(({ text }) => text.length <= PEER_MAX_CHARS);
+    const subset = `the ${small.length} smallest`;
     console.log(`bench/${folder}: ${about} (${cases.length} cases, o200k_base tokens)`);
-    console.table(rows);
-    if (losses.length > 0) console.log(`Needles that Spillway lost:\n${losses.join('\n')}`);
+    console.table({
+      spillway: summaryOf(ours),
+      'head plus tail': summaryOf(await scoresOf(cases, headPlusTail, tokensIn)),
+      [`spillway, ${subset}`]: summaryOf(ours.filter(({ chars }) => chars <= PEER_MAX_CHARS)),
+      [`tokenjuice, ${subset}`]: summaryOf(await scoresOf(small, tokenjuice, tokensIn)),
+    });
+    for (const { id, lost } of ours)
+      if (lost.length > 0) console.log(`Spillway lost, in ${id}: ${JSON.stringify(lost)}`);
   }
 }
