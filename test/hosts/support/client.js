@@ -14,7 +14,8 @@ export async function installClient(folderUrl, options = {}) {
     return existsSync(manifest) && readJson(manifest).version === version;
   };
   if (!Object.entries(readJson(join(folder, 'package.json')).dependencies).every(isThere)) {
-    await execa('npm', ['ci', '--no-audit', '--no-fund'], { cwd: folder, ...options });
+    // This keeps to the lock too, but unlike `npm ci` it accepts one that lacks the binaries of other systems.
+    await execa('npm', ['install', '--no-save', '--no-audit', '--no-fund'], { cwd: folder, ...options });
   }
   return modules;
 }
