@@ -80,6 +80,14 @@ test('when the host’s full output is gone, its own result stands and the cause
   expect(existsSync(join(box.home, 'artifacts'))).toBe(false);
 });
 
+test('when the host’s file lacks the ending that it would send, the preview is made from what it would send', async () => {
+  const box = sandbox();
+  const outputPath = box.write(join(box.root, 'tool_1'), LINES.slice(0, 500).join('\n'));
+  const output = `...output truncated...\n\nFull output saved to: ${outputPath}\n\n${LINES.join('\n')}\nError: no space`;
+  const preview = await open(box).after('bash', { command: 'make' }, { output, metadata: { exit: 2, outputPath } });
+  expect(preview).toMatch(/^\[spillway \w+: exit 2, .*partial: the host kept only the end[\s\S]*Error: no space$/);
+});
+
 test('a subagent’s prompt gets no memory', async () => {
   const box = sandbox();
   await box.cli(['memory', 'save', 'schema', 'The schema is frozen.', '-p', 'critical']);

@@ -4,6 +4,7 @@ import type { Unpacked } from '../in-process.ts';
 import type { ToolArgs, ToolOutput } from './api.ts';
 
 const SHELL_NOTES = /\n\n<shell_metadata>\n[^<]*<\/shell_metadata>$/;
+const CUT_NOTE = /^\.\.\.output truncated\.\.\.\n\nFull output saved to: .*\n\n/;
 const READ_ENDING = /\n\n\((?:Output capped|Showing lines|End of file)[^\n]*\)\n<\/content>/;
 
 const asItIs = (preview: string): string => preview;
@@ -20,7 +21,11 @@ function wholeOutput({ output, metadata }: ToolOutput): { text: string; partial?
 function unpackShell(args: ToolArgs, { output, metadata }: ToolOutput): Unpacked {
   const notes = SHELL_NOTES.exec(output)?.[0] ?? '';
   const exitCode = z.safeParse(z.object({ exit: z.number() }), metadata).data?.exit;
-  const whole = wholeOutput({ output: output.slice(0, output.length - notes.length), metadata });
+  const sent = output.slice(0, output.length - notes.length);
+  const saved = wholeOutput({ output: sent, metadata });
+  // On a busy machine the host's file can lack lines that it is about to send, and those must not be lost.
+  const isSound = saved.text.endsWith(sent.replace(CUT_NOTE, ''));
+  const whole = isSound ? saved : { text: sent, partial: 'the host kept only the end' };
   return {
     result: { tool: 'shell', toolName: 'bash', subject: textAt(args, 'command'), ...whole, exitCode, hostText: output },
     wrap: (preview) => preview + notes,

@@ -8,6 +8,8 @@ import { FAILURE, FRAME, LAST_ARTIFACT, PAGE, PROJECT, wordsIn } from '../suppor
 
 const INSTALL = ['install', 'opencode'];
 const bash = (name, command, more) => ({ name, tool: 'bash', input: { command, ...more } });
+/** On a busy machine the client drops the end of a long output, with or without us, unless the command lingers. */
+const lingering = (name, command) => bash(name, `trap 'sleep 3' EXIT; ${command}`);
 const read = (name, filePath, more) => ({ name, tool: 'read', input: { filePath, ...more } });
 
 const sessions = [];
@@ -32,9 +34,9 @@ describe('a session', () => {
       prompts: ['build it', 'show me the error from the failed build', 'how do staging deploys work?'],
       steps: [
         bash('small', 'echo hello'),
-        bash('success', 'sh build.sh 3000 0'),
+        lingering('success', 'sh build.sh 3000 0'),
         read('fetchBack', LAST_ARTIFACT, { offset: 400, limit: 500 }),
-        bash('failure', 'sh build.sh 4000 3'),
+        lingering('failure', 'sh build.sh 4000 3'),
         bash('timeout', 'sh build.sh 900 0; sleep 60', { timeout: 3000 }),
         bash('oneLine', 'cat rows.json'),
         read('oneLineBack', LAST_ARTIFACT),
@@ -106,7 +108,7 @@ describe('under strict permissions', () => {
       settings: {
         permission: {
           external_directory: 'deny',
-          bash: { '*': 'ask', 'cat *': 'deny', 'grep *': 'allow', 'seq *': 'allow' },
+          bash: { '*': 'ask', 'cat *': 'deny', 'grep *': 'allow', 'seq *': 'allow', 'sleep *': 'allow' },
         },
       },
       prompts: ['go'],
@@ -114,7 +116,7 @@ describe('under strict permissions', () => {
         bash('denied', 'cat app.log'),
         bash('allowed', 'grep -rn "value77 " .'),
         read('outside', '{{home}}/.spillway/config.json'),
-        bash('bulky', 'seq 5000'),
+        bash('bulky', 'seq 5000; sleep 2'),
         read('fetchBack', LAST_ARTIFACT, { offset: 7, limit: 1 }),
         bash('asked', 'touch made'),
       ],
