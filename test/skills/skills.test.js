@@ -27,9 +27,22 @@ test.each([
   ['\ufeff\r\n--- \r\ndescription: "Cut: a \\"release\\""\r\n---\r\nBody', 'Cut: a "release"'],
   ['---\ndescription: >-\n  Cut a\n  release\nargument-hint: [a] [b]\n---\nBody', 'Cut a release'],
   ['---\n# mine\ndescription: Use when: releasing\n---\nBody', 'Use when: releasing'],
+  ['---\n"description" : Cut a release\n---\nBody', 'Cut a release'],
   ['---\nname: x\n---\nBody', undefined],
+  ['---\narguments:\n  - name: tag\n    description: The tag\n---\nBody', undefined],
 ])('reads the front matter of %j', (text, description) => {
   expect(parseSkillFile(text, 'SKILL.md')).toEqual({ body: 'Body', description });
+});
+
+test.each([
+  'Description: Cut',
+  ' description: Cut',
+  'description = Cut',
+  'description\uff1a Cut',
+  '- description: Cut',
+])('a description written as %j is named, not dropped', (line) => {
+  expect(() => parseSkillFile(`---\nname: x\n${line}\n---\nBody`, 'a.md')).toThrow('description on line 3 cannot');
+  expect(() => parseSkillFile(`---\n${line}\n---\nBody`, 'a.md')).toThrow('description on line 2 cannot');
 });
 
 test('a leading rule is no front matter, and broken front matter is named', () => {
