@@ -70,11 +70,12 @@ export async function onCompact(
   if (live.isSummaryDue && trigger !== 'precompute') live.isSummaryDue = false;
   const isOn = session.config?.active && session.config.settings['checkpoints.enabled'];
   const prepared = isOn ? await ask($, 'prepare', { trigger }) : undefined;
-  if (!prepared) return next(compaction);
+  const asked = isQueued ? '' : compaction.instructions;
+  if (!prepared) return next({ ...compaction, instructions: asked });
 
   const fork = prepared.fork ? forkSession($, prepared.fork).catch(() => REFUSED) : undefined;
   const written = fork && finishFork($, prepared.checkpoint, fork);
-  const instructions = [!isQueued && compaction.instructions, prepared.instructions].filter(Boolean).join('\n\n');
+  const instructions = [asked, prepared.instructions].filter(Boolean).join('\n\n');
   const [result] = await Promise.all([next({ ...compaction, instructions }), written]);
   if (result.messages && trigger !== 'precompute')
     $.clock.after(RECORDED_AFTER_MS, () => afterSummary($, prepared, result));
