@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { messageOfRow, readConversation } from '../../src/hosts/claude-code/conversation.ts';
 import { sandbox } from '../support/sandbox.js';
-import { reply, tool, user, writeTranscript } from './transcript.js';
+import { BOUNDARY, reply, sweptAgain, tool, user, writeTranscript } from './transcript.js';
 
 const read = (rows, id = 'session') => readConversation(writeTranscript(sandbox(), id, rows));
 const texts = (rows, id) => read(rows, id).map((message) => message.text);
@@ -49,6 +49,16 @@ test('rows written again after a compaction count once, and torn lines cost noth
   const messages = read([kept, '{"type":"us', user('So far', { isCompactSummary: true }), kept, reply('Done')]);
   expect(messages.map(({ text }) => text)).toEqual(['Go', '', '', 'So far', 'Done']);
   expect(messages[3].isSummary).toBe(true);
+});
+
+test('rows that a sweep wrote again count once, and stand in where the first ones are out of reach', () => {
+  const at = (second, row) => ({ ...row, timestamp: new Date(second * 1000).toISOString() });
+  const said = () => [at(1, user('Go')), at(2, reply('Looking', 'one')), at(3, user('Go'))];
+  const used = tool('Bash', { command: 'make' }, 'built');
+  const again = () => [BOUNDARY, said(), sweptAgain(used)];
+  expect(read([said(), used, again(), again()])).toEqual(read([said(), used]));
+  expect(texts([said(), used])).toEqual(['Go', 'Looking', 'Go', '', '']);
+  expect(read(again()).at(-2).calls).toMatchObject([{ input: { command: 'make' } }]);
 });
 
 test('sidechain rows belong to a subagent’s file alone', () => {

@@ -22,6 +22,14 @@ export function tool(name, input, content = 'ok', isError = false) {
   ];
 }
 
+export const BOUNDARY = { type: 'system', subtype: 'compact_boundary' };
+
+/** A call and its result as a sweep writes them again. */
+export function sweptAgain([call, result]) {
+  const stub = { ...result.message.content[0], content: '[spillway abcd1234: swept]' };
+  return [row('assistant', { ...call.message, id: `msg-${serial++}`, model: '<synthetic>' }), user([stub])];
+}
+
 export function writeTranscript(box, id, rows, cwd = box.project) {
   const lines = rows.flat(2).map((one) => (typeof one === 'string' ? one : JSON.stringify({ cwd, ...one })));
   return box.write(join(box.env.CLAUDE_CONFIG_DIR, 'projects', 'folder', `${id}.jsonl`), `${lines.join('\n')}\n`);

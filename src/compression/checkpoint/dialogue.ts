@@ -13,20 +13,10 @@ export function readingStart(transcript: string): number {
   return Math.max(0, statSync(transcript).size - MAX_READ_BYTES);
 }
 
-/** After a sweep the host writes every message again, under a new id but with its old time. */
-function withoutCopies(messages: readonly Message[]): Message[] {
-  const seen = new Set<string>();
-  return messages.filter(({ at, text }) => {
-    if (at === undefined || text === '') return true;
-    const key = `${at} ${text}`;
-    return !seen.has(key) && seen.add(key);
-  });
-}
-
 /** The whole session across its compactions, with the secrets in what was said masked. */
 export function readDialogue(runtime: Runtime, origin: Origin): Message[] {
   const transcript = readableTranscript(origin);
-  const recorded = transcript ? withoutCopies(readConversation(transcript, readingStart(transcript))) : [];
+  const recorded = transcript ? readConversation(transcript, readingStart(transcript)) : [];
   if (recorded.length === 0) return loggedDialogue(runtime.home, origin.session);
   return recorded.map((message) =>
     message.text === '' ? message : { ...message, text: maskSecrets(message.text, runtime.settings).text },

@@ -3,7 +3,6 @@ import type { Runtime } from '../../config/runtime.ts';
 import type { Message } from '../../core/conversation.ts';
 import type { Origin } from '../../core/events.ts';
 import { HOUR_MS } from '../../core/time.ts';
-import { textField, toolUsesOf } from '../tool-uses.ts';
 import { isTyped, readDialogue } from './dialogue.ts';
 import { asList } from './document.ts';
 import { describeSkipped, type ManifestRow } from './manifest.ts';
@@ -22,13 +21,6 @@ export interface RehydrateRequest {
   budget?: number;
   /** Started by `autoRehydrate`, which asks nothing. */
   isUnasked?: boolean;
-}
-
-function filesReadWhole(context: readonly Message[]): string[] {
-  return toolUsesOf(context)
-    .filter(({ name, input }) => name === 'Read' && input.offset === undefined && input.limit === undefined)
-    .filter(({ result }) => !result.isError && !result.text.startsWith('[spillway '))
-    .map(({ input }) => textField(input, 'file_path'));
 }
 
 function doubtsAbout({ header }: Checkpoint, runtime: Runtime, origin: Origin, context: readonly Message[]): string[] {
@@ -58,10 +50,7 @@ export function rehydrationPlan(runtime: Runtime, origin: Origin, request: Rehyd
   if (context.some(({ role, text }) => role === 'assistant' && text.includes(marker)))
     return `Checkpoint ${checkpoint.id} is already in this context. Say so, and do nothing else.`;
 
-  const measurement = measureInContext(runtime, origin, checkpoint, {
-    ...request,
-    alsoPresent: filesReadWhole(context),
-  });
+  const measurement = measureInContext(runtime, origin, checkpoint, request);
   const steps = measurement.rows.filter(({ status }) => status === 'planned').map(stepOf);
   const doubts = request.isUnasked ? [] : doubtsAbout(checkpoint, runtime, origin, context);
   const { commit, writer, project = runtime.project.root } = checkpoint.header;

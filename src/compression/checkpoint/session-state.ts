@@ -11,8 +11,10 @@ const stateSchema = z.object({
   waiting: z.optional(z.enum(['save', 'precompute'])),
   /** When the mod gave the summariser its instructions, so that the command hook does not give them again. */
   instructedAt: z.optional(z.number()),
-  /** What to put back once the compaction under way is over. It is empty for a sweep, which forgets nothing. */
+  /** What to put back once the compaction under way is over. */
   restore: z.optional(z.string()),
+  /** The compaction under way is a sweep. */
+  isSweeping: z.optional(z.boolean()),
   /** What has been offered since the latest summary. */
   offered: z.optional(z.array(z.string())),
   /** How many requests the session had made when `auto` last acted, whether or not that succeeded. */
@@ -38,4 +40,11 @@ export function takeRestoration(home: string, session: string): string | undefin
   const { restore } = readState(home, session);
   if (restore !== undefined) updateState(home, session, { restore: undefined, instructedAt: undefined });
   return restore;
+}
+
+/** Says, once, that the latest compaction was a sweep. */
+export function takeSweepMark(home: string, session: string): boolean {
+  const { isSweeping = false } = readState(home, session);
+  if (isSweeping) updateState(home, session, { isSweeping: undefined });
+  return isSweeping;
 }

@@ -1,7 +1,6 @@
 import { contextSize } from '../../analytics/budget/context-size.ts';
 import { dollars } from '../../analytics/savings/figures.ts';
 import type { Runtime } from '../../config/runtime.ts';
-import type { Message } from '../../core/conversation.ts';
 import type { Origin } from '../../core/events.ts';
 import { readContextRows } from '../../hosts/claude-code/context-rows.ts';
 import { readConversation } from '../../hosts/claude-code/conversation.ts';
@@ -26,15 +25,6 @@ export interface Advice {
   coldInMs?: number;
 }
 
-/** The replies that a sweep rebuilt are recorded as the client's own, so their calls are taken from before it. */
-function presentContext(transcript: string, from: number): Message[] {
-  const messages = readConversation(transcript, from);
-  const orphans = new Set(messages.flatMap(({ results }) => results.map(({ callId }) => callId)));
-  for (const { id } of messages.flatMap(({ calls }) => calls)) orphans.delete(id);
-  const whole = orphans.size > 0 ? readConversation(transcript, readingStart(transcript)) : [];
-  return [...whole.filter(({ calls }) => calls.some(({ id }) => orphans.has(id))), ...messages];
-}
-
 function forecast(
   tokens: number,
   { contextTokensAfter, expectedSaving, horizonRequests }: LongSessionDecision,
@@ -55,7 +45,7 @@ export function adviseBetweenTurns(runtime: Runtime, origin: Origin, host: HostL
   if (waiting === 'save' || (!isAuto && offered.includes('save'))) return {};
 
   const rows = readContextRows(transcript, readingStart(transcript));
-  const messages = presentContext(transcript, rows.from);
+  const messages = readConversation(transcript, rows.from);
   const requests = pricedRequests(runtime, transcript);
   const plan = host.canAct ? planSweep(messages, rows, settings) : { items: [], freedTokens: 0 };
   const decision = weighSession(runtime, origin.session, requests, plan);

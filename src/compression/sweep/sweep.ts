@@ -57,7 +57,7 @@ export function sweep<Rebuilt>(
   });
   const rebuilt = rebuild(replacements);
   const sweptTokens = (readState(home, origin.session).sweptTokens ?? 0) + plan.freedTokens;
-  updateState(home, origin.session, { restore: '', sweptTokens });
+  updateState(home, origin.session, { isSweeping: true, sweptTokens });
   for (const entry of entries) recordInLedger(runtime, origin, entry);
   return rebuilt;
 }

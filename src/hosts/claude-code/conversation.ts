@@ -39,8 +39,10 @@ function userText(row: Fields, content: unknown): string {
 
 function contentOf(row: Fields): Message | undefined {
   const { content, model } = fieldsOf(row.message);
-  if (row.type === 'assistant' && model !== '<synthetic>') {
+  if (row.type === 'assistant') {
     const calls = blocksOf(content, 'tool_use').map(callOf);
+    // The client's own notices are marked so, and so are the replies that a sweep rebuilt. Only those make calls.
+    if (model === '<synthetic>' && calls.length === 0) return undefined;
     return { role: 'assistant', text: joined(textsOf(content)).trim(), calls, results: [] };
   }
   if (row.type === 'user' && row.isCompactSummary === true) {
@@ -84,13 +86,24 @@ function* ownRows(path: string, from: number): Generator<Fields> {
   }
 }
 
+/** What a row has in common with its copy. A sweep writes rows again under new ids, and stubs take a new time too. */
+function identityOf({ role, text, at, calls, results }: Message): string | undefined {
+  const callId = calls[0]?.id ?? results[0]?.callId;
+  if (callId) return `${role} call ${callId}`;
+  return at === undefined ? undefined : `${role} ${at} ${text}`;
+}
+
 /** Reads a transcript, from a byte offset if one is given. Torn lines and unknown rows are passed over. */
 export function readConversation(path: string, from: number = 0): Message[] {
   const messages: Message[] = [];
   const replies = new Map<unknown, Message>();
+  const seen = new Set<string>();
   for (const row of ownRows(path, from)) {
     const message = messageOfRow(row);
     if (!message) continue;
+    const identity = identityOf(message);
+    if (identity && seen.has(identity)) continue;
+    if (identity) seen.add(identity);
     const replyId = fieldsOf(row.message).id;
     const reply = replies.get(replyId);
     if (reply) {

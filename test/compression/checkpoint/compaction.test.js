@@ -11,7 +11,7 @@ import { saveCheckpoint } from '../../../src/compression/checkpoint/save.ts';
 import { situationOf } from '../../../src/compression/checkpoint/situation.ts';
 import { checkpointPaths, findCheckpoint } from '../../../src/compression/checkpoint/store.ts';
 import { sandbox } from '../../support/sandbox.js';
-import { reply, user, writeTranscript } from '../transcript.js';
+import { BOUNDARY, reply, sweptAgain, tool, user, writeTranscript } from '../transcript.js';
 
 const RULE = 'Never push to main.';
 const LIST = '1. Refund to the card?\n2. Keep the old endpoint?';
@@ -186,6 +186,18 @@ test("a rehydrate asks before using another session's checkpoint, runs once, and
   other.save(draft('None.'));
   rmSync(checkpoint.path);
   expect(() => rehydrationPlan(one.runtime, one.origin, {})).toThrow(checkpoint.id);
+});
+
+test('a rehydrate skips a file that was read since, until that read is swept', () => {
+  const { box, runtime, origin, say, save, compact } = session();
+  const read = tool('Read', { file_path: box.write(join(box.project, 'a.ts'), 'one\n') });
+  say(user('Hello'));
+  save(draft('None.', '- read `a.ts`'));
+  compact();
+  say(...read);
+  expect(rehydrationPlan(runtime, origin, {})).toContain('Already back, so skipped: a.ts');
+  say(BOUNDARY, ...sweptAgain(read));
+  expect(rehydrationPlan(runtime, origin, {})).toContain('a.ts, lines 1-1');
 });
 
 test('the commands list, show and check checkpoints outside the host', async () => {

@@ -90,6 +90,22 @@ test('a swept result is stored masked, and one that only imitates a preview gets
   expect(box.storedText() + stub).not.toContain(key);
 });
 
+test.each([
+  [['SessionStart'], false],
+  [['SessionStart', 'SessionStart'], true],
+  [['PreCompact', 'SessionStart'], true],
+])('after a sweep, with checkpoints off, %j opens a new context: %s', async (events, isNew) => {
+  const box = sandbox({ SPILLWAY_CHECKPOINTS_ENABLED: 'false' });
+  const hook = (hook_event_name, source = 'compact') =>
+    box.hook('claude-code', { hook_event_name, source, trigger: 'auto', session_id: 'session', cwd: box.project });
+  await box.cli(['memory', 'save', 'freeze', 'Fridays are frozen.', '-p', 'critical']);
+  await hook('SessionStart', 'startup');
+  swept([call('a'), result('a')], {}, box);
+  let last;
+  for (const event of events) last = await hook(event);
+  expect(last.stdout.includes('Fridays are frozen.')).toBe(isNew);
+});
+
 test('with nothing old enough, nothing changes and the user is told why', () => {
   expect(swept([call('a'), result('a', 'small')])).toEqual({ notice: expect.stringMatching(/^Nothing to sweep/) });
 });

@@ -75,6 +75,24 @@ describe.each([CLIENTS.current, CLIENTS.earlyMods])('%s', (client) => {
     expect(usage.outputTokens).toBe(7 * 20);
   });
 
+  test('a critical memory and the rules put back after a summary each stay in a swept context once', async () => {
+    const cli = `'${process.execPath}' '${join(PLUGIN, 'dist/cli.cjs')}'`;
+    const run = await drive(
+      {
+        files,
+        env: { ...env, SPILLWAY_CHECKPOINTS_FORK: 'never' },
+        setup: `${cli} memory save freeze 'Fridays are frozen.' -p critical`,
+        prompt: ['Look around. Never push.', SWEEP, 'Go on', '/compact', 'Look again', SWEEP, 'Finish'],
+        steps: [bash('cat a.ts'), DONE, DONE, bash('cat b.ts'), DONE, DONE],
+      },
+      client,
+    );
+    const timesSent = (part) => run.sent.map((text) => text.split(part).length - 1);
+    expect(noticesOf(run).filter((notice) => notice.startsWith('Swept'))).toHaveLength(2);
+    expect(timesSent('Fridays are frozen.')).toEqual([1, 1, 1, 1, 1, 1]);
+    expect(timesSent('“Never push.”')).toEqual([0, 0, 0, 1, 1, 1]);
+  });
+
   test('/spillway:sweep makes no request, and the agent fetches a result back after a resume', async () => {
     const first = `{{claude}} -p --plugin-dir ${PLUGIN}`;
     const run = await drive(
@@ -112,7 +130,8 @@ test('skills, images and instructions that hang on a result outlast a sweep and 
       '.claude/skills/tidy/SKILL.md': '---\nname: tidy\ndescription: Tidy up\n---\nSort the imports.',
     },
     env,
-    setup: `echo ${PIXEL} | base64 -d > pixel.png; exec </dev/null; ${first} 'Look around'; ${first}continue '${SWEEP}'`,
+    setup: `'${process.execPath}' '${join(PLUGIN, 'dist/cli.cjs')}' memory save freeze 'Fridays are frozen.' -p critical
+      echo ${PIXEL} | base64 -d > pixel.png; exec </dev/null; ${first} 'Look around'; ${first}continue '${SWEEP}'`,
     args: ['--continue'],
     prompt: 'Go on',
     steps: [bash('cat a.ts'), step('Skill', { skill: 'tidy' }), read('sub/d.ts'), read('pixel.png'), DONE, DONE],
@@ -121,6 +140,7 @@ test('skills, images and instructions that hang on a result outlast a sweep and 
   expect(lanesOf(run)).toEqual(['main']);
   expect(after).not.toContain('alpha30');
   for (const kept of ['Sort the imports.', 'Indent with tabs here.', PIXEL]) expect(after).toContain(kept);
+  expect(after.match(/Fridays are frozen/g)).toHaveLength(1);
 });
 
 test('a preview points at the artifact that it already has, and nothing sent changes until the sweep', async () => {
