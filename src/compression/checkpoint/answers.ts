@@ -17,6 +17,9 @@ const PICKS = [
   '(?:^|[\\n,;.] ?)(\\d{1,2})(?:[.):=]\\s|\\s?-\\s|[a-d]\\b| (?:yes|no)\\b)',
   `\\b(?:yes|no)(?: to| on)? (?:${JOINED}+|${NUMBER})`,
 ].map((pattern) => new RegExp(pattern, 'g'));
+/** Asking about an option, or turning one down, leaves the choice open. */
+const NO_CHOICE =
+  /(?<=^|[.,;!?\n] ?)(?:(?:what|why|how|which|is|does|would)\b[^.!?\n]*\?|(?:explain|tell me|not|do not|don['’]?t)\b[^.,;!?\n]*)/g;
 const MAX_READ_CHARS = 2000;
 
 function pickedNumbers(reply: string): number[] {
@@ -42,11 +45,12 @@ export function answerIndex({ text, labels }: AskingList, replies: readonly stri
   const picked = new Set<number>();
   return replies.findIndex((typed) => {
     const reply = typed.slice(0, MAX_READ_CHARS).split('```', 1)[0]?.trim().toLowerCase() ?? '';
-    if (BARE_VERDICT.test(reply) || VERDICT.test(reply) || RECOMMENDATIONS.test(reply)) return true;
+    const chosen = reply.replace(NO_CHOICE, '');
+    if (BARE_VERDICT.test(reply) || VERDICT.test(reply) || RECOMMENDATIONS.test(chosen)) return true;
     const opensWith = (label: string): boolean =>
       reply.startsWith(label) && /^(?:$|[ ,.])/.test(reply.slice(label.length));
     if (labels.some((label) => opensWith(label.toLowerCase().replace(/ \(recommended\)$/, '')))) return true;
-    for (const number of pickedNumbers(reply)) picked.add(number);
+    for (const number of pickedNumbers(chosen)) picked.add(number);
     const isPicked = ({ number }: { number: number }): boolean => picked.has(number);
     return questions.length > 1 ? questions.every(isPicked) : items.some(isPicked);
   });

@@ -3,6 +3,7 @@ import { cutAt, markdownLines } from './quoting.ts';
 
 const MAX_LIST_CHARS = 2000;
 const ITEM = /^ {0,3}(?:\*\*)?(\d{1,2})[.)](?:\*\*)?\s/;
+const BULLET = /^\s*[-*•] /;
 const HEADING = /^#{1,6} /;
 const QUESTION = /[?？](?![\w.=?])/;
 const RECOMMENDATION = /\b(?:recommend\w*|recs?|I (?:would )?suggest|I(?:['’]d| would) (?:go|pick|choose|suggest))\b/i;
@@ -45,7 +46,7 @@ function numberedLists(message: string): NumberedList[] {
     if (isItem && (!open || (number <= open.lastNumber && open.lastNumber > 1))) {
       open = { lines: [], items: 0, lastNumber: number, before: previous, after: '' };
       lists.push(open);
-    } else if (open && !isItem && !isNested && (isAfterBlank || HEADING.test(text))) {
+    } else if (open && !isItem && !isNested && ((isAfterBlank && !BULLET.test(text)) || HEADING.test(text))) {
       open.after = inCode ? '' : text;
       open = undefined;
     }

@@ -1,8 +1,10 @@
 import { dirname } from 'node:path';
 import type { Message } from '../../core/conversation.ts';
 import { clipped } from '../../core/lines.ts';
+import { maskSecrets } from '../../rules/secrets.ts';
 import { isTyped } from './dialogue.ts';
 import { asList, itemsOf, ownPart, type Sections, withCaptured } from './document.ts';
+import type { Obligations } from './guard.ts';
 import { candidateOf, matchesOf, plainly, quotationsIn } from './item-match.ts';
 import type { MeasureOptions } from './manifest.ts';
 import { quotePending } from './pending-list.ts';
@@ -36,16 +38,20 @@ export function modelFreeSections({ owed, workspace }: Situation): Sections {
   return { rules: asList(owed.rules), open: asList(owed.open), plan: 'See the summary.', manifest: asList(rows) };
 }
 
-/** The guard lets a rule be reworded. What the user typed goes back in all the same, unless it has been settled. */
-function withTypedWording(sections: Sections, { owed }: Situation): string {
-  const rules = ownPart(sections.rules);
-  const candidates = itemsOf(rules).map(candidateOf);
-  const reworded = owed.rules.filter((rule) => {
-    const typed = /^["“]/.test(rule) ? quotationsIn(rule)[0] : undefined;
-    const isSettled = matchesOf(rule, candidates).some((match) => match.isSettled);
-    return typed !== undefined && !isSettled && !plainly(rules).includes(plainly(typed));
+/**
+ * The guard lets an item be reworded or moved to another section, but only its own section is carried on. So unless it
+ * is settled there it goes back, and what the user typed goes back in their words.
+ */
+function withOwed(sections: Sections, name: keyof Obligations, { owed }: Situation): string {
+  const own = ownPart(sections[name]);
+  const here = itemsOf(own).map(candidateOf);
+  const settled = here.filter(({ isSettled }) => isSettled);
+  const absent = owed[name].filter((item) => {
+    const typed = name === 'rules' && /^["“]/.test(item) ? quotationsIn(item)[0] : undefined;
+    const isHere = typed ? plainly(own).includes(plainly(typed)) : matchesOf(item, here).length > 0;
+    return !isHere && matchesOf(item, settled).length === 0;
   });
-  return [rules, asList(reworded)].filter(Boolean).join('\n');
+  return [own, asList(absent)].filter(Boolean).join('\n');
 }
 
 function headerOf(
@@ -53,6 +59,7 @@ function headerOf(
   sections: Sections,
 ): Record<string, string> {
   const { git, root } = workspace;
+  const plan = maskSecrets(sections.plan ?? '', runtime.settings).text;
   const heardAt = messages.findLast(isTyped)?.at;
   return {
     version: '1',
@@ -68,7 +75,7 @@ function headerOf(
     transcripts: origin.transcript ? dirname(origin.transcript) : '',
     heard: heardAt === undefined ? '' : new Date(heardAt).toISOString(),
     budget: String(runtime.settings['checkpoints.budget']),
-    next: clipped(/\bnext(?: action| step)?\W*:\W*(.+)/i.exec(sections.plan ?? '')?.[1] ?? '', 200),
+    next: clipped(/\bnext(?: action| step)?\W*:\W*(.+)/i.exec(plan)?.[1] ?? '', 200),
   };
 }
 
@@ -91,8 +98,8 @@ export function storeCheckpoint(
   const captured = paragraphs(pending && quotePending(pending), quoteRequests(unseen, REQUEST_CHARS));
   const sections = {
     ...written,
-    rules: withTypedWording(written, situation),
-    open: withCaptured(written.open, captured),
+    rules: withOwed(written, 'rules', situation),
+    open: withCaptured(withOwed(written, 'open', situation), captured),
   };
   const document = { header: { ...headerOf(situation, sections), ...facts }, sections };
   return writeCheckpoint(runtime, path ?? newCheckpointPath(runtime.home, workspace.key, runtime.now()), document);

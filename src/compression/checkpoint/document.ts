@@ -72,7 +72,7 @@ export function renderCheckpoint({ header, sections }: CheckpointDocument): stri
 
 /** The part of a section that its writer answers for. */
 export function ownPart(section: string = ''): string {
-  const own = section.split(CAPTURED_HEADING, 1)[0]?.trim() ?? '';
+  const own = `\n${section}`.split(`\n${CAPTURED_HEADING}`, 1)[0]?.trim() ?? '';
   return NOTHING.test(own) ? '' : own;
 }
 

@@ -6,7 +6,7 @@ const IGNORED = new Set(
 );
 const NEGATION = /\b(?:never|not|no|avoid|without|stop|dont)\b|n['’]t\b/i;
 const BAN_AT_END = /\b(?:alone|untouched|unchanged|forbidden|banned|off[- ]limits|not allowed)\b/i;
-const QUOTATION = /“([^”\n]{1,2000})”|"([^"\n]{1,2000})"/g;
+const QUOTATION = /“((?:“[^“”\n]{0,200}”|[^“”\n]){1,2000})”|"([^"\n]{1,2000})"/g;
 const SETTLED =
   /(?:^(?:\d{1,2}[.)] )?|[[(]|[—–→:;.?-] ?)\s*(retired|answered|done|superseded|promoted)(?=\s*(?:[\]):,.;—–]|- |$|(?:by|to|on)\b|\d|\())/im;
 

@@ -5,7 +5,6 @@ import { dayOf } from '../../core/time.ts';
 import { despiteFaults } from '../../store/faults.ts';
 import { isTyped, readDialogue } from './dialogue.ts';
 import { type Obligations, obligationsOf } from './guard.ts';
-import { plainly } from './item-match.ts';
 import { type PendingList, pendingListOf, questionCallsIn, saidIn } from './pending-list.ts';
 import { readState, type SessionState } from './session-state.ts';
 import { rulesIn } from './standing-rules.ts';
@@ -31,7 +30,7 @@ export interface Situation {
 
 /** Oldest first, as a later rule beats an earlier one. A rule that is typed again moves to its new place. */
 function withTypedRules(carried: readonly string[], typed: readonly Message[], now: number): string[] {
-  const keyOf = (item: string): string => plainly(item.replace(/ \([^()]*\)$/, ''));
+  const keyOf = (item: string): string => item.replace(/ \([^()]*\)$/, '').replace(/^["“]|[.!"”]+$/g, '');
   const fresh = typed.flatMap(({ text, at }) => rulesIn(text).map((rule) => `“${rule}” (${dayOf(at ?? now)})`));
   const rules = new Map<string, string>();
   const half = MAX_NEW_RULES / 2;

@@ -21,6 +21,16 @@ describe('standing rules', () => {
     'Could you please never force-push?',
     '**Do not** say "done" before the tests pass.',
     'You can edit db/schema.sql now.',
+    'Never embed credentials in the image.',
+    'I want you to always run lint first.',
+    'For this repo never use yarn.',
+    'Note: never run the seed script.',
+    'Never delete anything without asking, ok?',
+    'Never use `any`;',
+    '⚠️ *Never* rebase.',
+    "Don't work on main.",
+    'All commits must be signed.',
+    'Never push. Unless I say so.',
   ])('%s is kept as typed', (rule) => {
     expect(rulesIn(`Thanks for that. ${rule}\r\n\r\nOn to the cart.`)).toEqual([rule]);
   });
@@ -33,7 +43,18 @@ describe('standing rules', () => {
     '```\n// never call this twice\nNever do it.\n```',
     '> Always reply within a day.',
     'warning: do not use this flag',
+    'When I click it I always get a blank page.',
+    '# do not edit this block',
+    'On Safari the spinner never stops.',
+    'if (never) run(always, never);',
   ])('%j holds none', (text) => expect(rulesIn(text)).toEqual([]));
+
+  test('a rule that leads into a list keeps the list', () => {
+    expect(rulesIn('Hi. Never touch these:\n- db/schema.sql\n- vendor/\n\nTasks:\n- refunds')).toEqual([
+      'Never touch these: - db/schema.sql - vendor/',
+    ]);
+    expect(rulesIn('Never do this:\n1. use npm instead of pnpm')).toEqual(['Never do this: - use npm instead of pnpm']);
+  });
 
   test('every item under a heading of rules counts, and a wrapped sentence stays whole', () => {
     const wrapped = 'Never run the migration against the production database until the backup';
@@ -49,6 +70,11 @@ describe('a list that asks', () => {
   test('is the last such list, with its spacing and the lines that continue its items', () => {
     const list = '**1.** Which store?\n   1. Redis\n   2. SQS\n\n**2.** Rename it?\nI would.';
     expect(listIn(`${QUESTIONS}\n\nAnd then:\n\n${list}\n## Done\n1. Built\n2. Tested`)).toBe(list);
+  });
+
+  test('holds the options that are set under each question', () => {
+    const list = '1. **Which store?**\n\n- Redis\n- SQS\n\n2. **Rename it?**\n\n- Yes\n- No';
+    expect(listIn(`${list}\n\nThat is all.`)).toBe(list);
   });
 
   test('takes the line that asks for a pick among plain options', () => {
@@ -78,6 +104,8 @@ describe('an answer', () => {
     "let's go with 2",
     '1 and 3',
     'rebase, then push',
+    'not option 1, go with 2',
+    'option 2. What does it cost?',
   ])('is %j', (reply) => expect(answers(OPTIONS, reply)).toBe(0));
 
   test.each([
@@ -88,6 +116,10 @@ describe('an answer', () => {
     'all tests fail',
     'do 2 things first',
     '7',
+    'what does option 2 cost?',
+    'explain #3',
+    'not option 1',
+    'do not use the defaults',
   ])('is not %j', (reply) => expect(answers(OPTIONS, reply)).toBe(-1));
 
   test('to separate questions is complete only when each has had its own', () => {

@@ -61,6 +61,18 @@ test('secrets reach no file, and typed text cannot open a section or leave its f
   expect(restored).toContain('````\nAlways use');
 });
 
+test.each([
+  [['Never use C++.', 'Never use C#.']],
+  [['Never print “ok” — done.']],
+  [['Never type ### Captured word for word here.', RULE]],
+])('each of %j is still a rule after two compactions', (rules) => {
+  const { say, compact } = session();
+  say(...rules.map((rule) => user(rule)));
+  compact();
+  const { restored } = compact();
+  for (const rule of rules) expect(restored).toContain(`- “${rule}”`);
+});
+
 test('with more rules than fit, the text stays in its share and counts what is left out', () => {
   const { say, compact } = session();
   say(
@@ -106,6 +118,21 @@ describe('a save', () => {
     expect(compact().restored).toMatch(/Never push to main.*\n.*Always sign commits/);
     expect(checkpointPaths(runtime)).toHaveLength(1);
     expect(findCheckpoint(runtime).text).toMatch(/writer: save.*One more thing.*One table/s);
+  });
+
+  test('cannot lose a rule or close a question by moving it to another section', () => {
+    const { say, save, compact } = session();
+    say(user('Hello'));
+    save(`## Open questions\n1. Redis or SQS?\n${draft('- Tabs in Makefiles')}`);
+    save(`## What worked\n- Tabs in Makefiles\n- Redis or SQS? [answered] I chose Redis\n${draft('None.')}`);
+    expect(compact().restored).toMatch(/- Tabs in Makefiles\n.*\n1\. Redis or SQS\?\n/s);
+  });
+
+  test('leaves no part of a secret in a next action that is cut short', () => {
+    const { say, save, box } = session();
+    say(user('Hello'));
+    save(`## Plan\nNext action: ${'deploy '.repeat(25)}ghp_${'a1B2c3'.repeat(6)}\n${draft('None.')}`);
+    expect(box.storedText()).not.toContain('a1B2c3');
   });
 
   test('can end a rule, which stays ended until it is typed again', () => {
