@@ -1,10 +1,12 @@
+import { stripVTControlCharacters } from 'node:util';
 import { parseDocument } from 'yaml';
 import { UserError } from '../core/user-error.ts';
 
 const FENCE = /^---[ \t]*$/;
 const KEY = /^["']?[\w-]+["']?[ \t]*:/;
 const DESCRIPTION = /^(["']?)description\1[ \t]*:/;
-const LIKE_DESCRIPTION = /^\W*description\b/i;
+
+const isLikeDescription = (line: string): boolean => /^[^\w#]*description\b/i.test(stripVTControlCharacters(line));
 
 export interface SkillFile {
   body: string;
@@ -16,7 +18,7 @@ function refuseNearMiss(frontMatter: readonly string[], place: string): void {
   let isInEntry = false;
   for (const [at, line] of frontMatter.entries()) {
     if (KEY.test(line)) isInEntry = /:\s*(?:[|>].*)?$/.test(line);
-    if (line.startsWith('#') || !LIKE_DESCRIPTION.test(line) || (isInEntry && /^[\s-]/.test(line))) continue;
+    if (!isLikeDescription(line) || (isInEntry && /^[\s-]/.test(line))) continue;
     throw new UserError(
       `${place}: the description on line ${at + 2} cannot be read. Start that line with "description: ".`,
     );
@@ -46,7 +48,7 @@ function descriptionIn(frontMatter: readonly string[], place: string): string | 
 export function parseSkillFile(text: string, place: string): SkillFile {
   const lines = text.trimStart().split(/\r\n?|\n/);
   const firstEntry = lines.slice(1).find((line) => line.trim() !== '' && !line.startsWith('#')) ?? '';
-  const hasEntries = KEY.test(firstEntry.trimStart()) || LIKE_DESCRIPTION.test(firstEntry);
+  const hasEntries = KEY.test(firstEntry.trimStart()) || isLikeDescription(firstEntry);
   if (!FENCE.test(lines[0] ?? '') || !hasEntries) return { body: lines.join('\n') };
   const end = lines.findIndex((line, at) => at > 0 && FENCE.test(line));
   if (end === -1) throw new UserError(`${place}: the front matter is never closed. End it with a line of ---.`);

@@ -40,6 +40,7 @@ test.each([
   'description = Cut',
   'description\uff1a Cut',
   '- description: Cut',
+  '\x1b[32mdescription: Cut\x1b[0m',
 ])('a description written as %j is named, not dropped', (line) => {
   expect(() => parseSkillFile(`---\nname: x\n${line}\n---\nBody`, 'a.md')).toThrow('description on line 3 cannot');
   expect(() => parseSkillFile(`---\n${line}\n---\nBody`, 'a.md')).toThrow('description on line 2 cannot');

@@ -20,6 +20,8 @@ export interface Saved {
   unlisted: string[];
   /** Rules that it marks as ended, which the user should get to see. */
   endedRules: string[];
+  /** There is no record of the session, as when its id is mistyped. */
+  isUnchecked: boolean;
 }
 
 /** Stores a checkpoint that the agent wrote, for the next compaction to use, or refuses it and says why. */
@@ -38,13 +40,16 @@ export function saveCheckpoint(situation: Situation, markdown: string): Saved {
     measurement,
     unlisted: [...changed].filter((path) => !listed.has(resolve(workspace.root, path))),
     endedRules: itemsOf(checkpoint.sections.rules).filter(settlementOf),
+    isUnchecked: situation.messages.length === 0,
   };
 }
 
-export function describeSaved({ checkpoint, measurement, unlisted, endedRules }: Saved): string {
+export function describeSaved({ checkpoint, measurement, unlisted, endedRules, isUnchecked }: Saved): string {
   const more = unlisted.length > MAX_UNLISTED_NAMED ? ` and ${unlisted.length - MAX_UNLISTED_NAMED} more` : '';
   return [
     `Saved ${checkpoint.path}`,
+    isUnchecked &&
+      `No messages of session ${checkpoint.header.session} were found, so typed rules and quotations were not checked. \`spillway session list\` shows the ids.`,
     describeMeasurement(measurement),
     unlisted.length > 0 &&
       `Changed, but not in the manifest: ${unlisted.slice(0, MAX_UNLISTED_NAMED).join(', ')}${more}`,

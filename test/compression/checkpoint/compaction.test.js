@@ -7,7 +7,7 @@ import { handle as onPrompt } from '../../../src/compression/checkpoint/on/promp
 import { handle as onStart } from '../../../src/compression/checkpoint/on/session-start.ts';
 import { handle as onTurnEnd } from '../../../src/compression/checkpoint/on/turn-end.ts';
 import { rehydrationPlan } from '../../../src/compression/checkpoint/rehydrate.ts';
-import { saveCheckpoint } from '../../../src/compression/checkpoint/save.ts';
+import { describeSaved, saveCheckpoint } from '../../../src/compression/checkpoint/save.ts';
 import { situationOf } from '../../../src/compression/checkpoint/situation.ts';
 import { checkpointPaths, findCheckpoint } from '../../../src/compression/checkpoint/store.ts';
 import { sandbox } from '../../support/sandbox.js';
@@ -133,6 +133,13 @@ describe('a save', () => {
     say(user('Hello'));
     save(`## Plan\nNext action: ${'deploy '.repeat(25)}ghp_${'a1B2c3'.repeat(6)}\n${draft('None.')}`);
     expect(box.storedText()).not.toContain('a1B2c3');
+  });
+
+  test('says so when it has no session to be checked against', () => {
+    const { say, save } = session();
+    expect(describeSaved(save(draft('None.')))).toContain('No messages of session session-one were found');
+    say(user('Hello'));
+    expect(describeSaved(save(draft('None.')))).not.toContain('No messages');
   });
 
   test('can end a rule, which stays ended until it is typed again', () => {
