@@ -1,4 +1,6 @@
 const MASK = '[masked]';
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with the escape character
+const COLOUR_CODE = /\x1b(?:\[[\d;:]*[mK]|\(B)/g;
 
 /** One family of secrets. The text is scanned once for `anchor`, and the forms are tried only where it ends. */
 export interface SecretRule {
@@ -49,4 +51,15 @@ export function maskByRule(text: string, rule: SecretRule): Masked {
     count++;
   }
   return { text: masked + text.slice(copied), count };
+}
+
+/** A colour code between a name and its value hides the secret from the rules, so such a line is kept without colour. */
+export function maskUnderColour(text: string, mask: (text: string) => Masked): Masked {
+  const first = mask(text);
+  const plain = first.text.replace(COLOUR_CODE, '');
+  const second = plain.length < first.text.length ? mask(plain) : undefined;
+  if (!second?.count) return first;
+  const [coloured, plainLines] = [first.text.split('\n'), plain.split('\n')];
+  const lines = second.text.split('\n').map((line, at) => (line === plainLines[at] ? coloured[at] : line));
+  return { text: lines.join('\n'), count: first.count + second.count };
 }

@@ -45,3 +45,15 @@ test('a private key that a search printed with file names and line numbers keeps
   expect(text.split('\n')).toHaveLength(block.split('\n').length);
   expect(text).not.toContain(block.split('\n')[1]);
 });
+
+test.each([
+  ['DB_\x1b[01;31m\x1b[KPASSWORD\x1b[m\x1b[K=canary-7', 'DB_PASSWORD=[masked]'],
+  ['\x1b[34;1m"password"\x1b[0m: \x1b[0;32m"canary-7"\x1b[0m', '"password": "[masked]"'],
+  ['\x1b[1mSet-Cookie\x1b[0m: sid=canary-7abcdefghijk', 'Set-Cookie: sid=[masked]'],
+])('colour codes do not hide the secret in %j, and other lines keep theirs', (line, masked) => {
+  const green = '\x1b[32mok\x1b[0m';
+  expect(maskSecrets(`${green}\n${line}\n${green}`, { maskSecrets: true })).toEqual({
+    text: `${green}\n${masked}\n${green}`,
+    count: 1,
+  });
+});
