@@ -1,4 +1,4 @@
-import { lstatSync, rmSync } from 'node:fs';
+import { lstatSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Runtime } from '../config/runtime.ts';
 import { DAY_MS, dayOf, HOUR_MS } from '../core/time.ts';
@@ -32,9 +32,9 @@ interface Stored {
 }
 
 function sessionFolders(home: string): string[] {
-  return namesIn(sessionsFolder(home))
-    .filter((name) => !name.startsWith('.'))
-    .map((name) => join(sessionsFolder(home), name));
+  return (ifPresent(() => readdirSync(sessionsFolder(home), { withFileTypes: true })) ?? [])
+    .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'))
+    .map(({ name }) => join(sessionsFolder(home), name));
 }
 
 function survey(home: string, now: number): Stored[] {

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DAY_MS, HOUR_MS } from '../../src/core/time.ts';
 import { saveArtifact, storedIds } from '../../src/store/artifacts.ts';
 import { findArtifact } from '../../src/store/find-artifact.ts';
-import { sessionFolder } from '../../src/store/layout.ts';
+import { sessionFolder, sessionsFolder } from '../../src/store/layout.ts';
 import { prune } from '../../src/store/prune.ts';
 import { noteSessionActive, noteSessionEnded } from '../../src/store/session-life.ts';
 import { sandbox } from '../support/sandbox.js';
@@ -68,4 +69,12 @@ test('a dry run removes nothing', () => {
   fill(box.home, 'some-session', 2);
   expect(prune(later(box, 40 * DAY_MS), true).removed).toBe(2);
   expect(storedIds(box.home)).toHaveLength(2);
+});
+
+test('a stray file among the sessions neither stops pruning nor is removed', () => {
+  const box = sandbox();
+  fill(box.home, 'some-session', 2);
+  const stray = box.write(join(sessionsFolder(box.home), 'desktop.ini'), '');
+  expect(prune(later(box, 40 * DAY_MS)).removed).toBe(2);
+  expect(existsSync(stray)).toBe(true);
 });
