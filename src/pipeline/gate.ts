@@ -19,6 +19,8 @@ export function needsWork(event: HookEvent, runtime: Runtime): boolean {
   if (event.kind === 'before-tool') {
     const freedom = settings.execRewriteUnchecked ? 'any' : event.can.rewrite;
     if (freedom === 'none' || settings.execRewriteBackend === 'off' || event.background) return false;
+    // RTK would shorten the lines that a `grep` or `cat` of an artifact's file is fetching back.
+    if (isFetchBack('', event.command, artifactsFolder(home))) return false;
     return namesUnboundedProgram(event.command, freedom === 'suffix');
   }
   if (event.kind !== 'after-tool') return true;

@@ -1,5 +1,6 @@
 import type { Runtime } from '../config/runtime.ts';
 import type { AfterToolEvent } from '../core/events.ts';
+import { ledgerOpOfRead } from '../core/fetch-back.ts';
 import { fingerprint } from '../core/fingerprint.ts';
 import { MINUTE_MS } from '../core/time.ts';
 import { estimateTokens } from '../core/token-estimate.ts';
@@ -20,15 +21,19 @@ function outputPrint(text: string): string {
   return fingerprint(`${text.length}${text.slice(-COMPARED_CHARS)}`);
 }
 
-/** Charges what the agent read back, and widens the rule whose preview was not enough. */
+/**
+ * Charges what the agent read back, and widens the rule whose preview was not enough. The commands charge nothing
+ * themselves, as only a hook knows that their output reached a model.
+ */
 export function chargeFetchBack({ origin, callId, result }: AfterToolEvent, runtime: Runtime): void {
-  const words = result.subject.match(/\b[a-z0-9]{4,8}\b/g) ?? [];
+  const op = ledgerOpOfRead(result.subject);
+  const words = (op === 'fetch-back' && result.subject.match(/\b[a-z0-9]{4,8}\b/g)) || [];
   const source = sessionArtifacts(runtime.home, origin.session).find(({ id }) =>
     words.some((word) => id.startsWith(word)),
   );
   const returned = estimateTokens(result.hostText ?? result.text);
   const about = { callId, tool: result.toolName, rule: source?.rule, artifact: source?.id };
-  recordInLedger(runtime, origin, { op: 'fetch-back', ...about, baseline: 0, returned });
+  recordInLedger(runtime, origin, { op, ...about, baseline: 0, returned });
   takeLastPreview(runtime.home, origin.session);
   if (source) noteSetback(runtime, source.rule, 'fetch-back');
 }

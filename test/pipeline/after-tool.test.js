@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { estimateTokens } from '../../src/core/token-estimate.ts';
 import { afterTool } from '../../src/pipeline/after-tool.ts';
 import { withDeadline } from '../../src/pipeline/deadline.ts';
 import { isHeldOut } from '../../src/pipeline/gate.ts';
@@ -103,6 +104,23 @@ test.each([
     returned: spill.baseline,
   });
   expect(ruleWidenings(runtime)[spill.rule]).toBeGreaterThan(1);
+});
+
+test.each([
+  ['spillway checkpoint rehydrate --session one', 'checkpoint'],
+  ['spillway checkpoint show', 'checkpoint'],
+  ["spillway context 'payment rounding'", 'memory'],
+  ['cd app && spillway memory get build', 'memory'],
+  ['npx spillway@1.0.0 skill run release', 'memory'],
+  ['node "/opt/plug in/dist/cli.cjs" compress show abc', 'memory'],
+])('the stored text that `%s` prints stays whole, and is charged once as %s', (subject, op) => {
+  const { after, ledger } = pipeline();
+  expect(after({ subject, text: LOG })).toEqual({ kind: 'pass' });
+  expect(ledger()).toEqual([expect.objectContaining({ op, baseline: 0, returned: estimateTokens(LOG) })]);
+});
+
+test.each(['grep -r spillway context/', 'grep spillway search.log'])('`%s` is no read of our store', (subject) => {
+  expect(pipeline().after({ subject, text: LOG }).kind).toBe('replace');
 });
 
 test.each([
