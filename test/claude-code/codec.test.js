@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { respond } from '../../src/entry/stages/respond.ts';
 import { decode } from '../../src/hosts/claude-code/codec.ts';
-import { withoutOwnCall } from '../../src/hosts/claude-code/own-calls.ts';
+import { withoutOwnCall, withoutRunWrapper } from '../../src/hosts/claude-code/own-calls.ts';
 import { readArtifact, textOf } from '../../src/store/artifacts.ts';
 import { claudeCode, idIn, noisyLog } from '../support/claude-code.js';
 import { sandbox } from '../support/sandbox.js';
@@ -164,4 +164,33 @@ describe('our own reading commands', () => {
   test('the rest of a longer line is left for the host to judge', () => {
     expect(withoutOwnCall('cd app && spillway show a | sh')).toBe('cd app && echo | sh');
   });
+});
+
+test('a search of an artifact’s file is never rewritten', async () => {
+  const { send, payload, home } = client();
+  const ask = (command) => send(payload('PreToolUse', { tool_name: 'Bash', tool_input: { command } }));
+  expect(await ask('du -a logs')).toBeDefined();
+  expect(await ask(`grep -n drift ${home}/artifacts/k3v9x2ab.json; du -a logs`)).toBeUndefined();
+});
+
+test.each([
+  ['spillway run -- cat a', 'cat a'],
+  ['spillway run "cat a | sort" 2>&1', 'cat a | sort 2>&1'],
+  ["cd app && npx -y spillway run -- 'cat a'; ls", 'cd app && cat a; ls'],
+  ['~/bin/spillway run -- "my tool" a', '"my tool" a'],
+  ['spillway show abc', undefined],
+])('inside the wrapper of `%s` the host is asked about %j', (command, inner) => {
+  expect(withoutRunWrapper(command)).toBe(inner);
+});
+
+test('megabytes that the host would never have sent are not counted as saved', async () => {
+  const { send, bash, result, write, root, cli } = client();
+  const whole = noisyLog(25_000);
+  await send(bash('tail -n 5 big.log', whole.slice(-200)));
+  await send(bash('make', whole.slice(0, 30_000), { persistedOutputPath: write(join(root, 'saved.txt'), whole) }));
+  await send(result('Grep', { pattern: 'cart' }, { mode: 'content', filenames: [], content: whole }));
+  const { baseline_tokens } = JSON.parse((await cli(['stats', '--json'])).stdout);
+  // The host sends a path and the first 2 KB of each of the two.
+  expect(baseline_tokens).toBeGreaterThan(1000);
+  expect(baseline_tokens).toBeLessThan(3000);
 });

@@ -136,6 +136,44 @@ describe.each(Object.values(CLIENTS))('%s', (client) => {
   });
 });
 
+describe.each(MOD_CLIENTS)('the mod in %s', (client) => {
+  test('shortens a failure that holds control characters, and a minified file', async () => {
+    const files = { ...FILES, 'app.min.js': noisyLog(1000).replaceAll('\n', ';') };
+    const steps = [
+      bash(String.raw`sed 's/cart/\x00\x07\xff é/' big.txt; exit 2`),
+      { tool: 'Read', input: { file_path: '{{project}}/app.min.js' } },
+    ];
+    const { toolResults } = await drive({ files, steps, onPermissionPrompt: 'allow' }, client);
+    for (const { seen } of toolResults)
+      expect([idIn(seen) !== undefined, seen.includes(THE_ENDING)]).toEqual([true, true]);
+  });
+
+  test('holds a command inside `spillway run` to the user’s rules', async () => {
+    const permissions = { allow: ['Bash(spillway:*)'], ask: ['Bash(touch:*)'], deny: ['Bash(cat:*)'] };
+    const commands = ['cat run.log', '"echo a; cat run.log"', 'touch made', 'sh check.sh sub/keep 0'];
+    const steps = commands.map((command) => bash(`spillway run -- ${command}`));
+    const scenario = { files: FILES, settings: { permissions }, steps };
+    const { toolResults } = await drive(scenario, client);
+    const fates = toolResults.map(({ prompted, isError }) => (prompted ? 'prompted' : isError ? 'denied' : 'ran'));
+    expect(fates).toEqual(['denied', 'denied', 'prompted', 'ran']);
+  });
+});
+
+test.each([
+  ['moved to the background', {}],
+  ['killed', { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' }],
+])('what a command printed survives its being %s at a timeout, under the cap too', async (_fate, env) => {
+  const timed = (command) => ({ tool: 'Bash', input: { command, timeout: 2000 } });
+  const { toolResults } = await drive({
+    files: { 'a.txt': 'listening\n' },
+    setup: 'mkfifo waiting',
+    env,
+    onPermissionPrompt: 'allow',
+    steps: [timed("sh -c 'echo listening; sleep 4'"), timed('cat a.txt waiting'), timed('echo >waiting')],
+  });
+  for (const { seen } of toolResults.slice(0, 2)) expect(seen).toMatch(/^listening$/m);
+});
+
 test('under zsh a failure keeps its true ending too', async () => {
   const scenario = { files: FILES, settings: ALLOWED, env: { SHELL: '/usr/bin/zsh' }, onPermissionPrompt: 'allow' };
   const { toolResults } = await drive({

@@ -8,10 +8,9 @@ import { rewrites } from './rewrites.ts';
 
 const SPILLED_TOOLS = /^(?:Bash|Read|Grep|Glob|WebFetch|mcp__.*)$/;
 const EDITING_TOOLS = /^(?:Edit|MultiEdit|Write|NotebookEdit)$/;
-const COMPARED_CHARS = 200;
 
-/** Texts that wait for the client to record their result, each with the end of the text that it replaces. */
-const replacements = recentCalls<{ text: string; originalEnd: string }>();
+/** Texts that wait for the client to record their result, each with the text that it replaces. */
+const replacements = recentCalls<{ text: string; original: string }>();
 /** After a shell preview, the next shell call is looked at whatever its size, in case it is a rerun. */
 let watchingForRerun = false;
 
@@ -52,10 +51,8 @@ export async function onResult(
   });
   const { output, context, text } = reply ?? {};
   if (payload.tool_name === 'Bash') watchingForRerun = output !== undefined || text !== undefined;
-  if (text !== undefined) {
-    const lastLine = (payload.error ?? readContent(payload)).trimEnd().slice(-COMPARED_CHARS).split('\n').at(-1);
-    replacements.set(payload.tool_use_id, { text, originalEnd: lastLine ?? '' });
-  }
+  if (text !== undefined)
+    replacements.set(payload.tool_use_id, { text, original: payload.error ?? readContent(payload) });
   return {
     ...answer,
     ...(output !== undefined && { updatedToolOutput: output }),
@@ -63,10 +60,21 @@ export async function onResult(
   };
 }
 
+/** Goes by words, in order, because the client numbers lines and drops control characters on the way here. */
+function hasEveryWord(recorded: string, original: string): boolean {
+  let from = 0;
+  for (const [word] of original.matchAll(/\w+/g)) {
+    const at = recorded.indexOf(word, from);
+    if (at < 0) return false;
+    from = at + word.length;
+  }
+  return true;
+}
+
 function withReplacement(block: ContentBlock): ContentBlock {
   const waiting = replacements.get(block.tool_use_id ?? '');
   // If the text is no longer the one that we shortened, another mod has changed it, and its change stands.
-  const isUnchanged = waiting && typeof block.content === 'string' && block.content.includes(waiting.originalEnd);
+  const isUnchanged = waiting && typeof block.content === 'string' && hasEveryWord(block.content, waiting.original);
   return isUnchanged ? { ...block, content: waiting.text } : block;
 }
 

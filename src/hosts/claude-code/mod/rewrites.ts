@@ -1,4 +1,4 @@
-import { readsArtifact, withoutOwnCall } from '../own-calls.ts';
+import { readsArtifact, withoutOwnCall, withoutRunWrapper } from '../own-calls.ts';
 import { session } from './bridge.ts';
 import type { CallAnswer, CheckQuestion, Engine, Next, ToolCall, Verdict } from './engine.ts';
 import { capOf, rewriteByBundle } from './planning.ts';
@@ -43,6 +43,14 @@ async function isOurs($: Engine, { tool, input, tool_use_id = '' }: CheckQuestio
   return (await $.tool.check({ tool, input: { ...input, command: rest } })).decision === 'allow';
 }
 
+/** The user's deny or ask rule on a command inside `spillway run`, which the client would not look for there. */
+async function ruleOnWrapped($: Engine, { tool, input }: CheckQuestion): Promise<Verdict | undefined> {
+  const command = tool === 'Bash' && typeof input.command === 'string' ? withoutRunWrapper(input.command) : undefined;
+  if (command === undefined) return undefined;
+  const verdict = await $.tool.check({ tool, input: { ...input, command } });
+  return verdict.rule && verdict.decision !== 'allow' ? verdict : undefined;
+}
+
 /** Lifts the client's default prompt from our own rewrite of an allowed command, and from a read of our store. */
 export async function onCheck(
   $: Engine,
@@ -50,6 +58,8 @@ export async function onCheck(
   next: Next<CheckQuestion, Verdict>,
 ): Promise<Verdict> {
   const verdict = await next(question);
+  const stricter = verdict.decision === 'deny' ? undefined : await ruleOnWrapped($, question);
+  if (stricter) return stricter;
   const lifted = session.config?.settings.enabled && isDefaultAsk(verdict) && (await isOurs($, question));
   return lifted ? { decision: 'allow' } : verdict;
 }
