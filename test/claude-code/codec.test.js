@@ -119,6 +119,12 @@ describe('beside other command hooks', () => {
     expect((await send(bash('make', LOG))) !== undefined).toBe(replaces);
   });
 
+  test('a malformed entry does not hide a hook that may redact', async () => {
+    const redacting = { matcher: null, hooks: [{ type: 'command', command: './redact.sh' }] };
+    const { send, bash } = client({ hooks: { Stop: 'notify', PostToolUse: [{ matcher: 'Edit' }, redacting] } });
+    expect(await send(bash('make', LOG))).toBeUndefined();
+  });
+
   test('we give way to another rewriter, and otherwise keep every field of the input', async () => {
     const tool_input = { command: 'ls -R', timeout: 480_000, future: 1 };
     const ask = ({ send, payload }) => send(payload('PreToolUse', { tool_name: 'Bash', tool_input }));

@@ -14,7 +14,9 @@ export interface OtherHook {
 
 const hooksFileSchema = () => {
   const hook = z.object({ type: z.string(), command: z.optional(z.string()), async: z.optional(z.boolean()) });
-  const groups = z.array(z.object({ matcher: z.optional(z.string()), hooks: z.array(hook) }));
+  const group = z.object({ matcher: z.catch(z.optional(z.string()), undefined), hooks: z.array(hook) });
+  // One malformed entry must not hide the hooks beside it.
+  const groups = z.catch(z.array(z.catch(group, { matcher: undefined, hooks: [] })), []);
   return z.object({
     hooks: z.optional(z.record(z.string(), groups)),
     permissions: z.optional(z.object({ ask: z.optional(z.array(z.string())), deny: z.optional(z.array(z.string())) })),
