@@ -1,0 +1,57 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+import { injectedKeys } from '../../src/memory/injected.ts';
+import { claudeCode, noisyLog, outputOf } from '../support/claude-code.js';
+import { frozenSandbox, importStore } from './portable-store.js';
+
+const STORES = fileURLToPath(new URL('../fixtures/stores/', import.meta.url));
+
+test.each(readdirSync(STORES))('every kind of record that release %s stored opens whole', async (release) => {
+  const box = frozenSandbox();
+  importStore(box, join(STORES, release));
+  const text = async (...args) => (await box.cli(args)).stdout;
+  const json = async (...args) => JSON.parse(await text(...args, '--json'));
+
+  expect((await json('settings')).recallLimit).toBe(2);
+  const [artifact] = await json('list');
+  expect(artifact).toMatchObject({ subject: 'make check', exitCode: 0, lineCount: 401 });
+  expect(await text('show', artifact.id, '--raw')).toBe(noisyLog(400));
+  expect(await text('search', 'ledger drifted')).toContain(`${artifact.id}:201:`);
+  expect((await box.cli(['show', 'gone0000'])).stderr).toContain('was pruned');
+  expect(injectedKeys(box.home, 'session-one').size).toBeGreaterThan(0);
+
+  const ops = (await json('stats', 'recent')).map(({ op }) => op);
+  expect(ops).toEqual(expect.arrayContaining(['spill', 'fetch-back', 'recall', 'checkpoint']));
+  expect((await json('stats')).saved_tokens).toBeGreaterThan(1000);
+  expect(await text('stats', '--by', 'rule')).toMatch(/1\.25/);
+
+  expect(await json('memory', 'get', 'rounding')).toMatchObject({
+    content: 'Invoices round half up.',
+    tags: ['billing'],
+    priority: 'critical',
+  });
+  expect((await json('memory', 'get', 'editor')).content).toBe('Uses tabs.');
+  expect((await json('memory', 'get', 'shared', '--namespace', 'team')).content).toBe('Deploys are on Tuesdays.');
+  expect(await text('skill', 'run', 'greet', 'name=you')).toBe('Hello you\n');
+  expect(await text('compress', 'show', 'notes')).toContain('keep amounts in cents');
+  expect(await text('compress', 'session', 'notes', '--keep', '0')).toContain('keep amounts in cents');
+  expect(await json('memory', 'import', join(box.home, 'export.json'), '--namespace', 'restored')).toBeDefined();
+  expect((await json('memory', 'get', 'rounding', '--namespace', 'restored')).priority).toBe('critical');
+
+  expect(await text('checkpoint', 'show')).toContain('Never edit db/schema.sql.');
+  const restored = await box.hook('claude-code', claudeCode(box).payload('SessionStart', { source: 'compact' }));
+  expect(outputOf(restored).additionalContext).toContain('2. Half to even');
+
+  expect((await json('usage', 'daily')).totals).toMatchObject({ outputTokens: 400, cacheReadTokens: 40_000 });
+  expect(await text('budget')).toMatch(/40%/);
+  expect(await text('estimate', '-c', 'code', '-s', 'bug_fix')).toContain('1 so far');
+
+  expect(await text('rules', 'list')).toMatch(/deploy +project[\s\S]*mine +user/);
+  const { ok, findings } = await json('doctor');
+  expect(ok).toBe(true);
+  expect(findings.filter(({ topic }) => topic === 'faults')).toEqual([
+    expect.objectContaining({ detail: expect.stringContaining('unexpected shape') }),
+  ]);
+});
