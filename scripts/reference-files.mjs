@@ -30,6 +30,7 @@ Spillway needs no settings. Each source overrides the ones before it:
 \`spillway settings\` shows what is in force, and \`hooks/settings.schema.json\` is the JSON Schema. Files are UTF-8, up to
 1 MB. An unknown name gives a warning with the nearest real one. A wrong value is an error: commands stop and name it,
 and hooks stand aside until it is mended. \`SPILLWAY_DISABLED=1\` turns every hook off.
+Give \`SPILLWAY_HOME\` a folder of its own: pruning treats what is under it as Spillway's.
 
 A repository may be hostile, so its file cannot set what is marked †.
 

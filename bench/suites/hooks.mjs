@@ -20,9 +20,16 @@ export function run() {
   const project = scratchFolder();
   const host = claudeCode({ project });
   const rows = {};
+  // One home throughout: from the first session on, hooks keep their compiled code there.
+  const env = { SPILLWAY_HOME: scratchFolder() };
   const hook = (label, payload, pairs, mustSpill = false) => {
     const argv = [process.execPath, join(PLUGIN, 'dist/hook.cjs'), 'claude-code'];
-    const job = () => ({ argv, input: JSON.stringify(payload), cwd: project, env: { SPILLWAY_HOME: scratchFolder() } });
+    const job = (pair) => ({
+      argv,
+      input: JSON.stringify({ ...payload, session_id: `${label} ${pair}` }),
+      cwd: project,
+      env,
+    });
     const { stdout, ...figures } = againstBareNode(job, pairs);
     if (stdout.includes('[spillway ') !== mustSpill)
       throw new Error(`${label}: the hook answered ${stdout.slice(0, 200)}`);
@@ -37,6 +44,8 @@ export function run() {
   };
   const before = (command) => host.payload('PreToolUse', { tool_name: 'Bash', tool_input: { command } });
 
+  hook('pass a call, in a home never used', host.bash('npm test', 'ok'), 25);
+  hook('start a session', host.payload('SessionStart', { source: 'startup' }), 9);
   hook('pass a call (before)', before('npm test'), 25);
   hook('pass a call (after)', host.bash('npm test', 'ok'), 25);
   hook('cap a read-only command', before('git log'), 25);

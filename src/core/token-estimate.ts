@@ -52,3 +52,19 @@ export function estimateTokens(text: string): number {
   }
   return Math.ceil(Math.max(tokens, text.length / MAX_CHARS_PER_TOKEN));
 }
+
+const SAMPLE_WINDOWS = 32;
+const WINDOW_CHARS = 200;
+
+/** For a tool's result, where a hook has no time to read it all: the same estimate, scaled up from evenly spread samples. */
+export function estimateResultTokens(text: string): number {
+  const sampled = SAMPLE_WINDOWS * WINDOW_CHARS;
+  if (text.length <= sampled) return estimateTokens(text);
+  let tokens = 0;
+  for (let window = 0; window < SAMPLE_WINDOWS; window++) {
+    const start = Math.floor((window * text.length) / SAMPLE_WINDOWS);
+    // A window cuts a word in two, and its estimate is rounded up: together about one token too many.
+    tokens += estimateTokens(text.slice(start, start + WINDOW_CHARS)) - 1;
+  }
+  return Math.ceil((tokens * text.length) / sampled);
+}

@@ -1,19 +1,14 @@
-import type { Runtime } from '../config/runtime.ts';
-import type { Decoder, Exchange } from '../core/host.ts';
-import { readPayload, writeReply } from '../hosts/hook-io.ts';
-import { respond } from './stages/respond.ts';
+import { isDisabled, spillwayHome } from '../config/home.ts';
+import { useCompiledCode } from '../store/compiled-code.ts';
 
-const CODECS = import.meta.glob<{ decode: Decoder<Runtime> }>('../hosts/*/codec.ts', { eager: true });
-const host = process.argv[2] ?? '';
-
-function decode(): Exchange<Runtime> | undefined {
-  const codec = Object.entries(CODECS).find(([path]) => path.endsWith(`/${host}/codec.ts`))?.[1];
-  if (!codec) throw new Error(`"${host}" is not a host with command hooks`);
-  return codec.decode(readPayload(), process.env);
+async function main({ env, argv }: NodeJS.Process): Promise<void> {
+  if (isDisabled(env)) return;
+  const saveCompiledCode = useCompiledCode(spillwayHome(env));
+  const { answerHook } = await import('./stages/command-hook.ts');
+  await answerHook(argv[2] ?? '', env);
+  saveCompiledCode();
 }
 
-respond(host, decode, process.env)
-  .then((reply) => reply !== undefined && writeReply(reply))
-  .catch(() => {
-    // The host has stopped listening, and a hook that exits non-zero would be shown to the user as an error.
-  });
+main(process).catch(() => {
+  // The host has stopped listening or the cache cannot be written, and a non-zero status would be shown as an error.
+});

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { toDotPath } from 'zod/v4/core';
 import { parseUserJson, readUserText } from '../config/user-file.ts';
 import { clipped } from '../core/lines.ts';
 import { UserError } from '../core/user-error.ts';
@@ -57,5 +58,5 @@ export function readExport(path: string): ExportFile {
   if (data) return data;
   if (!issue?.path.length) throw new UserError(`${path}: this is not a Spillway or TokenSmith export.`);
   const found = issue.input === undefined ? 'but is missing' : `not ${clipped(JSON.stringify(issue.input), 40)}`;
-  throw new UserError(`${path}: ${z.core.toDotPath(issue.path)} must be ${expectationOf(issue)}, ${found}.`);
+  throw new UserError(`${path}: ${toDotPath(issue.path)} must be ${expectationOf(issue)}, ${found}.`);
 }

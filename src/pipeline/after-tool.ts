@@ -2,7 +2,7 @@ import type { Runtime } from '../config/runtime.ts';
 import { type Decision, PASS } from '../core/decisions.ts';
 import type { AfterToolEvent, ToolResult } from '../core/events.ts';
 import { isFetchBack } from '../core/fetch-back.ts';
-import { estimateTokens } from '../core/token-estimate.ts';
+import { estimateResultTokens, estimateTokens } from '../core/token-estimate.ts';
 import { wasCutByHead, wasStoppedByCap } from '../shell/cap.ts';
 import { newArtifactId } from '../store/artifacts.ts';
 import { despiteFaults } from '../store/faults.ts';
@@ -38,7 +38,7 @@ function spill(event: AfterToolEvent, runtime: Runtime): Spill | undefined {
 
   const { shown, reduction } = shortened;
   const about = { op: 'spill', callId, tool: result.toolName, rule: reduction.rule, artifact: id };
-  const baseline = can.replace ? estimateTokens(hostText) : 0;
+  const baseline = can.replace ? estimateResultTokens(hostText) : 0;
   if (preview) {
     const entry = { ...about, baseline, returned: estimateTokens(shown) };
     return { decision: { kind: can.replace ? 'replace' : 'context', text: shown }, entry };
@@ -60,7 +60,7 @@ export function afterTool(event: AfterToolEvent, runtime: Runtime): Decision {
   const spilled = spill(event, runtime);
   if (rerunOf) {
     // Without us this call would not have been made, so all that it sends is a cost.
-    const returned = spilled?.entry.returned ?? estimateTokens(result.hostText ?? result.text);
+    const returned = spilled?.entry.returned ?? estimateResultTokens(result.hostText ?? result.text);
     recordInLedger(runtime, origin, { op: 'rerun', callId, tool: result.toolName, ...rerunOf, baseline: 0, returned });
   } else if (spilled) recordInLedger(runtime, origin, spilled.entry);
   if (spilled && isShell) {

@@ -3,14 +3,14 @@ import type { AfterToolEvent } from '../core/events.ts';
 import { ledgerOpOfRead } from '../core/fetch-back.ts';
 import { fingerprint } from '../core/fingerprint.ts';
 import { MINUTE_MS } from '../core/time.ts';
-import { estimateTokens } from '../core/token-estimate.ts';
+import { estimateResultTokens } from '../core/token-estimate.ts';
 import { sessionArtifacts } from '../store/artifact-index.ts';
 import { noteSetback } from '../store/back-off.ts';
 import { rememberPreview, takeLastPreview } from '../store/last-preview.ts';
 import { recordInLedger } from '../store/ledger.ts';
 
 const RERUN_WINDOW_MS = 10 * MINUTE_MS;
-const COMPARED_CHARS = 20_000;
+const COMPARED_CHARS = 4000;
 
 /** The command before its first pipe: an agent that missed something runs the same thing into another filter. */
 function producerOf(command: string): string {
@@ -31,7 +31,7 @@ export function chargeFetchBack({ origin, callId, result }: AfterToolEvent, runt
   const source = sessionArtifacts(runtime.home, origin.session).find(({ id }) =>
     words.some((word) => id.startsWith(word)),
   );
-  const returned = estimateTokens(result.hostText ?? result.text);
+  const returned = estimateResultTokens(result.hostText ?? result.text);
   const about = { callId, tool: result.toolName, rule: source?.rule, artifact: source?.id };
   recordInLedger(runtime, origin, { op, ...about, baseline: 0, returned });
   takeLastPreview(runtime.home, origin.session);

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
@@ -48,7 +48,11 @@ test.each(readdirSync(STORES))('every kind of record that release %s stored open
   expect(await text('budget')).toMatch(/40%/);
   expect(await text('estimate', '-c', 'code', '-s', 'bug_fix')).toContain('1 so far');
 
-  expect(await text('rules', 'list')).toMatch(/deploy +project[\s\S]*mine +user/);
+  box.write(
+    join(box.project, '.spillway/rules/output/deploy.json'),
+    readFileSync(join(box.home, 'rules/output/mine.json')),
+  );
+  expect(await text('rules', 'list')).toMatch(/deploy +project +active[\s\S]*mine +user +active/);
   const { ok, findings } = await json('doctor');
   expect(ok).toBe(true);
   expect(findings.filter(({ topic }) => topic === 'faults')).toEqual([

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { getEncoding } from 'js-tiktoken';
 import { expect, test } from 'vitest';
-import { estimateTokens } from '../../src/core/token-estimate.ts';
+import { estimateResultTokens, estimateTokens } from '../../src/core/token-estimate.ts';
 
 const o200k = getEncoding('o200k_base');
 
@@ -12,6 +12,11 @@ test.each(['pytest-v-fail', 'cat-source', 'json-pretty-anomaly', 'git-diff'])(
     expect(Math.abs(estimateTokens(text) / o200k.encode(text).length - 1)).toBeLessThan(0.2);
   },
 );
+
+test.each(['pytest-v-fail', 'grep-rn-many', 'git-diff'])('sampling %s gives nearly the same estimate', (name) => {
+  const text = readFileSync(new URL(`../../bench/corpus/${name}/output.txt`, import.meta.url), 'utf8');
+  expect(estimateResultTokens(text) / estimateTokens(text)).toBeCloseTo(1, 1);
+});
 
 test('a long run of one mark is not counted as one token', () => {
   expect(estimateTokens('='.repeat(64_000))).toBe(1000);

@@ -132,3 +132,9 @@ test('`spillway hook` answers as the hook bundle does', async () => {
   const answer = await cli(['hook', 'claude-code'], { input: JSON.stringify(bash('make', LOG)) });
   expect(outputOf(answer).updatedToolOutput.stdout).toContain('Error: ledger drifted');
 });
+
+test('doctor names a project rule that has not been trusted', async () => {
+  const { cli, write, project } = session();
+  write(join(project, '.spillway/rules/output/deploy.json'), '{"version": 1, "patterns": {"noise": ["^waiting"]}}');
+  expect((await cli(['doctor'])).stdout).toContain('the project rule deploy is untrusted. Run: spillway rules trust');
+});

@@ -6,7 +6,7 @@ import type { Finding } from '../../core/host.ts';
 import { messageOf } from '../../core/user-error.ts';
 import { repairStore } from '../../store/check-store.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
-import { faultFindings, rewriteFinding, settingsFindings, storeFindings } from '../doctor/own-checks.ts';
+import { faultFindings, rewriteFinding, ruleFindings, settingsFindings, storeFindings } from '../doctor/own-checks.ts';
 import { chosenHosts, setupContext } from '../hosts.ts';
 import { table } from '../table.ts';
 
@@ -49,7 +49,7 @@ export class DoctorCommand extends ReportCommand {
     const findings = [
       ...(await attempt('settings', () => {
         const runtime = openRuntime(cwd, env);
-        return [...settingsFindings(runtime), rewriteFinding(runtime)];
+        return [...settingsFindings(runtime), rewriteFinding(runtime), ...ruleFindings(runtime)];
       })),
       ...(this.fix ? await attempt('fix', () => repair(openRuntime(cwd, env))) : []),
       ...storeFindings(home),

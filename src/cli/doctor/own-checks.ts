@@ -4,6 +4,7 @@ import type { Finding } from '../../core/host.ts';
 import { DAY_MS } from '../../core/time.ts';
 import { messageOf } from '../../core/user-error.ts';
 import { probeRtk } from '../../pipeline/rtk.ts';
+import { outputRules } from '../../rules/output-rules.ts';
 import { inspectStore, whyUnwritable } from '../../store/check-store.ts';
 import { faultsSince } from '../../store/faults.ts';
 
@@ -56,8 +57,23 @@ export function rewriteFinding(runtime: Runtime): Finding {
   if (backend === 'head') return { level: 'ok', topic, detail: 'the head cap alone' };
   const { usable, detail } = probeRtk(runtime);
   if (usable) return { level: 'ok', topic, detail: `RTK works: ${detail}` };
-  const instead = backend === 'rtk' ? 'nothing is rewritten' : 'the head cap is used';
+  const instead = backend === 'rtk' ? 'nothing is rewritten' : 'the head cap is used on hosts that allow it';
   return { level: 'limited', topic, detail: `RTK is not in use (${detail}), so ${instead}` };
+}
+
+export function ruleFindings(runtime: Runtime): Finding[] {
+  return outputRules(runtime).flatMap(({ name, layer, state }): Finding[] => {
+    const remedy = { untrusted: 'trust', invalid: 'check' }[state as string];
+    return remedy
+      ? [
+          {
+            level: 'limited',
+            topic: 'rules',
+            detail: `the ${layer} rule ${name} is ${state}. Run: spillway rules ${remedy}`,
+          },
+        ]
+      : [];
+  });
 }
 
 /** The latest causes for which a hook stood aside, each once. */

@@ -9,15 +9,20 @@ import { withDeadline } from '../../pipeline/deadline.ts';
 import { needsWork } from '../../pipeline/gate.ts';
 import { recordFault } from '../../store/faults.ts';
 
+const SHORT_RUN_CHARS = 100_000;
+
 /** Each stage is a bundle of its own, so that a hook parses only the one that it needs. */
-async function loadWork(event: HookEvent, runtime: Runtime): Promise<() => Decision> {
+async function loadWork(event: HookEvent, runtime: Runtime, ownsProcess: boolean): Promise<() => Decision> {
   if (event.kind === 'before-tool') {
     const { beforeTool } = await import('../../pipeline/before-tool.ts');
     return () => beforeTool(event, runtime);
   }
   if (event.kind === 'after-tool') {
     const { afterTool } = await import('../../pipeline/after-tool.ts');
-    return () => afterTool(event, runtime);
+    const work = (): Decision => afterTool(event, runtime);
+    if (!ownsProcess || event.result.text.length > SHORT_RUN_CHARS) return work;
+    const { withoutOptimiser } = await import('./short-run.ts');
+    return () => withoutOptimiser(work);
   }
   if (event.kind === 'prompt') {
     const { promptStage } = await import('./prompt.ts');
@@ -35,7 +40,7 @@ export async function respond(
   host: string,
   decode: () => Exchange<Runtime> | undefined,
   env: NodeJS.ProcessEnv,
-  overrides?: () => Partial<Settings>,
+  { overrides, ownsProcess = false }: { overrides?: () => Partial<Settings>; ownsProcess?: boolean } = {},
 ): Promise<unknown> {
   if (isDisabled(env)) return undefined;
   let place = host;
@@ -45,7 +50,8 @@ export async function respond(
     const { event } = exchange;
     place = `${host} ${event.kind}`;
     const runtime = openRuntime(event.origin.cwd, env, overrides?.());
-    const work = event.kind !== 'idle' && needsWork(event, runtime) ? await loadWork(event, runtime) : undefined;
+    const work =
+      event.kind !== 'idle' && needsWork(event, runtime) ? await loadWork(event, runtime, ownsProcess) : undefined;
     return exchange.reply(work ? withDeadline(runtime.settings.hookDeadlineMs, work) : PASS, runtime);
   } catch (error) {
     recordFault(spillwayHome(env), place, messageOf(error));

@@ -47,7 +47,7 @@ export function registerWithOpenClaw(
     api,
     env,
     modules: despiteFaults(spillwayHome(env), `${HOST_NAME} start`, findModules),
-    ask: (decode) => respond(HOST_NAME, decode, env, overrides),
+    ask: (decode) => respond(HOST_NAME, decode, env, { overrides }),
   };
   watchRuns(host);
   followSessions(host);
