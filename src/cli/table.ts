@@ -1,20 +1,36 @@
 import Table from 'cli-table3';
 
-const BORDER_PARTS = ['top', 'bottom'].flatMap((edge) => [edge, `${edge}-mid`, `${edge}-left`, `${edge}-right`]);
-const NO_BORDERS = Object.fromEntries(
-  [...BORDER_PARTS, 'left', 'left-mid', 'mid', 'mid-mid', 'right', 'right-mid'].map((part) => [part, '']),
-);
 const FIGURE = /^[-+~$]*[\d,.]+[%×kMB]?$|^-?$/;
+const PLAIN = /^[ -~]*$/;
+const BORDER_COLUMNS = 2;
+
+/** The terminal columns that a line takes. The library only measures, as its layout is quadratic in the rows. */
+function widthOf(line: string): number {
+  if (PLAIN.test(line)) return line.length;
+  const box = new Table({ style: { border: [], 'padding-left': 0, 'padding-right': 0 } });
+  box.push([line]);
+  return box.width - BORDER_COLUMNS;
+}
+
+/** A row is as many lines high as its tallest cell. */
+function linesOfRow(row: readonly string[]): string[][] {
+  const cells = row.map((cell) => cell.split('\n'));
+  const height = Math.max(...cells.map((lines) => lines.length));
+  return Array.from({ length: height }, (_, at) => cells.map((lines) => lines[at] ?? ''));
+}
 
 /** Plain columns. Those that hold only figures are set to the right. */
 export function table(head: readonly string[], rows: readonly (readonly (string | number)[])[]): string {
   const cells = rows.map((row) => row.map((cell) => (typeof cell === 'number' ? cell.toLocaleString('en-US') : cell)));
-  const columns = new Table({
-    head: [...head],
-    chars: { ...NO_BORDERS, middle: '  ' },
-    style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
-    colAligns: head.map((_name, at) => (cells.every((row) => FIGURE.test(row[at] ?? '')) ? 'right' : 'left')),
-  });
-  columns.push(...cells);
-  return columns.toString().replace(/ +$/gm, '');
+  const isFigures = head.map((_name, at) => cells.every((row) => FIGURE.test(row[at] ?? '')));
+  const lines = [head, ...cells].flatMap(linesOfRow);
+  const widths: number[] = [];
+  for (const line of lines) {
+    for (const [at, text] of line.entries()) widths[at] = Math.max(widths[at] ?? 1, widthOf(text));
+  }
+  const padded = (text: string, at: number): string => {
+    const padding = ' '.repeat((widths[at] ?? 0) - widthOf(text));
+    return isFigures[at] ? padding + text : text + padding;
+  };
+  return lines.map((line) => line.map(padded).join('  ').trimEnd()).join('\n');
 }
