@@ -10,7 +10,7 @@ import { ledgerFolder } from './layout.ts';
 export const ledgerRowSchema = z.object({
   version: z.literal(1),
   at: z.number(),
-  /** spill, sweep, rewrite, fetch-back, rerun, recall, memory, checkpoint, notice or holdout. */
+  /** spill, sweep, rewrite, fetch-back, rerun, recall, memory, checkpoint, fork, notice, holdout or treated. */
   op: z.string(),
   host: z.string(),
   session: z.string(),

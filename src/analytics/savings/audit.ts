@@ -42,6 +42,11 @@ function hasArrived({ artifact, baseline, returned }: LedgerRow, text: string): 
   return Math.abs(tokens - returned) < Math.abs(baseline - returned) / 10;
 }
 
+/** A fork's request is recorded as the cache writes that would cost the same. No later request carries it. */
+function forkCost({ returned }: LedgerRow, nearest: PricedExchange | undefined): number {
+  return nearest ? returned * tokenScale(nearest.usage.model) * nearest.prices.cacheWrite : 0;
+}
+
 function auditThread(thread: Thread, rows: readonly LedgerRow[], table: Prices, audit: Audit): void {
   const exchanges = priceExchanges(thread.exchanges, table);
   const nextRequest = (row: LedgerRow): number => exchanges.findIndex(({ usage }) => usage.at >= row.at);
@@ -56,6 +61,10 @@ function auditThread(thread: Thread, rows: readonly LedgerRow[], table: Prices, 
     ),
   );
   for (const row of rows) {
+    if (row.op === 'fork') {
+      audit.savedUsd -= forkCost(row, exchanges[nextRequest(row)] ?? exchanges.at(-1));
+      continue;
+    }
     const result = row.op === 'sweep' ? undefined : results.get(row.callId ?? '');
     // A spill with no baseline only added text beside the result, so it is a cost whatever the result holds.
     if (row.op === 'spill' && row.baseline > 0) {

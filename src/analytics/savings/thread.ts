@@ -49,11 +49,24 @@ function extend(exchange: Exchange, usage: RequestUsage, part: Message | undefin
   exchange.reply.calls.push(...(part?.calls ?? []));
 }
 
+/** Whether a prompt or result is new. A sweep writes them again in rows with new ids, and stubs take a new time too. */
+function newsFilter(): (message: Message) => boolean {
+  const seen = new Set<string>();
+  return ({ results, at, text }) => {
+    const identity = results[0]?.callId || (at !== undefined && `${at} ${text}`);
+    if (!identity) return true;
+    const isNew = !seen.has(identity);
+    seen.add(identity);
+    return isNew;
+  };
+}
+
 export function readThread(path: string): Thread {
   const isSubagent = basename(path).startsWith('agent-');
   const thread: Thread = { isSubagent, exchanges: [], unsent: [], sideRequests: [], skippedLines: 0 };
   const byId = new Map<string, Exchange>();
   const seenRows = new Set<unknown>();
+  const isNews = newsFilter();
   let wasCompacted = false;
   for (const { text } of fileLines(path)) {
     const row = parseRow(text);
@@ -67,7 +80,7 @@ export function readThread(path: string): Thread {
     }
     wasCompacted ||= row.subtype === 'compact_boundary';
     const message = messageOfRow(row);
-    if (message?.role === 'user') thread.unsent.push(message);
+    if (message?.role === 'user' && isNews(message)) thread.unsent.push(message);
     // Replies that the host kept through a compaction are written again with no usage.
     if (!usage || contextTokens(usage) === 0) continue;
     let exchange = byId.get(usage.id ?? '');

@@ -57,6 +57,17 @@ export function sessionScript(session = 'session-a', model = MODEL) {
       cached = 0;
       return script;
     },
+    /** A compaction that writes the prompts and results again under new ids, each result as a stub with a new time. */
+    sweep() {
+      const copied = rows.filter(({ type }) => type === 'user');
+      script.compact();
+      for (const { message, timestamp } of copied) {
+        const isPrompt = typeof message.content === 'string';
+        const content = isPrompt ? message.content : [{ ...message.content[0], content: '[swept]' }];
+        add({ type: 'user', message: { content }, ...(isPrompt && { timestamp }) });
+      }
+      return script;
+    },
     text: () => `${rows.map((row) => JSON.stringify(row)).join('\n')}\n`,
   };
   return script;

@@ -180,6 +180,24 @@ describe('against the transcript', () => {
     expect(audited().bill.saved_usd).toBeCloseTo(SCALE * (1000 * WRITE + 1500 * (WRITE + 2 * READ)), 4);
   });
 
+  test('a preview that a sweep later made a stub of is still confirmed, and earns from when it was first sent', () => {
+    const billOf = (script) => {
+      const { record, save, audited } = setUp();
+      record(SPILL, { transcript: save(script) });
+      return audited().bill;
+    };
+    const swept = billOf(withResult(PREVIEW).work(2).sweep().work(3));
+    expect(swept.confirmed).toBe(1);
+    expect(swept).toEqual(billOf(withResult(PREVIEW).work(2).compact().work(3)));
+  });
+
+  test.each([0, 20])('a fork is paid once, at the cache-write price, with %i requests after it', (requests) => {
+    const { record, save, audited } = setUp();
+    const transcript = save(sessionScript().say().compact().work(requests));
+    record({ op: 'fork', baseline: 0, returned: 5000 }, { transcript, at: START + 1500 });
+    expect(audited().bill.saved_usd).toBeCloseTo(-5000 * SCALE * WRITE, 4);
+  });
+
   test('a subagent’s result is looked for in the subagent’s transcript', () => {
     const { record, save, audited } = setUp();
     save(withResult(PREVIEW, 'inner').say(), 'session-a/subagents/agent-a1');
