@@ -9,6 +9,8 @@ export interface ReduceRequest {
   exitCode?: number;
   /** `tidy` omits no distinct line, `denoise` removes only noise, and `preview` selects within a budget. */
   depth: 'tidy' | 'denoise' | 'preview';
+  /** The output would fit as it is, so a preview is only worth making of what the agent is unlikely to need whole. */
+  isOptional?: boolean;
   /** The most lines a preview may show. */
   maxLines?: number;
   /** The most characters a preview may take, whatever its rule's budget. */

@@ -1,6 +1,8 @@
 import type { Runtime } from '../config/runtime.ts';
+import type { Settings } from '../config/schema.ts';
+import { SPILL_SETTINGS } from '../config/settings/spill.ts';
 import type { HostCapabilities } from '../core/capabilities.ts';
-import type { ToolResult } from '../core/events.ts';
+import type { ToolKind, ToolResult } from '../core/events.ts';
 import { MAX_REPLACEMENT_CHARS } from '../core/limits.ts';
 import type { ReduceRequest, Reduction } from '../core/reduction.ts';
 import { judgeCommand } from '../rules/command-policy.ts';
@@ -9,8 +11,9 @@ import { maskSecrets } from '../rules/secrets.ts';
 import { isDataFile } from './data-files.ts';
 import { frameLine } from './frame.ts';
 
-/** Removing noise must save this share of a result, frame included, to be worth the risk of a fetch-back. */
-const MIN_DENOISE_SAVING = 0.25;
+/** Shortening a result that would fit must save this share, frame included, to be worth the risk of a fetch-back. */
+const MIN_OPTIONAL_SAVING = 0.25;
+const PREVIEWED_EARLY: readonly ToolKind[] = ['shell', 'search', 'mcp'];
 const FRAME_RESERVE_CHARS = 400;
 
 export interface Shortened {
@@ -22,11 +25,19 @@ export interface Shortened {
   reduction: Reduction;
 }
 
-function depthFor(result: ToolResult, { settings }: Runtime): ReduceRequest['depth'] {
-  if (settings.mode === 'tidy') return 'tidy';
+/** The size from which a result may get a preview though it would fit. A user who asked for more inline gets none. */
+export function earlyPreviewChars({ mode, maxInlineChars, previewFromChars }: Settings): number {
+  const isOff = mode === 'tidy' || maxInlineChars > SPILL_SETTINGS.maxInlineChars.fallback;
+  return isOff ? Number.POSITIVE_INFINITY : previewFromChars;
+}
+
+function depthFor(result: ToolResult, { settings }: Runtime): Pick<ReduceRequest, 'depth' | 'isOptional'> {
+  if (settings.mode === 'tidy') return { depth: 'tidy' };
   const limit = result.tool === 'fetch' ? settings.defaultWebFetchChars : settings.maxInlineChars;
   const hostWouldCut = result.hostText !== undefined && result.hostText.length < result.text.length;
-  return result.text.length > limit || hostWouldCut ? 'preview' : 'denoise';
+  if (result.text.length > limit || hostWouldCut) return { depth: 'preview' };
+  const isEarly = PREVIEWED_EARLY.includes(result.tool) && result.text.length >= earlyPreviewChars(settings);
+  return isEarly ? { depth: 'preview', isOptional: true } : { depth: 'denoise' };
 }
 
 function lineCapFor(result: ToolResult, { settings }: Runtime): number | undefined {
@@ -43,12 +54,13 @@ export function requestFor(
   const { settings } = runtime;
   if (result.text.length < settings.minReduceChars) return undefined;
   if (result.tool === 'read' && (result.ranged || !isDataFile(result.subject, result.text))) return undefined;
-  const depth = depthFor(result, runtime);
+  const { depth, isOptional } = depthFor(result, runtime);
   const { text, count: masked } = maskSecrets(result.text, settings);
   const room = depth === 'tidy' ? hostRoom : Math.min(hostRoom, settings.maxInlineChars);
   const { tool, subject, exitCode } = result;
   const maxLines = lineCapFor(result, runtime);
-  return { request: { text, tool, subject, exitCode, depth, maxLines, maxChars: room - FRAME_RESERVE_CHARS }, masked };
+  const maxChars = room - FRAME_RESERVE_CHARS;
+  return { request: { text, tool, subject, exitCode, depth, isOptional, maxLines, maxChars }, masked };
 }
 
 /** Decides what the model should see of a result, and writes nothing. Gives undefined when it should see all of it. */
@@ -64,7 +76,8 @@ export function shorten(
   if (!asked || !reduction) return undefined;
   const { request, masked } = asked;
   const shown = `${frameLine({ id, masked, ...reduction }, result, can, runtime.home)}\n${reduction.body}`;
-  const isOverLimit = request.depth === 'preview' || reduction.totalLines > (request.maxLines ?? reduction.totalLines);
-  const worthwhile = result.text.length * (isOverLimit ? 1 : 1 - MIN_DENOISE_SAVING);
+  const isTooLong = request.depth === 'preview' && !request.isOptional;
+  const isOverLimit = isTooLong || reduction.totalLines > (request.maxLines ?? reduction.totalLines);
+  const worthwhile = result.text.length * (isOverLimit ? 1 : 1 - MIN_OPTIONAL_SAVING);
   return shown.length < Math.min(worthwhile, hostRoom) ? { shown, stored: request.text, masked, reduction } : undefined;
 }

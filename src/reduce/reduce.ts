@@ -49,7 +49,7 @@ function without(hidden: Iterable<Line>, lines: readonly Line[]): Line[] {
 
 function drafted(selection: Selection, output: Output, plans: readonly Plan[], hints: Hints): Draft {
   closeSmallGaps(output.lines, selection, hints.maxLines ?? Number.POSITIVE_INFINITY);
-  return { selection, body: render(plans, selection, output.totalLines, hints.maxChars) };
+  return { selection, body: render(plans, selection, output, hints.maxChars) };
 }
 
 /** Remarks and labels are known only once lines are chosen, so a draft that runs over is chosen again with less room. */
@@ -125,7 +125,9 @@ export function reduce({ text, ...hints }: ReduceRequest, rules: readonly Rule[]
   const plans = planSections(output, hints, rules);
   const rule = leadingRule(plans);
   if (rule === undefined) return undefined;
-  const draft = draftFor(output, plans, hints, tuning, tuning.wideningOf(rule));
+  const widening = tuning.wideningOf(rule);
+  const isSpared = hints.isOptional && (widening >= WIDENING_TO_STAND_ASIDE || plans.some((plan) => plan.staysWhole));
+  const draft = draftFor(output, plans, isSpared ? { ...hints, depth: 'denoise' } : hints, tuning, widening);
   if (!draft || draft.selection.size === 0 || draft.body.length >= text.trimEnd().length) return undefined;
   const keyLines = keyLinesOf(plans, draft.selection, tuning.keyLines);
   return { ...draft, plans, rule, keyLines, shownLines: draft.selection.size, totalLines: output.totalLines };

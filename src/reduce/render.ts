@@ -2,11 +2,13 @@ import { estimateTokens } from '../core/token-estimate.ts';
 import { charsIn, type Line } from './line.ts';
 import { alikeMarker, gapMarker, remarkMarker } from './markers.ts';
 import type { IsShown, Plan } from './plan.ts';
+import type { Output } from './read-lines.ts';
 import { type Choice, type Selection, wholeLine } from './select.ts';
 
 const MARKER_TOKENS = 6;
 const MAX_CLOSED_GAP_CHARS = 80;
 const MAX_LABEL_CHARS = 6000;
+const SKIMMED_REMARK = 'this output is so long that it was skimmed, and what is hidden was not counted';
 
 /** A run of hidden lines, by the number of its first line. */
 type Gaps = Map<number, Line[]>;
@@ -68,9 +70,15 @@ function rowsOf(choices: readonly Choice[], totalLines: number, labels: readonly
 }
 
 /** Writes the chosen lines in order, with a marker for every gap. Gap labels take what `maxChars` leaves. */
-export function render(plans: readonly Plan[], selection: Selection, totalLines: number, maxChars: number): string {
+export function render(plans: readonly Plan[], selection: Selection, output: Output, maxChars: number): string {
+  const { lines, totalLines } = output;
   const isShown: IsShown = (line) => selection.has(line.number);
   const choices = [...selection.values()].sort((a, b) => a.line.number - b.line.number);
+  if (lines.length < totalLines) {
+    // Labels, remarks and tallies count the lines that were read, and so would all be too low.
+    const uncounted = choices.map((choice) => ({ ...choice, alike: undefined }));
+    return [remarkMarker(SKIMMED_REMARK), ...rowsOf(uncounted, totalLines, [])].join('\n');
+  }
   const remarks = plans.flatMap((plan) => plan.remark?.(isShown) ?? []).slice(0, 4);
   const bodyWith = (labels: [number, string][]): string =>
     [...remarks.map(remarkMarker), ...rowsOf(choices, totalLines, labels)].join('\n');

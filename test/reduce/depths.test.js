@@ -49,3 +49,11 @@ test('a message that a progress display wrote over is kept', () => {
   const { body } = reduced(['copy 1%\r'.repeat(900).concat('error: sector 9 is bad\rcopy 100%')]);
   expect(body).toBe('error: sector 9 is bad\rcopy 100%');
 });
+
+test('a skimmed output gives no count, as it could only count the lines that were read', () => {
+  const { body } = reduced(`${'ok\nWARN the cache is cold\n'.repeat(120_000)}finished\n`);
+  expect(body).toMatch(/^\[spillway: .* skimmed/);
+  expect(body).toContain('WARN the cache is cold');
+  expect(body).toMatch(/\nfinished$/);
+  expect(body).not.toMatch(/×|alike in all/);
+});

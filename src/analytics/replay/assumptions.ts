@@ -1,5 +1,6 @@
 import { CHECKPOINT_TOKENS, STUB_TOKENS, type SummaryCharge, USUAL_SUMMARY } from '../../compression/policy/costs.ts';
 import type { Settings } from '../../config/schema.ts';
+import { earlyPreviewChars } from '../../pipeline/shorten.ts';
 import { counted, percentOf } from '../savings/figures.ts';
 import { PESSIMISTIC_SUMMARY, type ReplayMode } from './replay.ts';
 import { FETCH_BACK_WINDOW_REQUESTS } from './sight.ts';
@@ -7,10 +8,17 @@ import { FETCH_BACK_WINDOW_REQUESTS } from './sight.ts';
 const rebuilding = ({ rebuiltTokens, extraRequests }: SummaryCharge): string =>
   `${counted(rebuiltTokens, 'token')} read again in ${counted(extraRequests, 'extra request')}`;
 
+function earlyPreviews(settings: Settings): string {
+  const from = earlyPreviewChars(settings);
+  return from < settings.maxInlineChars
+    ? `, as do shell, search and MCP results from ${from.toLocaleString('en-US')}, source text and diffs apart`
+    : '';
+}
+
 export function assumptionsOf(mode: ReplayMode, settings: Settings, pricesDate: string): string[] {
   const always = [
     'The agent does just what it did, apart from fetching back. A real one may do better or worse.',
-    `Results of ${counted(settings.minReduceChars, 'character')} or more lose noise; those over ${settings.maxInlineChars.toLocaleString('en-US')} get a preview. Failed commands are shortened too, which takes a client with mods.`,
+    `Results of ${counted(settings.minReduceChars, 'character')} or more lose noise; those over ${settings.maxInlineChars.toLocaleString('en-US')} get a preview${earlyPreviews(settings)}. Failed commands are shortened too, which takes a client with mods.`,
     'The baseline is what the transcript shows the model was sent. Output that the host had saved to a file is left as it is.',
     `Tokens are estimates, scaled by model. Each is priced at API prices of ${pricesDate} in every request that carried it, as a cache read or write, until a compaction.`,
     `A result is fetched back when a call in the next ${FETCH_BACK_WINDOW_REQUESTS} requests uses a file name, identifier or line that only its hidden part held. That costs one extra request and the whole result. A need that left no such trace is missed.`,

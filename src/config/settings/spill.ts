@@ -4,7 +4,12 @@ export const SPILL_SETTINGS = {
   enabled: flag(true, 'Turns every hook on or off.'),
   mode: choice(['preview', 'tidy'], '`tidy` removes noise and never omits a distinct line.'),
   minReduceChars: whole(2000, 200, 'Results shorter than this always pass untouched.'),
-  maxInlineChars: whole(12_000, 1000, 'Results longer than this get a preview; shorter ones only lose noise.'),
+  previewFromChars: whole(
+    4000,
+    1000,
+    'Shell, search and MCP results this long get a preview, unless they are source text or diffs. Raising `maxInlineChars` turns this off.',
+  ),
+  maxInlineChars: whole(12_000, 1000, 'Results longer than this get a preview, source text and diffs included.'),
   autoLimitReadByDefault: flag(false, 'Cap a whole-file read of a source file at `defaultReadLimit` lines.'),
   defaultReadLimit: whole(400, 10, 'The lines that a capped read shows.'),
   defaultWebFetchChars: whole(12_000, 1000, 'Fetched pages longer than this get a preview.'),
