@@ -7,6 +7,11 @@ import { loadSource } from '../load-source.mjs';
 import { againstBareNode } from '../measure.mjs';
 import { answers, CASES, fillerCases, share, storeOf } from '../probe-store.mjs';
 
+/**
+ * Made-up projects with model-labelled prompts. Many of the game's unrelated prompts use a memory's word in another sense.
+ * Read only the totals of the held-out set: once its misses are studied, it is tuning data.
+ */
+const PROJECTS = { shop: 'tuning', game: 'tuning', irrigation: 'held out' };
 const SESSION = 'bench-session';
 const ROOM_CHARS = 10_000;
 /** Memories are packed into one file once they have been left alone this long. */
@@ -22,11 +27,13 @@ const rowsOf = (name) =>
     .trimEnd()
     .split('\n')
     .map((line) => line.split('\t'));
-const MEMORIES = rowsOf('memories.tsv').map(([key, tags, content]) => ({
-  key,
-  content,
-  tags: tags.split(',').filter(Boolean),
-}));
+const memoriesOf = (project) =>
+  rowsOf(`${project}/memories.tsv`).map(([key, tags, content]) => ({
+    key,
+    content,
+    tags: tags.split(',').filter(Boolean),
+  }));
+const MEMORIES = memoriesOf('shop');
 
 function injected(runtime, text) {
   openNewContext(runtime.home, SESSION);
@@ -36,19 +43,18 @@ function injected(runtime, text) {
     .join('');
 }
 
-function memoryAccuracy() {
+function memoryAccuracy(project, use) {
   const { runtime } = storeOf([]);
-  for (const memory of MEMORIES) saveMemory(runtime, memory);
-  for (const set of ['tuning', 'held-out']) {
-    const results = rowsOf(`${set}.tsv`).map(([key, prompt]) => ({ key, text: injected(runtime, prompt) }));
-    const [related, unrelated] = [results.filter(({ key }) => key !== '-'), results.filter(({ key }) => key === '-')];
-    const right = related.filter(({ key, text }) => text.includes(`[memory:${key},`));
-    const items = related.reduce((sum, { text }) => sum + text.split('[memory:').length - 1, 0) / related.length;
-    console.log(
-      `${MEMORIES.length} memories, ${set} prompts: the right one for ${share(right.length, related.length)} of the related, ` +
-        `with ${items.toFixed(1)} items on average; any for ${share(unrelated.filter(({ text }) => text).length, unrelated.length)} of the unrelated`,
-    );
-  }
+  const memories = memoriesOf(project);
+  for (const memory of memories) saveMemory(runtime, memory);
+  const results = rowsOf(`${project}/prompts.tsv`).map(([key, prompt]) => ({ key, text: injected(runtime, prompt) }));
+  const [related, unrelated] = [results.filter(({ key }) => key !== '-'), results.filter(({ key }) => key === '-')];
+  const right = related.filter(({ key, text }) => text.includes(`[memory:${key},`));
+  const items = related.reduce((sum, { text }) => sum + text.split('[memory:').length - 1, 0) / related.length;
+  console.log(
+    `${memories.length} memories (${project}, ${use}): the right one for ${share(right.length, related.length)} of the related prompts, ` +
+      `with ${items.toFixed(1)} items on average; any for ${share(unrelated.filter(({ text }) => text).length, unrelated.length)} of the unrelated`,
+  );
 }
 
 function recallAccuracy() {
@@ -56,7 +62,7 @@ function recallAccuracy() {
   const found = probed.filter((each) => answers(injected(storeOf([each]).runtime, each.probe.query), each));
   console.log(`Probes answered by recall, as the next prompt: ${share(found.length, probed.length)}`);
   const { runtime } = storeOf(CASES);
-  const unrelated = ['tuning', 'held-out'].flatMap((set) => rowsOf(`${set}.tsv`)).filter(([key]) => key === '-');
+  const unrelated = rowsOf('shop/prompts.tsv').filter(([key]) => key === '-');
   const noisy = unrelated.filter(([, prompt]) => injected(runtime, prompt));
   console.log(
     `Output recalled for unrelated prompts, with ${CASES.length} artifacts: ${share(noisy.length, unrelated.length)}`,
@@ -86,7 +92,7 @@ async function speed(count) {
 }
 
 export async function run() {
-  memoryAccuracy();
+  for (const [project, use] of Object.entries(PROJECTS)) memoryAccuracy(project, use);
   recallAccuracy();
   for (const count of [200, 2000]) await speed(count);
 }
