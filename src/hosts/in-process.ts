@@ -8,7 +8,7 @@ export type Respond = (
   host: string,
   decode: () => Exchange<Runtime> | undefined,
   env: NodeJS.ProcessEnv,
-  overrides?: () => Partial<Settings>,
+  options?: { overrides?: () => Partial<Settings> },
 ) => Promise<unknown>;
 
 /** A tool's output, apart from the host's own words around it. */

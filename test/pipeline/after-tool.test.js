@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { estimateTokens } from '../../src/core/token-estimate.ts';
+import { estimateResultTokens } from '../../src/core/token-estimate.ts';
 import { afterTool } from '../../src/pipeline/after-tool.ts';
 import { withDeadline } from '../../src/pipeline/deadline.ts';
 import { isHeldOut } from '../../src/pipeline/gate.ts';
@@ -116,7 +116,7 @@ test.each([
 ])('the stored text that `%s` prints stays whole, and is charged once as %s', (subject, op) => {
   const { after, ledger } = pipeline();
   expect(after({ subject, text: LOG })).toEqual({ kind: 'pass' });
-  expect(ledger()).toEqual([expect.objectContaining({ op, baseline: 0, returned: estimateTokens(LOG) })]);
+  expect(ledger()).toEqual([expect.objectContaining({ op, baseline: 0, returned: estimateResultTokens(LOG) })]);
 });
 
 test.each(['grep -r spillway context/', 'grep spillway search.log'])('`%s` is no read of our store', (subject) => {
