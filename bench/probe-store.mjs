@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../scripts/build-bundles.mjs';
-import { loadSource } from './load-source.mjs';
+import { loadSource } from '../scripts/load-source.mjs';
 import { scratchFolder } from './measure.mjs';
 
 const CORPUS = join(ROOT, 'bench/corpus');

@@ -1,7 +1,7 @@
 // Tokens cut against needed facts kept, on the path that `spillway reduce` takes, frame included.
 import { reduceExecution } from 'tokenjuice';
+import { loadSource } from '../../scripts/load-source.mjs';
 import { casesIn, lostNeedles } from '../cases.mjs';
-import { loadSource } from '../load-source.mjs';
 import { scratchFolder } from '../measure.mjs';
 
 const SETS = {

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
+import { loadSource } from '../../scripts/load-source.mjs';
 import { fakeOpenClaw } from '../../test/support/fake-openclaw.js';
-import { loadSource } from '../load-source.mjs';
 import { scratchFolder } from '../measure.mjs';
 
 const CALLS = 10_000;

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { ROOT } from '../../scripts/build-bundles.mjs';
+import { loadSource } from '../../scripts/load-source.mjs';
 import { PLUGIN } from '../../test/support/build-plugin.js';
-import { loadSource } from '../load-source.mjs';
 import { againstBareNode } from '../measure.mjs';
 import { answers, CASES, fillerCases, share, storeOf } from '../probe-store.mjs';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { loadSource } from '../../scripts/load-source.mjs';
 import { PLUGIN } from '../../test/support/build-plugin.js';
-import { loadSource } from '../load-source.mjs';
 import { againstBareNode, measure } from '../measure.mjs';
 import { answers, CASES, fillerCases, share, storeOf } from '../probe-store.mjs';
 

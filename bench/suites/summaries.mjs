@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { getEncoding } from 'js-tiktoken';
+import { loadSource } from '../../scripts/load-source.mjs';
 import { PLUGIN } from '../../test/support/build-plugin.js';
-import { loadSource } from '../load-source.mjs';
 import { againstBareNode, median, scratchFolder } from '../measure.mjs';
 
 const SMALL_SESSION_TOKENS = 15_000;

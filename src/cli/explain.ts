@@ -11,7 +11,7 @@ import { table } from './table.ts';
 const DEPTHS = {
   tidy: 'the mode is tidy, so only colour, redraws and repeats go',
   denoise: 'within maxInlineChars, so only noise goes',
-  preview: 'over maxInlineChars, so lines are selected',
+  preview: 'long enough for a preview, so lines are selected',
 };
 
 const REASONS: Record<Purse, string> = {

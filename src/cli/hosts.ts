@@ -8,7 +8,7 @@ export interface Host {
   setup: HostSetup;
 }
 
-export const HOSTS: readonly Host[] = Object.entries(
+const HOSTS: readonly Host[] = Object.entries(
   import.meta.glob<{ setup: HostSetup }>('../hosts/*/setup.ts', { eager: true }),
 ).map(([path, { setup }]) => ({ name: path.split('/').at(-2) ?? '', setup }));
 

@@ -17,7 +17,7 @@ export const groupsSchema = z.record(
   z.custom<Groups[Grouping]>((groups) => Array.isArray(groups) && groups.every(isGroup)),
 );
 
-export function isShortening({ op }: LedgerRow): boolean {
+function isShortening({ op }: LedgerRow): boolean {
   return op === 'spill' || op === 'sweep';
 }
 
@@ -51,7 +51,7 @@ export function merged(groups: Groups[Grouping]): Groups[Grouping] {
   return [...sums];
 }
 
-export function localDay(at: number): string {
+function localDay(at: number): string {
   const date = new Date(at);
   return [date.getFullYear(), date.getMonth() + 1, date.getDate()]
     .map((part) => String(part).padStart(2, '0'))

@@ -1,1 +1,0 @@
-export { loadSource } from '../scripts/load-source.mjs';
