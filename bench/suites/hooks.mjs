@@ -21,7 +21,7 @@ export function run() {
   const host = claudeCode({ project });
   const rows = {};
   // One home throughout: from the first session on, hooks keep their compiled code there.
-  const env = { SPILLWAY_HOME: scratchFolder() };
+  const env = { SPILLWAY_HOME: join(scratchFolder(), 'home') };
   const hook = (label, payload, pairs, mustSpill = false) => {
     const argv = [process.execPath, join(PLUGIN, 'dist/hook.cjs'), 'claude-code'];
     const job = (pair) => ({
@@ -44,7 +44,7 @@ export function run() {
   };
   const before = (command) => host.payload('PreToolUse', { tool_name: 'Bash', tool_input: { command } });
 
-  hook('pass a call, in a home never used', host.bash('npm test', 'ok'), 25);
+  hook('pass a call, with no home and so no compiled code', host.bash('npm test', 'ok'), 25);
   hook('start a session', host.payload('SessionStart', { source: 'startup' }), 9);
   hook('pass a call (before)', before('npm test'), 25);
   hook('pass a call (after)', host.bash('npm test', 'ok'), 25);

@@ -32,10 +32,9 @@ export function saveArtifact(home: string, details: NewArtifact, text: string): 
   const lines = linesOf(text);
   const info: ArtifactInfo = { version: 1, ...details, lineCount: lines.length, chars: text.length };
   const rest = JSON.stringify({ finalNewline: text.endsWith('\n'), ...info }).slice(1);
-  writeAtomically(
-    artifactPath(home, info.id),
-    `{"lines":[${lines.map((line) => JSON.stringify(line)).join(',\n')}\n],${rest}\n`,
-  );
+  // Indented, the array comes with one line to a member, in a single native pass.
+  const members = JSON.stringify(lines, null, 1).slice('[\n '.length, -'\n]'.length);
+  writeAtomically(artifactPath(home, info.id), `{"lines":[${members}\n],${rest}\n`);
   indexArtifact(home, info);
   return info;
 }

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { writeAtomically } from './files.ts';
-import { artifactsFolder, cacheFolder } from './layout.ts';
+import { cacheFolder } from './layout.ts';
 
 // Compiling our bundles is a third of what a hook costs, and Node 20 has no compile cache of its own.
 
@@ -17,7 +17,7 @@ function storedCode(path: string, stamp: Buffer): Buffer | undefined {
 
 /**
  * Loads the bundles required from now on with the code that an earlier hook compiled, and gives the function that
- * keeps what this one had to compile. A home that Spillway has not used yet is left untouched.
+ * keeps what this one had to compile. It never creates the home.
  */
 export function useCompiledCode(home: string): () => void {
   const unsaved: (() => void)[] = [];
@@ -35,8 +35,7 @@ export function useCompiledCode(home: string): () => void {
       writeAtomically(path, Buffer.concat([stamp, code, code]));
     });
   };
-  if ([artifactsFolder(home), join(home, 'projects'), join(home, 'seen')].some(existsSync))
-    require.extensions['.cjs'] = load;
+  if (existsSync(home)) require.extensions['.cjs'] = load;
   return () => {
     for (const save of unsaved) save();
   };

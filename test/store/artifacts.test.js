@@ -38,8 +38,8 @@ test('line N of the output is line N of the file', () => {
   saveArtifact(home, details('abcdefgh'), 'one\ntwo\nthree\n');
   expect(readFileSync(artifactPath(home, 'abcdefgh'), 'utf8').split('\n').slice(0, 3)).toEqual([
     '{"lines":["one",',
-    '"two",',
-    '"three"',
+    ' "two",',
+    ' "three"',
   ]);
 });
 

@@ -9,8 +9,6 @@ import { withDeadline } from '../../pipeline/deadline.ts';
 import { needsWork } from '../../pipeline/gate.ts';
 import { recordFault } from '../../store/faults.ts';
 
-const SHORT_RUN_CHARS = 100_000;
-
 /** Each stage is a bundle of its own, so that a hook parses only the one that it needs. */
 async function loadWork(event: HookEvent, runtime: Runtime, ownsProcess: boolean): Promise<() => Decision> {
   if (event.kind === 'before-tool') {
@@ -20,9 +18,9 @@ async function loadWork(event: HookEvent, runtime: Runtime, ownsProcess: boolean
   if (event.kind === 'after-tool') {
     const { afterTool } = await import('../../pipeline/after-tool.ts');
     const work = (): Decision => afterTool(event, runtime);
-    if (!ownsProcess || event.result.text.length > SHORT_RUN_CHARS) return work;
-    const { withoutOptimiser } = await import('./short-run.ts');
-    return () => withoutOptimiser(work);
+    if (!ownsProcess) return work;
+    const { tunedFor } = await import('./v8-tuning.ts');
+    return () => tunedFor(event.result.text.length, work);
   }
   if (event.kind === 'prompt') {
     const { promptStage } = await import('./prompt.ts');
