@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -93,5 +93,6 @@ export async function buildBundles(outDir) {
     });
     inputs.push(...Object.keys(metafile.inputs));
   }
+  chmodSync(join(outDir, ENTRIES.cli.file), 0o755);
   writeFileSync(join(outDir, 'LICENSES.txt'), licenceNotices(inputs));
 }

@@ -1,4 +1,5 @@
 // `spillway usage` beside ccusage on real transcripts and on ten times as much, then the status line.
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ROOT } from '../../scripts/build-bundles.mjs';
@@ -6,7 +7,9 @@ import { PLUGIN } from '../../test/support/build-plugin.js';
 import { againstBareNode, measure, median, scratchFolder } from '../measure.mjs';
 
 const SPILLWAY = [process.execPath, join(PLUGIN, 'dist/cli.cjs')];
-const CCUSAGE = [process.execPath, join(ROOT, 'node_modules/ccusage/src/cli.js'), 'claude'];
+// Installed here and not by `npm ci`, as no test needs its native binary.
+const PEER_FOLDER = join(ROOT, '.cache/ccusage');
+const CCUSAGE = [process.execPath, join(PEER_FOLDER, 'node_modules/ccusage/src/cli.js'), 'claude'];
 const DAILY = ['daily', '--json', '--timezone', 'UTC'];
 const COUNTERS = ['inputTokens', 'outputTokens', 'cacheCreationTokens', 'cacheReadTokens'];
 
@@ -72,6 +75,7 @@ export function run() {
     console.log('Skipped: set SPILLWAY_BENCH_TRANSCRIPTS to a folder that holds Claude Code’s projects/.');
     return;
   }
+  execFileSync('npm', ['install', '--no-save', '--silent', '--prefix', PEER_FOLDER, 'ccusage@20.0.24']);
   compare('The transcripts', transcripts, 7);
   const larger = multiplied(transcripts, 10);
   compare('Ten times as much', larger, 3);
