@@ -80,7 +80,7 @@ test('a success is shortened in the live turn', () => {
 });
 
 test('a fetch-back is exact, and is not shortened again', () => {
-  const steps = [...seen.fetchBack.matchAll(/^"step (\d+) compiled/gm)].map(([, number]) => Number(number));
+  const steps = [...seen.fetchBack.matchAll(/^ "step (\d+) compiled/gm)].map(([, number]) => Number(number));
   expect(steps).toEqual(Array.from({ length: 500 }, (_, at) => 400 + at));
 });
 
