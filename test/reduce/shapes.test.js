@@ -23,6 +23,16 @@ test('among many uses, search hits keep the definition', () => {
   expect(preview([uses, 'src/z.ts:4:export function tariff(tons) {', uses])).toContain('export function tariff');
 });
 
+test.each(['[7/90]', '(7/90)', '12/03', '0.25'])(
+  'lines that start with %s and name a place are no search hits',
+  (start) => {
+    const line = (at) => `${start} ${at === 200 ? 'ERROR' : 'runs'} tests/a${at}.js:3:1 › ${at}`;
+    const body = preview(times(400, line));
+    expect(body).not.toContain('hits in');
+    expect(body).toContain('ERROR tests/a200.js');
+  },
+);
+
 test('hits under headings keep their file', () => {
   const body = preview(
     times(80, (file) => [`src/unit${file}.ts`, ...times(15, (at) => `${at + 1}:  meter.count(${at});`), '']),

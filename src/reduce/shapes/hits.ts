@@ -10,7 +10,8 @@ const NUMBERED_HIT = /^((?:[A-Za-z]:)?[^\s:][^:]{0,250}):\d+:/;
 const BARE_HIT = /^((?:[A-Za-z]:)?[^\s:]{1,250}):/;
 const CONTEXT = /^(?:--$|[^\s:]{1,250}-\d+-|Binary file )/;
 const HIT_UNDER_HEADING = /^\d+[:-]/;
-const PATH = /^(?=.*[A-Za-z])(?:[^\s:]*[./\\][^:]*|\w+file)$/;
+/** A path may hold spaces, but a first word such as `[3/40]` or `12/03` is a counter or a date. */
+const PATH = /^(?![[(]?[\d/.]+[\])]? )(?=.*[A-Za-z])(?:[^\s:]*[./\\][^:]*|\w+file)$/;
 const START_OF_A_TIME = /[ T]\d\d$|\/\d{4}$/;
 const DIAGNOSTIC = /:\d+:(?:\d+:)? ?(?:(?:fatal )?error|warning|note|info|style|[A-Z]{1,4}\d{2,4}|[CRWEF]:)[\s:[]/i;
 const POSITIONED_MESSAGE = /^[^:]+:\d+:(?:\d+:)? \S/;
