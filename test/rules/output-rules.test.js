@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { checkRule } from '../../src/rules/output-check.ts';
 import { outputRules } from '../../src/rules/output-rules.ts';
 import { parseOutputRule } from '../../src/rules/output-schema.ts';
-import { passing, preview } from '../reduce/preview.js';
+import { passing, preview, reduced, times } from '../reduce/preview.js';
 import { sandbox } from '../support/sandbox.js';
 
 const BUILT_IN = Object.entries(import.meta.glob('../../rules/output/*.json', { eager: true }));
@@ -27,6 +27,18 @@ test.each([
   expect(isKept(box)).toBe(false);
   userRule(box, text, 'règle à moi.json');
   expect(isKept(box)).toBe(true);
+});
+
+const NOISE = BUILT_IN.flatMap(([, { default: rule }]) =>
+  (rule.examples.noise ?? []).map((line) => [line, rule.when?.[0] ?? '']),
+);
+
+test.each(NOISE)('an error that is appended to the noise %j is kept', (line, sign) => {
+  const around = times(400, () => line);
+  const lines = [sign, around, `${line} error: the disk is full`, around, passing(300)];
+  for (const depth of ['preview', 'denoise']) {
+    expect(reduced(lines, { depth, maxChars: 99_000 }).body).toContain('error: the disk is full');
+  }
 });
 
 test('a rule replaces its built-in namesake', () => {

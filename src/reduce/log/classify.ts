@@ -1,3 +1,4 @@
+import { STATED_ERROR } from '../alarm.ts';
 import { type Line, ROLES, type Role, windowOf } from '../line.ts';
 
 /** One role's patterns, joined. The first group that takes part in a match names the failure or the warning's rule. */
@@ -94,7 +95,8 @@ export function classify(kinds: Iterable<readonly Line[]>, rules: readonly Rule[
       streak = matcher === last && matcher?.role !== 'frame' ? streak + 1 : 0;
       last = matcher;
       if (!matcher) continue;
-      line.role = matcher.role;
+      // Noise is mostly known by how it starts. It is only a suspect, as the words may be the title of a test.
+      line.role = matcher.role === 'noise' && STATED_ERROR.test(text) ? 'suspect' : matcher.role;
       const score = scores.get(matcher.rule);
       if (score !== undefined) scores.set(matcher.rule, score + 1);
       const capture = (line.role === 'failure' || line.role === 'warning') && captureOf(text, matcher);
