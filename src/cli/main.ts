@@ -1,9 +1,11 @@
+import { PassThrough } from 'node:stream';
 import { Cli, type Command } from 'clipanion';
 import { version } from '../../package.json';
 import { hasCode, messageOf, UserError } from '../core/user-error.ts';
 import { type CliContext, SpillwayCommand } from './command.ts';
 import { familyOverview, overview, unknownCommand } from './overview.ts';
 import { makeCli } from './registry.ts';
+import { withValuesNamed } from './value-names.ts';
 
 const asksForHelp = (word: string | undefined): boolean =>
   word === undefined || ['--help', '-h', 'help'].includes(word);
@@ -19,8 +21,14 @@ async function parse(cli: Cli<CliContext>, args: string[], context: CliContext):
   try {
     return cli.process(args, context);
   } catch (error) {
-    throw new UserError(unknownCommand(args, (await makeCli()).definitions()) ?? messageOf(error));
+    throw new UserError(unknownCommand(args, (await makeCli()).definitions()) ?? withValuesNamed(messageOf(error)));
   }
+}
+
+function printHelp(cli: Cli<CliContext>, command: Command<CliContext>, context: CliContext): Promise<number> {
+  const stdout = new PassThrough({ encoding: 'utf8' });
+  stdout.on('data', (text: string) => context.stdout.write(withValuesNamed(text)));
+  return cli.run(command, { ...context, stdout });
 }
 
 function normalised(args: readonly string[]): string[] {
@@ -38,7 +46,7 @@ async function run(args: string[], context: CliContext): Promise<number> {
   // Completion lists every command.
   const cli = await makeCli(args[0] === 'completion' ? undefined : args[0]);
   const command = await parse(cli, args, context);
-  if (command.help || !(command instanceof SpillwayCommand)) return cli.run(command, context);
+  if (command.help || !(command instanceof SpillwayCommand)) return printHelp(cli, command, context);
   // clipanion's own `run` would print an error to stdout, with its stack.
   Object.assign(command, { context, cli });
   return command.validateAndExecute();

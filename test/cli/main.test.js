@@ -27,6 +27,7 @@ test.each([
   [['memory', 'sav'], 'Did you mean "spillway memory save"?'],
   [['list', '--limit', 'ten'], '--limit must be a number of 1 or more, not "ten".'],
   [['list', '--nope'], '--nope'],
+  [['list', '--limt', '3'], '[--limit VALUE]'],
   [['install', 'vim'], 'The host must be one of claude-code'],
   [['show', 'zzzzzzzz'], 'There is no artifact zzzzzzzz'],
 ])('%j is an error on stderr', async (args, message) => {
@@ -42,7 +43,7 @@ test.each([[[]], [['--help']], [['--no-color', 'list', '--help']], [['help', 'ru
     expect(exitCode).toBe(0);
     expect(stdout).toContain('spillway ');
     expect(stdout).not.toContain('\u001b');
-    expect(stdout).not.toContain('undefined');
+    expect(stdout).not.toMatch(/undefined|#0/);
   },
 );
 
