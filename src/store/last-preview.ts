@@ -1,7 +1,7 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { readDerived, writeAtomically } from './files.ts';
+import { ifPresent, readDerived, writeAtomically } from './files.ts';
 import { sessionFolder } from './layout.ts';
 
 const lastPreviewSchema = () =>
@@ -31,7 +31,8 @@ export function rememberPreview(home: string, session: string, preview: LastPrev
 }
 
 export function takeLastPreview(home: string, session: string): LastPreview | undefined {
+  if (!hasLastPreview(home, session)) return undefined;
   const preview = readDerived(pathOf(home, session), lastPreviewSchema());
-  rmSync(pathOf(home, session), { force: true });
+  ifPresent(() => unlinkSync(pathOf(home, session)));
   return preview;
 }
