@@ -145,3 +145,12 @@ test('key lines lead with the failure', () => {
     '1 failed, 300 passed',
   ]);
 });
+
+test('a place on its own line stays with the message under it', () => {
+  const report = (at, message) => [`src/m${at}.svelte:2:1`, message, '<img src="a.png">', ''];
+  const body = preview(
+    times(200, (at) => report(at, at === 120 ? 'Error: no such name' : 'Warn: an image needs a description')),
+  );
+  expect(body).toContain('src/m120.svelte:2:1\nError: no such name');
+  expect(body).toContain('src/m0.svelte:2:1\nWarn: an image needs a description');
+});

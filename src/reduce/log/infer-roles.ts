@@ -1,8 +1,15 @@
-import { isBlank, type Line } from '../line.ts';
+import { indentOf, isBlank, type Line } from '../line.ts';
 import type { CountOf } from './census.ts';
 
 const SOURCE_POINTER = /^\s{0,8}(?:--> |,-\[|╭─\[|┌─ )/;
 const MAX_PROMOTED = 10;
+
+/** A place on a line of its own, which opens a paragraph, says where the message under it applies. */
+function isPlaceOfNext(lines: readonly Line[], at: number): boolean {
+  const [above, line, role] = [lines[at - 1], lines[at] as Line, lines[at + 1]?.role];
+  const isMessage = role === 'error' || role === 'failure' || role === 'warning';
+  return isMessage && indentOf(line) === 0 && (!above || isBlank(above));
+}
 
 /** Gives roles that follow from a line's surroundings, for the tools that no rule knows. */
 export function inferRoles(lines: readonly Line[], countOf: CountOf, hasFailed: boolean): void {
@@ -11,6 +18,10 @@ export function inferRoles(lines: readonly Line[], countOf: CountOf, hasFailed: 
     const [above, line] = [lines[at - 1] as Line, lines[at] as Line];
     if (line.role !== 'frame' || !SOURCE_POINTER.test(line.text) || isBlank(above)) continue;
     if (above.role === undefined || above.role === 'suspect') above.role = 'warning';
+  }
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at] as Line;
+    if (line.role === 'frame' && isPlaceOfNext(lines, at)) line.role = 'heading';
   }
   // When a run failed and no rule can say where, a few rare lines that sound like trouble are taken for its errors.
   if (!hasFailed || lines.some(({ role }) => role === 'failure' || role === 'error')) return;
