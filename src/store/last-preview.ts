@@ -30,6 +30,7 @@ export function rememberPreview(home: string, session: string, preview: LastPrev
   writeAtomically(pathOf(home, session), JSON.stringify(preview));
 }
 
+/** Runs in each shell spill, so it spares the schema when there is nothing, and the module that `rmSync` loads. */
 export function takeLastPreview(home: string, session: string): LastPreview | undefined {
   if (!hasLastPreview(home, session)) return undefined;
   const preview = readDerived(pathOf(home, session), lastPreviewSchema());
