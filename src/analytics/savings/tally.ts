@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { localDayOf } from '../../core/time.ts';
 import type { LedgerRow } from '../../store/ledger.ts';
 import { tokenScale } from '../token-scale.ts';
 
@@ -51,15 +52,8 @@ export function merged(groups: Groups[Grouping]): Groups[Grouping] {
   return [...sums];
 }
 
-function localDay(at: number): string {
-  const date = new Date(at);
-  return [date.getFullYear(), date.getMonth() + 1, date.getDate()]
-    .map((part) => String(part).padStart(2, '0'))
-    .join('-');
-}
-
 function keyOf(row: LedgerRow, grouping: Grouping): string {
-  return grouping === 'day' ? localDay(row.at) : (row[grouping] ?? '(none)');
+  return grouping === 'day' ? localDayOf(row.at) : (row[grouping] ?? '(none)');
 }
 
 export function groupsOf(rows: readonly LedgerRow[], count: (row: LedgerRow) => Tally = tallyOf): Groups {
