@@ -97,6 +97,10 @@ function endsHeading(heading: Line, line: Line): boolean {
   return line.number > heading.number + 3 && indentOf(line) === 0 && !isBlank(line);
 }
 
+export function opensBlock({ role }: Line): boolean {
+  return role === 'failure' || role === 'error' || role === 'warning';
+}
+
 /** Finds every failure and warning. A block runs on until the output goes back to its routine. */
 export function blocksIn(lines: readonly Line[], { countOf, familyCountOf }: Census): Block[] {
   const failures = lines.filter(({ role }) => role === 'failure' || role === 'error').length;
@@ -120,7 +124,7 @@ export function blocksIn(lines: readonly Line[], { countOf, familyCountOf }: Cen
     open = undefined;
     // An expected or actual value that no failure claims is a failure whose opening no rule knows.
     const isStray = role === 'detail' && failures > 0 && STATES_A_VALUE.test(line.text) && !isRoutine(line);
-    if (role === 'failure' || role === 'error' || role === 'warning' || isStray) {
+    if (opensBlock(line) || isStray) {
       const kind = role === 'warning' ? role : 'failure';
       const isItem = kind === 'failure' && isListItem(lines, at);
       const leadIn = kind === 'warning' || isItem ? [] : leadInOf(lines, at, floor, isRoutine);

@@ -1,4 +1,5 @@
 import { indentOf, isBlank, type Line } from '../line.ts';
+import { opensBlock } from './blocks.ts';
 import type { CountOf } from './census.ts';
 
 const SOURCE_POINTER = /^\s{0,8}(?:--> |,-\[|╭─\[|┌─ )/;
@@ -6,9 +7,8 @@ const MAX_PROMOTED = 10;
 
 /** A place on a line of its own, which opens a paragraph, says where the message under it applies. */
 function isPlaceOfNext(lines: readonly Line[], at: number): boolean {
-  const [above, line, role] = [lines[at - 1], lines[at] as Line, lines[at + 1]?.role];
-  const isMessage = role === 'error' || role === 'failure' || role === 'warning';
-  return isMessage && indentOf(line) === 0 && (!above || isBlank(above));
+  const [above, line, below] = [lines[at - 1], lines[at] as Line, lines[at + 1]];
+  return below !== undefined && opensBlock(below) && indentOf(line) === 0 && (!above || isBlank(above));
 }
 
 /** Gives roles that follow from a line's surroundings, for the tools that no rule knows. */
