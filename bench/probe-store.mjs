@@ -6,7 +6,7 @@ import { scratchFolder } from './measure.mjs';
 
 const CORPUS = join(ROOT, 'bench/corpus');
 const FILLER_CHARS = 16_000;
-const store = await loadSource('config/runtime.ts', 'store/artifacts.ts');
+const store = await loadSource('config/runtime.ts', 'artifacts/artifact-file.ts');
 
 export const CASES = readdirSync(CORPUS, { withFileTypes: true })
   .filter((entry) => entry.isDirectory())

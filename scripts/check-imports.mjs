@@ -8,7 +8,7 @@ const TIERS = [
   ['core'],
   ['config', 'shell', 'reduce', 'search'],
   ['store', 'rules'],
-  ['pipeline', 'hosts', ...FEATURES],
+  ['pipeline', 'hosts', 'artifacts', 'cost', 'sessions', 'prompt-cache', ...FEATURES],
   ['cli'],
   ['entry'],
 ];

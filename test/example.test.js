@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { ROOT } from '../scripts/build-bundles.mjs';
-import { afterTool } from '../src/pipeline/after-tool.ts';
+import { afterTool } from '../src/pipeline/spill/after-tool.ts';
 import { sandbox } from './support/sandbox.js';
 
 const ID = 'k3v9x2ab';

@@ -7,7 +7,7 @@ import { answers, CASES, fillerCases, share, storeOf } from '../probe-store.mjs'
 const ARTIFACTS_PER_SESSION = 20;
 
 async function probes() {
-  const { searchArtifacts } = await loadSource('store/search-artifacts.ts');
+  const { searchArtifacts } = await loadSource('artifacts/search.ts');
   const probed = CASES.filter(({ probe }) => probe);
   const together = storeOf(CASES);
   for (const [label, storeFor] of [

@@ -43,8 +43,8 @@ export async function run() {
     DEFAULT_SETTINGS: settings,
   } = await loadSource(
     'hosts/claude-code/conversation.ts',
-    'compression/summarise.ts',
-    'compression/session.ts',
+    'compression/summaries/summarise.ts',
+    'compression/summaries/session.ts',
     'config/schema.ts',
   );
   const summarise = (messages, options) => ({

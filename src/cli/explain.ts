@@ -2,7 +2,7 @@ import type { Runtime } from '../config/runtime.ts';
 import type { ToolResult } from '../core/events.ts';
 import { MAX_REPLACEMENT_CHARS } from '../core/limits.ts';
 import { clipped } from '../core/lines.ts';
-import { requestFor } from '../pipeline/shorten.ts';
+import { requestFor } from '../pipeline/spill/shorten.ts';
 import type { Purse } from '../reduce/plan.ts';
 import { outcomeWithRules } from '../rules/reducer.ts';
 import { ruleWidenings } from '../store/back-off.ts';

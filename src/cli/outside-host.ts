@@ -1,3 +1,5 @@
+import { newArtifactId } from '../artifacts/artifact-file.ts';
+import { pruneIfDue } from '../artifacts/prune.ts';
 import { isDisabled } from '../config/home.ts';
 import type { Runtime } from '../config/runtime.ts';
 import type { HostCapabilities } from '../core/capabilities.ts';
@@ -5,11 +7,9 @@ import type { ToolResult } from '../core/events.ts';
 import { MAX_CONTEXT_CHARS } from '../core/limits.ts';
 import { dayOf } from '../core/time.ts';
 import { messageOf } from '../core/user-error.ts';
-import { keepResult } from '../pipeline/keep-result.ts';
-import { type Shortened, shorten } from '../pipeline/shorten.ts';
-import { newArtifactId } from '../store/artifacts.ts';
+import { keepResult } from '../pipeline/spill/keep-result.ts';
+import { type Shortened, shorten } from '../pipeline/spill/shorten.ts';
 import { despiteFaults, recordFault } from '../store/faults.ts';
-import { pruneIfDue } from '../store/prune.ts';
 
 const TERMINAL: HostCapabilities = {
   rewrite: 'none',

@@ -1,12 +1,12 @@
 import { Option } from 'clipanion';
 import { DateTime, Info } from 'luxon';
-import { loadPrices, type Prices } from '../analytics/prices.ts';
 import { type UsageHistory, usageHistory } from '../analytics/usage/history.ts';
 import { noUsageNote, skippedIn, skippedNotes, unpricedNotes } from '../analytics/usage/notes.ts';
 import type { Request } from '../analytics/usage/request-set.ts';
 import type { Totals } from '../analytics/usage/totals.ts';
 import type { Runtime } from '../config/runtime.ts';
 import { UserError } from '../core/user-error.ts';
+import { loadPrices, type Prices } from '../cost/prices.ts';
 import { timeArgument } from './arguments.ts';
 import { ReportCommand } from './command.ts';
 import { withProgress } from './progress.ts';

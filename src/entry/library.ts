@@ -1,21 +1,21 @@
 // Results are copied field by field, so that nothing becomes public by being added to an inner type.
 import type * as Api from '../../hooks/library.d.ts';
+import { rawExcerptOf } from '../artifacts/excerpt.ts';
+import { findArtifact } from '../artifacts/find.ts';
+import { listArtifacts } from '../artifacts/list.ts';
+import { searchArtifacts } from '../artifacts/search.ts';
 import { numberArgument, wholeArgument } from '../cli/arguments.ts';
 import { spillOutsideHost } from '../cli/outside-host.ts';
-import { readSession } from '../compression/find-sessions.ts';
-import { sessionFrom } from '../compression/recorded-sessions.ts';
-import { writeSummary } from '../compression/summaries.ts';
-import { draftSession, finishSummary } from '../compression/summarise.ts';
-import { rewrittenBy } from '../compression/summariser.ts';
+import { readSession } from '../compression/summaries/find-sessions.ts';
+import { sessionFrom } from '../compression/summaries/recorded-sessions.ts';
+import { writeSummary } from '../compression/summaries/summaries.ts';
+import { draftSession, finishSummary } from '../compression/summaries/summarise.ts';
+import { rewrittenBy } from '../compression/summaries/summariser.ts';
 import { openRuntime, type Runtime } from '../config/runtime.ts';
 import { RATIO_RANGE } from '../config/settings/compression.ts';
 import { buildContext } from '../memory/build-context.ts';
 import { deleteMemory, getMemory, listMemories } from '../memory/memories.ts';
 import { saveMemory } from '../memory/save-memory.ts';
-import { rawExcerptOf } from '../store/artifact-excerpt.ts';
-import { findArtifact } from '../store/find-artifact.ts';
-import { listArtifacts } from '../store/list-artifacts.ts';
-import { searchArtifacts } from '../store/search-artifacts.ts';
 
 function reduceIn(runtime: Runtime): Api.Spillway['reduce'] {
   return (text, { command = '', exitCode } = {}) => {

@@ -8,7 +8,7 @@ import { isDisabled, spillwayHome } from '../config/home.ts';
 import { openRuntime, type Runtime } from '../config/runtime.ts';
 import type { Origin } from '../core/events.ts';
 import type { Envelope, Requests } from '../hosts/claude-code/mod/long-sessions/protocol.ts';
-import { readPayload, writeReply } from '../hosts/hook-io.ts';
+import { readPayload, writeReply } from '../hosts/kit/hook-io.ts';
 import { withDeadline } from '../pipeline/deadline.ts';
 import { isHeldOut } from '../pipeline/gate.ts';
 import { despiteFaults } from '../store/faults.ts';

@@ -1,4 +1,4 @@
-import { listSummaries, MAX_STORED_SUMMARIES } from '../compression/summaries.ts';
+import { listSummaries, MAX_STORED_SUMMARIES } from '../compression/summaries/summaries.ts';
 import type { Runtime } from '../config/runtime.ts';
 import { listSkills } from '../skills/store.ts';
 import type { Scope } from '../store/namespace.ts';

@@ -4,7 +4,7 @@ import {
   MAX_STORED_SUMMARIES,
   type Summary,
   writeSummary,
-} from '../compression/summaries.ts';
+} from '../compression/summaries/summaries.ts';
 import type { Runtime } from '../config/runtime.ts';
 import { fingerprint } from '../core/fingerprint.ts';
 import { estimateTokens } from '../core/token-estimate.ts';

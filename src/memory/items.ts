@@ -1,4 +1,4 @@
-import { listSummaries } from '../compression/summaries.ts';
+import { listSummaries } from '../compression/summaries/summaries.ts';
 import type { Runtime } from '../config/runtime.ts';
 import { fingerprint } from '../core/fingerprint.ts';
 import { listSkills } from '../skills/store.ts';

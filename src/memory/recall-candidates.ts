@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { type ArtifactInfo, artifactInfoSchema, INDEX_FILE } from '../artifacts/index-log.ts';
+import { type ArtifactSource, readIntactArtifact, sourceOf } from '../artifacts/source.ts';
 import { matcherOf } from '../search/matcher.ts';
 import { passagesOf } from '../search/passages.ts';
-import { type ArtifactInfo, artifactInfoSchema, INDEX_FILE } from '../store/artifact-index.ts';
-import { type ArtifactSource, readIntactArtifact, sourceOf } from '../store/artifact-source.ts';
 import { ifPresent, parseRecord } from '../store/files.ts';
 import { sessionFolder } from '../store/layout.ts';
 import type { FollowUp } from './follow-up.ts';

@@ -1,8 +1,8 @@
+import type { ArtifactSource } from '../artifacts/source.ts';
 import { matcherOf } from '../search/matcher.ts';
 import { type Passages, passagesOf } from '../search/passages.ts';
 import { type RankedPassage, rankPassages, termsIn } from '../search/rank-passages.ts';
 import type { Term } from '../search/terms.ts';
-import type { ArtifactSource } from '../store/artifact-source.ts';
 import type { FollowUp } from './follow-up.ts';
 import { hasFailed } from './recall-candidates.ts';
 

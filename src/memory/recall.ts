@@ -1,8 +1,8 @@
+import type { ArtifactSource } from '../artifacts/source.ts';
 import type { Runtime } from '../config/runtime.ts';
 import type { PromptEvent } from '../core/events.ts';
 import { type Hit, pickHits, printHits } from '../search/hits.ts';
 import { placeOf, type Quote, quoteAt } from '../search/passages.ts';
-import type { ArtifactSource } from '../store/artifact-source.ts';
 import { artifactsFolder } from '../store/layout.ts';
 import { type Budget, longestFitting } from './budget.ts';
 import { followUpIn } from './follow-up.ts';

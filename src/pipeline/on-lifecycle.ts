@@ -1,10 +1,10 @@
+import { pruneIfDue } from '../artifacts/prune.ts';
+import { noteSessionActive, noteSessionEnded } from '../artifacts/session-life.ts';
 import type { Runtime } from '../config/runtime.ts';
 import { type Decision, PASS } from '../core/decisions.ts';
 import type { LifecycleEvent } from '../core/events.ts';
 import { despiteFaults } from '../store/faults.ts';
 import { recordInLedger } from '../store/ledger.ts';
-import { pruneIfDue } from '../store/prune.ts';
-import { noteSessionActive, noteSessionEnded } from '../store/session-life.ts';
 import { type Features, gatherContributions } from './contributions.ts';
 import { isHeldOut } from './gate.ts';
 

@@ -1,8 +1,8 @@
+import { noteSessionActive } from '../artifacts/session-life.ts';
 import type { Runtime } from '../config/runtime.ts';
 import type { Decision } from '../core/decisions.ts';
 import type { PromptEvent } from '../core/events.ts';
 import { despiteFaults } from '../store/faults.ts';
-import { noteSessionActive } from '../store/session-life.ts';
 import { type Features, gatherContributions } from './contributions.ts';
 
 export function onPrompt(event: PromptEvent, runtime: Runtime, features: Features<PromptEvent>): Decision {

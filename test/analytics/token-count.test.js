@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { getEncoding } from 'js-tiktoken';
 import { expect, test } from 'vitest';
 import { tokenCounter } from '../../src/analytics/token-count.ts';
-import { tokenScale } from '../../src/analytics/token-scale.ts';
+import { tokenScale } from '../../src/cost/token-scale.ts';
 import { sandbox } from '../support/sandbox.js';
 
 test.each(['o200k_base', 'cl100k_base'])(

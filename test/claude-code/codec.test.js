@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { readArtifact, textOf } from '../../src/artifacts/artifact-file.ts';
 import { respond } from '../../src/entry/stages/respond.ts';
 import { decode } from '../../src/hosts/claude-code/codec.ts';
 import { withoutOwnCall, withoutRunWrapper } from '../../src/hosts/claude-code/own-calls.ts';
-import { readArtifact, textOf } from '../../src/store/artifacts.ts';
 import { claudeCode, idIn, noisyLog } from '../support/claude-code.js';
 import { sandbox } from '../support/sandbox.js';
 

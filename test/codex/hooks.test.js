@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { storedIds } from '../../src/artifacts/artifact-file.ts';
 import { respond } from '../../src/entry/stages/respond.ts';
 import { decode } from '../../src/hosts/codex/codec.ts';
-import { storedIds } from '../../src/store/artifacts.ts';
 import { ledgerRows } from '../support/ledger-rows.js';
 import { sandbox } from '../support/sandbox.js';
 

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readSession } from '../../src/compression/find-sessions.ts';
-import { recordMessage } from '../../src/compression/recorded-sessions.ts';
-import { listSummaries, MAX_STORED_SUMMARIES, writeSummary } from '../../src/compression/summaries.ts';
+import { readSession } from '../../src/compression/summaries/find-sessions.ts';
+import { recordMessage } from '../../src/compression/summaries/recorded-sessions.ts';
+import { listSummaries, MAX_STORED_SUMMARIES, writeSummary } from '../../src/compression/summaries/summaries.ts';
 import { sandbox } from '../support/sandbox.js';
 import { browsing, user, workSession, writeTranscript } from './transcript.js';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { plainMessage } from '../../src/compression/recorded-sessions.ts';
-import { sentencesOf } from '../../src/compression/sentences.ts';
-import { draftSession, finishSummary } from '../../src/compression/summarise.ts';
+import { plainMessage } from '../../src/compression/summaries/recorded-sessions.ts';
+import { sentencesOf } from '../../src/compression/summaries/sentences.ts';
+import { draftSession, finishSummary } from '../../src/compression/summaries/summarise.ts';
 import { readConversation } from '../../src/hosts/claude-code/conversation.ts';
 import { sandbox } from '../support/sandbox.js';
 import { browsing, reply, tool, user, workSession, writeTranscript } from './transcript.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { handle } from '../../src/compression/on/session-end.ts';
-import { listSummaries } from '../../src/compression/summaries.ts';
+import { listSummaries } from '../../src/compression/summaries/summaries.ts';
 import { sandbox } from '../support/sandbox.js';
 import { user, workSession, writeTranscript } from './transcript.js';
 

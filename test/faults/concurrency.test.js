@@ -6,12 +6,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { bundleSource } from '../../scripts/load-source.mjs';
+import { readArtifact, storedIds, textOf } from '../../src/artifacts/artifact-file.ts';
+import { sessionArtifacts } from '../../src/artifacts/index-log.ts';
+import { prune } from '../../src/artifacts/prune.ts';
 import { getMemory } from '../../src/memory/memories.ts';
 import { readLog } from '../../src/store/append-log.ts';
-import { sessionArtifacts } from '../../src/store/artifact-index.ts';
-import { readArtifact, storedIds, textOf } from '../../src/store/artifacts.ts';
 import { ledgerRowSchema } from '../../src/store/ledger.ts';
-import { prune } from '../../src/store/prune.ts';
 import { claudeCode, idIn, noisyLog, outputOf } from '../support/claude-code.js';
 import { sandbox } from '../support/sandbox.js';
 
@@ -43,7 +43,12 @@ test('32 hooks at once, with pruning running, lose nothing and the totals add up
 test(`${KILLS} kills in mid-write lose nothing that was acknowledged, and leave nothing broken`, async () => {
   const box = sandbox();
   const source = join(box.root, 'source.cjs');
-  await bundleSource(source, ['config/runtime.ts', 'store/artifacts.ts', 'store/ledger.ts', 'memory/save-memory.ts']);
+  await bundleSource(source, [
+    'config/runtime.ts',
+    'artifacts/artifact-file.ts',
+    'store/ledger.ts',
+    'memory/save-memory.ts',
+  ]);
   let acknowledged = '';
   const killOne = async (number) => {
     const writer = spawn(process.execPath, [WRITER, source, `w${number}`], {

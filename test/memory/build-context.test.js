@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { getEncoding } from 'js-tiktoken';
 import { expect, test } from 'vitest';
-import { writeSummary } from '../../src/compression/summaries.ts';
+import { writeSummary } from '../../src/compression/summaries/summaries.ts';
 import { DAY_MS } from '../../src/core/time.ts';
 import { buildContext } from '../../src/memory/build-context.ts';
 import { saveMemory } from '../../src/memory/save-memory.ts';

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { writeSummary } from '../../src/compression/summaries.ts';
+import { writeSummary } from '../../src/compression/summaries/summaries.ts';
 import { deleteMemory, listMemories } from '../../src/memory/memories.ts';
 import { handle } from '../../src/memory/on/prompt.ts';
 import { saveMemory } from '../../src/memory/save-memory.ts';

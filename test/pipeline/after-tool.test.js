@@ -1,12 +1,12 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { readArtifact, storedIds, textOf } from '../../src/artifacts/artifact-file.ts';
 import { estimateResultTokens } from '../../src/core/token-estimate.ts';
-import { afterTool } from '../../src/pipeline/after-tool.ts';
 import { withDeadline } from '../../src/pipeline/deadline.ts';
 import { isHeldOut } from '../../src/pipeline/gate.ts';
+import { afterTool } from '../../src/pipeline/spill/after-tool.ts';
 import { readLog } from '../../src/store/append-log.ts';
-import { readArtifact, storedIds, textOf } from '../../src/store/artifacts.ts';
 import { ruleWidenings } from '../../src/store/back-off.ts';
 import { ledgerRowSchema } from '../../src/store/ledger.ts';
 import { idIn, noisyLog } from '../support/claude-code.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { shorten } from '../../src/pipeline/shorten.ts';
+import { shorten } from '../../src/pipeline/spill/shorten.ts';
 import { reduce } from '../../src/reduce/reduce.ts';
 import { phrase, times } from '../reduce/preview.js';
 import { sandbox } from '../support/sandbox.js';

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { sessionArtifacts } from '../../src/artifacts/index-log.ts';
 import { estimateTokens } from '../../src/core/token-estimate.ts';
 import { respond } from '../../src/entry/stages/respond.ts';
 import { lastRunFindings } from '../../src/hosts/openclaw/last-run.ts';
 import { registerWithOpenClaw } from '../../src/hosts/openclaw/plugin.ts';
-import { sessionArtifacts } from '../../src/store/artifact-index.ts';
 import { faultsSince } from '../../src/store/faults.ts';
 import { fakeOpenClaw } from '../support/fake-openclaw.js';
 import { sandbox } from '../support/sandbox.js';

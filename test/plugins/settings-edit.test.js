@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { editSettings, withListItem, withoutSetting, withSetting } from '../../src/hosts/settings-edit.ts';
+import { editSettings, withListItem, withoutSetting, withSetting } from '../../src/hosts/kit/settings-edit.ts';
 import { sandbox } from '../support/sandbox.js';
 
 const add = (text) => withListItem(withSetting(text, ['a', 'b', 'ours'], { on: true }), ['a', 'list'], 'ours');

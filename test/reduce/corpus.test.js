@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { casesIn, lostNeedles } from '../../bench/cases.mjs';
-import { shorten } from '../../src/pipeline/shorten.ts';
+import { shorten } from '../../src/pipeline/spill/shorten.ts';
 import { sandbox } from '../support/sandbox.js';
 
 const HOST = { rewrite: 'none', replace: true, maxContextChars: 10_000, cliCommand: 'spillway' };

@@ -3,7 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { planRewrite } from '../../src/pipeline/before-tool.ts';
+import { planRewrite } from '../../src/pipeline/rewrite/before-tool.ts';
 import { judgeCommand } from '../../src/rules/command-policy.ts';
 import { sandbox } from '../support/sandbox.js';
 import { runInShell, SHELLS } from '../support/shells.js';

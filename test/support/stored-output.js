@@ -1,4 +1,4 @@
-import { newArtifactId, readArtifact, saveArtifact } from '../../src/store/artifacts.ts';
+import { newArtifactId, readArtifact, saveArtifact } from '../../src/artifacts/artifact-file.ts';
 
 /** Puts an output in a sandbox's store, as a tool hook would, and gives the artifact. */
 export function storeOutput(box, text, details = {}) {

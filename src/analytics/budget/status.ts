@@ -1,5 +1,5 @@
 import type { Runtime } from '../../config/runtime.ts';
-import { loadPrices } from '../prices.ts';
+import { loadPrices } from '../../cost/prices.ts';
 import { totalsOf } from '../usage/totals.ts';
 import { WINDOW_HOURS, windowsOf } from '../usage/windows.ts';
 import { type Calibration, readCalibration } from './calibration.ts';

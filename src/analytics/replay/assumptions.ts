@@ -1,6 +1,6 @@
-import { CHECKPOINT_TOKENS, STUB_TOKENS, type SummaryCharge, USUAL_SUMMARY } from '../../compression/policy/costs.ts';
 import type { Settings } from '../../config/schema.ts';
-import { earlyPreviewChars } from '../../pipeline/shorten.ts';
+import { CHECKPOINT_TOKENS, STUB_TOKENS, type SummaryCharge, USUAL_SUMMARY } from '../../cost/costs.ts';
+import { earlyPreviewChars } from '../../pipeline/spill/shorten.ts';
 import { counted, percentOf } from '../savings/figures.ts';
 import { PESSIMISTIC_SUMMARY, type ReplayMode } from './replay.ts';
 import { FETCH_BACK_WINDOW_REQUESTS } from './sight.ts';

@@ -5,8 +5,8 @@ import type { ToolResult } from '../../core/events.ts';
 import { isFetchBack } from '../../core/fetch-back.ts';
 import { numberedByHost } from '../../hosts/claude-code/host-view.ts';
 import { unpack } from '../../hosts/claude-code/tool-results.ts';
-import { capRead } from '../../pipeline/read-cap.ts';
-import { shorten } from '../../pipeline/shorten.ts';
+import { capRead } from '../../pipeline/spill/read-cap.ts';
+import { shorten } from '../../pipeline/spill/shorten.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 
 /** Claude Code with mods, where a failed command's output can be replaced too. */

@@ -1,4 +1,4 @@
-import { costOf, type Prices } from '../prices.ts';
+import { costOf, type Prices } from '../../cost/prices.ts';
 import { percentOf, roundedUsd, total } from '../savings/figures.ts';
 import { distinctRequests } from '../savings/thread.ts';
 import type { Replay, ReplayMode, Scenario, ThreadReplay } from './replay.ts';

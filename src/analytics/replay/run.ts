@@ -1,5 +1,5 @@
 import type { Runtime } from '../../config/runtime.ts';
-import { loadPrices } from '../prices.ts';
+import { loadPrices } from '../../cost/prices.ts';
 import { assumptionsOf } from './assumptions.ts';
 import { previewerFor } from './recorded-result.ts';
 import { type ReplayInput, replayTranscripts } from './replay.ts';

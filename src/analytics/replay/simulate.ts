@@ -1,12 +1,7 @@
 import { chooseSweep, type SweepOptions, type SweepPlan } from '../../compression/policy/choose-sweep.ts';
-import {
-  contextAfterSummary,
-  extraRequestCost,
-  type SummaryCharge,
-  summaryCost,
-} from '../../compression/policy/costs.ts';
 import { decideLongSession } from '../../compression/policy/decide.ts';
 import type { Message } from '../../core/conversation.ts';
+import { contextAfterSummary, extraRequestCost, type SummaryCharge, summaryCost } from '../../cost/costs.ts';
 import { type Absent, newSight, type Sight } from './sight.ts';
 import { type Step, tokensFor } from './steps.ts';
 

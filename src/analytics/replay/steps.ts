@@ -1,7 +1,7 @@
 import type { Message, ToolCall } from '../../core/conversation.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
+import { tokenScale } from '../../cost/token-scale.ts';
 import type { PricedExchange } from '../savings/carrying.ts';
-import { tokenScale } from '../token-scale.ts';
 import { type Need, newEvidence } from './evidence.ts';
 import { type Previewer, wasCutByHost } from './recorded-result.ts';
 

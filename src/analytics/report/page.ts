@@ -1,4 +1,4 @@
-import type { Prices } from '../prices.ts';
+import type { Prices } from '../../cost/prices.ts';
 import { counted, dollars, percentOf, total } from '../savings/figures.ts';
 import type { SavingsSummary } from '../savings/summary.ts';
 import { shortFigure } from '../usage/figures.ts';

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import * as z from 'zod/mini';
-import { extraRequestCost } from '../../compression/policy/costs.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
+import { extraRequestCost } from '../../cost/costs.ts';
+import { costOf, type Prices } from '../../cost/prices.ts';
+import { tokenScale } from '../../cost/token-scale.ts';
 import { type LedgerRow, ledgerRowSchema } from '../../store/ledger.ts';
-import { costOf, type Prices } from '../prices.ts';
-import { tokenScale } from '../token-scale.ts';
 import { lifetimePrices, type PricedExchange, priceExchanges } from './carrying.ts';
 import { isFetchBack } from './tally.ts';
 import { distinctRequests, readThread, requestsOf, type Thread } from './thread.ts';

@@ -1,7 +1,7 @@
-import type { TokenPrices } from '../../compression/policy/costs.ts';
 import { HOUR_MS, MINUTE_MS } from '../../core/time.ts';
+import type { TokenPrices } from '../../cost/costs.ts';
+import { costOf, type Prices, type Rates, ratesFor } from '../../cost/prices.ts';
 import { contextTokens, type RequestUsage } from '../../hosts/claude-code/usage-row.ts';
-import { costOf, type Prices, type Rates, ratesFor } from '../prices.ts';
 import type { Exchange } from './thread.ts';
 
 /** An exchange with what one more token in it would have cost, in dollars. */

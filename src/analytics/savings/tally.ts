@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { localDayOf } from '../../core/time.ts';
+import { tokenScale } from '../../cost/token-scale.ts';
 import type { LedgerRow } from '../../store/ledger.ts';
-import { tokenScale } from '../token-scale.ts';
 
 export const GROUPINGS = ['op', 'day', 'session', 'project', 'rule'] as const;
 export type Grouping = (typeof GROUPINGS)[number];

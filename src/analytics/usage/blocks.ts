@@ -1,5 +1,5 @@
 import { MINUTE_MS } from '../../core/time.ts';
-import type { Prices } from '../prices.ts';
+import type { Prices } from '../../cost/prices.ts';
 import { type Totals, totalsOf } from './totals.ts';
 import type { UsageWindow } from './windows.ts';
 

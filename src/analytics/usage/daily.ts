@@ -1,6 +1,6 @@
 import { Info } from 'luxon';
 import { dayOf, MINUTE_MS } from '../../core/time.ts';
-import type { Prices } from '../prices.ts';
+import type { Prices } from '../../cost/prices.ts';
 import type { Request } from './request-set.ts';
 import { groupedBy, type TotalsByModel, totalsByModel } from './totals.ts';
 

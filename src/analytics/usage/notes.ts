@@ -1,5 +1,5 @@
+import { priceOverridesPath } from '../../cost/prices.ts';
 import { transcriptFolders } from '../../hosts/claude-code/transcript-files.ts';
-import { priceOverridesPath } from '../prices.ts';
 import { counted } from '../savings/figures.ts';
 import { labelOf } from './label.ts';
 import type { ScanCounts } from './scan.ts';

@@ -1,4 +1,4 @@
-import type { Prices } from '../prices.ts';
+import type { Prices } from '../../cost/prices.ts';
 import type { Request } from './request-set.ts';
 import { groupedBy, type TotalsByModel, totalsByModel } from './totals.ts';
 

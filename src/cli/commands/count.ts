@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { Command, Option } from 'clipanion';
 import { total } from '../../analytics/savings/figures.ts';
-import { tokenScale } from '../../analytics/token-scale.ts';
 import { readUserText } from '../../config/user-file.ts';
 import { UserError } from '../../core/user-error.ts';
+import { tokenScale } from '../../cost/token-scale.ts';
 import { choiceArgument } from '../arguments.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
 import { readStdin } from '../stdin.ts';

@@ -1,10 +1,10 @@
 import { Command, Option } from 'clipanion';
 import { rebuildRollup } from '../../analytics/savings/rollup.ts';
+import { repairStore } from '../../artifacts/check-store.ts';
 import { spillwayHome } from '../../config/home.ts';
 import { openRuntime, type Runtime } from '../../config/runtime.ts';
 import type { Finding } from '../../core/host.ts';
 import { messageOf } from '../../core/user-error.ts';
-import { repairStore } from '../../store/check-store.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
 import { faultFindings, rewriteFinding, ruleFindings, settingsFindings, storeFindings } from '../doctor/own-checks.ts';
 import { chosenHosts, setupContext } from '../hosts.ts';

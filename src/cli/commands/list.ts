@@ -1,7 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { DateTime } from 'luxon';
+import { listArtifacts } from '../../artifacts/list.ts';
 import { clipped } from '../../core/lines.ts';
-import { listArtifacts } from '../../store/list-artifacts.ts';
 import { timeArgument, wholeArgument } from '../arguments.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
 import { table } from '../table.ts';

@@ -1,5 +1,5 @@
 import { Command, Option } from 'clipanion';
-import { prune } from '../../store/prune.ts';
+import { prune } from '../../artifacts/prune.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
 
 const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;

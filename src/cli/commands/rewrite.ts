@@ -1,6 +1,6 @@
 import { Command, Option } from 'clipanion';
 import { shellQuoted } from '../../core/shell-quote.ts';
-import { planRewrite } from '../../pipeline/before-tool.ts';
+import { planRewrite } from '../../pipeline/rewrite/before-tool.ts';
 import { choiceArgument } from '../arguments.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
 

@@ -1,5 +1,5 @@
 import { Command, Option } from 'clipanion';
-import { searchArtifacts } from '../../store/search-artifacts.ts';
+import { searchArtifacts } from '../../artifacts/search.ts';
 import { timeArgument, wholeArgument } from '../arguments.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
 

@@ -1,7 +1,7 @@
 import { Command, Option } from 'clipanion';
+import { type ExcerptRequest, excerptOf, rawExcerptOf } from '../../artifacts/excerpt.ts';
+import { findArtifact } from '../../artifacts/find.ts';
 import { UserError } from '../../core/user-error.ts';
-import { type ExcerptRequest, excerptOf, rawExcerptOf } from '../../store/artifact-excerpt.ts';
-import { findArtifact } from '../../store/find-artifact.ts';
 import { wholeArgument } from '../arguments.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
 

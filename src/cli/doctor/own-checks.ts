@@ -1,11 +1,11 @@
+import { inspectStore, whyUnwritable } from '../../artifacts/check-store.ts';
 import { isDisabled } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Finding } from '../../core/host.ts';
 import { DAY_MS } from '../../core/time.ts';
 import { messageOf } from '../../core/user-error.ts';
-import { probeRtk } from '../../pipeline/rtk.ts';
+import { probeRtk } from '../../pipeline/rewrite/rtk.ts';
 import { outputRules } from '../../rules/output-rules.ts';
-import { inspectStore, whyUnwritable } from '../../store/check-store.ts';
 import { faultsSince } from '../../store/faults.ts';
 
 const RECENT_MS = 7 * DAY_MS;

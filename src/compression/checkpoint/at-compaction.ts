@@ -1,8 +1,8 @@
-import { tokenScale } from '../../analytics/token-scale.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
+import { tokenScale } from '../../cost/token-scale.ts';
 import type { ModelUsage, Requests } from '../../hosts/claude-code/mod/long-sessions/protocol.ts';
 import { recordInLedger } from '../../store/ledger.ts';
 import { cacheOf, pricedRequests } from '../sweep/weigh.ts';

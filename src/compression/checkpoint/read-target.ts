@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { tokenScale } from '../../analytics/token-scale.ts';
 import { linesOf } from '../../core/lines.ts';
+import { tokenScale } from '../../cost/token-scale.ts';
 import { markdownLines } from './quoting.ts';
 
 /** What the host's read tool gives when no range is named. */

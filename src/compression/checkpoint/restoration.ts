@@ -1,5 +1,5 @@
-import { sessionArtifacts } from '../../store/artifact-index.ts';
-import { labelOf } from '../../store/artifact-source.ts';
+import { sessionArtifacts } from '../../artifacts/index-log.ts';
+import { labelOf } from '../../artifacts/source.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { asList } from './document.ts';
 import { obligationsOf } from './guard.ts';

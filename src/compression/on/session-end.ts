@@ -4,8 +4,8 @@ import type { FeatureHandler } from '../../core/contribution.ts';
 import type { SessionEndEvent } from '../../core/events.ts';
 import { UserError } from '../../core/user-error.ts';
 import { readConversation } from '../../hosts/claude-code/conversation.ts';
-import { writeSummary } from '../summaries.ts';
-import { draftSession, finishSummary } from '../summarise.ts';
+import { writeSummary } from '../summaries/summaries.ts';
+import { draftSession, finishSummary } from '../summaries/summarise.ts';
 
 /** The host gives this hook about a second, so only the end of a larger transcript is read. */
 const MAX_READ_BYTES = 16_000_000;

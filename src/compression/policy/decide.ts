@@ -1,4 +1,10 @@
-import { contextAfterSummary, extraRequestCost, summaryCost, type TokenPrices, USUAL_SUMMARY } from './costs.ts';
+import {
+  contextAfterSummary,
+  extraRequestCost,
+  summaryCost,
+  type TokenPrices,
+  USUAL_SUMMARY,
+} from '../../cost/costs.ts';
 
 /** A session is expected to go on for as long as it has lasted, up to this. */
 const MAX_HORIZON_REQUESTS = 100;

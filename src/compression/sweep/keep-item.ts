@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
+import { newArtifactId, readArtifact, saveArtifact, textOf } from '../../artifacts/artifact-file.ts';
+import type { ArtifactInfo } from '../../artifacts/index-log.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import { clipped, linesOf } from '../../core/lines.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
-import type { ArtifactInfo } from '../../store/artifact-index.ts';
-import { newArtifactId, readArtifact, saveArtifact, textOf } from '../../store/artifacts.ts';
 import { artifactPath } from '../../store/layout.ts';
 import type { SweepItem } from '../policy/choose-sweep.ts';
 import { textField } from '../tool-uses.ts';

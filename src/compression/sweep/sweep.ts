@@ -1,8 +1,8 @@
+import { type ArtifactInfo, sessionArtifacts } from '../../artifacts/index-log.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
 import type { Replacements } from '../../hosts/claude-code/swept-rows.ts';
-import { type ArtifactInfo, sessionArtifacts } from '../../store/artifact-index.ts';
 import { type LedgerEntry, recordInLedger } from '../../store/ledger.ts';
 import { readState, updateState } from '../checkpoint/session-state.ts';
 import { pathOf, type SweepItem, type SweepPlan } from '../policy/choose-sweep.ts';

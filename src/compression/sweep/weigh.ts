@@ -1,9 +1,9 @@
-import { costOf, loadPrices } from '../../analytics/prices.ts';
 import { type PricedExchange, priceExchanges } from '../../analytics/savings/carrying.ts';
 import { total } from '../../analytics/savings/figures.ts';
 import { readThread } from '../../analytics/savings/thread.ts';
+import { sessionArtifacts } from '../../artifacts/index-log.ts';
 import type { Runtime } from '../../config/runtime.ts';
-import { sessionArtifacts } from '../../store/artifact-index.ts';
+import { costOf, loadPrices } from '../../cost/prices.ts';
 import { readState } from '../checkpoint/session-state.ts';
 import type { SweepPlan } from '../policy/choose-sweep.ts';
 import { decideLongSession, type LongSessionDecision, type LongSessionState } from '../policy/decide.ts';

@@ -1,6 +1,6 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { Decoder, Exchange } from '../../core/host.ts';
-import { readPayload, writeReply } from '../../hosts/hook-io.ts';
+import { readPayload, writeReply } from '../../hosts/kit/hook-io.ts';
 import { respond } from './respond.ts';
 
 const CODECS = import.meta.glob<{ decode: Decoder<Runtime> }>('../../hosts/*/codec.ts', { eager: true });

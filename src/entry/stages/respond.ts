@@ -12,11 +12,11 @@ import { recordFault } from '../../store/faults.ts';
 /** Each stage is a bundle of its own, so that a hook parses only the one that it needs. */
 async function loadWork(event: HookEvent, runtime: Runtime, ownsProcess: boolean): Promise<() => Decision> {
   if (event.kind === 'before-tool') {
-    const { beforeTool } = await import('../../pipeline/before-tool.ts');
+    const { beforeTool } = await import('../../pipeline/rewrite/before-tool.ts');
     return () => beforeTool(event, runtime);
   }
   if (event.kind === 'after-tool') {
-    const { afterTool } = await import('../../pipeline/after-tool.ts');
+    const { afterTool } = await import('../../pipeline/spill/after-tool.ts');
     const work = (): Decision => afterTool(event, runtime);
     if (!ownsProcess) return work;
     const { tunedFor } = await import('./v8-tuning.ts');

@@ -5,7 +5,7 @@ import type { LifecycleEvent, Origin, PromptEvent } from '../../core/events.ts';
 import type { Exchange } from '../../core/host.ts';
 import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
 import { despiteFaults } from '../../store/faults.ts';
-import { parsePayload } from '../payload.ts';
+import { parsePayload } from '../kit/payload.ts';
 import { dropKeptOutputs, keepFailedOutputs } from './failed-output.ts';
 import { noteSeen } from './last-seen.ts';
 import { modReply } from './mod-reply.ts';

@@ -4,7 +4,7 @@ import { projectAt } from '../../config/project.ts';
 import { readUserJson } from '../../config/user-file.ts';
 import type { HostSetup, SetupContext } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
-import { isOnPath } from '../find-program.ts';
+import { isOnPath } from '../kit/find-program.ts';
 import { checkClaudeCode } from './check.ts';
 import { enabledPlugins } from './other-hooks.ts';
 import { configFolder, pluginLink } from './settings-files.ts';

@@ -4,9 +4,9 @@ import type { AfterToolEvent, ToolResult } from '../../core/events.ts';
 import { isFetchBack } from '../../core/fetch-back.ts';
 import type { Exchange } from '../../core/host.ts';
 import { artifactsFolder } from '../../store/layout.ts';
-import { CAN, NEVER_SHORTENED_CHARS } from '../command-hooks/exchanges.ts';
-import { rivalHooks, settingsIn } from '../command-hooks/listed.ts';
-import { type Call, inputText } from '../command-hooks/payload.ts';
+import { CAN, NEVER_SHORTENED_CHARS } from '../kit/command-hooks/exchanges.ts';
+import { rivalHooks, settingsIn } from '../kit/command-hooks/listed.ts';
+import { type Call, inputText } from '../kit/command-hooks/payload.ts';
 import { hookFiles } from './hook-files.ts';
 import { type RecordedCommand, recordedCommand } from './session-record.ts';
 

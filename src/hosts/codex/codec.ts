@@ -1,7 +1,7 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { Exchange } from '../../core/host.ts';
-import { atPrompt, atSessionEnd, atSessionStart, beforeShell } from '../command-hooks/exchanges.ts';
-import { readCall } from '../command-hooks/payload.ts';
+import { atPrompt, atSessionEnd, atSessionStart, beforeShell } from '../kit/command-hooks/exchanges.ts';
+import { readCall } from '../kit/command-hooks/payload.ts';
 import { afterShell } from './after-shell.ts';
 
 /** Codex ignores new input that comes without `allow`, and still applies its own rules and approvals to it. */

@@ -1,10 +1,10 @@
+import { newArtifactId } from '../../artifacts/artifact-file.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { AfterToolEvent } from '../../core/events.ts';
 import { withDeadline } from '../../pipeline/deadline.ts';
 import { needsWork } from '../../pipeline/gate.ts';
-import { keepResult } from '../../pipeline/keep-result.ts';
-import { shorten } from '../../pipeline/shorten.ts';
-import { newArtifactId } from '../../store/artifacts.ts';
+import { keepResult } from '../../pipeline/spill/keep-result.ts';
+import { shorten } from '../../pipeline/spill/shorten.ts';
 import { despiteFaults } from '../../store/faults.ts';
 
 /** Stores a result that would have been shortened if it could be, for recall and search. It earns no saving. */

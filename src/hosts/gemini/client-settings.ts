@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { userHome } from '../../config/home.ts';
 import { readUserText } from '../../config/user-file.ts';
 import { namesIn } from '../../store/files.ts';
-import { fieldOf, listOf, settingsIn } from '../command-hooks/listed.ts';
+import { fieldOf, listOf, settingsIn } from '../kit/command-hooks/listed.ts';
 
 const DEFAULT_CUT_CHARS = 40_000;
 

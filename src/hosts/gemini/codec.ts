@@ -1,7 +1,7 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { Exchange } from '../../core/host.ts';
-import { atSessionEnd, beforeShell } from '../command-hooks/exchanges.ts';
-import { readCall } from '../command-hooks/payload.ts';
+import { atSessionEnd, beforeShell } from '../kit/command-hooks/exchanges.ts';
+import { readCall } from '../kit/command-hooks/payload.ts';
 import { afterTool } from './after-tool.ts';
 import { promptExchange, startExchange } from './session.ts';
 import { trayBeside } from './tray.ts';

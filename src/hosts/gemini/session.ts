@@ -7,8 +7,8 @@ import type { Exchange } from '../../core/host.ts';
 import { despiteFaults } from '../../store/faults.ts';
 import { readDerived, writeAtomically } from '../../store/files.ts';
 import { sessionFolder } from '../../store/layout.ts';
-import { atPrompt, atSessionStart } from '../command-hooks/exchanges.ts';
-import type { Call } from '../command-hooks/payload.ts';
+import { atPrompt, atSessionStart } from '../kit/command-hooks/exchanges.ts';
+import type { Call } from '../kit/command-hooks/payload.ts';
 import { leadingToTray, tidyTray } from './tray.ts';
 
 // A headless run puts what a hook adds at the start in front of the prompt, and a resumed session then drops the

@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Finding, HostSetup, SetupContext } from '../../core/host.ts';
-import { clashFindings, hookFindings } from '../command-hooks/check.ts';
-import type { HookedHost } from '../command-hooks/hooked-host.ts';
-import { installerFor } from '../command-hooks/installer.ts';
-import { fieldOf, listOf, settingsIn } from '../command-hooks/listed.ts';
+import { clashFindings, hookFindings } from '../kit/command-hooks/check.ts';
+import type { HookedHost } from '../kit/command-hooks/hooked-host.ts';
+import { installerFor } from '../kit/command-hooks/installer.ts';
+import { fieldOf, listOf, settingsIn } from '../kit/command-hooks/listed.ts';
 import { readRestrictedBy, settingsFiles, userFolder } from './client-settings.ts';
 import { allTrays, MAX_LINE_CHARS, unreadReplies } from './tray.ts';
 

@@ -1,6 +1,6 @@
 import type { ToolKind, ToolResult } from '../../core/events.ts';
-import { fieldOf } from '../command-hooks/listed.ts';
-import { inputText, type Payload } from '../command-hooks/payload.ts';
+import { fieldOf } from '../kit/command-hooks/listed.ts';
+import { inputText, type Payload } from '../kit/command-hooks/payload.ts';
 
 const CLOSING_TAG = '</untrusted_context>';
 const SHELL_LABEL = 'Output: ';

@@ -2,7 +2,7 @@ import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Exchange } from '../../core/host.ts';
 import { MAX_REPLACEMENT_CHARS } from '../../core/limits.ts';
-import { withoutWrapping } from '../in-process.ts';
+import { withoutWrapping } from '../kit/in-process.ts';
 import type { FinishedCall, RunContext } from './api.ts';
 import { type Host, originOf } from './host.ts';
 import type { CommandRecord } from './host-modules.ts';

@@ -1,6 +1,6 @@
 import { isDisabled, spillwayHome } from '../../config/home.ts';
 import { despiteFaults } from '../../store/faults.ts';
-import type { Respond } from '../in-process.ts';
+import type { Respond } from '../kit/in-process.ts';
 import { abilities } from './abilities.ts';
 import type { OpenClawApi } from './api.ts';
 import { beforeExec } from './before-exec.ts';

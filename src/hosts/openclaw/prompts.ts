@@ -1,7 +1,7 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { Exchange } from '../../core/host.ts';
 import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
-import { contextFrom, type SessionStep } from '../in-process.ts';
+import { contextFrom, type SessionStep } from '../kit/in-process.ts';
 import type { RunContext } from './api.ts';
 import { type Host, originOf } from './host.ts';
 import { marked, quotesStoredPage } from './untrusted.ts';

@@ -5,9 +5,9 @@ import type { Finding, HostSetup } from '../../core/host.ts';
 import { shellQuoted } from '../../core/shell-quote.ts';
 import { UserError } from '../../core/user-error.ts';
 import { writeAtomically } from '../../store/files.ts';
-import { isOnPath } from '../find-program.ts';
-import { copyFinding, PLUGIN_BUNDLE, removeCopy } from '../plugin-copy.ts';
-import { editSettings, withListItem, withoutSetting, withSetting } from '../settings-edit.ts';
+import { isOnPath } from '../kit/find-program.ts';
+import { copyFinding, PLUGIN_BUNDLE, removeCopy } from '../kit/plugin-copy.ts';
+import { editSettings, withListItem, withoutSetting, withSetting } from '../kit/settings-edit.ts';
 import { lastRunFindings } from './last-run.ts';
 
 // OpenClaw's own installer drops the comments from its settings and replaces a link with a file, so we do the same

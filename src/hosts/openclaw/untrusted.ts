@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { sessionArtifacts } from '../../store/artifact-index.ts';
-import { readArtifact } from '../../store/artifacts.ts';
+import { readArtifact } from '../../artifacts/artifact-file.ts';
+import { sessionArtifacts } from '../../artifacts/index-log.ts';
 import { artifactPath } from '../../store/layout.ts';
 
 const MARKED =

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
+import { type Artifact, readArtifact, textOf } from '../../artifacts/artifact-file.ts';
 import type { Runtime } from '../../config/runtime.ts';
-import { type Artifact, readArtifact, textOf } from '../../store/artifacts.ts';
 import { writeAtomically } from '../../store/files.ts';
 import { artifactPath } from '../../store/layout.ts';
 import { toolOutputFolder } from './folders.ts';

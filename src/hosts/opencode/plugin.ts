@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { HostCapabilities } from '../../core/capabilities.ts';
 import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
-import { contextFrom, type Respond, type SessionStep } from '../in-process.ts';
+import { contextFrom, type Respond, type SessionStep } from '../kit/in-process.ts';
 import type { OpencodeHooks, OpencodeInput, UserMessage } from './api.ts';
 import { afterCall, beforeCall, type EventBase } from './tool-exchanges.ts';
 

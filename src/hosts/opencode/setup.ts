@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import type { HostSetup } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
 import { writeAtomically } from '../../store/files.ts';
-import { isOnPath } from '../find-program.ts';
-import { copyFinding, PLUGIN_BUNDLE, removeCopy } from '../plugin-copy.ts';
+import { isOnPath } from '../kit/find-program.ts';
+import { copyFinding, PLUGIN_BUNDLE, removeCopy } from '../kit/plugin-copy.ts';
 import { configFolder } from './folders.ts';
 
 // opencode loads every script in its plugins folder, so one file installs us and no setting is edited.

@@ -1,10 +1,10 @@
+import { readArtifact } from '../../artifacts/artifact-file.ts';
 import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { AfterToolEvent } from '../../core/events.ts';
 import type { Exchange } from '../../core/host.ts';
-import { readArtifact } from '../../store/artifacts.ts';
 import { artifactPath } from '../../store/layout.ts';
-import { withoutWrapping } from '../in-process.ts';
+import { withoutWrapping } from '../kit/in-process.ts';
 import type { ToolArgs, ToolCall, ToolOutput } from './api.ts';
 import { idOfCopy, PATH_ARGUMENTS, readableCopy, withWholeLines } from './fetch-back.ts';
 import { firstPage, unpack } from './tool-results.ts';

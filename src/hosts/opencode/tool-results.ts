@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { readOutputFile } from '../../store/output-file.ts';
-import type { Unpacked } from '../in-process.ts';
+import type { Unpacked } from '../kit/in-process.ts';
 import type { ToolArgs, ToolOutput } from './api.ts';
 
 const SHELL_NOTES = /\n\n<shell_metadata>\n[^<]*<\/shell_metadata>$/;

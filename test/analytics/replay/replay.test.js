@@ -1,11 +1,11 @@
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { loadPrices } from '../../../src/analytics/prices.ts';
 import { previewerFor } from '../../../src/analytics/replay/recorded-result.ts';
 import { replayTranscripts } from '../../../src/analytics/replay/replay.ts';
 import { reportOf } from '../../../src/analytics/replay/report.ts';
 import { estimateTokens } from '../../../src/core/token-estimate.ts';
+import { loadPrices } from '../../../src/cost/prices.ts';
 import { sandbox } from '../../support/sandbox.js';
 import { OUTPUT, READ, SCALE, sessionScript, WRITE } from '../savings/session-script.js';
 

@@ -1,12 +1,12 @@
 import { rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loadPrices } from '../../../src/analytics/prices.ts';
 import { usageHistory } from '../../../src/analytics/usage/history.ts';
 import { totalsOf } from '../../../src/analytics/usage/totals.ts';
 import { commandFamily } from '../../../src/analytics/usage/why/command-family.ts';
 import { explain } from '../../../src/analytics/usage/why/explain.ts';
 import { traceAll } from '../../../src/analytics/usage/why/trace-all.ts';
+import { loadPrices } from '../../../src/cost/prices.ts';
 import { sandbox } from '../../support/sandbox.js';
 import { call, HOUR, MINUTE, NOON, reply, result, writeTranscript } from './transcripts.js';
 

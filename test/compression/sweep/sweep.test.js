@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { readArtifact, saveArtifact, textOf } from '../../../src/artifacts/artifact-file.ts';
 import { sweepAtCompaction } from '../../../src/compression/sweep/at-compaction.ts';
 import { isSavePoint, saveBand } from '../../../src/compression/sweep/save-point.ts';
 import { bodyStub, writesStub } from '../../../src/compression/sweep/stub.ts';
-import { readArtifact, saveArtifact, textOf } from '../../../src/store/artifacts.ts';
 import { sandbox } from '../../support/sandbox.js';
 import { reply, user, writeTranscript } from '../transcript.js';
 

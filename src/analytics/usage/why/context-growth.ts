@@ -1,8 +1,8 @@
 import { estimateTokens } from '../../../core/token-estimate.ts';
+import { tokenScale } from '../../../cost/token-scale.ts';
 import { contextTokens } from '../../../hosts/claude-code/usage-row.ts';
 import { total } from '../../savings/figures.ts';
 import type { Exchange } from '../../savings/thread.ts';
-import { tokenScale } from '../../token-scale.ts';
 import { type ByCause, noCauses } from './causes.ts';
 
 export interface Growth {

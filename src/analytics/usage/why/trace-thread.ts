@@ -1,6 +1,6 @@
 import type { ToolCall } from '../../../core/conversation.ts';
+import type { Prices } from '../../../cost/prices.ts';
 import { contextTokens, type RequestUsage } from '../../../hosts/claude-code/usage-row.ts';
-import type { Prices } from '../../prices.ts';
 import type { Exchange } from '../../savings/thread.ts';
 import type { Request } from '../request-set.ts';
 import { type ByCause, CAUSES, noCauses } from './causes.ts';

@@ -1,6 +1,6 @@
 import { Command, Option } from 'clipanion';
-import { findSummary } from '../../../compression/find-summary.ts';
-import { deleteSummary } from '../../../compression/summaries.ts';
+import { findSummary } from '../../../compression/summaries/find-summary.ts';
+import { deleteSummary } from '../../../compression/summaries/summaries.ts';
 import { GROUPS } from '../../command.ts';
 import { NamespaceCommand } from '../../namespace-command.ts';
 

@@ -1,5 +1,5 @@
 import { Command } from 'clipanion';
-import { listSummaries, MAX_STORED_SUMMARIES } from '../../../compression/summaries.ts';
+import { listSummaries, MAX_STORED_SUMMARIES } from '../../../compression/summaries/summaries.ts';
 import { dayOf } from '../../../core/time.ts';
 import { GROUPS } from '../../command.ts';
 import { NamespaceCommand } from '../../namespace-command.ts';

@@ -1,8 +1,8 @@
 import { Command, Option } from 'clipanion';
-import { describeSummary } from '../../../compression/describe-summary.ts';
-import { writeSummary } from '../../../compression/summaries.ts';
-import { finishSummary } from '../../../compression/summarise.ts';
-import { draftProject } from '../../../compression/summarise-project.ts';
+import { describeSummary } from '../../../compression/summaries/describe-summary.ts';
+import { writeSummary } from '../../../compression/summaries/summaries.ts';
+import { finishSummary } from '../../../compression/summaries/summarise.ts';
+import { draftProject } from '../../../compression/summaries/summarise-project.ts';
 import { RATIO_RANGE } from '../../../config/settings/compression.ts';
 import { numberArgument } from '../../arguments.ts';
 import { GROUPS } from '../../command.ts';

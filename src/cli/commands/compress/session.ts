@@ -1,8 +1,8 @@
 import { Command, Option } from 'clipanion';
-import { describeSummary } from '../../../compression/describe-summary.ts';
-import { readSession } from '../../../compression/find-sessions.ts';
-import { writeSummary } from '../../../compression/summaries.ts';
-import { draftSession, finishSummary } from '../../../compression/summarise.ts';
+import { describeSummary } from '../../../compression/summaries/describe-summary.ts';
+import { readSession } from '../../../compression/summaries/find-sessions.ts';
+import { writeSummary } from '../../../compression/summaries/summaries.ts';
+import { draftSession, finishSummary } from '../../../compression/summaries/summarise.ts';
 import { RATIO_RANGE } from '../../../config/settings/compression.ts';
 import { numberArgument, wholeArgument } from '../../arguments.ts';
 import { GROUPS } from '../../command.ts';

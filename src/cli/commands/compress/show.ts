@@ -1,5 +1,5 @@
 import { Command, Option } from 'clipanion';
-import { findSummary } from '../../../compression/find-summary.ts';
+import { findSummary } from '../../../compression/summaries/find-summary.ts';
 import { GROUPS } from '../../command.ts';
 import { NamespaceCommand } from '../../namespace-command.ts';
 

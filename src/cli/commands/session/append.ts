@@ -1,5 +1,5 @@
 import { Command, Option } from 'clipanion';
-import { ROLES, recordMessage } from '../../../compression/recorded-sessions.ts';
+import { ROLES, recordMessage } from '../../../compression/summaries/recorded-sessions.ts';
 import { choiceArgument } from '../../arguments.ts';
 import { GROUPS } from '../../command.ts';
 import { NamespaceCommand } from '../../namespace-command.ts';

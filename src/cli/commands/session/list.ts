@@ -1,7 +1,7 @@
 import { Command, Option } from 'clipanion';
-import { projectSessions } from '../../../compression/find-sessions.ts';
-import { titleOf, tokensIn } from '../../../compression/session.ts';
-import { maskFor } from '../../../compression/summarise.ts';
+import { projectSessions } from '../../../compression/summaries/find-sessions.ts';
+import { titleOf, tokensIn } from '../../../compression/summaries/session.ts';
+import { maskFor } from '../../../compression/summaries/summarise.ts';
 import { clipped } from '../../../core/lines.ts';
 import { dayOf } from '../../../core/time.ts';
 import { wholeArgument } from '../../arguments.ts';

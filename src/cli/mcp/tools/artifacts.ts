@@ -1,11 +1,11 @@
 import { lstatSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod/mini';
-import { excerptOf } from '../../../store/artifact-excerpt.ts';
-import type { Artifact } from '../../../store/artifacts.ts';
-import { findArtifact } from '../../../store/find-artifact.ts';
+import type { Artifact } from '../../../artifacts/artifact-file.ts';
+import { excerptOf } from '../../../artifacts/excerpt.ts';
+import { findArtifact } from '../../../artifacts/find.ts';
+import { searchArtifacts } from '../../../artifacts/search.ts';
 import { artifactPath } from '../../../store/layout.ts';
-import { searchArtifacts } from '../../../store/search-artifacts.ts';
 import { timeArgument } from '../../arguments.ts';
 import { described, mcpTool } from '../tool.ts';
 

@@ -1,5 +1,5 @@
 import { linesOf } from '../../../core/lines.ts';
-import { planRewriteIn, SMALL_FILE_MAX_BYTES } from '../../../pipeline/rewrite-plan.ts';
+import { planRewriteIn, SMALL_FILE_MAX_BYTES } from '../../../pipeline/rewrite/plan.ts';
 import { judgeCommand } from '../../../rules/command-policy.ts';
 import { askBundle } from './bridge.ts';
 import type { Engine } from './engine.ts';

@@ -1,5 +1,5 @@
 import { isFetchBack } from '../../../core/fetch-back.ts';
-import { isDataFile } from '../../../pipeline/data-files.ts';
+import { isDataFile } from '../../../pipeline/spill/data-files.ts';
 import { askBundle, session } from './bridge.ts';
 import type { AppendedRow, ContentBlock, Engine, Next, ResultAnswer, ToolPayload } from './engine.ts';
 import type { ModConfig } from './protocol.ts';

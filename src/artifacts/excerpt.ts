@@ -1,0 +1,168 @@
+import { clipped } from '../core/lines.ts';
+import { shellQuoted } from '../core/shell-quote.ts';
+import { UserError } from '../core/user-error.ts';
+import { compilePattern, isLong, piecesMatching, withinPatternDeadline } from '../search/grep.ts';
+import { placeOf, type Quote, safeCut, withoutColour } from '../search/passages.ts';
+import { type Artifact, textOf } from './artifact-file.ts';
+import { labelOf } from './source.ts';
+
+/** Under the size at which any host we know cuts a tool's result. */
+const EXCERPT_CHARS = 20_000;
+
+export interface ExcerptRequest {
+  /** `A-B`, `A-` or `A`, numbered from 1. */
+  lines?: string;
+  /** Where to start in the first of those lines, from 1. */
+  column?: number;
+  /** A JavaScript regular expression. */
+  grep?: string;
+  ignoreCase?: boolean;
+  /** Lines to add on each side of a match. */
+  context?: number;
+  /** The room for the quoted text; the frame adds two short lines. */
+  maxChars?: number;
+}
+
+export interface Excerpt {
+  lines: Quote[];
+  /** What to change in the request to get the rest. Absent when nothing is left. */
+  next?: { lines: string; column?: number };
+  /** The lines in a frame that says where they are from and how to go on. */
+  text: string;
+}
+
+interface Span {
+  first: number;
+  last: number;
+  /** Characters to skip in the first line. */
+  offset: number;
+}
+
+function spanOf({ id, lines: stored }: Artifact, { lines, column = 1 }: ExcerptRequest): Span {
+  if (lines === undefined) return { first: 1, last: stored.length, offset: column - 1 };
+  const [, from, dash, to] = /^(\d+)(?:\s*([-–:,])\s*(\d+)?)?$/.exec(lines.trim()) ?? [];
+  const first = Number(from);
+  const last = to ? Number(to) : dash ? Number.POSITIVE_INFINITY : first;
+  if (!(first >= 1 && last >= first)) {
+    throw new UserError(
+      `--lines must be a range from line 1 on, such as 40-80, 40- or 40, not "${clipped(lines, 60)}".`,
+    );
+  }
+  if (first > stored.length) throw new UserError(`Artifact ${id} ends at line ${stored.length}, before line ${first}.`);
+  return { first, last: Math.min(last, stored.length), offset: column - 1 };
+}
+
+function* linesIn(lines: readonly string[], { first, last, offset }: Span, maxChars: number): Generator<Quote> {
+  for (let line = first; line <= last; line++) {
+    const text = withoutColour(lines[line - 1] ?? '');
+    let start = line === first ? safeCut(text, offset) : 0;
+    if (start === 0 && text.length < maxChars) yield { line, text };
+    else {
+      for (let end: number; start < text.length; start = end) {
+        end = safeCut(text, start + maxChars);
+        yield { line, column: start + 1, text: text.slice(start, end) };
+      }
+    }
+  }
+}
+
+function matchingLines({ lines }: Artifact, { first, last }: Span, pattern: RegExp): number[] {
+  const found: number[] = [];
+  for (let line = first; line <= last; line++) {
+    if (withoutColour(lines[line - 1] ?? '').search(pattern) >= 0) found.push(line);
+  }
+  return found;
+}
+
+function* widened(matches: readonly number[], { first, last }: Span, context: number): Generator<number> {
+  let line = first;
+  for (const match of matches) {
+    for (line = Math.max(line, match - context); line <= Math.min(match + context, last); line++) yield line;
+  }
+}
+
+function* matchesIn(lines: readonly string[], wanted: Iterable<number>, span: Span, pattern: RegExp): Generator<Quote> {
+  for (const line of wanted) {
+    const text = withoutColour(lines[line - 1] ?? '');
+    if (isLong(text)) yield* piecesMatching(pattern, text, line, line === span.first ? span.offset : 0);
+    else yield { line, text };
+  }
+}
+
+function filled(quotes: Iterable<Quote>, { last }: Span, maxChars: number, print: (quote: Quote) => string): Excerpt {
+  const lines: Quote[] = [];
+  let next: Excerpt['next'];
+  let chars = 0;
+  for (const quote of quotes) {
+    chars += print(quote).length + 1;
+    if (chars > maxChars && lines.length > 0) {
+      next = { lines: `${quote.line}-${last}`, column: quote.column === 1 ? undefined : quote.column };
+      break;
+    }
+    lines.push(quote);
+  }
+  return { lines, next, text: lines.map(print).join('\n') };
+}
+
+function framed(artifact: Artifact, { lines, next, text }: Excerpt, contents: string, flags = ''): Excerpt {
+  const { id, partial, masked } = artifact;
+  const notes = [labelOf(artifact), contents, partial && `partial: ${partial}`, masked && `secrets masked: ${masked}`];
+  const rest = next && `--lines ${next.lines}${next.column ? ` --column ${next.column}` : ''}${flags}`;
+  const frame = [
+    `[spillway ${id}: ${notes.filter(Boolean).join('; ')}]`,
+    text,
+    rest && `[More: spillway show ${id} ${rest}]`,
+  ];
+  return { lines, next, text: frame.filter(Boolean).join('\n') };
+}
+
+function rangeExcerpt(artifact: Artifact, span: Span, maxChars: number): Excerpt {
+  const excerpt = filled(linesIn(artifact.lines, span, maxChars), span, maxChars, (quote) => quote.text);
+  const [first, last] = [excerpt.lines[0], excerpt.lines.at(-1)];
+  if (!first || !last) return framed(artifact, excerpt, 'no text there');
+  const piece = first.column
+    ? `, characters ${first.column}-${first.column + first.text.length - 1} of line ${first.line}`
+    : '';
+  return framed(artifact, excerpt, `lines ${first.line}-${last.line} of ${artifact.lines.length}${piece}`);
+}
+
+function grepExcerpt(
+  artifact: Artifact,
+  span: Span,
+  request: ExcerptRequest & { grep: string },
+  maxChars: number,
+): Excerpt {
+  const { grep, ignoreCase = false, context = 0 } = request;
+  const pattern = compilePattern(grep, ignoreCase);
+  return withinPatternDeadline(() => {
+    const matches = matchingLines(artifact, span, pattern);
+    const quotes = matchesIn(artifact.lines, widened(matches, span, context), span, pattern);
+    const excerpt = filled(quotes, span, maxChars, (quote) => `${placeOf(quote)}: ${quote.text}`);
+    const hint = matches.length > 0 ? '' : ' (JavaScript syntax, as in a|b; -i ignores case)';
+    const flags = ` --grep=${shellQuoted(grep)}${ignoreCase ? ' -i' : ''}${context ? ` -C ${context}` : ''}`;
+    return framed(artifact, excerpt, `matches on ${matches.length} of lines ${span.first}-${span.last}${hint}`, flags);
+  });
+}
+
+/** The asked-for part of an artifact, without colour codes, in a size that reaches the model whole. */
+export function excerptOf(artifact: Artifact, request: ExcerptRequest = {}): Excerpt {
+  const { grep, maxChars = EXCERPT_CHARS } = request;
+  const span = spanOf(artifact, request);
+  if (grep === undefined) return rangeExcerpt(artifact, span, maxChars);
+  return grepExcerpt(artifact, span, { ...request, grep }, maxChars);
+}
+
+/** The asked-for lines exactly as stored, with no frame and no bound. */
+export function rawExcerptOf(artifact: Artifact, request: ExcerptRequest = {}): string {
+  const { grep, ignoreCase = false, context = 0 } = request;
+  const span = spanOf(artifact, request);
+  if (grep === undefined) {
+    const finalNewline = artifact.finalNewline || span.last < artifact.lines.length;
+    return textOf({ ...artifact, lines: artifact.lines.slice(span.first - 1, span.last), finalNewline }).slice(
+      span.offset,
+    );
+  }
+  const pattern = compilePattern(grep, ignoreCase);
+  const matches = withinPatternDeadline(() => matchingLines(artifact, span, pattern));
+  return Array.from(widened(matches, span, context), (line) => `${artifact.lines[line - 1]}\n`).join('');
+}

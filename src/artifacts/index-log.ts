@@ -1,0 +1,64 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { appendRecord, readLog } from '../store/append-log.ts';
+import { namesIn } from '../store/files.ts';
+import { sessionFolder, sessionsFolder } from '../store/layout.ts';
+
+export const INDEX_FILE = 'index.jsonl';
+export const ARTIFACT_ID = /^[a-z0-9]{8}$/;
+
+/** Everything about an artifact except its text. It stands in the artifact's file and in its session's index. */
+export const artifactInfoSchema = z.object({
+  version: z.literal(1),
+  id: z.string().check(z.regex(ARTIFACT_ID)),
+  at: z.number(),
+  host: z.string(),
+  session: z.string(),
+  agent: z.optional(z.string()),
+  project: z.string(),
+  tool: z.string(),
+  subject: z.string(),
+  exitCode: z.optional(z.number()),
+  rule: z.string(),
+  lineCount: z.number(),
+  chars: z.number(),
+  summary: z.array(z.string()),
+  /** How many secrets were masked. */
+  masked: z.optional(z.number()),
+  /** Why this is not the whole output. */
+  partial: z.optional(z.string()),
+});
+
+export type ArtifactInfo = z.infer<typeof artifactInfoSchema>;
+
+export function indexArtifact(home: string, info: ArtifactInfo): void {
+  appendRecord(join(sessionFolder(home, info.session), INDEX_FILE), info);
+}
+
+/** Newest first. A pruned artifact stays listed, because a live log is never rewritten. */
+export function readIndex(path: string): ArtifactInfo[] {
+  const byId = new Map(readLog(path, artifactInfoSchema).records.map((info) => [info.id, info]));
+  return [...byId.values()].reverse().sort((a, b) => b.at - a.at);
+}
+
+export function sessionArtifacts(home: string, session: string): ArtifactInfo[] {
+  return readIndex(join(sessionFolder(home, session), INDEX_FILE));
+}
+
+export interface IndexFile {
+  path: string;
+  changedAt: number;
+  bytes: number;
+}
+
+/** Every session's index, the latest to change first. */
+export function indexFiles(home: string): IndexFile[] {
+  return namesIn(sessionsFolder(home))
+    .flatMap((name): IndexFile[] => {
+      const path = join(sessionsFolder(home), name, INDEX_FILE);
+      const stats = name.startsWith('.') ? undefined : statSync(path, { throwIfNoEntry: false });
+      return stats ? [{ path, changedAt: stats.mtimeMs, bytes: stats.size }] : [];
+    })
+    .sort((a, b) => b.changedAt - a.changedAt);
+}

@@ -1,0 +1,69 @@
+import type { Runtime } from '../../config/runtime.ts';
+import type { Settings } from '../../config/schema.ts';
+import { MAX_SUMMARY_TOKENS } from '../../config/settings/compression.ts';
+import { estimateTokens } from '../../core/token-estimate.ts';
+import { UserError } from '../../core/user-error.ts';
+import { maskSecrets } from '../../rules/secrets.ts';
+import { extract } from './extract.ts';
+import type { Mask } from './note.ts';
+import { type Session, titleOf, tokensIn } from './session.ts';
+import type { Summary } from './summaries.ts';
+
+const LABEL = '[COMPRESSED SUMMARY: a lossy extract of an earlier conversation. Verify before acting.]';
+/** With less room than this, a summary could hold little but its headings. */
+export const MIN_BODY_TOKENS = 120;
+
+/** A caller's summariser may overshoot its room, but every prompt pays to read what is stored. */
+const MAX_STORED_TOKENS = 2 * MAX_SUMMARY_TOKENS;
+/** The room for messages kept whole: more when they were asked for by number. */
+const KEEP_SHARE = { usual: 0.35, asked: 0.75 };
+
+export interface CompressOptions {
+  ratio?: number;
+  keep?: number;
+}
+
+/** A summary before it is labelled and checked. */
+export interface Draft extends Pick<Summary, 'id' | 'scope' | 'title' | 'originalTokens'> {
+  body: string;
+  maxTokens: number;
+}
+
+export function maskFor(settings: Settings): Mask {
+  return (text) => maskSecrets(text, settings).text;
+}
+
+/** The room under the label. The default ceiling keeps a summary small enough to be added to a prompt. */
+export function bodyTokensFor(originalTokens: number, settings: Settings, ratio?: number): number {
+  const ceiling = ratio === undefined ? settings['compression.maxTokens'] : MAX_SUMMARY_TOKENS;
+  const tokens = Math.min(ceiling, originalTokens * (ratio ?? settings['compression.targetRatio']));
+  return Math.max(MIN_BODY_TOKENS, Math.floor(tokens) - estimateTokens(LABEL));
+}
+
+export function draftSession(settings: Settings, { id, messages }: Session, options: CompressOptions = {}): Draft {
+  const mask = maskFor(settings);
+  const originalTokens = tokensIn(messages);
+  const maxTokens = bodyTokensFor(originalTokens, settings, options.ratio);
+  const keep = options.keep ?? settings['compression.keepLastMessages'];
+  const keepShare = options.keep === undefined ? KEEP_SHARE.usual : KEEP_SHARE.asked;
+  const body = extract(messages, { maxTokens, keep, keepShare }, mask);
+  const title = titleOf(messages, mask);
+  return { id, scope: 'session', title, originalTokens, maxTokens, body };
+}
+
+/** Labels and masks a draft, whoever wrote its body, and refuses one that is empty or not smaller than its source. */
+export function finishSummary(runtime: Runtime, { body, maxTokens: _maxTokens, ...draft }: Draft): Summary {
+  const source = draft.scope === 'project' ? 'This project’s history' : `Session ${draft.id}`;
+  const text = `${LABEL}\n${maskSecrets(body.trim(), runtime.settings).text}`;
+  const tokens = estimateTokens(text);
+  if (tokens >= draft.originalTokens) {
+    throw new UserError(
+      `${source} has about ${draft.originalTokens} tokens. A summary of ${tokens} is not smaller, so none was stored.`,
+    );
+  }
+  if (tokens > MAX_STORED_TOKENS) {
+    throw new UserError(`A summary of ${tokens} tokens is over the limit of ${MAX_STORED_TOKENS}, so none was stored.`);
+  }
+  if (body.trim() === '') throw new UserError(`${source} gave an empty summary, so none was stored.`);
+  return { version: 1, ...draft, text, tokens, at: runtime.now() };
+}

@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import type { Runtime } from '../../../config/runtime.ts';
+import type { HostCapabilities } from '../../../core/capabilities.ts';
+import type { Decision } from '../../../core/decisions.ts';
+import type { Exchange } from '../../../core/host.ts';
+import { MAX_CONTEXT_CHARS } from '../../../core/limits.ts';
+import { despiteFaults } from '../../../store/faults.ts';
+import { writeAtomically } from '../../../store/files.ts';
+import { type Call, hookReply, inputText } from './payload.ts';
+
+/**
+ * Both hosts judge the rewritten command, and each part of a pipeline by itself, so even `| head` changes the decision.
+ * Neither puts our command on the agent's PATH, so lines are fetched back by reading a file.
+ */
+export const CAN: HostCapabilities = { rewrite: 'none', replace: false, maxContextChars: MAX_CONTEXT_CHARS };
+/** The least that `minReduceChars` can be. For a shorter result none of the host's files is opened. */
+export const NEVER_SHORTENED_CHARS = 200;
+const START_SOURCES = ['startup', 'resume', 'clear', 'compact'] as const;
+
+/** An empty file whose time tells `doctor` when the host last started our hooks. */
+export function seenMarker(home: string, host: string): string {
+  return join(home, 'seen', `${host}-hooks`);
+}
+
+function contextReply({ payload }: Call, decision: Decision): object | undefined {
+  if (decision.kind !== 'context') return undefined;
+  const { text: additionalContext, notice: systemMessage } = decision;
+  return { ...(additionalContext && hookReply(payload, { additionalContext })), systemMessage };
+}
+
+export function atSessionStart(call: Call): Exchange<Runtime> {
+  const { payload, origin } = call;
+  const source = START_SOURCES.find((each) => each === payload.source) ?? 'startup';
+  const reply = (decision: Decision, { home }: Runtime): unknown => {
+    despiteFaults(home, `${origin.host} session-start`, () => writeAtomically(seenMarker(home, origin.host), ''));
+    return contextReply(call, decision);
+  };
+  return { event: { kind: 'session-start', origin, can: CAN, source }, reply };
+}
+
+export function atPrompt(call: Call, text: string): Exchange<Runtime> {
+  return {
+    event: { kind: 'prompt', origin: call.origin, can: CAN, text },
+    reply: (decision) => contextReply(call, decision),
+  };
+}
+
+export function atSessionEnd({ origin }: Call): Exchange<Runtime> {
+  return { event: { kind: 'session-end', origin, can: CAN }, reply: () => undefined };
+}
+
+/** Only `execRewriteUnchecked` leads to a rewrite. `fieldsFor` puts the new input in the host's words. */
+export function beforeShell(
+  { payload, origin }: Call,
+  fieldsFor: (input: Record<string, unknown>) => Record<string, unknown>,
+): Exchange<Runtime> {
+  const command = inputText(payload, 'command');
+  const background = payload.tool_input?.is_background === true;
+  return {
+    event: { kind: 'before-tool', origin, can: CAN, command, background },
+    reply: (decision) =>
+      decision.kind === 'rewrite'
+        ? hookReply(payload, fieldsFor({ ...payload.tool_input, command: decision.command }))
+        : undefined,
+  };
+}

@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { readUserText } from '../../../config/user-file.ts';
+import type { HostSetup, SetupContext } from '../../../core/host.ts';
+import { UserError } from '../../../core/user-error.ts';
+import { writeAtomically } from '../../../store/files.ts';
+import { isOnPath } from '../find-program.ts';
+import { editSettings } from '../settings-edit.ts';
+import { lineAtFault, syntaxProblem } from './check.ts';
+import { withOurHooks, withoutOurHooks } from './edit.ts';
+import { type HookedHost, hookCommand, wantedHooks } from './hooked-host.ts';
+import { isOurs, listedHooks, settingsIn } from './listed.ts';
+import { keepReceipt, mended, mendOf, readReceipt, settleReceipt } from './receipt.ts';
+
+/** `editSettings` deletes a file that is edited back to this. */
+const NEW_FILE = '{\n}';
+
+const listsOurHooks = (file: string): boolean => listedHooks(settingsIn(file)).some(isOurs);
+const missingFolders = (path: string): number => (existsSync(dirname(path)) ? 0 : 1 + missingFolders(dirname(path)));
+
+function install(host: HookedHost, context: SetupContext): string[] {
+  const file = host.file(context.env);
+  const wanted = wantedHooks(host, context);
+  const madeFolders = missingFolders(file);
+  const original = existsSync(file) && !listsOurHooks(file) ? readUserText(file) : undefined;
+  editSettings(file, (text) => {
+    const line = lineAtFault(text, true);
+    if (line) throw new UserError(`${host.name} cannot read the stray comma near line ${line}. Remove it.`);
+    return withOurHooks(text, wanted, hookCommand(host, context));
+  });
+  const mend = original === undefined ? undefined : mendOf(original, withoutOurHooks(readUserText(file)));
+  keepReceipt(file, { version: 1, madeFolders, foundEmpty: original === NEW_FILE, mend });
+  const problem = syntaxProblem(host, file);
+  return [
+    `Installed, as hooks in ${file}.`,
+    ...(problem ? [`But ${problem}.`] : []),
+    host.activation,
+    `Check it with: spillway doctor ${host.name}`,
+  ];
+}
+
+function uninstall(host: HookedHost, { env }: SetupContext): string[] {
+  const file = host.file(env);
+  const wasListed = listsOurHooks(file);
+  const receipt = readReceipt(file);
+  editSettings(file, (text) => (wasListed ? mended(withoutOurHooks(text), receipt?.mend) : text));
+  if (wasListed && receipt?.foundEmpty && !existsSync(file)) writeAtomically(file, NEW_FILE);
+  if (receipt) settleReceipt(file, receipt);
+  return [wasListed ? `Removed the hooks from ${file}.` : 'It was not installed.'];
+}
+
+export function installerFor(host: HookedHost): Omit<HostSetup, 'check'> {
+  return {
+    isPresent: ({ env }) => existsSync(dirname(host.file(env))) || isOnPath(host.name, env),
+    isInstalled: ({ env }) => listsOurHooks(host.file(env)),
+    install: (context) => install(host, context),
+    uninstall: (context) => uninstall(host, context),
+  };
+}

@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { parse } from 'jsonc-parser';
+import { readUserText } from '../../../config/user-file.ts';
+
+/** One command under `hooks.<event>[group].hooks[index]`, the layout that Gemini CLI and Codex share. */
+export interface ListedHook {
+  event: string;
+  group: number;
+  index: number;
+  /** Whether it is the only command in its group. */
+  alone: boolean;
+  matcher?: string;
+  command: string;
+}
+
+export const fieldOf = (value: unknown, name: string): unknown => Object(value)[name];
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+/** Whatever can be read of a host's settings file. `doctor` is what reports a broken one. */
+export function settingsIn(file: string): unknown {
+  try {
+    return existsSync(file) ? parse(readUserText(file)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function listedHooks(settings: unknown): ListedHook[] {
+  return Object.entries(Object(fieldOf(settings, 'hooks'))).flatMap(([event, groups]) =>
+    listOf(groups).flatMap((entry, group) => {
+      const matcher = fieldOf(entry, 'matcher');
+      return listOf(fieldOf(entry, 'hooks')).map((hook, index, all) => ({
+        event,
+        group,
+        index,
+        alone: all.length === 1,
+        matcher: typeof matcher === 'string' ? matcher : undefined,
+        command: String(fieldOf(hook, 'command') ?? ''),
+      }));
+    }),
+  );
+}
+
+export function isOurs({ command }: ListedHook): boolean {
+  return /(?:dist[\\/]hook\.cjs["']?|spillway hook) (?:gemini|codex)\b/.test(command);
+}
+
+/** A repository's pattern is not ours to run, so anything but a plain list of names is taken to match. */
+function mayMatch({ matcher = '' }: ListedHook, toolName: string): boolean {
+  const names = /^\^?\(?([\w|]+)\)?\$?$/.exec(matcher)?.[1]?.split('|') ?? [''];
+  return names.some((name) => toolName.includes(name));
+}
+
+/** The hooks of other tools that see the same result as ours, and whose answer a replacement would undo. */
+export function rivalHooks(settings: unknown, event: string, toolName: string): ListedHook[] {
+  return listedHooks(settings).filter((hook) => hook.event === event && !isOurs(hook) && mayMatch(hook, toolName));
+}

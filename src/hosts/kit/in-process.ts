@@ -1,0 +1,40 @@
+import type { Runtime } from '../../config/runtime.ts';
+import type { Settings } from '../../config/schema.ts';
+import type { LifecycleEvent, PromptEvent, ToolResult } from '../../core/events.ts';
+import type { Exchange } from '../../core/host.ts';
+
+/** The way into the pipeline, which the entry hands to a plugin. It never throws; on a fault it gives undefined. */
+export type Respond = (
+  host: string,
+  decode: () => Exchange<Runtime> | undefined,
+  env: NodeJS.ProcessEnv,
+  options?: { overrides?: () => Partial<Settings> },
+) => Promise<unknown>;
+
+/** A tool's output, apart from the host's own words around it. */
+export interface Unpacked {
+  /** Its `hostText` is all that the host would send. */
+  result: ToolResult & { hostText: string };
+  /** Puts back those of the host's words that the model still needs. */
+  wrap(preview: string): string;
+}
+
+/** What `wrap` adds is sent with or without us. The ledger does not count it as returned, so it is no baseline either. */
+export function withoutWrapping({ result, wrap }: Unpacked): ToolResult {
+  return { ...result, hostText: result.hostText.slice(wrap('').length) };
+}
+
+type WithoutOrigin<Event> = Event extends unknown ? Omit<Event, 'origin' | 'can'> : never;
+export type SessionStep = WithoutOrigin<PromptEvent | LifecycleEvent>;
+
+/** An exchange whose reply is the text to add for the model. What is meant for the user goes to `notify`. */
+export function contextFrom(event: PromptEvent | LifecycleEvent, notify: (notice: string) => void): Exchange<Runtime> {
+  return {
+    event,
+    reply(decision) {
+      if (decision.kind !== 'context') return undefined;
+      if (decision.notice) notify(decision.notice);
+      return decision.text;
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import { newArtifactId } from '../../artifacts/artifact-file.ts';
+import type { Runtime } from '../../config/runtime.ts';
+import { type Decision, PASS } from '../../core/decisions.ts';
+import type { AfterToolEvent, ToolResult } from '../../core/events.ts';
+import { isFetchBack } from '../../core/fetch-back.ts';
+import { estimateResultTokens, estimateTokens } from '../../core/token-estimate.ts';
+import { wasCutByHead, wasStoppedByCap } from '../../shell/cap.ts';
+import { despiteFaults } from '../../store/faults.ts';
+import { artifactsFolder } from '../../store/layout.ts';
+import { type LedgerEntry, recordInLedger } from '../../store/ledger.ts';
+import { chargeFetchBack, noticeRerun, watchForRerun } from './back-off.ts';
+import { keepResult } from './keep-result.ts';
+import { capRead } from './read-cap.ts';
+import { shorten } from './shorten.ts';
+
+interface Spill {
+  decision: Decision;
+  entry: LedgerEntry & { artifact: string; rule: string };
+}
+
+function withCapNoted(result: ToolResult, { settings }: Runtime): ToolResult {
+  const { tool, subject, text } = result;
+  const capped = tool === 'shell' && (wasStoppedByCap(text) || wasCutByHead(subject, text, settings.captureMaxLines));
+  return capped ? { ...result, partial: `cut at the capture limit of ${settings.captureMaxLines} lines` } : result;
+}
+
+function spill(event: AfterToolEvent, runtime: Runtime): Spill | undefined {
+  const { origin, can, callId } = event;
+  const result = withCapNoted(event.result, runtime);
+  const hostText = result.hostText ?? result.text;
+  // Where we can only add text, that is worth its cost only when the host is about to lose some of the output.
+  if (!can.replace && hostText.length >= result.text.length) return undefined;
+  const id = newArtifactId(runtime.home);
+  const preview = shorten(result, can, runtime, id);
+  const shortened = preview ?? capRead(result, can, runtime, id);
+  if (!shortened) return undefined;
+  keepResult(id, result, shortened, origin, runtime);
+
+  const { shown, reduction } = shortened;
+  const about = { op: 'spill', callId, tool: result.toolName, rule: reduction.rule, artifact: id };
+  const baseline = can.replace ? estimateResultTokens(hostText) : 0;
+  if (preview) {
+    const entry = { ...about, baseline, returned: estimateTokens(shown) };
+    return { decision: { kind: can.replace ? 'replace' : 'context', text: shown }, entry };
+  }
+  const page = hostText.split('\n', reduction.shownLines).join('\n');
+  const entry = { ...about, baseline, returned: estimateTokens(`${page}\n${shown}`) };
+  return { decision: { kind: 'page', lines: reduction.shownLines, warning: shown }, entry };
+}
+
+/** Stores a bulky result and gives the model a preview of it. What is read back from the store is never shortened. */
+export function afterTool(event: AfterToolEvent, runtime: Runtime): Decision {
+  const { origin, callId, result } = event;
+  if (isFetchBack(result.toolName, result.subject, artifactsFolder(runtime.home))) {
+    chargeFetchBack(event, runtime);
+    return PASS;
+  }
+  const isShell = result.tool === 'shell';
+  const rerunOf = isShell ? despiteFaults(runtime.home, 'back-off', () => noticeRerun(event, runtime)) : undefined;
+  const spilled = spill(event, runtime);
+  if (rerunOf) {
+    // Without us this call would not have been made, so all that it sends is a cost.
+    const returned = spilled?.entry.returned ?? estimateResultTokens(result.hostText ?? result.text);
+    recordInLedger(runtime, origin, { op: 'rerun', callId, tool: result.toolName, ...rerunOf, baseline: 0, returned });
+  } else if (spilled) recordInLedger(runtime, origin, spilled.entry);
+  if (spilled && isShell) {
+    despiteFaults(runtime.home, 'back-off', () =>
+      watchForRerun(event, spilled.entry.artifact, spilled.entry.rule, runtime),
+    );
+  }
+  return spilled?.decision ?? PASS;
+}
