@@ -17,7 +17,7 @@ export const CLIENTS = {
   noMods: 'claude-code-2.1.240',
 };
 
-function binaryOf(client) {
+export function binaryOf(client) {
   const manifest = createRequire(import.meta.url).resolve(`${client}/package.json`);
   const platform = createRequire(manifest).resolve(`@anthropic-ai/claude-code-linux-${process.arch}/package.json`);
   return join(dirname(platform), 'claude');
@@ -39,7 +39,7 @@ export async function drive(scenario, client = CLIENTS.current) {
     home,
     /** All the message text of each request on the main lane, tool results aside. */
     sent: result.requests
-      .filter(({ lane }) => lane === 'main')
+      .filter(({ lane, body }) => lane === 'main' && body)
       .map(({ body }) => body.messages.map((message) => textOf(message.content)).join('\n')),
     /** Runs our CLI as the scratch user, after the session. */
     cli: (args) =>

@@ -1,13 +1,16 @@
 #!/usr/bin/env node
-// Runs one scenario through a real Claude Code client and reports what the model was sent.
+// Runs one scenario through a real Claude Code client and reports what the model was sent. See README.md.
 import { execFile, spawn, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { networkInterfaces, tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { parseArgs, promisify } from 'node:util';
+import { billOf } from './billing.mjs';
 import { startMockApi, textOf } from './mock-api.mjs';
+import { driveTerminal } from './terminal.mjs';
 
 const PATH = `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin`;
 const {
@@ -81,7 +84,44 @@ async function runScenario(root) {
   writeFileSync(join(config, 'settings.json'), JSON.stringify(settings));
   const setup = await promisify(execFile)('bash', ['-ec', scenario.setup ?? ':'], { cwd: project, env });
 
-  const session = await driveClient(claude, scenario, { cwd: project, env });
+  const session = { exitCode: null, stderr: '', permissionPrompts: [], events: [], screens: [] };
+  const helpers = [scenario.recorded && 'replay', scenario.virtualClock && 'clock']
+    .filter(Boolean)
+    .map((name) => join(dirname(fileURLToPath(import.meta.url)), 'mods', name));
+  const args = [
+    '--permission-mode',
+    scenario.permissionMode ?? 'default',
+    ...[helpers, scenario.pluginDir ?? []].flat().flatMap((dir) => ['--plugin-dir', dir]),
+    ...(scenario.args ?? []),
+  ];
+  const prompts = [scenario.prompt ?? 'go'].flat();
+  /** Plays the list's pauses, and returns its next other item. A `restart` ends this run of the client. */
+  async function nextInput() {
+    while (prompts[0]?.waitMs || prompts[0]?.gapSeconds || prompts[0]?.bash) {
+      const { waitMs = 0, gapSeconds = 0, bash } = prompts.shift();
+      if (bash) await promisify(execFile)('bash', ['-ec', bash], { cwd: project, env });
+      await sleep(waitMs);
+      await api.clock.advance(gapSeconds * 1000);
+    }
+    return prompts[0]?.restart ? undefined : prompts.shift();
+  }
+  const drive = scenario.interactive ? driveTerminal : driveClient;
+  const run = (more) =>
+    drive({
+      claude,
+      args: [...args, ...more],
+      scenario,
+      session,
+      nextInput,
+      api,
+      root,
+      spawnOptions: { cwd: project, env },
+    });
+  await run([]);
+  while (session.exitCode === 0 && prompts[0]?.restart) {
+    await api.clock.advance((prompts.shift().awaySeconds ?? 0) * 1000);
+    await run(['--continue']);
+  }
   api.close();
   const hooks = readdirSync(hookDir)
     .sort()
@@ -89,6 +129,8 @@ async function runScenario(root) {
   const report = JSON.stringify(
     {
       root,
+      bill: billOf(api.requests),
+      stepsLeft: api.stepsLeft(),
       setupOutput: setup.stdout + setup.stderr,
       toolResults: toolResults(api, session.permissionPrompts),
       ...session,
@@ -104,8 +146,8 @@ async function runScenario(root) {
 }
 
 /** Sends each prompt when the previous turn ends, and records and answers permission prompts. */
-async function driveClient(claude, scenario, spawnOptions) {
-  const args = [
+async function driveClient({ claude, args, scenario, session, nextInput, spawnOptions }) {
+  const headless = [
     '-p',
     '--verbose',
     '--input-format',
@@ -114,21 +156,20 @@ async function driveClient(claude, scenario, spawnOptions) {
     'stream-json',
     '--permission-prompt-tool',
     'stdio',
-    '--permission-mode',
-    scenario.permissionMode ?? 'default',
-    ...[scenario.pluginDir ?? []].flat().flatMap((dir) => ['--plugin-dir', dir]),
-    ...(scenario.args ?? []),
   ];
-  const client = spawn(claude, args, {
+  const client = spawn(claude, [...headless, ...args], {
     ...spawnOptions,
     timeout: scenario.timeoutMs ?? 120_000,
     killSignal: 'SIGKILL',
   });
-  const session = { exitCode: null, stderr: '', permissionPrompts: [], events: [] };
-  const prompts = [scenario.prompt ?? 'go'].flat();
   const send = (message) => client.stdin.write(`${JSON.stringify(message)}\n`);
-  const nextPrompt = () => {
-    if (prompts.length) send({ type: 'user', message: { role: 'user', content: prompts.shift() } });
+  let isPausing = false; // a turn that a plugin starts during a pause must not skip it
+  const nextPrompt = async () => {
+    if (isPausing) return;
+    isPausing = true;
+    const content = await nextInput();
+    isPausing = false;
+    if (content !== undefined) send({ type: 'user', message: { role: 'user', content } });
     else setTimeout(() => client.stdin.end(), scenario.lingerMs ?? 0);
   };
   client.stdin.on('error', (error) => {
@@ -139,7 +180,7 @@ async function driveClient(claude, scenario, spawnOptions) {
   });
   createInterface({ input: client.stdout }).on('line', (line) => {
     const event = line.startsWith('{') ? JSON.parse(line) : { type: 'text', line };
-    session.events.push(event);
+    if (scenario.keepBodies !== false || event.type === 'result') session.events.push(event);
     if (event.type === 'result') nextPrompt();
     if (event.request?.subtype !== 'can_use_tool') return;
     session.permissionPrompts.push(event.request);
@@ -151,7 +192,6 @@ async function driveClient(claude, scenario, spawnOptions) {
   });
   nextPrompt();
   session.exitCode = await new Promise((done, fail) => client.on('close', done).on('error', fail));
-  return session;
 }
 
 /** For each scripted call: its result as first sent to the model, and any text sent along after it. */
@@ -159,9 +199,7 @@ function toolResults({ calls, requests }, permissionPrompts) {
   return calls.map((call) => {
     const prompted = permissionPrompts.some((prompt) => prompt.tool_use_id === call.id);
     const isResult = (block) => block.tool_use_id === call.id;
-    for (const {
-      body: { messages },
-    } of requests) {
+    for (const { body: { messages } = { messages: [] } } of requests) {
       const at = messages.findIndex((m) => Array.isArray(m.content) && m.content.some(isResult));
       if (at < 0) continue;
       const result = messages[at].content.find(isResult);
