@@ -67,6 +67,10 @@ function matcherFor(text: string, rules: readonly Rule[]): Matcher | undefined {
   return undefined;
 }
 
+export function roleOf(text: string, rules: readonly Rule[]): Role | undefined {
+  return matcherFor(text, rules)?.role;
+}
+
 function captureOf(text: string, matcher: Matcher): Capture | undefined {
   const groups = patternOf(matcher).exec(text)?.slice(1) ?? [];
   const at = groups.findIndex((group) => group !== undefined);
