@@ -15,6 +15,8 @@ export interface Runtime {
   cwd: string;
   project: Project;
   settings: Settings;
+  /** The settings that were given a value, even one equal to the default. */
+  userSettings: Partial<Settings>;
   /** Settings that were given and set aside, each with the reason. */
   warnings: string[];
   env: NodeJS.ProcessEnv;
@@ -34,6 +36,16 @@ export function openRuntime(cwd: string, env: NodeJS.ProcessEnv, overrides: Part
     layerFromFile(join(project.root, PROJECT_SETTINGS_FILE), false),
     layerFromVariables(env),
   ];
-  const settings: Settings = Object.assign({}, DEFAULT_SETTINGS, ...layers.map((layer) => layer.values), overrides);
-  return { home, cwd, project, settings, warnings: layers.flatMap((layer) => layer.warnings), env, now: Date.now };
+  const userSettings: Partial<Settings> = Object.assign({}, ...layers.map((layer) => layer.values), overrides);
+  const settings: Settings = { ...DEFAULT_SETTINGS, ...userSettings };
+  return {
+    home,
+    cwd,
+    project,
+    settings,
+    userSettings,
+    warnings: layers.flatMap((layer) => layer.warnings),
+    env,
+    now: Date.now,
+  };
 }
