@@ -1,3 +1,4 @@
+import { isProject, type Project } from '../config/project.ts';
 import type { Runtime } from '../config/runtime.ts';
 import { clipped } from '../core/lines.ts';
 import { dayOf } from '../core/time.ts';
@@ -55,10 +56,16 @@ const CHARS_PER_FILE = 3000;
 const RIVAL_SHARE = 0.8;
 const INDEXING_MS = 20_000;
 
-function isWithin({ session, tool = '', since = 0, here }: SearchOptions, project: string, entry: IndexEntry): boolean {
+function isWithin(
+  { session, tool = '', since = 0, here }: SearchOptions,
+  project: Project,
+  entry: IndexEntry,
+): boolean {
   if (session !== undefined && entry.session !== session) return false;
   return (
-    entry.at >= since && entry.tool.toLowerCase().includes(tool.toLowerCase()) && (!here || entry.project === project)
+    entry.at >= since &&
+    entry.tool.toLowerCase().includes(tool.toLowerCase()) &&
+    (!here || isProject(project, entry.project))
   );
 }
 
@@ -73,7 +80,7 @@ function readBatch({ home, project }: Runtime, ids: readonly string[]): Reading 
   const reading: Reading = { sources: [], count: 0, damaged: 0 };
   for (let chars = 0; chars < BATCH_CHARS && reading.count < ids.length; reading.count++) {
     const artifact = readIntactArtifact(home, ids[reading.count] ?? '');
-    const elsewhere = artifact?.project === project.key ? '' : ', another project';
+    const elsewhere = isProject(project, artifact?.project) ? '' : ', another project';
     if (artifact) reading.sources.push(sourceOf(artifact, `${dayOf(artifact.at)}${elsewhere}`));
     else reading.damaged++;
     chars += (artifact?.chars ?? 0) + CHARS_PER_FILE;
@@ -156,7 +163,7 @@ export async function searchArtifacts(
   const terms = queryTerms(query);
   const deadline = runtime.now() + INDEXING_MS;
   const index = openSearchIndex(runtime.home, () => all || runtime.now() < deadline);
-  const entries = index.entries.filter((entry) => isWithin(options, runtime.project.key, entry));
+  const entries = index.entries.filter((entry) => isWithin(options, runtime.project, entry));
   const candidates = candidatesFor(terms, entries, runtime.project.key);
   const ids = candidates.inOrder.map(({ id }) => id);
   const { sources, count, damaged } = all ? readAll(runtime, ids, terms, limit) : readBatch(runtime, ids);

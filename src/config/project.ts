@@ -5,6 +5,8 @@ import { fingerprint } from '../core/fingerprint.ts';
 export interface Project {
   /** Safe as a folder name. Worktrees of one repository share it; namesakes do not. */
   key: string;
+  /** Other keys under which an earlier release may have stored this project. */
+  formerKeys: string[];
   /** The top of this checkout, or the working directory outside git. */
   root: string;
 }
@@ -21,9 +23,21 @@ function gitCommonDir(folder: string): string | undefined {
 }
 
 function keyOf(path: string): string {
+  const name = basename(basename(path) === '.git' ? dirname(path) : path);
+  return `${name.replace(/[^\w-]+/g, '_').slice(0, 40)}-${fingerprint(path)}`;
+}
+
+/** Windows editors say `c:\app` and terminals `C:\app`. Release 0.1.0 gave each spelling a key of its own. */
+export function projectKeys(path: string): Pick<Project, 'key' | 'formerKeys'> {
   const real = existsSync(path) ? realpathSync(path) : path;
-  const name = basename(basename(real) === '.git' ? dirname(real) : real);
-  return `${name.replace(/[^\w-]+/g, '_').slice(0, 40)}-${fingerprint(real)}`;
+  const drive = /^[a-z](?=:)/i.exec(real)?.[0];
+  if (!drive) return { key: keyOf(real), formerKeys: [] };
+  return { key: keyOf(drive.toUpperCase() + real.slice(1)), formerKeys: [keyOf(drive.toLowerCase() + real.slice(1))] };
+}
+
+/** Whether a stored record's key names this project. */
+export function isProject({ key, formerKeys }: Project, storedKey: string | undefined): boolean {
+  return storedKey === key || formerKeys.some((former) => former === storedKey);
 }
 
 /** Finds the project by reading `.git` itself, as starting git would cost more than the rest of a hook. */
@@ -31,7 +45,7 @@ export function projectAt(cwd: string): Project {
   const start = resolve(cwd);
   for (let folder = start; ; folder = dirname(folder)) {
     const common = gitCommonDir(folder);
-    if (common) return { key: keyOf(common), root: folder };
-    if (dirname(folder) === folder) return { key: keyOf(start), root: start };
+    if (common) return { ...projectKeys(common), root: folder };
+    if (dirname(folder) === folder) return { ...projectKeys(start), root: start };
   }
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { adoptFormerFolders } from './former-folders.ts';
 import { spillwayHome } from './home.ts';
 import { type Layer, layerFromObject, layerFromVariables } from './layer.ts';
 import { type Project, projectAt } from './project.ts';
@@ -31,6 +32,7 @@ function layerFromFile(path: string, trusted: boolean): Layer {
 export function openRuntime(cwd: string, env: NodeJS.ProcessEnv, overrides: Partial<Settings> = {}): Runtime {
   const home = spillwayHome(env);
   const project = projectAt(cwd);
+  adoptFormerFolders(home, project);
   const layers = [
     layerFromFile(join(home, USER_SETTINGS_FILE), true),
     layerFromFile(join(project.root, PROJECT_SETTINGS_FILE), false),

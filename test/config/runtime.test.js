@@ -105,6 +105,6 @@ test('worktrees and subfolders share a project, and namesakes do not', () => {
   git(one, 'commit', '--allow-empty', '-m', 'start');
   git(one, 'worktree', 'add', '--detach', tree);
   expect(projectAt(join(one, 'src'))).toEqual(projectAt(one));
-  expect(projectAt(tree)).toEqual({ key: projectAt(one).key, root: tree });
+  expect(projectAt(tree)).toEqual({ ...projectAt(one), root: tree });
   expect(projectAt(two).key).not.toBe(projectAt(one).key);
 });

@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
 import { type Artifact, readArtifact, textOf } from '../../artifacts/artifact-file.ts';
+import { isProject } from '../../config/project.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import { writeAtomically } from '../../store/files.ts';
 import { artifactPath } from '../../store/layout.ts';
@@ -20,7 +21,7 @@ export const PATH_ARGUMENTS: Partial<Record<string, string>> = { read: 'filePath
 export function readableCopy(path: string, { home, env, project }: Runtime): string | undefined {
   const id = basename(path, '.json');
   const artifact = path === artifactPath(home, id) ? readArtifact(home, id) : undefined;
-  if (artifact?.project !== project.key) return undefined;
+  if (!artifact || !isProject(project, artifact.project)) return undefined;
   const copy = join(toolOutputFolder(env), `tool_spillway_${id}`);
   writeAtomically(copy, textOf(artifact));
   return copy;
