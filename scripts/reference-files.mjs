@@ -76,7 +76,7 @@ ${sections.join('\n')}`;
 
 /** The files that are derived from the settings and the commands, by path from the root. */
 export async function referenceFiles() {
-  const source = await loadSource('config/schema.ts', 'cli/registry.ts', 'cli/command.ts');
+  const source = await loadSource('config/schema.ts', 'entry/tables/commands.ts', 'cli/command.ts');
   const { toJSONSchema } = await import('zod/mini');
   return {
     'docs/settings.md': settingsPage(source),

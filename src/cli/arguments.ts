@@ -41,3 +41,13 @@ export function timeArgument(flag: string, text: string, now: number, zone?: str
   if (date.isValid && /^\d{4}-?\d\d-?\d\d/.test(text)) return date.toMillis();
   throw new UserError(`${flag} must be an age such as 12h or 7d, or a date such as 2026-03-01, not "${text}".`);
 }
+
+const MAX_TOKENS = 1e12;
+
+/** Reads a token count, also as our own reports print it: 22400, 22,400 or 22.4k. */
+export function tokensArgument(flag: string, text: string, min: number): number {
+  const [, count, unit] = /^(\d+(?:\.\d+)?)([kM])$/i.exec(text) ?? [];
+  if (unit) return wholeArgument(flag, (Number(count) * (/k/i.test(unit) ? 1e3 : 1e6)).toFixed(0), min, MAX_TOKENS);
+  if (/^\d+\.\d{3}$/.test(text)) throw new UserError(`${flag} "${text}" is ambiguous. Write it without the point.`);
+  return wholeArgument(flag, /^\d{1,3}(,\d{3})+$/.test(text) ? text.replaceAll(',', '') : text, min, MAX_TOKENS);
+}

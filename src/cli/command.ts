@@ -1,9 +1,13 @@
+import { dirname } from 'node:path';
 import { type BaseContext, Command, Option } from 'clipanion';
 import { openRuntime, type Runtime } from '../config/runtime.ts';
 import type { Settings } from '../config/schema.ts';
+import type { HostTable } from '../core/host.ts';
+import { UserError } from '../core/user-error.ts';
 
 export interface CliContext extends BaseContext {
   cwd: string;
+  hosts: HostTable<Runtime>;
 }
 
 /** The headings of `spillway --help`, in order. */
@@ -44,4 +48,20 @@ export abstract class ReportCommand extends SpillwayCommand {
   protected report(data: unknown, asText: () => string): void {
     this.print(this.json ? JSON.stringify(data, null, 2) : asText());
   }
+}
+
+/** A command on memories, skills or summaries, which belong to a namespace. */
+export abstract class NamespaceCommand extends ReportCommand {
+  namespace = Option.String('--namespace', { description: 'Use this namespace, not the project’s own.' });
+
+  protected openScoped(): Runtime {
+    const namespace = this.namespace?.trim();
+    if (namespace === '') throw new UserError('--namespace needs a name. Leave it out to use this project’s.');
+    return this.openRuntime(namespace === undefined ? {} : { namespace });
+  }
+}
+
+/** The `hooks/` folder of this installation. All of the CLI's bundles are in its `dist/`. */
+export function pluginRoot(): string {
+  return dirname(__dirname);
 }

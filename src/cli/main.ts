@@ -4,20 +4,34 @@ import { version } from '../../package.json';
 import { hasCode, messageOf, UserError } from '../core/user-error.ts';
 import { type CliContext, SpillwayCommand } from './command.ts';
 import { familyOverview, overview, unknownCommand } from './overview.ts';
-import { makeCli } from './registry.ts';
-import { withValuesNamed } from './value-names.ts';
+
+/** Gives a CLI with every command or, given a first word, with only the commands that start with it. */
+type MakeCli = (firstWord?: string) => Promise<Cli<CliContext>>;
+
+const OPTION_ROW = /^( {2}-\S+)( #0)?(?= {2})/gm;
+
+/** clipanion writes a flag's value as `#0`, in its table of options and in its lines of usage. */
+function withValuesNamed(help: string): string {
+  const aligned = help.replace(OPTION_ROW, (_row, flag, value) => flag + (value ? ' VALUE' : '   '));
+  return aligned.replaceAll(' #0]', ' VALUE]');
+}
 
 const asksForHelp = (word: string | undefined): boolean =>
   word === undefined || ['--help', '-h', 'help'].includes(word);
 
 /** The answer to a question about the tool as a whole, which no single command can give. */
-async function aboutTheTool([first, second]: readonly string[]): Promise<string | undefined> {
+async function aboutTheTool([first, second]: readonly string[], makeCli: MakeCli): Promise<string | undefined> {
   if (first === '--version' || first === '-v') return version;
   if (first === undefined || asksForHelp(first)) return overview((await makeCli()).definitions());
   return asksForHelp(second) ? familyOverview(first, (await makeCli(first)).definitions()) : undefined;
 }
 
-async function parse(cli: Cli<CliContext>, args: string[], context: CliContext): Promise<Command<CliContext>> {
+async function parse(
+  cli: Cli<CliContext>,
+  args: string[],
+  context: CliContext,
+  makeCli: MakeCli,
+): Promise<Command<CliContext>> {
   try {
     return cli.process(args, context);
   } catch (error) {
@@ -27,7 +41,8 @@ async function parse(cli: Cli<CliContext>, args: string[], context: CliContext):
 
 function printHelp(cli: Cli<CliContext>, command: Command<CliContext>, context: CliContext): Promise<number> {
   const stdout = new PassThrough({ encoding: 'utf8' });
-  stdout.on('data', (text: string) => context.stdout.write(withValuesNamed(text)));
+  const hosts = Object.keys(context.hosts).join(', ');
+  stdout.on('data', (text: string) => context.stdout.write(withValuesNamed(text).replace('$HOSTS', hosts)));
   return cli.run(command, { ...context, stdout });
 }
 
@@ -37,25 +52,25 @@ function normalised(args: readonly string[]): string[] {
   return words[0] === 'help' && words.length > 1 ? [...words.slice(1), '--help'] : words;
 }
 
-async function run(args: string[], context: CliContext): Promise<number> {
-  const answer = await aboutTheTool(args);
+async function run(args: string[], context: CliContext, makeCli: MakeCli): Promise<number> {
+  const answer = await aboutTheTool(args, makeCli);
   if (answer !== undefined) {
     context.stdout.write(`${answer}\n`);
     return 0;
   }
   // Completion lists every command.
   const cli = await makeCli(args[0] === 'completion' ? undefined : args[0]);
-  const command = await parse(cli, args, context);
+  const command = await parse(cli, args, context, makeCli);
   if (command.help || !(command instanceof SpillwayCommand)) return printHelp(cli, command, context);
   // clipanion's own `run` would print an error to stdout, with its stack.
   Object.assign(command, { context, cli });
   return command.validateAndExecute();
 }
 
-export async function main(argv: readonly string[]): Promise<number> {
+export async function main(argv: readonly string[], makeCli: MakeCli, hosts: CliContext['hosts']): Promise<number> {
   process.stdout.on('error', (error) => process.exit(hasCode(error, 'EPIPE') ? 0 : 1));
   try {
-    return await run(normalised(argv), { ...Cli.defaultContext, cwd: process.cwd() });
+    return await run(normalised(argv), { ...Cli.defaultContext, cwd: process.cwd(), hosts }, makeCli);
   } catch (error) {
     process.stderr.write(`${messageOf(error)}\n`);
     return 1;

@@ -1,16 +1,6 @@
-import Table from 'cli-table3';
+import stringWidth from 'string-width';
 
 const FIGURE = /^[-+~$]*[\d,.]+[%×kMB]?$|^-?$/;
-const PLAIN = /^[ -~]*$/;
-const BORDER_COLUMNS = 2;
-
-/** The terminal columns that a line takes. The library only measures, as its layout is quadratic in the rows. */
-function widthOf(line: string): number {
-  if (PLAIN.test(line)) return line.length;
-  const box = new Table({ style: { border: [], 'padding-left': 0, 'padding-right': 0 } });
-  box.push([line]);
-  return box.width - BORDER_COLUMNS;
-}
 
 /** A row is as many lines high as its tallest cell. */
 function linesOfRow(row: readonly string[]): string[][] {
@@ -26,10 +16,10 @@ export function table(head: readonly string[], rows: readonly (readonly (string 
   const lines = [head, ...cells].flatMap(linesOfRow);
   const widths: number[] = [];
   for (const line of lines) {
-    for (const [at, text] of line.entries()) widths[at] = Math.max(widths[at] ?? 1, widthOf(text));
+    for (const [at, text] of line.entries()) widths[at] = Math.max(widths[at] ?? 1, stringWidth(text));
   }
   const padded = (text: string, at: number): string => {
-    const padding = ' '.repeat((widths[at] ?? 0) - widthOf(text));
+    const padding = ' '.repeat((widths[at] ?? 0) - stringWidth(text));
     return isFigures[at] ? padding + text : text + padding;
   };
   return lines.map((line) => line.map(padded).join('  ').trimEnd()).join('\n');

@@ -8,8 +8,8 @@ export interface Contribution {
 }
 
 /**
- * A feature plugs in by exporting `handle` from `src/<feature>/on/<event kind>.ts`. Handlers run in the order of their
- * paths, and each must keep its text within `roomChars`, which is what the ones before it have left.
+ * A feature's answer to an event. The tables in `src/entry/stages/` list the handlers in order, and each must keep its
+ * text within `roomChars`, which is what the ones before it have left.
  */
 export type FeatureHandler<Event, Runtime> = (
   event: Event,

@@ -9,11 +9,8 @@ export interface Exchange<Runtime> {
   reply(decision: Decision, runtime: Runtime): unknown;
 }
 
-/**
- * A host with command hooks exports `decode` from `src/hosts/<name>/codec.ts`. It gives undefined for a payload that
- * is none of our business, and throws for one that it cannot read.
- */
-export type Decoder<Runtime> = (payload: unknown, env: NodeJS.ProcessEnv) => Exchange<Runtime> | undefined;
+/** Gives undefined for a payload that is none of our business, and throws for one that it cannot read. */
+type Decoder<Runtime> = (payload: unknown, env: NodeJS.ProcessEnv) => Exchange<Runtime> | undefined;
 
 export interface Finding {
   /** `limited`: it works, with less than it could do. `problem`: the user has something to mend. */
@@ -29,7 +26,6 @@ export interface SetupContext {
   pluginRoot: string;
 }
 
-/** Every host exports `setup` from `src/hosts/<name>/setup.ts`; the folder's name is the host's. */
 export interface HostSetup {
   isPresent(context: SetupContext): boolean;
   isInstalled(context: SetupContext): boolean;
@@ -39,3 +35,11 @@ export interface HostSetup {
   /** What is active and what is not, for a host where Spillway is installed. */
   check(context: SetupContext): Finding[] | Promise<Finding[]>;
 }
+
+interface HostRow<Runtime> {
+  setup(): Promise<{ setup: HostSetup }>;
+  /** For a host that runs us as a command hook. */
+  codec?(): Promise<{ decode: Decoder<Runtime> }>;
+}
+
+export type HostTable<Runtime> = Readonly<Record<string, HostRow<Runtime>>>;

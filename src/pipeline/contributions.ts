@@ -8,20 +8,19 @@ import { recordInLedger } from '../store/ledger.ts';
 
 const SEPARATOR = '\n\n';
 
-/** Feature modules by path, as `import.meta.glob` gives them. */
-export type Features<Event> = Record<string, { handle: FeatureHandler<Event, Runtime> }>;
+/** The features that answer one kind of event, by name, in the order in which they are served. */
+export type Handlers<Event> = Record<string, FeatureHandler<Event, Runtime>>;
 
 /** Asks each feature in turn, within the host's one cap, and charges what they add. One that fails silences only itself. */
 export function gatherContributions<Event extends PromptEvent | LifecycleEvent>(
   event: Event,
   runtime: Runtime,
-  features: Features<Event>,
+  handlers: Handlers<Event>,
 ): Decision {
   const texts: string[] = [];
   const notices: string[] = [];
   let room = event.can.maxContextChars;
-  for (const [path, { handle }] of Object.entries(features)) {
-    const place = path.replace(/^[./]+|\.ts$/g, '');
+  for (const [place, handle] of Object.entries(handlers)) {
     const given = despiteFaults(runtime.home, place, () => handle(event, runtime, Math.max(room, 0)));
     for (const { op, text, notice } of [given ?? []].flat()) {
       if (notice) notices.push(notice);

@@ -5,11 +5,15 @@ import { type Decision, PASS } from '../core/decisions.ts';
 import type { LifecycleEvent } from '../core/events.ts';
 import { despiteFaults } from '../store/faults.ts';
 import { recordInLedger } from '../store/ledger.ts';
-import { type Features, gatherContributions } from './contributions.ts';
+import { gatherContributions, type Handlers } from './contributions.ts';
 import { isHeldOut } from './gate.ts';
 
-/** Keeps the store's view of which sessions are live, and lets the features speak. */
-export function onLifecycle(event: LifecycleEvent, runtime: Runtime, features: Features<LifecycleEvent>): Decision {
+/** Records which sessions are live, and gathers what the features have to add. */
+export function onLifecycle<Event extends LifecycleEvent>(
+  event: Event,
+  runtime: Runtime,
+  handlers: Handlers<Event>,
+): Decision {
   const { home, now } = runtime;
   const { session } = event.origin;
   if (isHeldOut(session, runtime)) {
@@ -22,7 +26,7 @@ export function onLifecycle(event: LifecycleEvent, runtime: Runtime, features: F
       pruneIfDue(runtime);
     });
   }
-  const decision = gatherContributions(event, runtime, features);
+  const decision = gatherContributions(event, runtime, handlers);
   if (event.kind === 'session-end') noteSessionEnded(home, session);
   return decision;
 }

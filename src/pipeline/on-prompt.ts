@@ -3,9 +3,9 @@ import type { Runtime } from '../config/runtime.ts';
 import type { Decision } from '../core/decisions.ts';
 import type { PromptEvent } from '../core/events.ts';
 import { despiteFaults } from '../store/faults.ts';
-import { type Features, gatherContributions } from './contributions.ts';
+import { gatherContributions, type Handlers } from './contributions.ts';
 
-export function onPrompt(event: PromptEvent, runtime: Runtime, features: Features<PromptEvent>): Decision {
+export function onPrompt(event: PromptEvent, runtime: Runtime, handlers: Handlers<PromptEvent>): Decision {
   despiteFaults(runtime.home, 'session', () => noteSessionActive(runtime.home, event.origin.session, runtime.now()));
-  return gatherContributions(event, runtime, features);
+  return gatherContributions(event, runtime, handlers);
 }

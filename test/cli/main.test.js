@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { GROUPS } from '../../src/cli/command.ts';
-import { makeCli } from '../../src/cli/registry.ts';
+import { makeCli } from '../../src/entry/tables/commands.ts';
 import { isOnPath } from '../../src/hosts/kit/find-program.ts';
 import { sandbox } from '../support/sandbox.js';
 

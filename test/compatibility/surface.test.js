@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { notePruned } from '../../src/artifacts/pruned-ids.ts';
-import { makeCli } from '../../src/cli/registry.ts';
 import { SETTING_NAMES, SETTINGS, variableOf } from '../../src/config/schema.ts';
 import * as library from '../../src/entry/library.ts';
+import { makeCli } from '../../src/entry/tables/commands.ts';
 import { claudeCode, idIn, noisyLog, outputOf } from '../support/claude-code.js';
 import { exportStore, frozenSandbox } from './portable-store.js';
 

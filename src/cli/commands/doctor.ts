@@ -65,7 +65,7 @@ export class DoctorCommand extends ReportCommand {
   private async hostFindings(): Promise<Finding[]> {
     const context = setupContext(this.context);
     const findings: Finding[] = [];
-    for (const { name, setup } of chosenHosts(this.host, (each) => each.isPresent(context))) {
+    for (const { name, setup } of await chosenHosts(this.context, this.host, (each) => each.isPresent(context))) {
       const missing: Finding = {
         level: 'limited',
         topic: 'plugin',

@@ -5,10 +5,21 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { version } from '../../../package.json';
 import type { Runtime } from '../../config/runtime.ts';
 import type { McpTool } from './tool.ts';
+import { budget, savings } from './tools/analytics.ts';
+import { search, show } from './tools/artifacts.ts';
+import { context, memoryDelete, memoryGet, memoryList, memorySave } from './tools/memory.ts';
 
-const TOOLS = Object.values(import.meta.glob<Record<string, McpTool>>('./tools/*.ts', { eager: true })).flatMap(
-  (module) => Object.values(module),
-);
+const TOOLS: readonly McpTool[] = [
+  budget,
+  savings,
+  search,
+  show,
+  context,
+  memoryDelete,
+  memoryGet,
+  memoryList,
+  memorySave,
+];
 
 /** Serves until `input` ends. Nothing else keeps the process alive, so it ends once the last call is answered. */
 export async function serve(input: Readable, output: Writable, openRuntime: () => Runtime): Promise<void> {

@@ -3,7 +3,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod/mini';
 import type { Runtime } from '../../config/runtime.ts';
 
-/** Every export of a file in `tools/` is one of these. The runtime is opened for each call, as settings may change. */
+/** Adds one tool to the server. The runtime is opened for each call, as settings may change. */
 export type McpTool = (server: McpServer, openRuntime: () => Runtime) => void;
 
 interface ToolSpec<Shape extends z.core.$ZodShape> {

@@ -1,14 +1,42 @@
+import { handle as recordTreated } from '../../analytics/savings/on/session-start.ts';
+import { handle as keepUsage } from '../../analytics/usage/on/session-end.ts';
+import { handle as instructSummariser } from '../../compression/checkpoint/on/compact.ts';
+import { handle as restoreRules } from '../../compression/checkpoint/on/session-start.ts';
+import { handle as logQuestions } from '../../compression/checkpoint/on/turn-end.ts';
 import { takeSweepMark } from '../../compression/checkpoint/session-state.ts';
+import { handle as summariseSession } from '../../compression/on/session-end.ts';
+import { handle as adviseSweep } from '../../compression/sweep/on/turn-end.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Decision } from '../../core/decisions.ts';
 import type { LifecycleEvent } from '../../core/events.ts';
-import type { Features } from '../../pipeline/contributions.ts';
+import { handle as giveCriticalMemories } from '../../memory/on/session-start.ts';
+import type { Handlers } from '../../pipeline/contributions.ts';
 import { onLifecycle } from '../../pipeline/on-lifecycle.ts';
 
-const FEATURES = import.meta.glob<Features<LifecycleEvent>[string]>(
-  '../../**/on/{session-start,compact,compacted,turn-end,session-end}.ts',
-  { eager: true },
-);
+type EventsByKind = { [Event in LifecycleEvent as Event['kind']]: Event };
+
+/** An event's handlers share one allowance of characters, and are served in this order. A key names its handler in a fault. */
+const HANDLERS: { [Kind in keyof EventsByKind]: Handlers<EventsByKind[Kind]> } = {
+  'session-start': {
+    'analytics/savings/on/session-start': recordTreated,
+    'compression/checkpoint/on/session-start': restoreRules,
+    'memory/on/session-start': giveCriticalMemories,
+  },
+  compact: { 'compression/checkpoint/on/compact': instructSummariser },
+  compacted: {},
+  'turn-end': {
+    'compression/checkpoint/on/turn-end': logQuestions,
+    'compression/sweep/on/turn-end': adviseSweep,
+  },
+  'session-end': {
+    'analytics/usage/on/session-end': keepUsage,
+    'compression/on/session-end': summariseSession,
+  },
+};
+
+function dispatch<Kind extends keyof EventsByKind>(kind: Kind, event: EventsByKind[Kind], runtime: Runtime): Decision {
+  return onLifecycle(event, runtime, HANDLERS[kind]);
+}
 
 /**
  * The host reports a sweep as a compaction, but it forgets nothing, so the context goes on as it does on a resume. Only
@@ -23,6 +51,5 @@ function withSweepAsResume(event: LifecycleEvent, { home }: Runtime): LifecycleE
 }
 
 export function lifecycleStage(event: LifecycleEvent, runtime: Runtime): Decision {
-  const interested = Object.entries(FEATURES).filter(([path]) => path.endsWith(`/on/${event.kind}.ts`));
-  return onLifecycle(withSweepAsResume(event, runtime), runtime, Object.fromEntries(interested));
+  return dispatch(event.kind, withSweepAsResume(event, runtime), runtime);
 }

@@ -10,17 +10,14 @@ import { needsWork } from '../../pipeline/gate.ts';
 import { recordFault } from '../../store/faults.ts';
 
 /** Each stage is a bundle of its own, so that a hook parses only the one that it needs. */
-async function loadWork(event: HookEvent, runtime: Runtime, ownsProcess: boolean): Promise<() => Decision> {
+async function loadWork(event: HookEvent, runtime: Runtime): Promise<() => Decision> {
   if (event.kind === 'before-tool') {
     const { beforeTool } = await import('../../pipeline/rewrite/before-tool.ts');
     return () => beforeTool(event, runtime);
   }
   if (event.kind === 'after-tool') {
     const { afterTool } = await import('../../pipeline/spill/after-tool.ts');
-    const work = (): Decision => afterTool(event, runtime);
-    if (!ownsProcess) return work;
-    const { tunedFor } = await import('./v8-tuning.ts');
-    return () => tunedFor(event.result.text.length, work);
+    return () => afterTool(event, runtime);
   }
   if (event.kind === 'prompt') {
     const { promptStage } = await import('./prompt.ts');
@@ -38,7 +35,7 @@ export async function respond(
   host: string,
   decode: () => Exchange<Runtime> | undefined,
   env: NodeJS.ProcessEnv,
-  { overrides, ownsProcess = false }: { overrides?: () => Partial<Settings>; ownsProcess?: boolean } = {},
+  { overrides }: { overrides?: () => Partial<Settings> } = {},
 ): Promise<unknown> {
   if (isDisabled(env)) return undefined;
   let place = host;
@@ -48,8 +45,7 @@ export async function respond(
     const { event } = exchange;
     place = `${host} ${event.kind}`;
     const runtime = openRuntime(event.origin.cwd, env, overrides?.());
-    const work =
-      event.kind !== 'idle' && needsWork(event, runtime) ? await loadWork(event, runtime, ownsProcess) : undefined;
+    const work = event.kind !== 'idle' && needsWork(event, runtime) ? await loadWork(event, runtime) : undefined;
     return exchange.reply(work ? withDeadline(runtime.settings.hookDeadlineMs, work) : PASS, runtime);
   } catch (error) {
     recordFault(spillwayHome(env), place, messageOf(error));

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { estimateTask } from '../../../src/analytics/budget/estimate.ts';
 import { parseTasks, planTasks } from '../../../src/analytics/budget/plan.ts';
 import { taskKind } from '../../../src/analytics/budget/task-kinds.ts';
-import { tokensArgument } from '../../../src/cli/tokens-argument.ts';
+import { tokensArgument } from '../../../src/cli/arguments.ts';
 import { sandbox } from '../../support/sandbox.js';
 import { jsonOf } from '../usage/transcripts.js';
 

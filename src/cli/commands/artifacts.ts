@@ -1,0 +1,146 @@
+import { Command, Option } from 'clipanion';
+import { DateTime } from 'luxon';
+import { type ExcerptRequest, excerptOf, rawExcerptOf } from '../../artifacts/excerpt.ts';
+import { findArtifact } from '../../artifacts/find.ts';
+import { listArtifacts } from '../../artifacts/list.ts';
+import { prune } from '../../artifacts/prune.ts';
+import { searchArtifacts } from '../../artifacts/search.ts';
+import { clipped } from '../../core/lines.ts';
+import { UserError } from '../../core/user-error.ts';
+import { timeArgument, wholeArgument } from '../arguments.ts';
+import { GROUPS, ReportCommand } from '../command.ts';
+import { table } from '../table.ts';
+
+export class ShowCommand extends ReportCommand {
+  static override paths = [['show']];
+  static override usage = Command.Usage({
+    category: GROUPS.output,
+    description: 'Print a stored output, or a part of it',
+    details: 'Prints about 20,000 characters at most, then the command for the rest. The start of an id is enough.',
+    examples: [
+      ['A range of lines', '$0 show k3v9x2ab --lines 40-80'],
+      ['Matching lines, with two on each side', "$0 show k3v9 --grep 'FAIL|Error' -C 2"],
+      ['All of it, exactly as stored', '$0 show k3v9x2ab --raw > build.log'],
+    ],
+  });
+
+  id = Option.String({ name: 'ID' });
+  lines = Option.String('--lines', { description: 'Only these lines: 40-80, 40- or 40.' });
+  column = Option.String('--column', { description: 'Start at this character of the first line.' });
+  grep = Option.String('--grep', { description: 'Only lines that match this regular expression.' });
+  ignoreCase = Option.Boolean('-i,--ignore-case', false, { description: 'Match in any letter case.' });
+  around = Option.String('-C,--context', { description: 'Lines to add on each side of a match.' });
+  raw = Option.Boolean('--raw', false, { description: 'The stored text alone, with no frame and no bound.' });
+
+  async execute(): Promise<void> {
+    if (this.raw && this.json) throw new UserError('Give --raw or --json, not both.');
+    const artifact = findArtifact(this.openRuntime().home, this.id);
+    const request: ExcerptRequest = {
+      lines: this.lines,
+      column: wholeArgument('--column', this.column ?? '1', 1),
+      grep: this.grep,
+      ignoreCase: this.ignoreCase,
+      context: wholeArgument('--context', this.around ?? '0', 0),
+    };
+    if (this.raw) {
+      this.context.stdout.write(rawExcerptOf(artifact, request));
+      return;
+    }
+    const { text, lines, next = null } = excerptOf(artifact, request);
+    const { finalNewline: _finalNewline, lines: _lines, ...info } = artifact;
+    this.report({ ...info, lines, next }, () => text);
+  }
+}
+
+export class SearchCommand extends ReportCommand {
+  static override paths = [['search']];
+  static override usage = Command.Usage({
+    category: GROUPS.output,
+    description: 'Find lines in stored outputs',
+    details: 'Prints the best lines as ID:LINE, with the lines around the first few, in 5,000 characters at most.',
+    examples: [
+      ['Ask a question', '$0 search which version of express is installed'],
+      ['Look for a name in today’s commands', '$0 search ECONNREFUSED --tool Bash --since 1d'],
+    ],
+  });
+
+  query = Option.Rest({ name: 'QUERY', required: 1 });
+  session = Option.String('--session', { description: 'Only this session.' });
+  tool = Option.String('--tool', { description: 'Only tools with this in their name, such as Bash or mcp.' });
+  since = Option.String('--since', { description: 'Only since an age (12h) or a date.' });
+  here = Option.Boolean('--here', false, { description: 'Only this project.' });
+  limit = Option.String('--limit', { description: 'At most this many matching lines (12).' });
+  all = Option.Boolean('--all', false, { description: 'Read every artifact, however long that takes.' });
+
+  async execute(): Promise<void> {
+    const runtime = this.openRuntime();
+    const { text, ...result } = await searchArtifacts(runtime, this.query.join(' '), {
+      session: this.session,
+      tool: this.tool,
+      since: this.since === undefined ? undefined : timeArgument('--since', this.since, runtime.now()),
+      here: this.here,
+      limit: this.limit === undefined ? undefined : wholeArgument('--limit', this.limit, 1),
+      all: this.all,
+    });
+    this.report(result, () => text);
+  }
+}
+
+const DEFAULT_TABLE_ROWS = 20;
+
+export class ListCommand extends ReportCommand {
+  static override paths = [['list']];
+  static override usage = Command.Usage({
+    category: GROUPS.output,
+    description: 'List stored outputs, newest first',
+    examples: [['The last hour’s', '$0 list --since 1h']],
+  });
+
+  session = Option.String('--session', { description: 'Only this session.' });
+  since = Option.String('--since', { description: 'Only since an age (12h) or a date.' });
+  limit = Option.String('--limit', { description: `At most this many (${DEFAULT_TABLE_ROWS}; all with --json).` });
+
+  async execute(): Promise<void> {
+    const { home, now } = this.openRuntime();
+    const defaultLimit = this.json ? undefined : DEFAULT_TABLE_ROWS;
+    const artifacts = listArtifacts(home, {
+      session: this.session,
+      since: this.since === undefined ? undefined : timeArgument('--since', this.since, now()),
+      limit: this.limit === undefined ? defaultLimit : wholeArgument('--limit', this.limit, 1),
+    });
+    this.report(artifacts, () => {
+      if (artifacts.length === 0) return 'Nothing is stored here yet. Try: spillway run -- ls -lR /usr/share';
+      const rows = artifacts.map(({ id, at, exitCode, lineCount, subject }) => {
+        const when = DateTime.fromMillis(at).toFormat('yyyy-MM-dd HH:mm');
+        return [id, when, exitCode ?? '-', lineCount, clipped(subject, 70)];
+      });
+      return table(['id', 'when', 'exit', 'lines', 'source'], rows);
+    });
+  }
+}
+
+const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
+
+export class PruneCommand extends ReportCommand {
+  static override paths = [['prune']];
+  static override usage = Command.Usage({
+    category: GROUPS.output,
+    description: 'Remove old artifacts now',
+    details:
+      'Applies `maxArtifactAgeDays`, `maxStoredArtifacts` and `maxStoreMegabytes`, as the start of a session does by itself. A live session’s artifacts always stay.',
+    examples: [['See what a one-day limit would remove', 'SPILLWAY_MAX_ARTIFACT_AGE_DAYS=1 $0 prune --dry-run']],
+  });
+
+  dryRun = Option.Boolean('--dry-run', false, { description: 'Only say what would go.' });
+
+  async execute(): Promise<void> {
+    const result = prune(this.openRuntime(), this.dryRun);
+    const { removed, removedBytes, kept, keptBytes, live } = result;
+    this.report(
+      result,
+      () =>
+        `${this.dryRun ? 'Would remove' : 'Removed'} ${removed} (${megabytes(removedBytes)}). ` +
+        `Kept ${kept} (${megabytes(keptBytes)}), ${live} of them in live sessions.`,
+    );
+  }
+}

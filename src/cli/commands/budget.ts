@@ -1,0 +1,188 @@
+import { Command, Option } from 'clipanion';
+import { calibrate } from '../../analytics/budget/calibration.ts';
+import { billableTokens } from '../../analytics/budget/current-window.ts';
+import { describeBudget, describeEstimate } from '../../analytics/budget/describe.ts';
+import { type Estimate, estimateTask } from '../../analytics/budget/estimate.ts';
+import { type Plan, parseTasks, planTasks } from '../../analytics/budget/plan.ts';
+import { budgetStatus } from '../../analytics/budget/status.ts';
+import { KINDS_HELP, type TaskKind, taskKind } from '../../analytics/budget/task-kinds.ts';
+import { loggedTasks, logTask } from '../../analytics/budget/task-log.ts';
+import { counted } from '../../analytics/savings/figures.ts';
+import { wholeFigure } from '../../analytics/usage/figures.ts';
+import { usageHistory } from '../../analytics/usage/history.ts';
+import { noUsageNote, skippedIn, skippedNotes } from '../../analytics/usage/notes.ts';
+import { HOUR_MS } from '../../core/time.ts';
+import { UserError } from '../../core/user-error.ts';
+import { numberArgument, tokensArgument } from '../arguments.ts';
+import { GROUPS, ReportCommand } from '../command.ts';
+import { withProgress } from '../progress.ts';
+import { table } from '../table.ts';
+
+/** A command about one kind of task. */
+abstract class TaskCommand extends ReportCommand {
+  category = Option.String('-c,--category', '', { description: 'Such as code.' });
+  subcategory = Option.String('-s,--subcategory', '', { description: 'Such as bug_fix.' });
+
+  protected taskKind(): TaskKind {
+    return taskKind(this.category, this.subcategory);
+  }
+}
+
+export class BudgetCommand extends ReportCommand {
+  static override paths = [['budget']];
+  static override usage = Command.Usage({
+    category: GROUPS.budget,
+    description: 'Show what is left of the five-hour usage window',
+    details: `
+      Claude Code’s own percentage and reset time are used when \`spillway statusline\` has seen them. Otherwise the
+      window is guessed from the transcripts, and says so.
+    `,
+    examples: [['For an agent to read before a task', '$0 budget --json']],
+  });
+
+  async execute(): Promise<void> {
+    const status = budgetStatus(this.openRuntime());
+    this.report(status, () => describeBudget(status));
+  }
+}
+
+export class CalibrateCommand extends ReportCommand {
+  static override paths = [['calibrate']];
+  static override usage = Command.Usage({
+    category: GROUPS.budget,
+    description: 'Work out your window’s limit from the percentage Claude shows',
+    examples: [['When /usage shows 25% used', '$0 calibrate -p 25']],
+  });
+
+  percent = Option.String('-p,--percent', { description: 'How much of the current window is used, from 1 to 100.' });
+
+  async execute(): Promise<void> {
+    if (this.percent === undefined) throw new UserError('Give the percentage that /usage shows, as in: -p 25');
+    const runtime = this.openRuntime();
+    calibrate(runtime, numberArgument('--percent', this.percent.replace(/%$/, ''), 1, 100));
+    const status = budgetStatus(runtime);
+    this.report(status, () => describeBudget(status));
+  }
+}
+
+export class EstimateCommand extends TaskCommand {
+  static override paths = [['estimate']];
+  static override usage = Command.Usage({
+    category: GROUPS.budget,
+    description: 'Estimate the tokens a kind of task takes',
+    details: `The kinds: ${KINDS_HELP}.`,
+    examples: [['A bug fix', '$0 estimate -c code -s bug_fix']],
+  });
+
+  async execute(): Promise<void> {
+    const estimate = estimateTask(this.taskKind(), loggedTasks(this.openRuntime().home));
+    this.report(estimate, () => describeEstimate(estimate));
+  }
+}
+
+export class LogCommand extends TaskCommand {
+  static override paths = [['log']];
+  static override usage = Command.Usage({
+    category: GROUPS.budget,
+    description: 'Record what a finished task took, to improve estimates',
+    details: `The kinds: ${KINDS_HELP}.`,
+    examples: [['A bug fix that took 22,400 tokens', '$0 log -c code -s bug_fix -t 22400']],
+  });
+
+  tokens = Option.String('-t,--tokens', { description: 'The input and output tokens it took.' });
+
+  async execute(): Promise<void> {
+    const kind = this.taskKind();
+    if (this.tokens === undefined) throw new UserError('Give the tokens that the task took, as in: -t 22400');
+    const tokens = tokensArgument('--tokens', this.tokens, 1);
+    const runtime = this.openRuntime();
+    logTask(runtime, kind, tokens);
+    const estimate = estimateTask(kind, loggedTasks(runtime.home));
+    this.report({ tokens, ...estimate }, () => `Logged ${counted(tokens, 'token')}.\n${describeEstimate(estimate)}`);
+  }
+}
+
+function describePlan({ budget, tasks, deferred, remaining }: Plan): string {
+  const row = (task: Estimate, fits: string): (string | number)[] => [
+    `${task.category}/${task.subcategory}`,
+    task.estimated_tokens,
+    task.recommended_budget,
+    task.source,
+    fits,
+  ];
+  const rows = [...tasks.map((task) => row(task, 'yes')), ...deferred.map((task) => row(task, 'no'))];
+  const outcome = `${wholeFigure(budget)} tokens hold ${counted(tasks.length, 'task')}, with ${wholeFigure(remaining)} to spare.`;
+  return `${table(['task', 'estimate', 'with margin', 'basis', 'fits'], rows)}\n\n${outcome}`;
+}
+
+export class PlanCommand extends ReportCommand {
+  static override paths = [['plan']];
+  static override usage = Command.Usage({
+    category: GROUPS.budget,
+    description: 'Show which tasks fit in a token budget',
+    examples: [
+      ['What fits in 100,000 tokens', '$0 plan -b 100000'],
+      ['Whether these fit in the window', `$0 plan -t '[{"category":"code","subcategory":"bug_fix"}]'`],
+    ],
+  });
+
+  budget = Option.String('-b,--budget', { description: 'Tokens to spend (what is left of the window).' });
+  tasks = Option.String('-t,--tasks', {
+    description: 'A JSON list of tasks, most important first (one of each kind).',
+  });
+
+  async execute(): Promise<void> {
+    const runtime = this.openRuntime();
+    const wanted = this.tasks === undefined ? undefined : parseTasks(this.tasks, '--tasks');
+    const budget =
+      this.budget === undefined ? budgetStatus(runtime).remaining : tokensArgument('--budget', this.budget, 0);
+    const plan = planTasks(budget, loggedTasks(runtime.home), wanted);
+    const origin = this.budget === undefined ? ' The budget is the estimate from `spillway budget`.' : '';
+    this.report(plan, () => describePlan(plan) + origin);
+  }
+}
+
+const DEFAULT_HOURS = '24';
+
+export class ScanCommand extends ReportCommand {
+  static override paths = [['scan']];
+  static override usage = Command.Usage({
+    category: GROUPS.budget,
+    description: 'Import Claude Code’s transcripts into the usage history',
+    details: `
+      \`usage\` and \`budget\` read what is new by themselves. This reads transcripts again from their start, which also
+      mends a damaged history. Nothing is ever counted twice.
+    `,
+    examples: [
+      ['The last two days', '$0 scan --hours 48'],
+      ['Everything', '$0 scan --all'],
+    ],
+  });
+
+  hours = Option.String('--hours', { description: `The last so many hours (${DEFAULT_HOURS}).` });
+  all = Option.Boolean('--all', false, { description: 'Every transcript.' });
+
+  async execute(): Promise<void> {
+    if (this.all && this.hours !== undefined) throw new UserError('Give --hours or --all, not both.');
+    const runtime = this.openRuntime();
+    const since = this.all ? 0 : runtime.now() - numberArgument('--hours', this.hours ?? DEFAULT_HOURS, 0) * HOUR_MS;
+    const history = await withProgress(this.context.stderr, 'Reading transcripts', (onProgress) =>
+      usageHistory(runtime, { since, reread: true, onProgress }),
+    );
+    if (history.fault) throw new UserError(`The usage history could not be kept: ${history.fault}`);
+    const found = {
+      files: history.files,
+      sessions: new Set(history.requests.map(({ session }) => session)).size,
+      requests: history.requests.length,
+      new_requests: history.newRequests,
+      billable: billableTokens(history.requests),
+      skipped: skippedIn(history),
+    };
+    this.report(found, () => {
+      if (found.requests + found.new_requests === 0) return noUsageNote(runtime.env, this.all ? undefined : '--all');
+      const read = `Read ${counted(found.files, 'transcript')} and imported ${counted(found.new_requests, 'new request')}.`;
+      const held = `The period has ${counted(found.requests, 'request')} in ${counted(found.sessions, 'session')}.`;
+      return [`${read} ${held}`, ...skippedNotes(history)].join('\n');
+    });
+  }
+}

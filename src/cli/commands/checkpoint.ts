@@ -1,0 +1,176 @@
+import { Command, Option } from 'clipanion';
+import { checkCheckpoint } from '../../compression/checkpoint/check.ts';
+import { describeProblems, obligationsOf } from '../../compression/checkpoint/guard.ts';
+import { locateSession } from '../../compression/checkpoint/locate-session.ts';
+import { describeMeasurement } from '../../compression/checkpoint/manifest.ts';
+import { rehydrationPlan } from '../../compression/checkpoint/rehydrate.ts';
+import { describeSaved, saveCheckpoint } from '../../compression/checkpoint/save.ts';
+import { situationOf } from '../../compression/checkpoint/situation.ts';
+import {
+  checkpointPaths,
+  findCheckpoint,
+  MAX_CHECKPOINT_BYTES,
+  readCheckpoint,
+} from '../../compression/checkpoint/store.ts';
+import { checkpointTemplate } from '../../compression/checkpoint/template.ts';
+import type { Runtime } from '../../config/runtime.ts';
+import { BUDGET_RANGE } from '../../config/settings/checkpoints.ts';
+import type { Origin } from '../../core/events.ts';
+import { clipped } from '../../core/lines.ts';
+import { messageOf } from '../../core/user-error.ts';
+import { tokensArgument } from '../arguments.ts';
+import { GROUPS, ReportCommand, SpillwayCommand } from '../command.ts';
+import { readStdin } from '../stdin.ts';
+import { table } from '../table.ts';
+
+/** A command that an agent runs about its own session. */
+abstract class SessionCheckpointCommand extends SpillwayCommand {
+  session = Option.String('--session', { description: 'The session, if not the one whose shell this is.' });
+
+  protected originIn(runtime: Runtime): Origin {
+    return locateSession(runtime, this.session);
+  }
+}
+
+export class CheckpointListCommand extends ReportCommand {
+  static override paths = [['checkpoint', 'list']];
+  static override usage = Command.Usage({
+    category: GROUPS.sessions,
+    description: "List this project's checkpoints, newest first",
+    examples: [['With the archived ones', '$0 checkpoint list --all']],
+  });
+
+  all = Option.Boolean('--all', false, { description: 'Also those older than the latest ten.' });
+
+  async execute(): Promise<void> {
+    const checkpoints = checkpointPaths(this.openRuntime(), this.all).flatMap((path) => {
+      try {
+        const { id, header, sections } = readCheckpoint(path);
+        const { time = '', session = '', writer = '', next = '' } = header;
+        return { id, path, time, session, writer, rules: obligationsOf(sections).rules.length, next };
+      } catch (error) {
+        this.context.stderr.write(`${messageOf(error)}\n`);
+        return [];
+      }
+    });
+    this.report(checkpoints, () => {
+      if (checkpoints.length === 0)
+        return 'No checkpoints yet. Each compaction writes one, and so does /spillway:save.';
+      const rows = checkpoints.map((one) => [
+        one.id,
+        one.session.slice(0, 8),
+        one.writer,
+        one.rules,
+        clipped(one.next, 50),
+      ]);
+      return table(['id', 'session', 'writer', 'rules', 'next action'], rows);
+    });
+  }
+}
+
+export class CheckpointShowCommand extends ReportCommand {
+  static override paths = [['checkpoint', 'show']];
+  static override usage = Command.Usage({
+    category: GROUPS.sessions,
+    description: 'Print a checkpoint',
+    examples: [
+      ["This project's newest", '$0 checkpoint show'],
+      ['By the start of its id', '$0 checkpoint show 20260301T09'],
+    ],
+  });
+
+  id = Option.String({ required: false });
+
+  async execute(): Promise<void> {
+    const checkpoint = findCheckpoint(this.openRuntime(), this.id);
+    this.report(checkpoint, () => checkpoint.text);
+  }
+}
+
+export class CheckpointCheckCommand extends ReportCommand {
+  static override paths = [['checkpoint', 'check']];
+  static override usage = Command.Usage({
+    category: GROUPS.sessions,
+    description: 'Check that a checkpoint drops nothing, and measure it',
+    details: 'Exits 1 if a rule or question of the one before is dropped or reversed, or an answer is not a quotation.',
+    examples: [
+      ["This project's newest", '$0 checkpoint check'],
+      ['One file against another', '$0 checkpoint check new.md --against old.md'],
+    ],
+  });
+
+  id = Option.String({ required: false });
+  against = Option.String('--against', { description: 'The checkpoint before it, by id or path.' });
+
+  async execute(): Promise<number> {
+    const runtime = this.openRuntime();
+    const checkpoint = findCheckpoint(runtime, this.id);
+    const { predecessor = null, problems, measurement } = checkCheckpoint(runtime, checkpoint, this.against);
+    const ok = problems.length === 0;
+    const manifest = measurement.rows.map(({ action, target, tokens, status }) => ({ action, target, tokens, status }));
+    this.report({ ok, path: checkpoint.path, predecessor, problems, tokens: measurement.tokens, manifest }, () => {
+      const passed = predecessor
+        ? `It carries everything in ${predecessor}.`
+        : 'It has no predecessor to compare with.';
+      return `${ok ? passed : describeProblems(problems)}\n${describeMeasurement(measurement)}`;
+    });
+    return ok ? 0 : 1;
+  }
+}
+
+export class CheckpointRehydrateCommand extends SessionCheckpointCommand {
+  static override paths = [['checkpoint', 'rehydrate']];
+  static override usage = Command.Usage({
+    category: GROUPS.hosts,
+    description: 'Print a checkpoint, and what is left to read back',
+    examples: [['As /spillway:rehydrate does', '$0 checkpoint rehydrate --session ID --budget 40k']],
+  });
+
+  id = Option.String({ required: false });
+  budget = Option.String('--budget', { description: 'The most tokens to read.' });
+  auto = Option.Boolean('--auto', false, { description: 'Have the agent ask the user nothing first.' });
+
+  async execute(): Promise<void> {
+    const runtime = this.openRuntime();
+    const budget = this.budget === undefined ? undefined : tokensArgument('--budget', this.budget, BUDGET_RANGE[0]);
+    this.print(rehydrationPlan(runtime, this.originIn(runtime), { wanted: this.id, budget, isUnasked: this.auto }));
+  }
+}
+
+export class CheckpointSaveCommand extends SessionCheckpointCommand {
+  static override paths = [['checkpoint', 'save']];
+  static override usage = Command.Usage({
+    category: GROUPS.hosts,
+    description: 'Check the checkpoint on standard input, and store it',
+    examples: [['As /spillway:save does', '$0 checkpoint save --session ID --budget 40k < checkpoint.md']],
+  });
+
+  budget = Option.String('--budget', { description: 'The most tokens that a rehydrate from it reads.' });
+
+  async execute(): Promise<void> {
+    const budget = this.budget && tokensArgument('--budget', this.budget, BUDGET_RANGE[0]);
+    const runtime = this.openRuntime(budget ? { 'checkpoints.budget': budget } : {});
+    const origin = this.originIn(runtime);
+    const markdown = await readStdin(this.context.stdin, MAX_CHECKPOINT_BYTES);
+    this.print(describeSaved(saveCheckpoint(situationOf(runtime, origin), markdown)));
+    this.print(
+      runtime.env.SPILLWAY_MOD
+        ? 'After /spillway:save, the compaction starts when this turn ends.'
+        : 'Ask the user to send /compact.',
+    );
+  }
+}
+
+export class CheckpointTemplateCommand extends SessionCheckpointCommand {
+  static override paths = [['checkpoint', 'template']];
+  static override usage = Command.Usage({
+    category: GROUPS.hosts,
+    description: "Print how to write a session's next checkpoint",
+    examples: [['As /spillway:save does', '$0 checkpoint template --session ID']],
+  });
+
+  async execute(): Promise<void> {
+    const runtime = this.openRuntime();
+    this.print(checkpointTemplate(situationOf(runtime, this.originIn(runtime))));
+  }
+}

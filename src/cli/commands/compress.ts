@@ -1,0 +1,179 @@
+import { Command, Option } from 'clipanion';
+import { describeSummary } from '../../compression/summaries/describe-summary.ts';
+import { projectSessions, readSession } from '../../compression/summaries/find-sessions.ts';
+import { findSummary } from '../../compression/summaries/find-summary.ts';
+import { ROLES, recordMessage } from '../../compression/summaries/recorded-sessions.ts';
+import { titleOf, tokensIn } from '../../compression/summaries/session.ts';
+import {
+  deleteSummary,
+  listSummaries,
+  MAX_STORED_SUMMARIES,
+  writeSummary,
+} from '../../compression/summaries/summaries.ts';
+import { draftSession, finishSummary, maskFor } from '../../compression/summaries/summarise.ts';
+import { draftProject } from '../../compression/summaries/summarise-project.ts';
+import { RATIO_RANGE } from '../../config/settings/compression.ts';
+import { clipped } from '../../core/lines.ts';
+import { dayOf } from '../../core/time.ts';
+import { choiceArgument, numberArgument, wholeArgument } from '../arguments.ts';
+import { GROUPS, NamespaceCommand } from '../command.ts';
+import { readStdin } from '../stdin.ts';
+import { table } from '../table.ts';
+
+export class CompressSessionCommand extends NamespaceCommand {
+  static override paths = [['compress', 'session']];
+  static override usage = Command.Usage({
+    category: GROUPS.sessions,
+    description: 'Summarise a session, for later sessions to draw on',
+    details:
+      'Takes an id from `spillway session list`, a unique start of one, or the path of a Claude Code transcript.',
+    examples: [['To a twentieth of its size', '$0 compress session 3f2a --ratio 0.05']],
+  });
+
+  id = Option.String();
+  ratio = Option.String('--ratio', { description: 'The most the summary takes, as a share of the session.' });
+  keep = Option.String('--keep', { description: 'Keep this many of the latest messages whole, room allowing.' });
+
+  async execute(): Promise<void> {
+    const runtime = this.openScoped();
+    const ratio = this.ratio === undefined ? undefined : numberArgument('--ratio', this.ratio, ...RATIO_RANGE);
+    const keep = this.keep === undefined ? undefined : wholeArgument('--keep', this.keep, 0);
+    const draft = draftSession(runtime.settings, readSession(runtime, this.id), { ratio, keep });
+    const summary = finishSummary(runtime, draft);
+    writeSummary(runtime, summary);
+    this.report(summary, () => describeSummary(summary));
+  }
+}
+
+export class CompressProjectCommand extends NamespaceCommand {
+  static override paths = [['compress', 'project']];
+  static override usage = Command.Usage({
+    category: GROUPS.sessions,
+    description: 'Summarise this project’s latest sessions together',
+    examples: [['After a week away', '$0 compress project']],
+  });
+
+  ratio = Option.String('--ratio', { description: 'The most the summary takes, as a share of the sessions.' });
+
+  async execute(): Promise<void> {
+    const runtime = this.openScoped();
+    const ratio = this.ratio === undefined ? undefined : numberArgument('--ratio', this.ratio, ...RATIO_RANGE);
+    const summary = finishSummary(runtime, draftProject(runtime, ratio));
+    writeSummary(runtime, summary);
+    this.report(summary, () => describeSummary(summary));
+  }
+}
+
+export class CompressDeleteCommand extends NamespaceCommand {
+  static override paths = [['compress', 'delete']];
+  static override usage = Command.Usage({
+    category: GROUPS.sessions,
+    description: 'Delete a summary, leaving its session as it is',
+    examples: [['One that is out of date', '$0 compress delete 3f2a']],
+  });
+
+  id = Option.String();
+
+  async execute(): Promise<void> {
+    const runtime = this.openScoped();
+    const summary = findSummary(runtime, this.id);
+    deleteSummary(runtime, summary);
+    this.report({ deleted: summary.id }, () => `Deleted summary ${summary.id}.`);
+  }
+}
+
+export class CompressListCommand extends NamespaceCommand {
+  static override paths = [['compress', 'list']];
+  static override usage = Command.Usage({
+    category: GROUPS.sessions,
+    description: 'List stored summaries, newest first',
+    examples: [['With their text', '$0 compress list --json']],
+  });
+
+  async execute(): Promise<void> {
+    const summaries = listSummaries(this.openScoped(), MAX_STORED_SUMMARIES);
+    this.report(summaries, () => {
+      if (summaries.length === 0)
+        return 'No summaries yet. Long sessions get one when they end, or try: spillway compress project';
+      const rows = summaries.map((one) => [one.id, dayOf(one.at), one.originalTokens, one.tokens, one.title]);
+      return table(['id', 'made', '~source', '~tokens', 'title'], rows);
+    });
+  }
+}
+
+export class CompressShowCommand extends NamespaceCommand {
+  static override paths = [['compress', 'show']];
+  static override usage = Command.Usage({
+    category: GROUPS.sessions,
+    description: 'Print a stored summary',
+    examples: [['By the start of its id', '$0 compress show 3f2a']],
+  });
+
+  id = Option.String();
+
+  async execute(): Promise<void> {
+    const summary = findSummary(this.openScoped(), this.id);
+    this.report(summary, () => summary.text);
+  }
+}
+
+const MAX_MESSAGE_BYTES = 10_000_000;
+
+export class SessionAppendCommand extends NamespaceCommand {
+  static override paths = [['session', 'append']];
+  static override usage = Command.Usage({
+    category: GROUPS.sessions,
+    description: 'Record a message of a session held outside Claude Code',
+    examples: [
+      ['A request', '$0 session append design-1 -m "Move the queue to Postgres"'],
+      ['A reply, from standard input', '$0 session append design-1 -r assistant < reply.md'],
+    ],
+  });
+
+  id = Option.String();
+  role = Option.String('-r,--role', 'user', { description: `One of ${ROLES.join(', ')} (user).` });
+  message = Option.String('-m,--message', { description: 'The text; without it, standard input is read.' });
+
+  async execute(): Promise<void> {
+    const runtime = this.openScoped();
+    const role = choiceArgument('--role', this.role, ROLES);
+    const { stdin } = this.context;
+    const isTerminal = 'isTTY' in stdin && stdin.isTTY === true;
+    recordMessage(
+      runtime,
+      this.id,
+      role,
+      this.message ?? (isTerminal ? '' : await readStdin(stdin, MAX_MESSAGE_BYTES)),
+    );
+    this.report({ id: this.id, role }, () => `Recorded one ${role} message in session ${this.id}.`);
+  }
+}
+
+export class SessionListCommand extends NamespaceCommand {
+  static override paths = [['session', 'list']];
+  static override usage = Command.Usage({
+    category: GROUPS.sessions,
+    description: 'List this project’s sessions, newest first',
+    examples: [['The last five', '$0 session list --limit 5']],
+  });
+
+  limit = Option.String('--limit', '20', { description: 'At most this many (20).' });
+
+  async execute(): Promise<void> {
+    const runtime = this.openScoped();
+    const limit = wholeArgument('--limit', this.limit, 1);
+    const found = projectSessions(runtime);
+    const sessions = found.slice(0, limit).map(({ read, ...session }) => {
+      const messages = read();
+      const title = titleOf(messages, maskFor(runtime.settings));
+      return { ...session, messages: messages.length, tokens: tokensIn(messages), title };
+    });
+    this.report(sessions, () => {
+      if (sessions.length === 0)
+        return 'No sessions in this project yet. Record one: spillway session append ID -m TEXT';
+      const rows = sessions.map((one) => [one.id, dayOf(one.at), one.messages, one.tokens, clipped(one.title, 50)]);
+      const more = found.length > limit ? `\n${found.length - limit} more: raise --limit.` : '';
+      return table(['id', 'updated', 'messages', '~tokens', 'first request'], rows) + more;
+    });
+  }
+}

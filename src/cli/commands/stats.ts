@@ -1,0 +1,132 @@
+import { Command, Option } from 'clipanion';
+import { DateTime } from 'luxon';
+import { caveats, headline } from '../../analytics/savings/describe.ts';
+import { total } from '../../analytics/savings/figures.ts';
+import { recentEvents } from '../../analytics/savings/recent.ts';
+import { QUICK_AUDIT, type SavingsSummary, summariseSavings } from '../../analytics/savings/summary.ts';
+import { GROUPINGS, type Grouping } from '../../analytics/savings/tally.ts';
+import type { Settings } from '../../config/schema.ts';
+import { UserError } from '../../core/user-error.ts';
+import { ruleWidenings } from '../../store/back-off.ts';
+import { choiceArgument, timeArgument, wholeArgument } from '../arguments.ts';
+import { GROUPS, ReportCommand } from '../command.ts';
+import { withProgress } from '../progress.ts';
+import { table } from '../table.ts';
+
+const MAX_GROUP_ROWS = 40;
+const COLUMNS = ['events', 'baseline_tokens', 'returned_tokens', 'saved_tokens', 'fetch_backs'] as const;
+
+function nothingRecorded({ trackSavings }: Settings, isFiltered: boolean): string {
+  if (!trackSavings) return 'Nothing is recorded, because trackSavings is off.';
+  if (isFiltered) return 'Nothing is recorded for that selection. `spillway stats` shows all there is.';
+  return 'Nothing is recorded yet. `spillway replay` shows what your past sessions would have saved.';
+}
+
+function groupTable(by: Grouping, groups: NonNullable<SavingsSummary['groups']>): string {
+  const shown = by === 'day' ? groups : groups.slice(0, MAX_GROUP_ROWS);
+  const rest = groups.slice(shown.length);
+  const rows = shown.map((group) => [group.key, ...COLUMNS.map((column) => group[column])]);
+  if (rest.length > 0) {
+    rows.push([`${rest.length} more in --json`, ...COLUMNS.map((column) => total(rest, (group) => group[column]))]);
+  }
+  return table([by, 'events', 'baseline', 'returned', 'saved', 'fetch-backs'], rows);
+}
+
+function savingsText(summary: SavingsSummary, by: Grouping | undefined, backOff: Record<string, number>): string {
+  const lines = [headline(summary), ...caveats(summary)];
+  if (!by || !summary.groups) return lines.join('\n');
+  const widened = Object.entries(backOff).map(([rule, factor]) => `${rule} ${factor}×`);
+  if (widened.length > 0) lines.push(`Previews widened in this project after fetch-backs: ${widened.join(', ')}.`);
+  return [groupTable(by, summary.groups), '', ...lines].join('\n');
+}
+
+/** A command that sums the ledger. */
+abstract class SavingsCommand extends ReportCommand {
+  session = Option.String('--session', { description: 'Only this session.' });
+  verify = Option.Boolean('--verify', false, { description: 'Check every transcript now, however long it takes.' });
+
+  protected async reportSavings(sinceText: string | undefined, by: Grouping | undefined): Promise<void> {
+    const runtime = this.openRuntime();
+    const { session } = this;
+    const since = sinceText === undefined ? undefined : timeArgument('--since', sinceText, runtime.now());
+    const summary = await withProgress(this.context.stderr, 'Checking transcripts', (onProgress) => {
+      const audit = this.verify ? { maxBytes: Number.POSITIVE_INFINITY, onProgress } : QUICK_AUDIT;
+      return summariseSavings(runtime, { since, session, by, audit });
+    });
+    const backOff = ruleWidenings(runtime);
+    this.report({ ...summary, back_off: backOff }, () =>
+      summary.events === 0
+        ? nothingRecorded(runtime.settings, (since ?? session) !== undefined)
+        : savingsText(summary, by, backOff),
+    );
+  }
+}
+
+export class StatsCommand extends SavingsCommand {
+  static override paths = [['stats']];
+  static override usage = Command.Usage({
+    category: GROUPS.savings,
+    description: 'Show what Spillway saved, net of its costs',
+    details:
+      'The baseline is what the host would have sent. Added context and fetch-backs are subtracted, so the saving can be negative.',
+    examples: [
+      ['In one line', '$0 stats'],
+      ['This week, by rule', '$0 stats --since 7d --by rule'],
+    ],
+  });
+
+  since = Option.String('--since', { description: 'Only since an age (12h) or a date.' });
+  by = Option.String('--by', { description: `Group by ${GROUPINGS.join(', ')}.` });
+  byOp = Option.Boolean('--by-op', false, { description: 'The same as --by op.' });
+
+  async execute(): Promise<void> {
+    const by = this.by === undefined ? undefined : choiceArgument('--by', this.by, GROUPINGS);
+    if (this.byOp && by && by !== 'op') throw new UserError(`Give either --by-op or --by ${by}, not both.`);
+    await this.reportSavings(this.since, this.byOp ? 'op' : by);
+  }
+}
+
+export class StatsRecentCommand extends ReportCommand {
+  static override paths = [['stats', 'recent']];
+  static override usage = Command.Usage({
+    category: GROUPS.savings,
+    description: 'List the latest savings and costs, one by one',
+    examples: [['The last fifty', '$0 stats recent --limit 50']],
+  });
+
+  limit = Option.String('--limit', '20', { description: 'At most this many (20).' });
+
+  async execute(): Promise<void> {
+    const { home, settings } = this.openRuntime();
+    const events = recentEvents(home, wholeArgument('--limit', this.limit, 1));
+    this.report(events, () => {
+      if (events.length === 0) return nothingRecorded(settings, false);
+      const rows = events.map((event) => [
+        DateTime.fromMillis(event.at).toFormat('yyyy-MM-dd HH:mm'),
+        event.op,
+        event.rule ?? '-',
+        event.artifact ?? '-',
+        event.baseline_tokens,
+        event.returned_tokens,
+        event.saved_tokens,
+      ]);
+      return table(['when', 'op', 'rule', 'artifact', 'baseline', 'returned', 'saved'], rows);
+    });
+  }
+}
+
+export class StatsReportCommand extends SavingsCommand {
+  static override paths = [['stats', 'report']];
+  static override usage = Command.Usage({
+    category: GROUPS.savings,
+    description: 'Show the savings of the last 14 days, day by day',
+    examples: [['A month', '$0 stats report --days 30']],
+  });
+
+  days = Option.String('--days', '14', { description: 'How many days, today included (14).' });
+
+  async execute(): Promise<void> {
+    const firstDay = DateTime.now().minus({ days: wholeArgument('--days', this.days, 1, 3660) - 1 });
+    await this.reportSavings(firstDay.toISODate(), 'day');
+  }
+}

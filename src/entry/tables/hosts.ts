@@ -1,0 +1,20 @@
+import type { Runtime } from '../../config/runtime.ts';
+import type { HostTable } from '../../core/host.ts';
+
+/** Every host, by the name that users type. A part is loaded when it is first asked for. */
+export const HOSTS: HostTable<Runtime> = {
+  'claude-code': {
+    setup: () => import('../../hosts/claude-code/setup.ts'),
+    codec: () => import('../../hosts/claude-code/codec.ts'),
+  },
+  codex: {
+    setup: () => import('../../hosts/codex/setup.ts'),
+    codec: () => import('../../hosts/codex/codec.ts'),
+  },
+  gemini: {
+    setup: () => import('../../hosts/gemini/setup.ts'),
+    codec: () => import('../../hosts/gemini/codec.ts'),
+  },
+  openclaw: { setup: () => import('../../hosts/openclaw/setup.ts') },
+  opencode: { setup: () => import('../../hosts/opencode/setup.ts') },
+};
