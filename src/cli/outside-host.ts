@@ -1,4 +1,3 @@
-import { newArtifactId } from '../artifacts/artifact-file.ts';
 import { pruneIfDue } from '../artifacts/prune.ts';
 import { isDisabled } from '../config/home.ts';
 import type { Runtime } from '../config/runtime.ts';
@@ -7,8 +6,7 @@ import type { ToolResult } from '../core/events.ts';
 import { MAX_CONTEXT_CHARS } from '../core/limits.ts';
 import { dayOf } from '../core/time.ts';
 import { messageOf } from '../core/user-error.ts';
-import { keepResult } from '../pipeline/spill/keep-result.ts';
-import { type Shortened, shorten } from '../pipeline/spill/shorten.ts';
+import { type Spilled, spill } from '../pipeline/spill/spill.ts';
 import { despiteFaults, recordFault } from '../store/faults.ts';
 
 const TERMINAL: HostCapabilities = {
@@ -26,16 +24,13 @@ export function spillOutsideHost(
   result: ToolResult,
   runtime: Runtime,
   warn: (text: string) => void,
-): (Shortened & { id: string }) | undefined {
+): Spilled | undefined {
   if (!runtime.settings.enabled || isDisabled(runtime.env)) return undefined;
   try {
-    const id = newArtifactId(runtime.home);
-    const shortened = shorten(result, TERMINAL, runtime, id);
-    if (!shortened) return undefined;
     const origin = { host: 'terminal', session: `terminal-${dayOf(runtime.now())}`, cwd: runtime.cwd };
-    keepResult(id, result, shortened, origin, runtime);
-    despiteFaults(runtime.home, 'prune', () => pruneIfDue(runtime));
-    return { ...shortened, id };
+    const spilled = spill({ result, can: TERMINAL, origin }, runtime);
+    if (spilled) despiteFaults(runtime.home, 'prune', () => pruneIfDue(runtime));
+    return spilled;
   } catch (error) {
     recordFault(runtime.home, 'terminal', messageOf(error));
     warn(`spillway: showing the whole output, as it could not be stored: ${messageOf(error)}\n`);

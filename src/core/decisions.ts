@@ -2,9 +2,10 @@
 export type Decision =
   | { kind: 'pass' }
   | { kind: 'rewrite'; command: string; via: 'rtk' | 'cap' }
-  | { kind: 'replace'; text: string }
-  /** Show only the first `lines` lines of a read, numbered as the host numbers them, and then the warning. */
-  | { kind: 'page'; lines: number; warning: string }
+  /** `artifact` is the id under which the whole result is stored. */
+  | { kind: 'replace'; text: string; artifact: string }
+  /** Show only `text`, the first `lines` lines of a read, numbered as the host numbers them, and then the warning. */
+  | { kind: 'page'; text: string; lines: number; warning: string; artifact: string }
   /** `text` is for the model and `notice` for the user alone. Either may be empty. */
   | { kind: 'context'; text: string; notice?: string };
 

@@ -48,6 +48,8 @@ export interface AfterToolEvent extends BaseEvent {
   kind: 'after-tool';
   callId?: string;
   result: ToolResult;
+  /** Nothing of ours can reach the model here. What would have been shortened is stored for recall, and earns no saving. */
+  storeOnly?: boolean;
 }
 
 export interface PromptEvent extends BaseEvent {

@@ -10,7 +10,7 @@ import { ledgerFolder } from './layout.ts';
 export const ledgerRowSchema = z.object({
   version: z.literal(1),
   at: z.number(),
-  /** spill, sweep, rewrite, fetch-back, rerun, recall, memory, checkpoint, fork, notice, holdout or treated. */
+  /** Any word is read, as a later version may write others than `LedgerOp`. */
   op: z.string(),
   host: z.string(),
   session: z.string(),
@@ -29,7 +29,22 @@ export const ledgerRowSchema = z.object({
 });
 
 export type LedgerRow = z.infer<typeof ledgerRowSchema>;
-export type LedgerEntry = Pick<LedgerRow, 'op' | 'baseline' | 'returned' | 'callId' | 'tool' | 'rule' | 'artifact'>;
+type LedgerOp =
+  | 'spill'
+  | 'sweep'
+  | 'fetch-back'
+  | 'rerun'
+  | 'recall'
+  | 'memory'
+  | 'checkpoint'
+  | 'fork'
+  | 'notice'
+  | 'holdout'
+  | 'treated';
+export type LedgerEntry = { op: LedgerOp } & Pick<
+  LedgerRow,
+  'baseline' | 'returned' | 'callId' | 'tool' | 'rule' | 'artifact'
+>;
 
 /** Appends to the day's ledger. A failure to record never fails the operation. */
 export function recordInLedger(runtime: Runtime, origin: Origin, entry: LedgerEntry): void {

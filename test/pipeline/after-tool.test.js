@@ -155,6 +155,8 @@ test('autoLimitReadByDefault shows the first page and warns that it is partial',
   expect(decision).toMatchObject({
     kind: 'page',
     lines: 400,
+    text: SOURCE.split('\n', 400).join('\n'),
+    artifact: idIn(decision.warning),
     warning: expect.stringContaining('400 of 900 lines, partial: read lines 401-900'),
   });
 });

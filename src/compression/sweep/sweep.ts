@@ -41,7 +41,7 @@ export function sweep<Rebuilt>(
   const entries = plan.items.map((item): LedgerEntry => {
     const { call, part, text } = item;
     const info = keepItem(runtime, origin, item, stored);
-    const about = { op: 'sweep', callId: call.id, tool: call.name, rule: SWEEP_RULE, artifact: info.id };
+    const about = { op: 'sweep', callId: call.id, tool: call.name, rule: SWEEP_RULE, artifact: info.id } as const;
     if (part === 'result') {
       const stub = stubFor(item, info);
       replacements.results.set(call.id, stub);

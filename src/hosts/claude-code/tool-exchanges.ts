@@ -88,7 +88,6 @@ export function afterSuccess(call: Call): Exchange<Runtime> | undefined {
   const unpacked = unpack(payload.tool_name ?? '', payload.tool_input ?? {}, payload.tool_response);
   if (!unpacked || hasRival(call)) return undefined;
   const { result, repack } = unpacked;
-  const firstLines = (count: number): string => result.text.split('\n', count).join('\n');
 
   const reply = (decision: Decision, runtime: Runtime): unknown => {
     const answer = (output?: unknown, context?: string): unknown => {
@@ -96,12 +95,12 @@ export function afterSuccess(call: Call): Exchange<Runtime> | undefined {
       if (context) return contextReply(payload, context, { updatedToolOutput: output });
       return output === undefined ? undefined : hookReply(payload, { updatedToolOutput: output });
     };
-    if (decision.kind === 'page') return answer(repack(firstLines(decision.lines)), decision.warning);
+    if (decision.kind === 'page') return answer(repack(decision.text), decision.warning);
     if (decision.kind !== 'replace') return answer();
     if (result.tool !== 'read') return answer(repack(decision.text));
     // The client numbers a replaced Read from its first line, which would give a preview false line numbers.
     if (payload.spillway_mod) return modReply(origin, runtime, { text: decision.text });
-    return answer(repack(firstLines(1).slice(0, FIRST_LINE_CHARS)), decision.text);
+    return answer(repack(result.text.slice(0, FIRST_LINE_CHARS).split('\n', 1).join('')), decision.text);
   };
   const event = afterToolEvent(call, result, true);
   const goesInContext = result.tool === 'read' && !payload.spillway_mod;

@@ -38,15 +38,6 @@ function outputOf(sent: string, recorded: RecordedCommand | undefined): Pick<Too
   return { text, partial: text === sent || text.includes(CUT_FOR_RECORD) ? 'Codex cut the middle' : undefined };
 }
 
-function keptForRecall(event: AfterToolEvent): Exchange<Runtime> {
-  const reply = async (_decision: unknown, runtime: Runtime): Promise<undefined> => {
-    if (event.result.text.length < runtime.settings.minReduceChars) return;
-    const { keepForRecall } = await import('./keep-for-recall.ts');
-    keepForRecall(event, runtime);
-  };
-  return { event: { kind: 'idle', origin: event.origin }, reply };
-}
-
 export function afterShell({ payload, origin, env }: Call): Exchange<Runtime> | undefined {
   const { tool_response: sent, tool_use_id: callId, transcript_path: transcript } = payload;
   if (typeof sent !== 'string' || !callId) return undefined;
@@ -62,7 +53,7 @@ export function afterShell({ payload, origin, env }: Call): Exchange<Runtime> | 
   const recorded = transcript ? recordedCommand(transcript, callId) : undefined;
   const result = { ...call, ...outputOf(sent, recorded), exitCode: recorded?.exitCode, hostText: sent };
   // A replacement takes the status line with it, so there is none without a status to put back.
-  if (!recorded?.direct) return keptForRecall({ ...asSent, result });
+  if (!recorded?.direct) return { event: { ...asSent, result, storeOnly: true }, reply: () => undefined };
   const maxResultChars = Math.min(charsThatFit(result.text), sent.length);
   return {
     event: { ...asSent, can: { ...CAN, replace: true, maxResultChars }, result },

@@ -32,12 +32,14 @@ function canReplace({ result }: Unpacked, { origin: { session, cwd }, env }: Cal
 }
 
 /** Our own line stays outside the tags, as the client asks before a command uses a path that it saw inside them. */
-function replacement(decision: Decision, { result, opening, closing }: Unpacked): string | undefined {
+function replacement(
+  decision: Extract<Decision, { artifact: string }>,
+  { result, opening, closing }: Unpacked,
+): string {
   if (decision.kind === 'page') {
     const notes = result.partial ? [decision.warning, `[${result.partial}]`] : [decision.warning];
-    return [...notes, ...result.text.split('\n', decision.lines)].join('\n');
+    return [...notes, decision.text].join('\n');
   }
-  if (decision.kind !== 'replace') return undefined;
   const [frame, ...lines] = decision.text.split('\n');
   return closing ? `${frame}\n${opening}${withTagsDisarmed(lines.join('\n'))}${closing}` : decision.text;
 }
@@ -47,11 +49,9 @@ function spill(unpacked: Unpacked, call: Call, tray: string): Exchange<Runtime> 
   const hostText = hostViewOf(unpacked, cutChars(env, origin.cwd));
   const can = { ...CAN, replace: true, maxResultChars: Math.min(hostText.length, MAX_REPLACEMENT_CHARS) };
   const reply = (decision: Decision, { home }: Runtime): unknown => {
-    const shown = replacement(decision, unpacked);
-    const id = shown && /^\[spillway (\w+):/.exec(shown)?.[1];
-    if (!id) return undefined;
-    leaveCopy(tray, home, id, unpacked.closing !== '');
-    return swappedFor(leadingToTray(shown, home, tray), call, tray);
+    if (decision.kind !== 'replace' && decision.kind !== 'page') return undefined;
+    leaveCopy(tray, home, decision.artifact, unpacked.closing !== '');
+    return swappedFor(leadingToTray(replacement(decision, unpacked), home, tray), call, tray);
   };
   return { event: { kind: 'after-tool', origin, can, result: { ...unpacked.result, hostText } }, reply };
 }

@@ -40,8 +40,7 @@ export function afterCall(
     event: { kind: 'after-tool', origin: originOf(host, context, call.cwd), can, callId: call.toolCallId, result },
     reply(decision) {
       if (decision.kind === 'replace') return wrap(decision.text);
-      if (decision.kind === 'page')
-        return `${result.text.split('\n', decision.lines).join('\n')}\n\n${decision.warning}`;
+      if (decision.kind === 'page') return `${decision.text}\n\n${decision.warning}`;
       return isPage ? marked(text) : undefined;
     },
   };

@@ -1,4 +1,3 @@
-import { newArtifactId } from '../../artifacts/artifact-file.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import { type Decision, PASS } from '../../core/decisions.ts';
 import type { AfterToolEvent, ToolResult } from '../../core/events.ts';
@@ -9,11 +8,9 @@ import { despiteFaults } from '../../store/faults.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { type LedgerEntry, recordInLedger } from '../../store/ledger.ts';
 import { chargeFetchBack, noticeRerun, watchForRerun } from './back-off.ts';
-import { keepResult } from './keep-result.ts';
-import { capRead } from './read-cap.ts';
-import { shorten } from './shorten.ts';
+import { spill } from './spill.ts';
 
-interface Spill {
+interface Outcome {
   decision: Decision;
   entry: LedgerEntry & { artifact: string; rule: string };
 }
@@ -24,28 +21,31 @@ function withCapNoted(result: ToolResult, { settings }: Runtime): ToolResult {
   return capped ? { ...result, partial: `cut at the capture limit of ${settings.captureMaxLines} lines` } : result;
 }
 
-function spill(event: AfterToolEvent, runtime: Runtime): Spill | undefined {
+function decide(event: AfterToolEvent, runtime: Runtime): Outcome | undefined {
   const { origin, can, callId } = event;
   const result = withCapNoted(event.result, runtime);
   const hostText = result.hostText ?? result.text;
   // Where we can only add text, that is worth its cost only when the host is about to lose some of the output.
   if (!can.replace && hostText.length >= result.text.length) return undefined;
-  const id = newArtifactId(runtime.home);
-  const preview = shorten(result, can, runtime, id);
-  const shortened = preview ?? capRead(result, can, runtime, id);
-  if (!shortened) return undefined;
-  keepResult(id, result, shortened, origin, runtime);
+  const spilled = spill({ result, can, origin }, runtime);
+  if (!spilled) return undefined;
 
-  const { shown, reduction } = shortened;
-  const about = { op: 'spill', callId, tool: result.toolName, rule: reduction.rule, artifact: id };
+  const { id: artifact, shown, reduction, isPage } = spilled;
+  const about = { op: 'spill', callId, tool: result.toolName, rule: reduction.rule, artifact } as const;
   const baseline = can.replace ? estimateResultTokens(hostText) : 0;
-  if (preview) {
+  if (!isPage) {
     const entry = { ...about, baseline, returned: estimateTokens(shown) };
-    return { decision: { kind: can.replace ? 'replace' : 'context', text: shown }, entry };
+    return {
+      decision: can.replace ? { kind: 'replace', text: shown, artifact } : { kind: 'context', text: shown },
+      entry,
+    };
   }
   const page = hostText.split('\n', reduction.shownLines).join('\n');
   const entry = { ...about, baseline, returned: estimateTokens(`${page}\n${shown}`) };
-  return { decision: { kind: 'page', lines: reduction.shownLines, warning: shown }, entry };
+  return {
+    decision: { kind: 'page', text: reduction.body, lines: reduction.shownLines, warning: shown, artifact },
+    entry,
+  };
 }
 
 /** Stores a bulky result and gives the model a preview of it. What is read back from the store is never shortened. */
@@ -55,9 +55,13 @@ export function afterTool(event: AfterToolEvent, runtime: Runtime): Decision {
     chargeFetchBack(event, runtime);
     return PASS;
   }
+  if (event.storeOnly) {
+    spill(event, runtime);
+    return PASS;
+  }
   const isShell = result.tool === 'shell';
   const rerunOf = isShell ? despiteFaults(runtime.home, 'back-off', () => noticeRerun(event, runtime)) : undefined;
-  const spilled = spill(event, runtime);
+  const spilled = decide(event, runtime);
   if (rerunOf) {
     // Without us this call would not have been made, so all that it sends is a cost.
     const returned = spilled?.entry.returned ?? estimateResultTokens(result.hostText ?? result.text);
