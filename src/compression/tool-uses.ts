@@ -1,4 +1,4 @@
-import type { CallResult, Message } from '../core/conversation.ts';
+import type { CallResult, Message } from '../sessions/message.ts';
 
 /** A call with what came of it. */
 export interface ToolUse {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { contextTokens, type RequestUsage, type TokenCounts } from '../hosts/claude-code/usage-row.ts';
+import { contextTokens, type RequestUsage, type TokenCounts } from '../core/usage.ts';
 import builtIn from './prices.json';
 import { type PriceEntry, readPriceOverrides } from './prices-override.ts';
 

@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
-import { messageOfRow, readConversation } from '../../src/hosts/claude-code/conversation.ts';
+import { reader } from '../../src/hosts/claude-code/transcript.ts';
+import { liveConversation } from '../../src/sessions/conversation.ts';
 import { sandbox } from '../support/sandbox.js';
 import { BOUNDARY, reply, sweptAgain, tool, user, writeTranscript } from './transcript.js';
 
-const read = (rows, id = 'session') => readConversation(writeTranscript(sandbox(), id, rows));
+const read = (rows, id = 'session') => liveConversation(reader.read(writeTranscript(sandbox(), id, rows)));
 const texts = (rows, id) => read(rows, id).map((message) => message.text);
 
 test.each([
@@ -19,7 +20,7 @@ test.each([
   ['null', null],
   ['a row with odd fields', { type: 'user', message: { content: [null, 3, { type: 'text', text: {} }] } }],
 ])('%s is no message', (_name, row) => {
-  expect(messageOfRow(row)).toBeUndefined();
+  expect(read([row])).toEqual([]);
 });
 
 test('a user message holds what was typed, and only that', () => {
@@ -40,7 +41,7 @@ test('the rows of one reply merge, though a result lies between them', () => {
   const result = user([{ type: 'tool_result', tool_use_id: 'a', content: [{ type: 'image' }] }]);
   expect(read([reply('Looking', 'one'), call('a'), result, call('b')])).toMatchObject([
     { role: 'assistant', text: 'Looking', calls: [{ id: 'a' }, { id: 'b' }] },
-    { role: 'user', results: [{ callId: 'a', isError: false, hasImage: true }] },
+    { role: 'user', results: [{ callId: 'a', isError: false, images: [{}] }] },
   ]);
 });
 

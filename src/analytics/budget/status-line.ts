@@ -1,10 +1,10 @@
 import type { Runtime } from '../../config/runtime.ts';
 import { messageOf } from '../../core/user-error.ts';
 import type { StatusPayload } from '../../hosts/claude-code/status-payload.ts';
+import { contextSize } from '../../hosts/claude-code/transcript/context-size.ts';
 import { recordFault } from '../../store/faults.ts';
 import { summariseSavings } from '../savings/summary.ts';
 import { duration, shortFigure } from '../usage/figures.ts';
-import { contextSize } from './context-size.ts';
 import { minutesUntil } from './current-window.ts';
 import { keepHostWindow } from './host-window.ts';
 import { budgetStatus } from './status.ts';

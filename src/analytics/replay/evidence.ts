@@ -1,5 +1,5 @@
 import { isEdit, pathOf } from '../../compression/policy/choose-sweep.ts';
-import type { Message, ToolCall } from '../../core/conversation.ts';
+import type { Message, ToolCall } from '../../sessions/message.ts';
 import { cluesIn, textOfInput } from './clues.ts';
 
 /** A text that may be out of the model's sight: a result as shown, the part a preview hid, or an edit's body. */

@@ -1,12 +1,12 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { HostCapabilities } from '../../core/capabilities.ts';
-import type { CallResult, ToolCall } from '../../core/conversation.ts';
 import type { ToolResult } from '../../core/events.ts';
 import { isFetchBack } from '../../core/fetch-back.ts';
 import { numberedByHost } from '../../hosts/claude-code/host-view.ts';
 import { unpack } from '../../hosts/claude-code/tool-results.ts';
 import { capRead } from '../../pipeline/spill/read-cap.ts';
 import { shorten } from '../../pipeline/spill/shorten.ts';
+import type { CallResult, ToolCall } from '../../sessions/message.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 
 /** Claude Code with mods, where a failed command's output can be replaced too. */
@@ -47,8 +47,8 @@ function toolResultOf({ name, input }: ToolCall, text: string, isError: boolean)
 /** Runs the pipeline's own code on recorded results. Nothing is stored. */
 export function previewerFor(runtime: Runtime): Previewer {
   return (call, recorded) => {
-    const { text, isError, hasImage } = recorded;
-    if (hasImage || wasCutByHost(recorded) || text.startsWith('[spillway ')) return undefined;
+    const { text, isError, images } = recorded;
+    if (images || wasCutByHost(recorded) || text.startsWith('[spillway ')) return undefined;
     // The host adds its reminders after hooks have run, so they are no part of the output, and stay.
     const remindersAt =
       text.endsWith('</system-reminder>\n') || text.endsWith('</system-reminder>')

@@ -1,7 +1,7 @@
 import type { Settings } from '../../config/schema.ts';
+import type { RequestUsage } from '../../core/usage.ts';
 import { type SummaryCharge, USUAL_SUMMARY } from '../../cost/costs.ts';
 import type { Prices } from '../../cost/prices.ts';
-import type { RequestUsage } from '../../hosts/claude-code/usage-row.ts';
 import { type PricedExchange, priceExchanges } from '../savings/carrying.ts';
 import { total } from '../savings/figures.ts';
 import { readThread, requestsOf, type Thread } from '../savings/thread.ts';

@@ -1,7 +1,7 @@
 import { chooseSweep, type SweepOptions, type SweepPlan } from '../../compression/policy/choose-sweep.ts';
 import { decideLongSession } from '../../compression/policy/decide.ts';
-import type { Message } from '../../core/conversation.ts';
 import { contextAfterSummary, extraRequestCost, type SummaryCharge, summaryCost } from '../../cost/costs.ts';
+import type { Message } from '../../sessions/message.ts';
 import { type Absent, newSight, type Sight } from './sight.ts';
 import { type Step, tokensFor } from './steps.ts';
 

@@ -1,6 +1,6 @@
-import type { Message, ToolCall } from '../../core/conversation.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
+import type { Message, ToolCall } from '../../sessions/message.ts';
 import type { PricedExchange } from '../savings/carrying.ts';
 import { type Need, newEvidence } from './evidence.ts';
 import { type Previewer, wasCutByHost } from './recorded-result.ts';

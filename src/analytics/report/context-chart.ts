@@ -1,5 +1,5 @@
+import { contextTokens } from '../../core/usage.ts';
 import type { Prices } from '../../cost/prices.ts';
-import { contextTokens } from '../../hosts/claude-code/usage-row.ts';
 import { counted, dollars } from '../savings/figures.ts';
 import { shortFigure, wholeFigure } from '../usage/figures.ts';
 import { labelOf, pathLabel } from '../usage/label.ts';

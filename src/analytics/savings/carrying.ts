@@ -1,7 +1,7 @@
 import { HOUR_MS, MINUTE_MS } from '../../core/time.ts';
+import { contextTokens, type RequestUsage } from '../../core/usage.ts';
 import type { TokenPrices } from '../../cost/costs.ts';
 import { costOf, type Prices, type Rates, ratesFor } from '../../cost/prices.ts';
-import { contextTokens, type RequestUsage } from '../../hosts/claude-code/usage-row.ts';
 import type { Exchange } from './thread.ts';
 
 /** An exchange with what one more token in it would have cost, in dollars. */

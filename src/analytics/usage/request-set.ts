@@ -1,4 +1,4 @@
-import { type RequestUsage, totalTokens } from '../../hosts/claude-code/usage-row.ts';
+import { type RequestUsage, totalTokens } from '../../core/usage.ts';
 
 /** One request to a model, as the usage history keeps it. */
 export interface Request extends RequestUsage {

@@ -1,5 +1,5 @@
+import { totalTokens } from '../../core/usage.ts';
 import { costOf, type Prices } from '../../cost/prices.ts';
-import { totalTokens } from '../../hosts/claude-code/usage-row.ts';
 import { total } from '../savings/figures.ts';
 import type { Request } from './request-set.ts';
 

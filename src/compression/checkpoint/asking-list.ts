@@ -1,4 +1,4 @@
-import type { Message } from '../../core/conversation.ts';
+import type { Message } from '../../sessions/message.ts';
 import { cutAt, markdownLines } from './quoting.ts';
 
 const MAX_LIST_CHARS = 2000;

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
-import type { Message } from '../../core/conversation.ts';
 import { clipped } from '../../core/lines.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
+import type { Message } from '../../sessions/message.ts';
 import { isTyped } from './dialogue.ts';
 import { asList, itemsOf, ownPart, type Sections, withCaptured } from './document.ts';
 import type { Obligations } from './guard.ts';

@@ -2,9 +2,9 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Runtime } from '../../config/runtime.ts';
-import type { Message } from '../../core/conversation.ts';
 import type { Origin } from '../../core/events.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
+import type { Message } from '../../sessions/message.ts';
 import { appendRecord, readLog } from '../../store/append-log.ts';
 import { sessionFolder } from '../../store/layout.ts';
 

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import type { Runtime } from '../../config/runtime.ts';
-import type { Message } from '../../core/conversation.ts';
 import type { Origin } from '../../core/events.ts';
 import { readConversation } from '../../hosts/claude-code/conversation.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
+import type { Message } from '../../sessions/message.ts';
 import { loggedDialogue, readableTranscript } from './dialogue-log.ts';
 
 /** Of a larger transcript only the end is read. Older rules are in the previous checkpoint. */

@@ -1,8 +1,8 @@
 import type { Runtime } from '../../config/runtime.ts';
-import type { Message } from '../../core/conversation.ts';
 import type { Origin } from '../../core/events.ts';
 import { readContextRows } from '../../hosts/claude-code/context-rows.ts';
 import { readConversation } from '../../hosts/claude-code/conversation.ts';
+import type { Message } from '../../sessions/message.ts';
 import { textField, toolUsesOf } from '../tool-uses.ts';
 import { measureOptionsOf } from './compose.ts';
 import { readingStart } from './dialogue.ts';

@@ -1,5 +1,5 @@
-import type { Message } from '../../core/conversation.ts';
 import { DAY_MS } from '../../core/time.ts';
+import type { Message } from '../../sessions/message.ts';
 import { answerIndex } from './answers.ts';
 import { type AskingList, askingListIn, QUESTION_TOOL } from './asking-list.ts';
 import { isTyped } from './dialogue.ts';

@@ -1,8 +1,8 @@
 import { projectAt } from '../../config/project.ts';
 import type { Runtime } from '../../config/runtime.ts';
-import type { Message } from '../../core/conversation.ts';
 import type { Origin } from '../../core/events.ts';
 import { HOUR_MS } from '../../core/time.ts';
+import type { Message } from '../../sessions/message.ts';
 import { isTyped, readDialogue } from './dialogue.ts';
 import { asList } from './document.ts';
 import { describeSkipped, type ManifestRow } from './manifest.ts';

@@ -1,4 +1,4 @@
-import type { Message } from '../../core/conversation.ts';
+import type { Message } from '../../sessions/message.ts';
 import { isTyped } from './dialogue.ts';
 import { cutAt, fenced } from './quoting.ts';
 

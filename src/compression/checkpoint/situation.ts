@@ -1,7 +1,7 @@
 import type { Runtime } from '../../config/runtime.ts';
-import type { Message } from '../../core/conversation.ts';
 import type { Origin } from '../../core/events.ts';
 import { dayOf } from '../../core/time.ts';
+import type { Message } from '../../sessions/message.ts';
 import { despiteFaults } from '../../store/faults.ts';
 import { isTyped, readDialogue } from './dialogue.ts';
 import { type Obligations, obligationsOf } from './guard.ts';

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative } from 'node:path';
 import { type Project, projectAt } from '../../config/project.ts';
-import type { Message } from '../../core/conversation.ts';
+import type { Message } from '../../sessions/message.ts';
 import { namesIn } from '../../store/files.ts';
 import { changedFile, textField, toolUsesOf } from '../tool-uses.ts';
 

@@ -1,6 +1,6 @@
-import type { CallResult, Message, ToolCall } from '../../core/conversation.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
 import { STUB_TOKENS } from '../../cost/costs.ts';
+import type { CallResult, Message, ToolCall } from '../../sessions/message.ts';
 
 /** Below this, one fetch-back costs more than many such items save. A stub is below it, so none is swept twice. */
 const MIN_ITEM_TOKENS = 300;
@@ -59,7 +59,7 @@ function mustStay(call: ToolCall, filesInUse: ReadonlySet<string | undefined>): 
 }
 
 function holdsImage(message: Message): boolean {
-  return message.results.some((result) => result.hasImage);
+  return message.results.some((result) => result.images);
 }
 
 /**

@@ -1,6 +1,6 @@
-import type { Message } from '../../core/conversation.ts';
 import { clipped } from '../../core/lines.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
+import type { Message } from '../../sessions/message.ts';
 import { type Note, RULE_WEIGHT } from './note.ts';
 import { type Sentence, sentencesOf } from './sentences.ts';
 

@@ -1,5 +1,5 @@
-import type { Message } from '../../core/conversation.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
+import type { Message } from '../../sessions/message.ts';
 import { toolUsesOf } from '../tool-uses.ts';
 import { chooseNotes } from './choose-notes.ts';
 import { dialogueNotes } from './dialogue-notes.ts';

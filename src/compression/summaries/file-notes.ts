@@ -1,4 +1,4 @@
-import type { Message } from '../../core/conversation.ts';
+import type { Message } from '../../sessions/message.ts';
 import { changedFile, type ToolUse, textField } from '../tool-uses.ts';
 import type { Note } from './note.ts';
 

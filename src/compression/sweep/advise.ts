@@ -1,9 +1,9 @@
-import { contextSize } from '../../analytics/budget/context-size.ts';
 import { dollars } from '../../analytics/savings/figures.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import { readContextRows } from '../../hosts/claude-code/context-rows.ts';
 import { readConversation } from '../../hosts/claude-code/conversation.ts';
+import { contextSize } from '../../hosts/claude-code/transcript/context-size.ts';
 import { readingStart } from '../checkpoint/dialogue.ts';
 import { readableTranscript } from '../checkpoint/dialogue-log.ts';
 import { roughTokens } from '../checkpoint/quoting.ts';

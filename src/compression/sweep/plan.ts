@@ -1,9 +1,9 @@
 import type { Settings } from '../../config/schema.ts';
-import type { Message } from '../../core/conversation.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
 import { STUB_TOKENS } from '../../cost/costs.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
 import type { ContextRows } from '../../hosts/claude-code/context-rows.ts';
+import type { Message } from '../../sessions/message.ts';
 import { chooseSweep, type SweepPlan } from '../policy/choose-sweep.ts';
 
 /** The policy's choice in the model's own tokens, less the results that cannot be rebuilt without losing something. */

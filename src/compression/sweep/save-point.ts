@@ -1,5 +1,5 @@
 import type { Settings } from '../../config/schema.ts';
-import type { Message } from '../../core/conversation.ts';
+import type { Message } from '../../sessions/message.ts';
 import { isTyped } from '../checkpoint/dialogue.ts';
 import { STATE_FILE } from '../checkpoint/workspace.ts';
 import { changedFile, textField, toolUsesOf } from '../tool-uses.ts';

@@ -1,5 +1,5 @@
 import { fileLines } from '../../store/file-lines.ts';
-import { messageOfRow } from './conversation.ts';
+import { toMessage } from './transcript/row.ts';
 import { usageOfRow } from './usage-row.ts';
 
 /** Notes that are out of date a few turns later. Any other hidden row may be an instruction or the user's own words. */
@@ -72,7 +72,7 @@ export function readContextRows(transcript: string, from: number = 0): ContextRo
       if (wasCompacted && type === 'file' && typeof filename === 'string') rows.restoredFiles.push(filename);
     } else if (row.type === 'user') {
       latestReply = undefined;
-      latestResults = messageOfRow(row)?.results.map(({ callId }) => callId) ?? [];
+      latestResults = toMessage({ ...row })?.results.map(({ callId }) => callId) ?? [];
       if (blocks.every(isTextOnly)) for (const id of latestResults) rows.plainResults.add(id);
     } else if (row.type === 'assistant') {
       latestResults = [];

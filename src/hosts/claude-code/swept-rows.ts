@@ -1,6 +1,7 @@
-import type { Message } from '../../core/conversation.ts';
+import type { Message } from '../../sessions/message.ts';
 import type { ContextRows } from './context-rows.ts';
 import type { SessionRow, SweptRow } from './mod/long-sessions/protocol.ts';
+import { toToolCall } from './tool-calls.ts';
 
 /** By call id. */
 export interface Replacements {
@@ -49,7 +50,7 @@ export function conversationOf(rows: readonly SessionRow[]): Message[] {
     .map(({ role, text, toolUses, toolResults = [] }) => ({
       role,
       text,
-      calls: toolUses.map(({ tool_use_id: id, tool: name, input }) => ({ id, name, input })),
+      calls: toolUses.map(({ tool_use_id: id, tool: name, input }) => toToolCall(id, name, input)),
       results: toolResults.map(({ tool_use_id: callId, ...result }) => ({ callId, ...result })),
     }));
 }

@@ -1,6 +1,6 @@
-import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { userHome } from '../../config/home.ts';
+import { findFiles } from '../../sessions/find-files.ts';
 
 /** Where Claude Code keeps transcripts. `CLAUDE_CONFIG_DIR` may list several folders, with or without `projects`. */
 export function transcriptFolders(env: NodeJS.ProcessEnv): string[] {
@@ -17,29 +17,7 @@ export function transcriptFolders(env: NodeJS.ProcessEnv): string[] {
 
 /** The transcripts under some folders, in a stable order. A folder that cannot be listed goes to `onUnreadable`. */
 export function transcriptsUnder(folders: readonly string[], onUnreadable?: (folder: string) => void): string[] {
-  const files: string[] = [];
-  const visited = new Set<string>();
-  const entriesOf = (folder: string): Dirent[] => {
-    try {
-      if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
-      const real = realpathSync.native(folder);
-      if (visited.has(real)) return [];
-      visited.add(real);
-      return readdirSync(folder, { withFileTypes: true });
-    } catch {
-      onUnreadable?.(folder);
-      return [];
-    }
-  };
-  const visit = (folder: string): void => {
-    for (const entry of entriesOf(folder)) {
-      const path = join(folder, entry.name);
-      if (entry.name.endsWith('.jsonl') && (entry.isFile() || entry.isSymbolicLink())) files.push(path);
-      else if (!entry.isFile()) visit(path);
-    }
-  };
-  for (const folder of folders) visit(folder);
-  return files.sort();
+  return findFiles(folders, /\.jsonl$/, onUnreadable);
 }
 
 /** Every transcript of this user, subagents' included. */

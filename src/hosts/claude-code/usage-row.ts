@@ -1,30 +1,7 @@
-export interface TokenCounts {
-  input: number;
-  output: number;
-  cacheRead: number;
-  cacheWrite5m: number;
-  cacheWrite1h: number;
-}
-
-/** One row's account of a request. A reply takes several rows with one `id`; the one with the most tokens is final. */
-export interface RequestUsage extends TokenCounts {
-  /** The message id, which very old clients leave out. */
-  id?: string;
-  requestId?: string;
-  /** Milliseconds since the epoch. */
-  at: number;
-  model: string;
-  /** Made in fast mode, which costs more. */
-  fast: boolean;
-  /** Made by a subagent or a side question, so it says nothing of the main context. */
-  sidechain: boolean;
-  session?: string;
-  /** The host's own price for it, which only old clients record. */
-  costUsd?: number;
-}
+import type { RequestUsage } from '../../core/usage.ts';
 
 /** The model named on replies that the client made up itself, such as error messages. */
-const NO_MODEL = '<synthetic>';
+export const NO_MODEL = '<synthetic>';
 const YEAR_10000_MS = Date.UTC(10_000, 0);
 
 // Read field by field and not by a schema, which would take longer than parsing the row did.
@@ -71,13 +48,4 @@ export function usageOfRow(row: unknown): RequestUsage | undefined {
     session: textOf(outer.sessionId),
     costUsd: countOf(reply.costUSD) || undefined,
   };
-}
-
-/** Everything the model was sent in a request: the size of its context. */
-export function contextTokens(counts: TokenCounts): number {
-  return counts.input + counts.cacheRead + counts.cacheWrite5m + counts.cacheWrite1h;
-}
-
-export function totalTokens(counts: TokenCounts): number {
-  return contextTokens(counts) + counts.output;
 }

@@ -32,7 +32,7 @@ test('old output moves, net of its stubs, and recent output stays', () => {
 
 test.each([
   ['a small result', 'Bash', { command: 'ls' }, { text: 'a.ts' }],
-  ['an image', 'Read', { file_path: '/shot.png' }, { hasImage: true }],
+  ['an image', 'Read', { file_path: '/shot.png' }, { images: [{}] }],
   ['a skill', 'Skill', {}],
   ['a skill’s file', 'Read', { file_path: 'C:\\work\\.claude\\skills\\ship\\steps.md' }],
   ['a plan', 'ExitPlanMode', {}],

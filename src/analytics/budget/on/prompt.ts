@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import type { Runtime } from '../../../config/runtime.ts';
 import type { FeatureHandler } from '../../../core/contribution.ts';
 import type { PromptEvent } from '../../../core/events.ts';
+import { contextSize } from '../../../hosts/claude-code/transcript/context-size.ts';
 import { writeAtomically } from '../../../store/files.ts';
 import { sessionFolder } from '../../../store/layout.ts';
 import { wholeFigure } from '../../usage/figures.ts';
-import { contextSize } from '../context-size.ts';
 
 /** Tells the user, once, that the session's context has passed `analytics.warningTokens`. */
 export const handle: FeatureHandler<PromptEvent, Runtime> = ({ origin }, { home, settings, now }) => {

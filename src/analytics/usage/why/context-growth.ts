@@ -1,6 +1,6 @@
 import { estimateTokens } from '../../../core/token-estimate.ts';
+import { contextTokens } from '../../../core/usage.ts';
 import { tokenScale } from '../../../cost/token-scale.ts';
-import { contextTokens } from '../../../hosts/claude-code/usage-row.ts';
 import { total } from '../../savings/figures.ts';
 import type { Exchange } from '../../savings/thread.ts';
 import { type ByCause, noCauses } from './causes.ts';

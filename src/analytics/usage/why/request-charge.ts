@@ -1,6 +1,6 @@
 import { HOUR_MS, MINUTE_MS } from '../../../core/time.ts';
+import { contextTokens, type RequestUsage } from '../../../core/usage.ts';
 import { costOf, type Prices, ratesFor } from '../../../cost/prices.ts';
-import { contextTokens, type RequestUsage } from '../../../hosts/claude-code/usage-row.ts';
 
 export const MISS_REASONS = {
   expired: 'The cache expired during a break',

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
-import type { ToolCall } from '../../../core/conversation.ts';
 import { costOf, type Prices } from '../../../cost/prices.ts';
 import { transcriptFiles } from '../../../hosts/claude-code/transcript-files.ts';
+import type { ToolCall } from '../../../sessions/message.ts';
 import { type Exchange, readThread } from '../../savings/thread.ts';
 import type { Request } from '../request-set.ts';
 import { noCauses } from './causes.ts';

@@ -1,6 +1,6 @@
-import type { ToolCall } from '../../../core/conversation.ts';
+import { contextTokens, type RequestUsage } from '../../../core/usage.ts';
 import type { Prices } from '../../../cost/prices.ts';
-import { contextTokens, type RequestUsage } from '../../../hosts/claude-code/usage-row.ts';
+import type { ToolCall } from '../../../sessions/message.ts';
 import type { Exchange } from '../../savings/thread.ts';
 import type { Request } from '../request-set.ts';
 import { type ByCause, CAUSES, noCauses } from './causes.ts';
@@ -53,7 +53,7 @@ export function traceThread(
   let laterPrice = 0;
   for (const { results, kept, perCarriedToken, perNewToken } of steps.reverse()) {
     for (const { callId, tokens } of results) {
-      const call = callsById.get(callId) ?? { id: callId, name: '(unknown)', input: {} };
+      const call = callsById.get(callId) ?? { id: callId, name: '(unknown)', input: {}, kind: 'other' };
       calls.push({ call, tokens, cost: tokens * (perNewToken + laterPrice) });
     }
     laterPrice = kept * (perCarriedToken + laterPrice);

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
-import { contextTokens, usageOfRow } from '../../hosts/claude-code/usage-row.ts';
-import { fileLines } from '../../store/file-lines.ts';
+import { contextTokens } from '../../../core/usage.ts';
+import { fileLines } from '../../../store/file-lines.ts';
+import { usageOfRow } from '../usage-row.ts';
 
 /** The last reply is nearly always in the first of these. */
 const TAIL_BYTES = [32_000, 1_000_000];

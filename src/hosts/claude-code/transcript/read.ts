@@ -1,0 +1,151 @@
+import { basename } from 'node:path';
+import { contextTokens, type RequestUsage, totalTokens } from '../../../core/usage.ts';
+import { hasContent } from '../../../sessions/conversation.ts';
+import { asFields, asName, asText, asTime, type Fields, jsonRows } from '../../../sessions/fields.ts';
+import { type CallResult, joinTexts, type Message } from '../../../sessions/message.ts';
+import type { Listing, Transcript } from '../../../sessions/reader.ts';
+import { NO_MODEL, usageOfRow } from '../usage-row.ts';
+import { addNode, markRewound, type Tree } from './branches.ts';
+import { listingsIn } from './listings.ts';
+import { contentBlocks, isHiddenAndLasting, toMessage } from './row.ts';
+
+interface Reading {
+  /** The replies of the present context, by message id. */
+  replies: Map<unknown, Message>;
+  identities: Set<string>;
+  /** The ids of the lines so far. */
+  seen: Set<unknown>;
+  compaction?: Message;
+  /** No request has followed that compaction, so the client is still writing the rows that it kept. */
+  isRebuilding: boolean;
+  hasSummary: boolean;
+  /** What a hidden row would hang on. */
+  latestResults: CallResult[];
+  latestPart?: { reply: Message; id: string };
+  latestAt: number;
+}
+
+/** What a row has in common with its copy. A sweep writes rows again under new ids, and stubs take a new time too. */
+function identify({ role, text, at, calls, results, typed, endsGoal }: Message): string | undefined {
+  const callId = calls[0]?.id ?? results[0]?.callId;
+  if (callId) return `${role} call ${callId}`;
+  const words = text || typed?.[0]?.text || endsGoal;
+  return at === undefined || !words ? undefined : `${role} ${at} ${words}`;
+}
+
+function pin({ reply, id }: NonNullable<Reading['latestPart']>): void {
+  if (!reply.pinnedParts?.includes(id)) reply.pinnedParts = [...(reply.pinnedParts ?? []), id];
+}
+
+function hangHiddenRow({ latestResults, latestPart, compaction }: Reading, row: Fields): void {
+  for (const result of latestResults) result.isPinned = true;
+  if (latestPart) pin(latestPart);
+  const { type, filename } = asFields(row.attachment);
+  if (compaction && type === 'file' && typeof filename === 'string')
+    compaction.restoredFiles = [...(compaction.restoredFiles ?? []), filename];
+}
+
+/** A gateway may give every reply one id. Then only the size of the context tells two requests apart. */
+function isSameRequest(held: RequestUsage | undefined, usage: RequestUsage | undefined): boolean {
+  if (!held || !usage) return true;
+  if (held.requestId && usage.requestId) return held.requestId === usage.requestId;
+  return usage.id?.startsWith('msg_') || contextTokens(held) === contextTokens(usage);
+}
+
+function extendReply(reply: Message, { text, calls, thinking, usage }: Message): void {
+  reply.text = joinTexts([reply.text, text]);
+  reply.calls.push(...calls);
+  if (thinking) {
+    const { text: before = '', sealedChars = 0 } = reply.thinking ?? {};
+    reply.thinking = { text: joinTexts([before, thinking.text]), sealedChars: sealedChars + thinking.sealedChars };
+  }
+  // The row with the most tokens has the final usage, and the first row has the time.
+  if (usage && (!reply.usage || totalTokens(usage) > totalTokens(reply.usage)))
+    reply.usage = { ...usage, at: reply.usage?.at ?? usage.at };
+}
+
+/** Gives the reply if this row is its first. */
+function addReplyRow(
+  reading: Reading,
+  row: Fields,
+  part: Message,
+  usage: RequestUsage | undefined,
+): Message | undefined {
+  const { id, model, content } = asFields(row.message);
+  // The client's own notices name no model, and nor do the replies that a sweep rebuilt.
+  if (model === NO_MODEL && part.calls.length === 0) {
+    if (!reading.isRebuilding || row.isApiErrorMessage) return undefined;
+    part.isCopy = true;
+  }
+  // Replies that the client kept through a compaction are written again with no usage.
+  if (usage && contextTokens(usage) > 0 && !part.isCopy) {
+    part.usage = usage;
+    part.startedAt = Math.min(reading.latestAt || usage.at, usage.at);
+    reading.isRebuilding = false;
+  }
+  const held = reading.replies.get(id);
+  const reply = held && isSameRequest(held.usage, part.usage) ? held : part;
+  if (reply !== part) extendReply(reply, part);
+  else if (id) reading.replies.set(id, part);
+  reading.latestResults = [];
+  reading.latestPart = part.thinking || !row.uuid ? undefined : { reply, id: asText(row.uuid) };
+  const isPlain = contentBlocks(content).every(({ type }) => type === 'text' || type === 'tool_use');
+  if (reading.latestPart && !isPlain) pin(reading.latestPart);
+  return reply === part ? part : undefined;
+}
+
+/** The client marks a sweep as it marks any compaction. A sweep writes earlier rows again, and no summary. */
+function followCompaction(reading: Reading, message: Message, isRebuilt: boolean): void {
+  if (message.compaction) {
+    Object.assign(reading, { compaction: message, isRebuilding: true, hasSummary: false, latestResults: [] });
+    reading.replies.clear();
+  } else if (reading.compaction && reading.isRebuilding && (message.isSummary || message.isCopy || isRebuilt)) {
+    reading.hasSummary ||= message.isSummary === true;
+    reading.compaction.compaction = reading.hasSummary ? 'summary' : 'sweep';
+  }
+}
+
+/** Gives the message that this line starts, if it starts one. */
+function addRow(reading: Reading, row: Fields, usage: RequestUsage | undefined): Message | undefined {
+  const isHidden = isHiddenAndLasting(row);
+  if (isHidden) hangHiddenRow(reading, row);
+  const message = toMessage(row);
+  if (!message) return undefined;
+  const identity = identify(message);
+  const isRepeat = reading.seen.has(row.uuid);
+  if (isRepeat && !reading.isRebuilding) return undefined;
+  if (isRepeat || (identity && reading.identities.has(identity) && (reading.isRebuilding || message.role === 'user')))
+    message.isCopy = true;
+  if (identity) reading.identities.add(identity);
+  const started = message.role === 'assistant' ? addReplyRow(reading, row, message, usage) : message;
+  if (row.type === 'user' && !isHidden)
+    Object.assign(reading, { latestResults: message.results, latestPart: undefined });
+  if (started) followCompaction(reading, started, asFields(row.message).model === NO_MODEL);
+  return message.role === 'assistant' || message.compaction || hasContent(message) ? started : undefined;
+}
+
+export function readTranscript(path: string, fromByte: number = 0): Transcript {
+  const isSubagent = basename(path).startsWith('agent-');
+  const transcript: Transcript = { messages: [], isSubagent, sideRequests: [], listings: [], skippedLines: 0 };
+  const reading: Reading = {
+    ...{ replies: new Map(), identities: new Set(), seen: new Set() },
+    ...{ isRebuilding: false, hasSummary: false, latestResults: [], latestAt: 0 },
+  };
+  const tree: Tree = { nodes: [], byUuid: new Map(), hasLinks: false };
+  const listings = new Map<string, Listing>();
+  for (const row of jsonRows(path, transcript, fromByte)) {
+    const usage = usageOfRow(row);
+    transcript.cwd ??= asName(row.cwd);
+    if (!isSubagent && usage?.sidechain) transcript.sideRequests.push(usage);
+    if (!isSubagent && row.isSidechain === true) continue;
+    for (const listing of listingsIn(asFields(row.attachment)))
+      listings.set(`${listing.kind} ${listing.name}`, listing);
+    const message = addRow(reading, row, usage);
+    if (message) transcript.messages.push(message);
+    if (row.uuid || message) Object.assign(addNode(tree, row), message && { message, identity: identify(message) });
+    if (row.uuid) reading.seen.add(row.uuid);
+    if (row.message || row.attachment) reading.latestAt = Math.max(reading.latestAt, asTime(row.timestamp) ?? 0);
+  }
+  markRewound(tree);
+  return { ...transcript, listings: [...listings.values()] };
+}

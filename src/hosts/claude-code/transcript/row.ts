@@ -1,0 +1,99 @@
+import { asFields, asText, asTime, type Fields } from '../../../sessions/fields.ts';
+import { type CallResult, emptyMessage, type Image, joinTexts, type Message } from '../../../sessions/message.ts';
+import { toToolCall } from '../tool-calls.ts';
+import { promptText, typedInAnswers, typedInBlock, typedInRefusal } from './typed-text.ts';
+
+/** Notes that are out of date a few turns later. Any other hidden row may be an instruction or the user's own words. */
+const PASSING_NOTE =
+  /^(?:hook_(?:success|system_message|non_blocking_error|cancelled|error_during_execution|permission_decision)|\w+_reminder|\w*token_usage|diagnostics|prompt_snapshot|command_permissions)$/;
+
+export function contentBlocks(content: unknown): Fields[] {
+  return Array.isArray(content) ? content.map(asFields) : [{ type: 'text', text: content }];
+}
+
+const ofType = (blocks: Fields[], wanted: string): Fields[] => blocks.filter(({ type }) => type === wanted);
+const texts = (blocks: Fields[]): string[] => ofType(blocks, 'text').map(({ text }) => asText(text));
+
+function images(blocks: Fields[]): { images?: Image[] } {
+  const found = ofType(blocks, 'image').map(({ source }) => asFields(source));
+  const toImage = ({ media_type, data }: Fields): Image => ({ mediaType: asText(media_type), base64: asText(data) });
+  return found.length > 0 ? { images: found.map(toImage) } : {};
+}
+
+function toResult(block: Fields, hasOddNeighbour: boolean): CallResult {
+  const blocks = contentBlocks(block.content);
+  const isPinned = hasOddNeighbour || blocks.some(({ type }) => type !== 'text' && type !== 'image');
+  return {
+    callId: asText(block.tool_use_id),
+    text: joinTexts(texts(blocks)),
+    isError: block.is_error === true,
+    ...images(blocks),
+    ...(isPinned && { isPinned }),
+  };
+}
+
+function toReply(blocks: Fields[]): Message {
+  const thoughts = blocks.filter(({ type }) => asText(type).endsWith('thinking'));
+  const thinking = {
+    text: joinTexts(thoughts.map((block) => asText(block.thinking))),
+    sealedChars: thoughts.reduce((sum, block) => sum + asText(block.signature ?? block.data).length, 0),
+  };
+  return {
+    ...emptyMessage('assistant'),
+    text: joinTexts(texts(blocks)).trim(),
+    calls: ofType(blocks, 'tool_use').map(({ id, name, input }) =>
+      toToolCall(asText(id), asText(name), asFields(input)),
+    ),
+    ...(thoughts.length > 0 && { thinking }),
+  };
+}
+
+function toUserMessage(row: Fields, blocks: Fields[], source: 'prompt' | 'queued'): Message {
+  const hasOddBlock = blocks.some(({ type }) => type !== 'text' && type !== 'tool_result');
+  const results = ofType(blocks, 'tool_result').map((block) => toResult(block, hasOddBlock));
+  const isHuman = row.isMeta !== true && (asFields(row.origin).kind ?? 'human') === 'human';
+  const typed = [
+    ...(isHuman ? texts(blocks).flatMap((block) => typedInBlock(block, source)) : []),
+    ...results.flatMap(({ isError, text }) => (isError ? typedInRefusal(text) : [])),
+    ...typedInAnswers(asFields(row.toolUseResult)),
+  ];
+  return {
+    ...emptyMessage('user'),
+    text: joinTexts(typed.map(promptText)),
+    results,
+    ...(typed.length > 0 && { typed }),
+    ...(isHuman && images(blocks)),
+  };
+}
+
+/** A prompt typed while the agent was working is recorded only as an attachment, and so is the state of a goal. */
+function fromAttachment(attachment: Fields): Message | undefined {
+  const { type, commandMode, prompt, met, sentinel, condition } = attachment;
+  if (type === 'queued_command' && commandMode === 'prompt')
+    return toUserMessage(attachment, contentBlocks(prompt), 'queued');
+  if (type !== 'goal_status') return undefined;
+  if (met === true) return { ...emptyMessage('user'), endsGoal: true };
+  return sentinel ? { ...emptyMessage('user'), typed: [{ source: 'goal', text: asText(condition) }] } : undefined;
+}
+
+function content(row: Fields): Message | undefined {
+  const blocks = contentBlocks(asFields(row.message).content);
+  if (row.type === 'assistant') return toReply(blocks);
+  if (row.subtype === 'compact_boundary') return { ...emptyMessage('user'), compaction: 'summary' };
+  if (row.type !== 'user') return fromAttachment(asFields(row.attachment));
+  if (row.isCompactSummary !== true) return toUserMessage(row, blocks, 'prompt');
+  return { ...emptyMessage('user'), text: joinTexts(texts(blocks)), isSummary: true };
+}
+
+/** What one line of a transcript holds, which may be nothing. A reply is spread over several lines. */
+export function toMessage(row: Fields): Message | undefined {
+  const message = content(row);
+  if (message) message.at = asTime(row.timestamp);
+  return message;
+}
+
+/** Whether the model sees this row though the client's message list leaves it out, and will still need it later. */
+export function isHiddenAndLasting({ attachment, isMeta, message }: Fields): boolean {
+  if (attachment) return !PASSING_NOTE.test(asText(asFields(attachment).type));
+  return isMeta === true && !asText(asFields(message).content).startsWith('<local-command-caveat>');
+}

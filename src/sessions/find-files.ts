@@ -1,0 +1,29 @@
+import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** The files with a matching name under some folders, sorted. A folder that cannot be listed goes to `onUnreadable`. */
+export function findFiles(folders: readonly string[], name: RegExp, onUnreadable?: (folder: string) => void): string[] {
+  const files: string[] = [];
+  const visited = new Set<string>();
+  const list = (folder: string): Dirent[] => {
+    try {
+      if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+      const real = realpathSync.native(folder);
+      if (visited.has(real)) return [];
+      visited.add(real);
+      return readdirSync(folder, { withFileTypes: true });
+    } catch {
+      onUnreadable?.(folder);
+      return [];
+    }
+  };
+  const visit = (folder: string): void => {
+    for (const entry of list(folder)) {
+      const path = join(folder, entry.name);
+      if (name.test(entry.name) && (entry.isFile() || entry.isSymbolicLink())) files.push(path);
+      else if (!entry.isFile()) visit(path);
+    }
+  };
+  for (const folder of folders) visit(folder);
+  return files.sort();
+}

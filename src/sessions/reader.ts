@@ -1,0 +1,49 @@
+import type { Runtime } from '../config/runtime.ts';
+import type { RequestUsage } from '../core/usage.ts';
+import type { Message } from './message.ts';
+
+/** Something that the host lists in every request, whether or not it is used. */
+export interface Listing {
+  /** `instructions` is a file such as CLAUDE.md, and a `deferred-tool` is listed by its name alone. */
+  kind: 'skill' | 'agent' | 'tool' | 'deferred-tool' | 'mcp-instructions' | 'instructions';
+  name: string;
+  chars: number;
+  /** The MCP server that it comes from, spelled as in the `target` of a call. */
+  server?: string;
+}
+
+/** One agent's record. The folds in this folder give its conversation, its requests and its present context. */
+export interface Transcript {
+  /** Every row in the order written, with the rewound ones and the copies marked. */
+  messages: Message[];
+  isSubagent: boolean;
+  /** The folder that the session started in. */
+  cwd?: string;
+  /** Requests that were logged here and are no reply of this agent. */
+  sideRequests: RequestUsage[];
+  /** Each once, at its latest size. Empty where the host does not record them. */
+  listings: Listing[];
+  skippedLines: number;
+}
+
+/** How a host finds and parses its own transcripts. Each exports one as `reader` from `src/hosts/<name>/transcript.ts`. */
+export interface TranscriptReader {
+  host: string;
+  /** Where the host keeps this user's transcripts. The folders need not exist. */
+  folders(env: NodeJS.ProcessEnv): string[];
+  /** The transcripts under some folders, subagents' included, in a stable order. */
+  find(folders: readonly string[], onUnreadable?: (folder: string) => void): string[];
+  /** Torn lines and unknown rows are passed over. With `fromByte`, a reader may leave out what lies before it. */
+  read(path: string, fromByte?: number): Transcript;
+  /** The context after the last reply, without reading the whole transcript. It is 0 when unknown or just compacted. */
+  contextSize?(path: string): number;
+}
+
+/** What the features that read sessions are given. `reader` is that of the host in hand, if it has one. */
+export interface SessionRuntime extends Runtime {
+  reader: TranscriptReader | undefined;
+}
+
+export function findTranscripts(reader: TranscriptReader, env: NodeJS.ProcessEnv): string[] {
+  return reader.find(reader.folders(env));
+}

@@ -1,0 +1,66 @@
+import { contextTokens, type RequestUsage, totalTokens } from '../core/usage.ts';
+import { hasContent } from './conversation.ts';
+import type { Message } from './message.ts';
+import type { Transcript } from './reader.ts';
+
+/** A context that falls below this share of the one before was compacted, whether or not the transcript says so. */
+const COMPACTED_SHARE = 0.6;
+
+/** One request to the model. */
+export interface Exchange {
+  usage: RequestUsage;
+  /** When it was sent. Where the transcript does not show that, when its reply was logged. */
+  startedAt: number;
+  /** The prompts and tool results that this request was the first to carry. */
+  sent: Message[];
+  reply: Message;
+  /** The first request, or the first after a compaction: it carries no earlier result. */
+  opensContext: boolean;
+  /** The compaction that the transcript records just before it. */
+  after?: Message['compaction'];
+}
+
+/** The requests of one agent, in order, each with what it added to the context. */
+export interface Thread {
+  isSubagent: boolean;
+  exchanges: Exchange[];
+  /** What came after the last request, and so was never paid for. */
+  unsent: Message[];
+  /** Other agents' requests that were logged in this file. */
+  sideRequests: RequestUsage[];
+  skippedLines: number;
+}
+
+/** Every request that was paid for, the rewound ones too. */
+export function toThread({ messages, isSubagent, sideRequests, skippedLines }: Transcript): Thread {
+  const exchanges: Exchange[] = [];
+  const unsent: Message[] = [];
+  let after: Message['compaction'];
+  for (const message of messages) {
+    const { usage } = message;
+    after = message.compaction ?? after;
+    if (message.role === 'user' && !message.isCopy && hasContent(message)) unsent.push(message);
+    if (!usage) continue;
+    const previous = exchanges.at(-1)?.usage;
+    const hasShrunk = !previous || contextTokens(usage) < COMPACTED_SHARE * contextTokens(previous);
+    const opensContext = after !== undefined || hasShrunk;
+    const startedAt = message.startedAt ?? usage.at;
+    exchanges.push({ usage, startedAt, sent: unsent.splice(0), reply: message, opensContext, after });
+    after = undefined;
+  }
+  return { isSubagent, exchanges, unsent, sideRequests, skippedLines };
+}
+
+/** Each request once, though resumed sessions and parents of subagents log it again. */
+export function distinctRequests(requests: Iterable<RequestUsage>): RequestUsage[] {
+  const byId = new Map<unknown, RequestUsage>();
+  for (const usage of requests) {
+    const known = byId.get(usage.id);
+    if (!known || totalTokens(usage) > totalTokens(known)) byId.set(usage.id ?? usage, usage);
+  }
+  return [...byId.values()];
+}
+
+export function requestsOf(thread: Thread): RequestUsage[] {
+  return [...thread.exchanges.map(({ usage }) => usage), ...thread.sideRequests];
+}
