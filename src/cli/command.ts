@@ -4,10 +4,11 @@ import { openRuntime, type Runtime } from '../config/runtime.ts';
 import type { Settings } from '../config/schema.ts';
 import type { HostTable } from '../core/host.ts';
 import { UserError } from '../core/user-error.ts';
+import type { SessionRuntime, TranscriptReader } from '../sessions/reader.ts';
 
 export interface CliContext extends BaseContext {
   cwd: string;
-  hosts: HostTable<Runtime>;
+  hosts: HostTable<Runtime, TranscriptReader>;
 }
 
 /** The headings of `spillway --help`, in order. */
@@ -29,6 +30,11 @@ export abstract class SpillwayCommand extends Command<CliContext> {
     const runtime = openRuntime(this.context.cwd, this.context.env, overrides);
     for (const warning of runtime.warnings) this.context.stderr.write(`${warning}\n`);
     return runtime;
+  }
+
+  /** For a command that reads sessions. */
+  protected async withReader(runtime: Runtime, host: string = 'claude-code'): Promise<SessionRuntime> {
+    return { ...runtime, reader: (await this.context.hosts[host]?.transcript?.())?.reader };
   }
 
   protected print(text: string): void {

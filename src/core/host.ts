@@ -36,10 +36,12 @@ export interface HostSetup {
   check(context: SetupContext): Finding[] | Promise<Finding[]>;
 }
 
-interface HostRow<Runtime> {
+interface HostRow<Runtime, Reader> {
   setup(): Promise<{ setup: HostSetup }>;
   /** For a host that runs us as a command hook. */
   codec?(): Promise<{ decode: Decoder<Runtime> }>;
+  /** For a host whose transcripts we can read. */
+  transcript?(): Promise<{ reader: Reader }>;
 }
 
-export type HostTable<Runtime> = Readonly<Record<string, HostRow<Runtime>>>;
+export type HostTable<Runtime, Reader = unknown> = Readonly<Record<string, HostRow<Runtime, Reader>>>;

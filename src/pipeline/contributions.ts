@@ -1,20 +1,20 @@
-import type { Runtime } from '../config/runtime.ts';
 import type { FeatureHandler } from '../core/contribution.ts';
 import { type Decision, PASS } from '../core/decisions.ts';
 import type { LifecycleEvent, PromptEvent } from '../core/events.ts';
 import { estimateTokens } from '../core/token-estimate.ts';
+import type { SessionRuntime } from '../sessions/reader.ts';
 import { despiteFaults, recordFault } from '../store/faults.ts';
 import { recordInLedger } from '../store/ledger.ts';
 
 const SEPARATOR = '\n\n';
 
 /** The features that answer one kind of event, by name, in the order in which they are served. */
-export type Handlers<Event> = Record<string, FeatureHandler<Event, Runtime>>;
+export type Handlers<Event> = Record<string, FeatureHandler<Event, SessionRuntime>>;
 
 /** Asks each feature in turn, within the host's one cap, and charges what they add. One that fails silences only itself. */
 export function gatherContributions<Event extends PromptEvent | LifecycleEvent>(
   event: Event,
-  runtime: Runtime,
+  runtime: SessionRuntime,
   handlers: Handlers<Event>,
 ): Decision {
   const texts: string[] = [];

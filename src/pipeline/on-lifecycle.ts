@@ -1,8 +1,8 @@
 import { pruneIfDue } from '../artifacts/prune.ts';
 import { noteSessionActive, noteSessionEnded } from '../artifacts/session-life.ts';
-import type { Runtime } from '../config/runtime.ts';
 import { type Decision, PASS } from '../core/decisions.ts';
 import type { LifecycleEvent } from '../core/events.ts';
+import type { SessionRuntime } from '../sessions/reader.ts';
 import { despiteFaults } from '../store/faults.ts';
 import { recordInLedger } from '../store/ledger.ts';
 import { gatherContributions, type Handlers } from './contributions.ts';
@@ -11,7 +11,7 @@ import { isHeldOut } from './gate.ts';
 /** Records which sessions are live, and gathers what the features have to add. */
 export function onLifecycle<Event extends LifecycleEvent>(
   event: Event,
-  runtime: Runtime,
+  runtime: SessionRuntime,
   handlers: Handlers<Event>,
 ): Decision {
   const { home, now } = runtime;

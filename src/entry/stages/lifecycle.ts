@@ -12,6 +12,7 @@ import type { LifecycleEvent } from '../../core/events.ts';
 import { handle as giveCriticalMemories } from '../../memory/on/session-start.ts';
 import type { Handlers } from '../../pipeline/contributions.ts';
 import { onLifecycle } from '../../pipeline/on-lifecycle.ts';
+import { withReader } from './with-reader.ts';
 
 type EventsByKind = { [Event in LifecycleEvent as Event['kind']]: Event };
 
@@ -35,7 +36,7 @@ const HANDLERS: { [Kind in keyof EventsByKind]: Handlers<EventsByKind[Kind]> } =
 };
 
 function dispatch<Kind extends keyof EventsByKind>(kind: Kind, event: EventsByKind[Kind], runtime: Runtime): Decision {
-  return onLifecycle(event, runtime, HANDLERS[kind]);
+  return onLifecycle(event, withReader(runtime, event.origin.host), HANDLERS[kind]);
 }
 
 /**

@@ -6,6 +6,7 @@ import type { PromptEvent } from '../../core/events.ts';
 import { handle as recall } from '../../memory/on/prompt.ts';
 import type { Handlers } from '../../pipeline/contributions.ts';
 import { onPrompt } from '../../pipeline/on-prompt.ts';
+import { withReader } from './with-reader.ts';
 
 /** They share one allowance of characters, and are served in this order. A key names its handler in a fault. */
 const HANDLERS: Handlers<PromptEvent> = {
@@ -15,5 +16,5 @@ const HANDLERS: Handlers<PromptEvent> = {
 };
 
 export function promptStage(event: PromptEvent, runtime: Runtime): Decision {
-  return onPrompt(event, runtime, HANDLERS);
+  return onPrompt(event, withReader(runtime, event.origin.host), HANDLERS);
 }

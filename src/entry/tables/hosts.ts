@@ -1,11 +1,13 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { HostTable } from '../../core/host.ts';
+import type { TranscriptReader } from '../../sessions/reader.ts';
 
 /** Every host, by the name that users type. A part is loaded when it is first asked for. */
-export const HOSTS: HostTable<Runtime> = {
+export const HOSTS: HostTable<Runtime, TranscriptReader> = {
   'claude-code': {
     setup: () => import('../../hosts/claude-code/setup.ts'),
     codec: () => import('../../hosts/claude-code/codec.ts'),
+    transcript: () => import('../../hosts/claude-code/transcript.ts'),
   },
   codex: {
     setup: () => import('../../hosts/codex/setup.ts'),

@@ -23,10 +23,14 @@ export interface Tree {
   hasLinks: boolean;
 }
 
-/** A line whose parent is not in the file follows the line before it: losing a link must not lose the conversation. */
+/**
+ * A line whose parent is not in the file follows the line before it: losing a link must not lose the conversation. So
+ * does a line that a compaction wrote again under the same id, whatever it names.
+ */
 export function addNode(tree: Tree, row: Fields): TreeNode {
   const isBoundary = row.subtype === 'compact_boundary';
-  const named = tree.byUuid.get(row.parentUuid ?? row.logicalParentUuid);
+  const isRepeat = tree.byUuid.has(row.uuid);
+  const named = isRepeat ? undefined : tree.byUuid.get(row.parentUuid ?? row.logicalParentUuid);
   const isPrompt =
     row.type === 'user' &&
     !row.isMeta &&
@@ -35,7 +39,7 @@ export function addNode(tree: Tree, row: Fields): TreeNode {
   const previous = tree.nodes.at(-1);
   const node = {
     parent: named ?? previous,
-    isNewRoot: row.parentUuid === null && isPrompt && tree.hasLinks && !previous?.isBoundary,
+    isNewRoot: row.parentUuid === null && isPrompt && !isRepeat && tree.hasLinks && !previous?.isBoundary,
     isPrompt,
     isBoundary,
     canBeLeaf: isBoundary || row.type === 'user' || row.type === 'assistant',

@@ -13,8 +13,6 @@ interface Reading {
   /** The replies of the present context, by message id. */
   replies: Map<unknown, Message>;
   identities: Set<string>;
-  /** The ids of the lines so far. */
-  seen: Set<unknown>;
   compaction?: Message;
   /** No request has followed that compaction, so the client is still writing the rows that it kept. */
   isRebuilding: boolean;
@@ -26,10 +24,10 @@ interface Reading {
 }
 
 /** What a row has in common with its copy. A sweep writes rows again under new ids, and stubs take a new time too. */
-function identify({ role, text, at, calls, results, typed, endsGoal }: Message): string | undefined {
+function identify({ role, text, at, calls, results, typed, endsGoal, thinking }: Message): string | undefined {
   const callId = calls[0]?.id ?? results[0]?.callId;
   if (callId) return `${role} call ${callId}`;
-  const words = text || typed?.[0]?.text || endsGoal;
+  const words = text || typed?.[0]?.text || endsGoal || (thinking && 'thinking');
   return at === undefined || !words ? undefined : `${role} ${at} ${words}`;
 }
 
@@ -106,14 +104,17 @@ function followCompaction(reading: Reading, message: Message, isRebuilt: boolean
 }
 
 /** Gives the message that this line starts, if it starts one. */
-function addRow(reading: Reading, row: Fields, usage: RequestUsage | undefined): Message | undefined {
+function addRow(
+  reading: Reading,
+  row: Fields,
+  usage: RequestUsage | undefined,
+  isRepeat: boolean,
+): Message | undefined {
   const isHidden = isHiddenAndLasting(row);
   if (isHidden) hangHiddenRow(reading, row);
   const message = toMessage(row);
   if (!message) return undefined;
   const identity = identify(message);
-  const isRepeat = reading.seen.has(row.uuid);
-  if (isRepeat && !reading.isRebuilding) return undefined;
   if (isRepeat || (identity && reading.identities.has(identity) && (reading.isRebuilding || message.role === 'user')))
     message.isCopy = true;
   if (identity) reading.identities.add(identity);
@@ -128,22 +129,23 @@ export function readTranscript(path: string, fromByte: number = 0): Transcript {
   const isSubagent = basename(path).startsWith('agent-');
   const transcript: Transcript = { messages: [], isSubagent, sideRequests: [], listings: [], skippedLines: 0 };
   const reading: Reading = {
-    ...{ replies: new Map(), identities: new Set(), seen: new Set() },
+    ...{ replies: new Map(), identities: new Set() },
     ...{ isRebuilding: false, hasSummary: false, latestResults: [], latestAt: 0 },
   };
   const tree: Tree = { nodes: [], byUuid: new Map(), hasLinks: false };
   const listings = new Map<string, Listing>();
   for (const row of jsonRows(path, transcript, fromByte)) {
     const usage = usageOfRow(row);
+    const isRepeat = tree.byUuid.has(row.uuid);
+    if (isRepeat && !reading.isRebuilding) continue;
     transcript.cwd ??= asName(row.cwd);
     if (!isSubagent && usage?.sidechain) transcript.sideRequests.push(usage);
     if (!isSubagent && row.isSidechain === true) continue;
     for (const listing of listingsIn(asFields(row.attachment)))
       listings.set(`${listing.kind} ${listing.name}`, listing);
-    const message = addRow(reading, row, usage);
+    const message = addRow(reading, row, usage, isRepeat);
     if (message) transcript.messages.push(message);
     if (row.uuid || message) Object.assign(addNode(tree, row), message && { message, identity: identify(message) });
-    if (row.uuid) reading.seen.add(row.uuid);
     if (row.message || row.attachment) reading.latestAt = Math.max(reading.latestAt, asTime(row.timestamp) ?? 0);
   }
   markRewound(tree);
