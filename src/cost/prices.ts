@@ -1,14 +1,18 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { contextTokens, type RequestUsage, type TokenCounts } from '../core/usage.ts';
+import { ANTHROPIC_CACHE, type CacheRules, cacheRules } from './makers.ts';
+import { isRegionalName, plainModelName } from './model-name.ts';
 import builtIn from './prices.json';
 import { type PriceEntry, readPriceOverrides } from './prices-override.ts';
 
 /** Dollars per million tokens of each kind. */
-export type Rates = Record<keyof TokenCounts, number>;
+export type Rates = Record<Exclude<keyof TokenCounts, 'context'>, number>;
 
 export interface Price extends Rates {
   fastMultiplier: number;
+  /** For inference that is kept to one region. */
+  regionalMultiplier: number;
   /** Replaces the rates for a request whose context is larger than `aboveTokens`. */
   longContext?: Rates & { aboveTokens: number };
 }
@@ -16,79 +20,106 @@ export interface Price extends Rates {
 export interface Prices {
   /** When the built-in prices were last checked. */
   date: string;
-  /** By plain name, and by each other name that has been asked for. */
-  models: Map<string, Price | undefined>;
+  /** By plain name. */
+  models: Map<string, Price>;
+  /** What each name that has been asked for came to. */
+  resolved: Map<string, Price | undefined>;
 }
 
-export type PricedRequest = TokenCounts & Pick<RequestUsage, 'model'> & Partial<Pick<RequestUsage, 'fast' | 'costUsd'>>;
+export type PricedRequest = TokenCounts &
+  Pick<RequestUsage, 'model'> &
+  Partial<Pick<RequestUsage, 'fast' | 'regional' | 'costUsd'>>;
 
-const TOKEN_KINDS = ['input', 'output', 'cacheRead', 'cacheWrite5m', 'cacheWrite1h'] as const;
+const REGIONAL_MULTIPLIER = 1.1;
 
-function ratesOf({ input, output, cacheRead, cacheWrite5m, cacheWrite1h }: PriceEntry): Rates {
+function toRates({ input, output, cacheRead, cacheWrite5m, cacheWrite1h }: PriceEntry, cache: CacheRules): Rates {
   return {
     input,
     output,
-    cacheRead: cacheRead ?? input / 10,
-    cacheWrite5m: cacheWrite5m ?? input * 1.25,
-    cacheWrite1h: cacheWrite1h ?? input * 2,
+    cacheRead: cacheRead ?? input * cache.cacheRead,
+    cacheWrite5m: cacheWrite5m ?? input * cache.cacheWrite5m,
+    cacheWrite1h: cacheWrite1h ?? input * cache.cacheWrite1h,
   };
 }
 
-/** Drops what a cloud provider, a release date or a context size adds to a model's name. */
-function plainName(model: string): string {
-  return model
-    .toLowerCase()
-    .replace(/^.*[./](?=claude-)/, '')
-    .replace(/\[\w+\]$/, '')
-    .replace(/([-@]\d{8})?(-v\d+(:\d+)?)?(@\d{8}|-latest)?$/, '')
-    .replaceAll('.', '-')
-    .replace(/-0$/, '');
+function toPrice(entry: PriceEntry, cache: CacheRules, regionalMultiplier: number): Price {
+  const { fastMultiplier = 1, longContext } = entry;
+  return {
+    ...toRates(entry, cache),
+    fastMultiplier,
+    regionalMultiplier,
+    longContext: longContext && { ...toRates(longContext, cache), aboveTokens: longContext.aboveTokens },
+  };
 }
 
 export function priceOverridesPath(home: string): string {
   return join(home, 'prices.json');
 }
 
-/** The built-in prices, with the user's own laid over them. */
+/** The built-in prices, with the user's own laid over them. Those are what the user pays, in whatever region. */
 export function loadPrices(home: string): Prices {
   const path = priceOverridesPath(home);
-  const entries: [string, PriceEntry][] = [
-    ...Object.entries(builtIn.models),
-    ...Object.entries(existsSync(path) ? readPriceOverrides(path) : {}),
-  ];
-  const models = entries.map(([model, entry]): [string, Price] => [
-    plainName(model),
-    {
-      ...ratesOf(entry),
-      fastMultiplier: entry.fastMultiplier ?? 1,
-      longContext: entry.longContext && { ...ratesOf(entry.longContext), aboveTokens: entry.longContext.aboveTokens },
-    },
-  ]);
-  return { date: builtIn.date, models: new Map(models) };
+  const models = new Map<string, Price>();
+  for (const [model, entry] of Object.entries(builtIn.models))
+    models.set(plainModelName(model), toPrice(entry, cacheRules(model), REGIONAL_MULTIPLIER));
+  for (const [model, entry] of Object.entries(existsSync(path) ? readPriceOverrides(path) : {}))
+    models.set(plainModelName(model), toPrice(entry, ANTHROPIC_CACHE, 1));
+  return { date: builtIn.date, models, resolved: new Map() };
 }
 
 /** Undefined for a model we have no price for. Callers must say so, not count it as free. */
-export function priceOf(prices: Prices, model: string): Price | undefined {
-  if (!prices.models.has(model)) prices.models.set(model, prices.models.get(plainName(model)));
-  return prices.models.get(model);
+export function priceOf({ models, resolved }: Prices, model: string): Price | undefined {
+  if (!resolved.has(model)) resolved.set(model, models.get(plainModelName(model)));
+  return resolved.get(model);
 }
 
-/** The rates that one request paid, given its model, its size and its speed. */
+function ratesPaid(price: Price, request: PricedRequest): Rates {
+  const { longContext, fastMultiplier, regionalMultiplier } = price;
+  const rates = longContext && contextTokens(request) > longContext.aboveTokens ? longContext : price;
+  const isRegional = request.regional || isRegionalName(request.model);
+  const factor = (request.fast ? fastMultiplier : 1) * (isRegional ? regionalMultiplier : 1);
+  return {
+    input: rates.input * factor,
+    output: rates.output * factor,
+    cacheRead: rates.cacheRead * factor,
+    cacheWrite5m: rates.cacheWrite5m * factor,
+    cacheWrite1h: rates.cacheWrite1h * factor,
+  };
+}
+
+/** The rates that one request paid, given its model, its size, its speed and its region. */
 export function ratesFor(prices: Prices, request: PricedRequest): Rates | undefined {
   const price = priceOf(prices, request.model);
-  if (!price) return undefined;
-  const { longContext } = price;
-  const rates = longContext && contextTokens(request) > longContext.aboveTokens ? longContext : price;
-  if (!request.fast) return rates;
-  return Object.fromEntries(TOKEN_KINDS.map((kind) => [kind, rates[kind] * price.fastMultiplier])) as Rates;
+  return price && ratesPaid(price, request);
+}
+
+/**
+ * Rates to decide by. A model with no price takes those of the newest of its family, or of a common model: a decision
+ * rests on the ratios between the rates, which change little. A sum of money made from them must be called an estimate.
+ */
+export function likelyRates(prices: Prices, request: PricedRequest): Rates & { isEstimate: boolean } {
+  const known = ratesFor(prices, request);
+  if (known) return { ...known, isEstimate: false };
+  const name = plainModelName(request.model);
+  const relative = Object.entries(builtIn.families).find(([word]) => name.includes(word))?.[1];
+  const price = priceOf(prices, relative ?? '') ?? toPrice(builtIn.commonModel, cacheRules(name), REGIONAL_MULTIPLIER);
+  return { ...ratesPaid(price, request), isEstimate: true };
+}
+
+export function costAt(rates: Rates, tokens: TokenCounts): number {
+  const writes = tokens.cacheWrite5m * rates.cacheWrite5m + tokens.cacheWrite1h * rates.cacheWrite1h;
+  const context = tokens.input * rates.input + tokens.cacheRead * rates.cacheRead + writes;
+  return (context + tokens.output * rates.output) / 1e6;
 }
 
 /** A request's cost in dollars, or undefined when its model has no price. */
 export function costOf(prices: Prices, request: PricedRequest): number | undefined {
   if (request.costUsd !== undefined) return request.costUsd;
   const rates = ratesFor(prices, request);
-  if (!rates) return undefined;
-  const writes = request.cacheWrite5m * rates.cacheWrite5m + request.cacheWrite1h * rates.cacheWrite1h;
-  const context = request.input * rates.input + request.cacheRead * rates.cacheRead + writes;
-  return (context + request.output * rates.output) / 1e6;
+  return rates && costAt(rates, request);
+}
+
+/** The same to decide by, which is an estimate where `costOf` gives nothing. */
+export function likelyCost(prices: Prices, request: PricedRequest): number {
+  return request.costUsd ?? costAt(likelyRates(prices, request), request);
 }

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import type { Runtime } from '../config/runtime.ts';
 import type { RequestUsage } from '../core/usage.ts';
 import type { Message } from './message.ts';
@@ -26,6 +27,12 @@ export interface Transcript {
   skippedLines: number;
 }
 
+/** One of these changes whenever the transcript does. */
+export interface TranscriptStats {
+  size: number;
+  mtimeMs: number;
+}
+
 /** How a host finds and parses its own transcripts. Each exports one as `reader` from `src/hosts/<name>/transcript.ts`. */
 export interface TranscriptReader {
   host: string;
@@ -35,6 +42,8 @@ export interface TranscriptReader {
   find(folders: readonly string[], onUnreadable?: (folder: string) => void): string[];
   /** Torn lines and unknown rows are passed over. With `fromByte`, a reader may leave out what lies before it. */
   read(path: string, fromByte?: number): Transcript;
+  /** For a host whose transcripts are not files of their own. */
+  stats?(path: string): TranscriptStats | undefined;
   /** The context after the last reply, without reading the whole transcript. It is 0 when unknown or just compacted. */
   contextSize?(path: string): number;
 }
@@ -42,6 +51,12 @@ export interface TranscriptReader {
 /** What the features that read sessions are given. `reader` is that of the host in hand, if it has one. */
 export interface SessionRuntime extends Runtime {
   reader: TranscriptReader | undefined;
+}
+
+/** Undefined where the path names no transcript. */
+export function transcriptStats(reader: TranscriptReader, path: string): TranscriptStats | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats?.isFile() ? stats : reader.stats?.(path);
 }
 
 export function findTranscripts(reader: TranscriptReader, env: NodeJS.ProcessEnv): string[] {

@@ -1,7 +1,8 @@
-import { contextTokens, type RequestUsage, totalTokens } from '../core/usage.ts';
+import { contextTokens, type RequestUsage } from '../core/usage.ts';
 import { hasContent } from './conversation.ts';
 import type { Message } from './message.ts';
 import type { Transcript } from './reader.ts';
+import { requestsIn, toRequestSet } from './request-set.ts';
 
 /** A context that falls below this share of the one before was compacted, whether or not the transcript says so. */
 const COMPACTED_SHARE = 0.6;
@@ -53,12 +54,7 @@ export function toThread({ messages, isSubagent, sideRequests, skippedLines }: T
 
 /** Each request once, though resumed sessions and parents of subagents log it again. */
 export function distinctRequests(requests: Iterable<RequestUsage>): RequestUsage[] {
-  const byId = new Map<unknown, RequestUsage>();
-  for (const usage of requests) {
-    const known = byId.get(usage.id);
-    if (!known || totalTokens(usage) > totalTokens(known)) byId.set(usage.id ?? usage, usage);
-  }
-  return [...byId.values()];
+  return requestsIn(toRequestSet(requests));
 }
 
 export function requestsOf(thread: Thread): RequestUsage[] {

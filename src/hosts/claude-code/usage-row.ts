@@ -1,51 +1,65 @@
-import type { RequestUsage } from '../../core/usage.ts';
+import { promptTokens, type RequestUsage, type TokenCounts } from '../../core/usage.ts';
+import { asCount, asFields, asList, asName, asTime, type Fields } from '../../sessions/fields.ts';
 
 /** The model named on replies that the client made up itself, such as error messages. */
 export const NO_MODEL = '<synthetic>';
-const YEAR_10000_MS = Date.UTC(10_000, 0);
 
-// Read field by field and not by a schema, which would take longer than parsing the row did.
-interface Row {
-  sessionId?: unknown;
-  requestId?: unknown;
-  timestamp?: unknown;
-  isSidechain?: unknown;
-  costUSD?: unknown;
-  message?: {
-    id?: unknown;
-    model?: unknown;
-    usage?: Record<string, unknown> & { cache_creation?: Record<string, unknown> };
+function toCounts(usage: Fields): TokenCounts {
+  const tiers = asFields(usage.cache_creation);
+  const cacheWrite1h = asCount(tiers.ephemeral_1h_input_tokens);
+  const otherWrites = asCount(usage.cache_creation_input_tokens) - cacheWrite1h;
+  return {
+    input: asCount(usage.input_tokens),
+    output: asCount(usage.output_tokens),
+    cacheRead: asCount(usage.cache_read_input_tokens),
+    cacheWrite5m: Math.max(otherWrites, asCount(tiers.ephemeral_5m_input_tokens)),
+    cacheWrite1h,
   };
-  /** Some clients copy a subagent's replies into the parent's `progress` rows. */
-  data?: { message?: Row };
 }
 
-const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value !== '' ? value : undefined);
-const countOf = (value: unknown): number => (typeof value === 'number' && value > 0 && value < 2 ** 53 ? value : 0);
-
-/** The usage in one parsed transcript row, if it has any. */
-export function usageOfRow(row: unknown): RequestUsage | undefined {
-  const outer = row as Row | null | undefined;
-  const reply = outer?.message?.usage ? outer : outer?.data?.message;
-  const { id, model, usage } = reply?.message ?? {};
-  if (!outer || !reply || !usage || typeof usage !== 'object' || model === NO_MODEL) return undefined;
-  const at = Date.parse(textOf(reply.timestamp ?? outer.timestamp) ?? '');
-  if (!(at >= 0 && at < YEAR_10000_MS)) return undefined;
-  const cacheWrite1h = countOf(usage.cache_creation?.ephemeral_1h_input_tokens);
-  const otherWrites = countOf(usage.cache_creation_input_tokens) - cacheWrite1h;
-  return {
-    id: textOf(id),
-    requestId: textOf(reply.requestId),
+/**
+ * The requests that one transcript row accounts for: its reply's, then one for each advisor that the reply consulted.
+ * The reply's own counts add up its passes over the context, and leave out the advisors.
+ */
+export function requestsInRow(row: Fields): RequestUsage[] {
+  // Some clients copy a subagent's replies into the parent's `progress` rows.
+  const reply = asFields(row.message).usage ? row : asFields(asFields(row.data).message);
+  const { id, model, usage: given } = asFields(reply.message);
+  const at = given && typeof given === 'object' ? asTime(reply.timestamp ?? row.timestamp) : undefined;
+  if (at === undefined || model === NO_MODEL) return [];
+  const usage = asFields(given);
+  const { input, output, cacheRead, cacheWrite5m, cacheWrite1h } = toCounts(usage);
+  const own: RequestUsage = {
+    id: asName(id),
+    requestId: asName(reply.requestId),
     at,
-    model: textOf(model) ?? 'unknown',
-    input: countOf(usage.input_tokens),
-    output: countOf(usage.output_tokens),
-    cacheRead: countOf(usage.cache_read_input_tokens),
-    cacheWrite5m: Math.max(otherWrites, countOf(usage.cache_creation?.ephemeral_5m_input_tokens)),
+    model: asName(model) ?? 'unknown',
+    input,
+    output,
+    cacheRead,
+    cacheWrite5m,
     cacheWrite1h,
     fast: usage.speed === 'fast',
-    sidechain: reply !== outer || outer.isSidechain === true,
-    session: textOf(outer.sessionId),
-    costUsd: countOf(reply.costUSD) || undefined,
+    regional: usage.inference_geo === 'us',
+    sidechain: reply !== row || row.isSidechain === true,
+    session: asName(row.sessionId),
+    branch: asName(row.gitBranch),
+    costUsd: asCount(reply.costUSD) || undefined,
   };
+  if (asList(usage.iterations).length < 2) return [own];
+  const legs = asList(usage.iterations).map(asFields);
+  const isAdvisor = ({ type }: Fields): boolean => type === 'advisor_message';
+  const advisors = legs.filter(isAdvisor).map((leg, place) => ({
+    ...own,
+    ...toCounts(leg),
+    id: own.id && `${own.id} advisor ${place}`,
+    model: asName(leg.model) ?? own.model,
+    ...{ fast: false, sidechain: true, agent: 'advisor', costUsd: undefined },
+  }));
+  const context = promptTokens(toCounts(legs.findLast((leg) => !isAdvisor(leg)) ?? usage));
+  return [{ ...own, context: context || undefined }, ...advisors];
+}
+
+export function usageOfRow(row: unknown): RequestUsage | undefined {
+  return requestsInRow(asFields(row))[0];
 }

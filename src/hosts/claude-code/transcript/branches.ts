@@ -1,4 +1,4 @@
-import { asFields, type Fields } from '../../../sessions/fields.ts';
+import { asFields, asTime, type Fields } from '../../../sessions/fields.ts';
 import type { Message } from '../../../sessions/message.ts';
 import { contentBlocks } from './row.ts';
 
@@ -27,7 +27,7 @@ export interface Tree {
  * A line whose parent is not in the file follows the line before it: losing a link must not lose the conversation. So
  * does a line that a compaction wrote again under the same id, whatever it names.
  */
-export function addNode(tree: Tree, row: Fields): TreeNode {
+export function addNode(tree: Tree, row: Fields, latestAt: number): TreeNode {
   const isBoundary = row.subtype === 'compact_boundary';
   const isRepeat = tree.byUuid.has(row.uuid);
   const named = isRepeat ? undefined : tree.byUuid.get(row.parentUuid ?? row.logicalParentUuid);
@@ -36,10 +36,11 @@ export function addNode(tree: Tree, row: Fields): TreeNode {
     !row.isMeta &&
     !row.isCompactSummary &&
     !contentBlocks(asFields(row.message).content).some(({ type }) => type === 'tool_result');
+  const isWrittenAgain = isRepeat || (asTime(row.timestamp) ?? latestAt) < latestAt;
   const previous = tree.nodes.at(-1);
   const node = {
     parent: named ?? previous,
-    isNewRoot: row.parentUuid === null && isPrompt && !isRepeat && tree.hasLinks && !previous?.isBoundary,
+    isNewRoot: row.parentUuid === null && isPrompt && !isWrittenAgain && tree.hasLinks && !previous?.isBoundary,
     isPrompt,
     isBoundary,
     canBeLeaf: isBoundary || row.type === 'user' || row.type === 'assistant',

@@ -2,9 +2,10 @@ import { basename } from 'node:path';
 import { contextTokens, type RequestUsage, totalTokens } from '../../../core/usage.ts';
 import { hasContent } from '../../../sessions/conversation.ts';
 import { asFields, asName, asText, asTime, type Fields, jsonRows } from '../../../sessions/fields.ts';
-import { type CallResult, joinTexts, type Message } from '../../../sessions/message.ts';
+import { type CallResult, emptyMessage, joinTexts, type Message } from '../../../sessions/message.ts';
 import type { Listing, Transcript } from '../../../sessions/reader.ts';
-import { NO_MODEL, usageOfRow } from '../usage-row.ts';
+import { isSameReply } from '../../../sessions/request-set.ts';
+import { NO_MODEL, requestsInRow } from '../usage-row.ts';
 import { addNode, markRewound, type Tree } from './branches.ts';
 import { listingsIn } from './listings.ts';
 import { contentBlocks, isHiddenAndLasting, toMessage } from './row.ts';
@@ -43,13 +44,6 @@ function hangHiddenRow({ latestResults, latestPart, compaction }: Reading, row: 
     compaction.restoredFiles = [...(compaction.restoredFiles ?? []), filename];
 }
 
-/** A gateway may give every reply one id. Then only the size of the context tells two requests apart. */
-function isSameRequest(held: RequestUsage | undefined, usage: RequestUsage | undefined): boolean {
-  if (!held || !usage) return true;
-  if (held.requestId && usage.requestId) return held.requestId === usage.requestId;
-  return usage.id?.startsWith('msg_') || contextTokens(held) === contextTokens(usage);
-}
-
 function extendReply(reply: Message, { text, calls, thinking, usage }: Message): void {
   reply.text = joinTexts([reply.text, text]);
   reply.calls.push(...calls);
@@ -67,7 +61,7 @@ function addReplyRow(
   reading: Reading,
   row: Fields,
   part: Message,
-  usage: RequestUsage | undefined,
+  { usage, isKnown }: { usage?: RequestUsage; isKnown: boolean },
 ): Message | undefined {
   const { id, model, content } = asFields(row.message);
   // The client's own notices name no model, and nor do the replies that a sweep rebuilt.
@@ -82,8 +76,9 @@ function addReplyRow(
     reading.isRebuilding = false;
   }
   const held = reading.replies.get(id);
-  const reply = held && isSameRequest(held.usage, part.usage) ? held : part;
-  if (reply !== part) extendReply(reply, part);
+  const reply = held && (!held.usage || !part.usage || isSameReply(held.usage, part.usage)) ? held : part;
+  if (reply !== part)
+    extendReply(reply, isKnown && !part.isCopy ? { ...emptyMessage('assistant'), usage: part.usage } : part);
   else if (id) reading.replies.set(id, part);
   reading.latestResults = [];
   reading.latestPart = part.thinking || !row.uuid ? undefined : { reply, id: asText(row.uuid) };
@@ -115,10 +110,10 @@ function addRow(
   const message = toMessage(row);
   if (!message) return undefined;
   const identity = identify(message);
-  if (isRepeat || (identity && reading.identities.has(identity) && (reading.isRebuilding || message.role === 'user')))
-    message.isCopy = true;
+  const isKnown = identity !== undefined && reading.identities.has(identity);
+  if (isRepeat || (isKnown && (reading.isRebuilding || message.role === 'user'))) message.isCopy = true;
   if (identity) reading.identities.add(identity);
-  const started = message.role === 'assistant' ? addReplyRow(reading, row, message, usage) : message;
+  const started = message.role === 'assistant' ? addReplyRow(reading, row, message, { usage, isKnown }) : message;
   if (row.type === 'user' && !isHidden)
     Object.assign(reading, { latestResults: message.results, latestPart: undefined });
   if (started) followCompaction(reading, started, asFields(row.message).model === NO_MODEL);
@@ -135,17 +130,19 @@ export function readTranscript(path: string, fromByte: number = 0): Transcript {
   const tree: Tree = { nodes: [], byUuid: new Map(), hasLinks: false };
   const listings = new Map<string, Listing>();
   for (const row of jsonRows(path, transcript, fromByte)) {
-    const usage = usageOfRow(row);
+    const [usage, ...advisors] = requestsInRow(row);
     const isRepeat = tree.byUuid.has(row.uuid);
     if (isRepeat && !reading.isRebuilding) continue;
     transcript.cwd ??= asName(row.cwd);
+    transcript.sideRequests.push(...advisors);
     if (!isSubagent && usage?.sidechain) transcript.sideRequests.push(usage);
     if (!isSubagent && row.isSidechain === true) continue;
     for (const listing of listingsIn(asFields(row.attachment)))
       listings.set(`${listing.kind} ${listing.name}`, listing);
     const message = addRow(reading, row, usage, isRepeat);
     if (message) transcript.messages.push(message);
-    if (row.uuid || message) Object.assign(addNode(tree, row), message && { message, identity: identify(message) });
+    if (row.uuid || message)
+      Object.assign(addNode(tree, row, reading.latestAt), message && { message, identity: identify(message) });
     if (row.message || row.attachment) reading.latestAt = Math.max(reading.latestAt, asTime(row.timestamp) ?? 0);
   }
   markRewound(tree);

@@ -1,0 +1,29 @@
+import { HOUR_MS, MINUTE_MS } from '../core/time.ts';
+
+/** How one maker's prompt cache works. Prices are multiples of the input price, for a model that names none of its own. */
+export interface CacheRules {
+  cacheRead: number;
+  cacheWrite5m: number;
+  cacheWrite1h: number;
+  /** How long an entry outlives its last use. Only Anthropic promises a time; the others' are their usual least. */
+  lifetimeMs: number;
+  /** The same for the dearer tier, where there is one. */
+  longLifetimeMs?: number;
+  /** The maker caches by itself and reports no writes, so uncached input is what a write is elsewhere. */
+  isAutomatic: boolean;
+}
+
+export const ANTHROPIC_CACHE: CacheRules = {
+  ...{ cacheRead: 0.1, cacheWrite5m: 1.25, cacheWrite1h: 2 },
+  ...{ lifetimeMs: 5 * MINUTE_MS, longLifetimeMs: HOUR_MS, isAutomatic: false },
+};
+
+/** OpenAI's and Google's: a write costs no more than plain input. */
+const AUTOMATIC_CACHE: CacheRules = {
+  ...{ cacheRead: 0.1, cacheWrite5m: 1, cacheWrite1h: 1 },
+  ...{ lifetimeMs: 5 * MINUTE_MS, isAutomatic: true },
+};
+
+export function cacheRules(model: string): CacheRules {
+  return /(?:^|[./:])(?:gpt-|o\d|codex-|gemini-)/i.test(model) ? AUTOMATIC_CACHE : ANTHROPIC_CACHE;
+}

@@ -1,0 +1,95 @@
+import { MINUTE_MS } from '../core/time.ts';
+import { promptTokens, type RequestUsage, totalTokens } from '../core/usage.ts';
+
+/** Each request once, however many rows and transcripts log it. Nearly every key holds one request. */
+export type RequestSet<Usage extends RequestUsage = RequestUsage> = Map<unknown, Usage[]>;
+
+/** An id shorter than this is not random, and may be the one that a gateway gives to every reply. */
+const MIN_UNIQUE_ID_CHARS = 16;
+const LONGEST_REPLY_MS = 10 * MINUTE_MS;
+
+const mayRepeat = ({ id = '' }: RequestUsage): boolean => id.length < MIN_UNIQUE_ID_CHARS;
+
+/** Whether two rows of one agent that share a message id are parts of one reply. */
+export function isSameReply(a: RequestUsage, b: RequestUsage): boolean {
+  if (a.requestId && b.requestId) return a.requestId === b.requestId;
+  if (a.requestId || b.requestId) return true;
+  const isSameSize = promptTokens(a) === promptTokens(b);
+  // A resumed session copies a reply with its time and its size.
+  if (a.session !== b.session) return isSameSize && Math.abs(a.at - b.at) < (mayRepeat(a) ? 1 : LONGEST_REPLY_MS);
+  return isSameSize || !mayRepeat(a);
+}
+
+/** A side question replays its parent's reply under a new request id. */
+function isSameRequest(a: RequestUsage, b: RequestUsage): boolean {
+  return isSameReply(a, b) || ((a.sidechain || b.sidechain) && Boolean(a.requestId && b.requestId));
+}
+
+const detail = ({ fast, regional, context, agent, branch }: RequestUsage): number =>
+  [fast, regional, context, agent, branch].filter(Boolean).length;
+
+/** A reply is logged while it streams, so the row with the most tokens is the final one. */
+function isBetterRecord(candidate: RequestUsage, held: RequestUsage): boolean {
+  const parentLead = Number(held.sidechain) - Number(candidate.sidechain);
+  const isReplay = Boolean(candidate.requestId && held.requestId) && candidate.requestId !== held.requestId;
+  const lead =
+    (isReplay && parentLead) ||
+    totalTokens(candidate) - totalTokens(held) ||
+    Number(candidate.fast) - Number(held.fast) ||
+    parentLead ||
+    detail(candidate) - detail(held) ||
+    held.at - candidate.at;
+  return lead > 0;
+}
+
+/** Requests that only their size tells apart are filed under it, so that finding one stays quick. */
+const sizedKey = (usage: RequestUsage): string => `${usage.id} ${promptTokens(usage)}`;
+
+function locate<Usage extends RequestUsage>(
+  set: RequestSet<Usage>,
+  usage: RequestUsage,
+): [Usage[], number] | undefined {
+  for (const key of mayRepeat(usage) ? [usage.id, sizedKey(usage)] : [usage.id]) {
+    const namesakes = set.get(key);
+    const place = namesakes?.findLastIndex((other) => isSameRequest(other, usage)) ?? -1;
+    if (namesakes && place >= 0) return [namesakes, place];
+  }
+  return undefined;
+}
+
+/** The set's record of the request that a row is about. */
+export function findRequest<Usage extends RequestUsage>(
+  set: RequestSet<Usage>,
+  usage: RequestUsage,
+): Usage | undefined {
+  const [namesakes, place = 0] = locate(set, usage) ?? [];
+  return namesakes?.[place];
+}
+
+/** Keeps the best record of each request, and says what this one was. Adding a record with an id twice changes nothing. */
+export function addRequest<Usage extends RequestUsage>(
+  set: RequestSet<Usage>,
+  usage: Usage,
+): 'new' | 'better' | 'known' {
+  const [namesakes, place = 0] = locate(set, usage) ?? [];
+  const held = namesakes?.[place];
+  if (namesakes && held) {
+    if (!isBetterRecord(usage, held)) return 'known';
+    namesakes[place] = usage;
+    return 'better';
+  }
+  const key = usage.id === undefined ? usage : mayRepeat(usage) && !usage.requestId ? sizedKey(usage) : usage.id;
+  if (!set.get(key)?.push(usage)) set.set(key, [usage]);
+  return 'new';
+}
+
+export function toRequestSet<Usage extends RequestUsage>(requests: Iterable<Usage>): RequestSet<Usage> {
+  const set: RequestSet<Usage> = new Map();
+  for (const usage of requests) addRequest(set, usage);
+  return set;
+}
+
+/** Oldest first. */
+export function requestsIn<Usage extends RequestUsage>(set: RequestSet<Usage>): Usage[] {
+  return [...set.values()].flat().sort((a, b) => a.at - b.at);
+}
