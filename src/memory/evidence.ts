@@ -2,13 +2,13 @@ import { matcherOf, STRENGTH } from '../search/matcher.ts';
 import { PASSAGE_CHARS } from '../search/passages.ts';
 import { stemOf } from '../search/stem.ts';
 import type { Term } from '../search/terms.ts';
+import { type ItemPassages, itemPassages } from './item-passages.ts';
 import type { Item } from './items.ts';
-import { type Shelf, shelfOf } from './shelf.ts';
-import { isSpecific, tellingOf, wordsAlike } from './vocabulary.ts';
+import { isSpecific, termWeight, wordsAlike } from './vocabulary.ts';
 
 export interface Evidence {
   item: Item;
-  /** About 1 for one telling word that is all the prompt is about. */
+  /** About 1 for one distinctive word that is all the prompt is about. */
   confidence: number;
   /** Where in the matched text the prompt's words gather. */
   offset: number;
@@ -16,8 +16,8 @@ export interface Evidence {
 
 /** What a word's own weight is multiplied by, for where and how an item holds it. */
 const BOOST = { inLabel: 1.5, wholeLabel: 1.7, properName: 1.7, otherWord: 0.85 };
-/** Below this weight a shared word is no witness to the subject. */
-const MIN_WITNESS_WEIGHT = 0.2;
+/** Below this weight a shared word says nothing about the subject. */
+const MIN_COUNTED_WEIGHT = 0.2;
 /** One shared word is often chance, so it counts for less, and the rest of the prompt counts more against it. */
 const LONE_WORD = { share: 0.65, coveragePower: 0.9 };
 const SEVERAL_WORDS = { share: 1, coveragePower: 0.25 };
@@ -30,7 +30,7 @@ const LENGTH_DISCOUNT = 0.08;
 interface Clue {
   isWord: boolean;
   /** How much it says by itself. */
-  telling: number;
+  ownWeight: number;
   /** For each passage, how much it says there. */
   weights: Map<number, number>;
 }
@@ -50,49 +50,51 @@ function isProperName(text: string, word: string): boolean {
   );
 }
 
-function weightAt(at: number, form: Term, telling: number, shelf: Shelf, item: Item): number {
-  if (at === shelf.firsts[shelf.lines[at] ?? 0]) {
-    return isLabel(item, form) ? Math.sqrt(telling) * BOOST.wholeLabel : telling * BOOST.inLabel;
+function weightAt(at: number, form: Term, ownWeight: number, all: ItemPassages, item: Item): number {
+  if (at === all.firsts[all.lines[at] ?? 0]) {
+    return isLabel(item, form) ? Math.sqrt(ownWeight) * BOOST.wholeLabel : ownWeight * BOOST.inLabel;
   }
-  const passage = shelf.text.slice(shelf.starts[at], shelf.starts[at + 1]);
-  return isSpecific(telling) && isProperName(passage, form.words.join(' ')) ? telling * BOOST.properName : telling;
+  const passage = all.text.slice(all.starts[at], all.starts[at + 1]);
+  return isSpecific(ownWeight) && isProperName(passage, form.words.join(' '))
+    ? ownWeight * BOOST.properName
+    : ownWeight;
 }
 
-function clueOf(term: Term, shelf: Shelf, items: readonly Item[]): Clue {
-  const telling = tellingOf(term);
+function clueOf(term: Term, all: ItemPassages, items: readonly Item[]): Clue {
+  const ownWeight = termWeight(term);
   const weights = new Map<number, number>();
   for (const form of [term, ...wordsAlike(term)]) {
-    if (!form.words.every((word) => shelf.lowerCase.includes(stemOf(word)))) continue;
-    for (const [at, strength] of matcherOf(form)(shelf)) {
-      const item = items[shelf.lines[at] ?? 0];
+    if (!form.words.every((word) => all.lowerCase.includes(stemOf(word)))) continue;
+    for (const [at, strength] of matcherOf(form)(all)) {
+      const item = items[all.lines[at] ?? 0];
       if (!item || strength < STRENGTH.otherForm || weights.has(at)) continue;
-      weights.set(at, weightAt(at, form, telling, shelf, item) * (form === term ? 1 : BOOST.otherWord));
+      weights.set(at, weightAt(at, form, ownWeight, all, item) * (form === term ? 1 : BOOST.otherWord));
     }
   }
-  return { isWord: term.words.length === 1, telling, weights };
+  return { isWord: term.words.length === 1, ownWeight, weights };
 }
 
 /** How sure the clues in some passages of one item make us. */
 function confidenceIn(passages: readonly number[], clues: readonly Clue[]): number {
-  let [shared, unshared, witnesses] = [0, 0, 0];
-  for (const { isWord, telling, weights } of clues) {
+  let [shared, unshared, sharedWords] = [0, 0, 0];
+  for (const { isWord, ownWeight, weights } of clues) {
     const weight = Math.max(...passages.map((at) => weights.get(at) ?? 0));
     shared += weight;
-    if (isWord && weight === 0) unshared += Math.min(telling, 1) * (weights.size > 0 ? KNOWN_ELSEWHERE_SHARE : 1);
-    if (isWord && weight >= MIN_WITNESS_WEIGHT) witnesses++;
+    if (isWord && weight === 0) unshared += Math.min(ownWeight, 1) * (weights.size > 0 ? KNOWN_ELSEWHERE_SHARE : 1);
+    if (isWord && weight >= MIN_COUNTED_WEIGHT) sharedWords++;
   }
-  const { share, coveragePower } = witnesses > 1 ? SEVERAL_WORDS : LONE_WORD;
+  const { share, coveragePower } = sharedWords > 1 ? SEVERAL_WORDS : LONE_WORD;
   return shared * share * (shared / (shared + unshared)) ** coveragePower;
 }
 
-/** For each item that shares a word with the prompt: how telling those words are, and how much of the prompt they are. */
+/** For each item that shares a word with the prompt: how distinctive those words are, and how much of the prompt they are. */
 export function evidenceFor(terms: readonly Term[], items: readonly Item[]): Evidence[] {
-  const shelf = shelfOf(items);
-  const clues = terms.map((term) => clueOf(term, shelf, items));
+  const all = itemPassages(items);
+  const clues = terms.map((term) => clueOf(term, all, items));
   const best = new Map<Item, Evidence>();
   for (const at of new Set(clues.flatMap(({ weights }) => [...weights.keys()]))) {
-    const index = shelf.lines[at] ?? 0;
-    const [item, labels = 0, end = 0] = [items[index], shelf.firsts[index], shelf.firsts[index + 1]];
+    const index = all.lines[at] ?? 0;
+    const [item, labels = 0, end = 0] = [items[index], all.firsts[index], all.firsts[index + 1]];
     const forLength = 1 + LENGTH_DISCOUNT * Math.log2(Math.max(end - labels - 1, 1));
     const confidence = confidenceIn([labels, at, Math.min(at + 1, end - 1)], clues) / forLength;
     if (!item || confidence <= (best.get(item)?.confidence ?? 0)) continue;

@@ -1,9 +1,9 @@
 import type { Runtime } from '../config/runtime.ts';
 import { DAY_MS } from '../core/time.ts';
+import { type Phrasing, phrasing } from '../rules/wording.ts';
 import { type Term, termsOf } from '../search/terms.ts';
 import { type Evidence, evidenceFor } from './evidence.ts';
 import type { Item } from './items.ts';
-import { type Cues, cuesIn } from './prompt-cues.ts';
 
 export interface RankedItem {
   item: Item;
@@ -18,7 +18,7 @@ const MIN_CONFIDENCE = { strict: 0.38, normal: 0.2 };
  * What the needed confidence is multiplied by. A summary is long, and in the very words of the project,
  * so it shares some with nearly every prompt.
  */
-const DOUBT = { ours: 0.8, general: 1.3, summary: 6, summaryAskedFor: 1.5 };
+const THRESHOLD_FACTOR = { ours: 0.8, textbook: 1.3, summary: 6, summaryAskedFor: 1.5 };
 /** Beside a clear match, a much weaker one is noise. */
 const MIN_SHARE_OF_BEST = 0.4;
 const PRIORITY_SCORE = { critical: 1, normal: 0.5, archive: 0 };
@@ -39,9 +39,10 @@ function scoreOf({ item, confidence }: Evidence, { settings, now }: Runtime): nu
   );
 }
 
-function doubtOf({ isOurs, isGeneral }: Cues): number {
-  if (isOurs) return DOUBT.ours;
-  return isGeneral ? DOUBT.general : 1;
+/** A prompt that says "we" is about this project, and a textbook question seldom is. */
+function thresholdFactor({ has, position }: Phrasing): number {
+  if (has('ours')) return THRESHOLD_FACTOR.ours;
+  return position('textbook') === 0 ? THRESHOLD_FACTOR.textbook : 1;
 }
 
 /** The more words a prompt has, and the more items there are, the more they share by chance. */
@@ -58,15 +59,17 @@ function endsOf(prompt: string): string {
 function convincing(
   evidence: readonly Evidence[],
   items: readonly Item[],
-  cues: Cues,
+  wording: Phrasing,
   minConfidence: number,
 ): Evidence[] {
-  const summaryDoubt = cues.looksBack ? DOUBT.summaryAskedFor : DOUBT.summary;
-  const needed = minConfidence * doubtOf(cues);
+  const resumes = wording.has('resume');
+  const summaryFactor =
+    resumes || wording.has('lookBack') ? THRESHOLD_FACTOR.summaryAskedFor : THRESHOLD_FACTOR.summary;
+  const needed = minConfidence * thresholdFactor(wording);
   const summaries = evidence
-    .filter(({ item, confidence }) => item.kind === 'summary' && confidence >= needed * summaryDoubt)
+    .filter(({ item, confidence }) => item.kind === 'summary' && confidence >= needed * summaryFactor)
     .sort((a, b) => b.confidence - a.confidence);
-  const latest = cues.resumes ? items.find(({ kind }) => kind === 'summary') : undefined;
+  const latest = resumes ? items.find(({ kind }) => kind === 'summary') : undefined;
   if (latest) summaries.push({ item: latest, confidence: 1, offset: 0 });
   const others = evidence.filter(({ item }) => item.kind !== 'summary');
   const floor = others.reduce((most, { confidence }) => Math.max(most, confidence * MIN_SHARE_OF_BEST), needed);
@@ -88,7 +91,7 @@ export function rankItems(
   return (
     strictness === 'asked'
       ? evidence
-      : convincing(evidence, items, cuesIn(text), MIN_CONFIDENCE[strictness] * chanceOf(terms, items.length))
+      : convincing(evidence, items, phrasing(text), MIN_CONFIDENCE[strictness] * chanceOf(terms, items.length))
   )
     .map((each) => ({ item: each.item, offset: each.offset, score: scoreOf(each, runtime) }))
     .filter(({ score }) => score >= runtime.settings['context.minInjectionScore'])

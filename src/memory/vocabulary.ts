@@ -9,8 +9,8 @@ import vocabulary from './vocabulary.json';
  * are common, so lists do: `everyday` words are in most prompts, and `general` ones in most projects. Any other word
  * goes from `general` to `uncommon` by its place among the common words, and is `rare` if it is not among them.
  */
-const TELLING = { everyday: 0.15, general: 0.5, uncommon: 1, rare: 1.5, name: 0.8, pair: 0.5 };
-const MIN_TELLING_CHARS = 2;
+const WEIGHT = { everyday: 0.15, general: 0.5, uncommon: 1, rare: 1.5, name: 0.8, pair: 0.5 };
+const MIN_WORD_CHARS = 2;
 /** Japanese writes its particles and endings in hiragana. */
 const GRAMMAR_OR_COUNT = /[\u3040-\u309f]|^\d{1,2}$/;
 
@@ -25,26 +25,25 @@ function hasFormOf(list: string, word: string): boolean {
   return false;
 }
 
-function tellingByFrequency(word: string): number {
+function weightByFrequency(word: string): number {
   const forms = new Set([word, word.replace(/(?:s|ed|ing)$/, ''), word.replace(/d$/, '')]);
   const places = [...forms].map((form) => common.words.indexOf(` ${form} `)).filter((at) => at >= 0);
-  if (places.length === 0) return TELLING.rare;
-  return TELLING.general + (TELLING.uncommon - TELLING.general) * Math.sqrt(Math.min(...places) / common.words.length);
+  if (places.length === 0) return WEIGHT.rare;
+  return WEIGHT.general + (WEIGHT.uncommon - WEIGHT.general) * Math.sqrt(Math.min(...places) / common.words.length);
 }
 
-export function tellingOf({ words, kind }: Term): number {
+export function termWeight({ words, kind }: Term): number {
   const [word = ''] = words;
   const isIn = (lists: readonly string[]): boolean => lists.some((list) => hasFormOf(list, word));
-  if (words.length > 1) return kind === 'pair' ? TELLING.pair : TELLING.name;
-  if (word.length < MIN_TELLING_CHARS || GRAMMAR_OR_COUNT.test(word) || isIn(vocabulary.everyday))
-    return TELLING.everyday;
+  if (words.length > 1) return kind === 'pair' ? WEIGHT.pair : WEIGHT.name;
+  if (word.length < MIN_WORD_CHARS || GRAMMAR_OR_COUNT.test(word) || isIn(vocabulary.everyday)) return WEIGHT.everyday;
   // Two characters of an unspaced script may be a word, or the end of one and the start of the next.
-  if (/^\d{3}$/.test(word) || isUnspacedAt(word, 0) || isIn(vocabulary.general)) return TELLING.general;
-  return tellingByFrequency(word);
+  if (/^\d{3}$/.test(word) || isUnspacedAt(word, 0) || isIn(vocabulary.general)) return WEIGHT.general;
+  return weightByFrequency(word);
 }
 
-export function isSpecific(telling: number): boolean {
-  return telling > TELLING.general;
+export function isSpecific(ownWeight: number): boolean {
+  return ownWeight > WEIGHT.general;
 }
 
 /** Other words for the same thing, such as `db` for `database`. */

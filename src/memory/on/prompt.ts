@@ -1,13 +1,13 @@
 import type { Runtime } from '../../config/runtime.ts';
+import { type Budget, remainderOf } from '../../core/context-budget.ts';
 import type { Contribution, FeatureHandler } from '../../core/contribution.ts';
 import type { PromptEvent } from '../../core/events.ts';
+import { type Injection, recallFor } from '../../pipeline/recall/recall.ts';
 import { saveIfAsked } from '../auto-save.ts';
-import { type Budget, remainderOf } from '../budget.ts';
 import { bundleOf } from '../bundle.ts';
 import { injectedKeys, noteInjected } from '../injected.ts';
 import { type Item, injectionKeyOf, memoryItem, savedItems } from '../items.ts';
 import { rankItems, type Strictness } from '../rank-items.ts';
-import { type Injection, recallFor } from '../recall.ts';
 
 /** Nobody asked for these, and each is paid for in every later request. */
 const MAX_ITEMS = 4;

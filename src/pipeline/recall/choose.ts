@@ -1,10 +1,10 @@
-import type { ArtifactSource } from '../artifacts/source.ts';
-import { matcherOf } from '../search/matcher.ts';
-import { type Passages, passagesOf } from '../search/passages.ts';
-import { type RankedPassage, rankPassages, termsIn } from '../search/rank-passages.ts';
-import type { Term } from '../search/terms.ts';
+import type { ArtifactSource } from '../../artifacts/source.ts';
+import { matcherOf } from '../../search/matcher.ts';
+import { type Passages, passagesOf } from '../../search/passages.ts';
+import { type RankedPassage, rankPassages, termsIn } from '../../search/rank-passages.ts';
+import type { Term } from '../../search/terms.ts';
+import { hasFailed } from './candidates.ts';
 import type { FollowUp } from './follow-up.ts';
-import { hasFailed } from './recall-candidates.ts';
 
 type Passage = RankedPassage<ArtifactSource>;
 

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type ArtifactInfo, artifactInfoSchema, INDEX_FILE } from '../artifacts/index-log.ts';
-import { type ArtifactSource, readIntactArtifact, sourceOf } from '../artifacts/source.ts';
-import { matcherOf } from '../search/matcher.ts';
-import { passagesOf } from '../search/passages.ts';
-import { ifPresent, parseRecord } from '../store/files.ts';
-import { sessionFolder } from '../store/layout.ts';
+import { type ArtifactInfo, artifactInfoSchema, INDEX_FILE } from '../../artifacts/index-log.ts';
+import { type ArtifactSource, readIntactArtifact, sourceOf } from '../../artifacts/source.ts';
+import { matcherOf } from '../../search/matcher.ts';
+import { passagesOf } from '../../search/passages.ts';
+import { ifPresent, parseRecord } from '../../store/files.ts';
+import { sessionFolder } from '../../store/layout.ts';
 import type { FollowUp } from './follow-up.ts';
 
 /** A follow-up is about something recent, and the user is waiting. `search` reaches the rest. */

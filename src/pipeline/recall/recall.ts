@@ -1,13 +1,13 @@
-import type { ArtifactSource } from '../artifacts/source.ts';
-import type { Runtime } from '../config/runtime.ts';
-import type { PromptEvent } from '../core/events.ts';
-import { type Hit, pickHits, printHits } from '../search/hits.ts';
-import { placeOf, type Quote, quoteAt } from '../search/passages.ts';
-import { artifactsFolder } from '../store/layout.ts';
-import { type Budget, longestFitting } from './budget.ts';
+import type { ArtifactSource } from '../../artifacts/source.ts';
+import type { Runtime } from '../../config/runtime.ts';
+import { type Budget, longestFitting } from '../../core/context-budget.ts';
+import type { PromptEvent } from '../../core/events.ts';
+import { type Hit, pickHits, printHits } from '../../search/hits.ts';
+import { placeOf, type Quote, quoteAt } from '../../search/passages.ts';
+import { artifactsFolder } from '../../store/layout.ts';
+import { recallCandidates } from './candidates.ts';
+import { chooseRecalled, type Recalled } from './choose.ts';
 import { followUpIn } from './follow-up.ts';
-import { recallCandidates } from './recall-candidates.ts';
-import { chooseRecalled, type Recalled } from './recall-choice.ts';
 
 export interface Injection {
   text: string;

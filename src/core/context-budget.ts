@@ -1,4 +1,4 @@
-import { estimateTokens } from '../core/token-estimate.ts';
+import { estimateTokens } from './token-estimate.ts';
 
 /** Room in a context. Hosts cap characters, and users cap tokens. */
 export interface Budget {

@@ -1,0 +1,94 @@
+/** The kinds of wording in rules/wording/. docs/rules.md says what each is for. */
+export type Wording =
+  | 'leadIn'
+  | 'firmRule'
+  | 'rule'
+  | 'hold'
+  | 'goAhead'
+  | 'withdrawal'
+  | 'preference'
+  | 'request'
+  | 'task'
+  | 'advice'
+  | 'earlierOutput'
+  | 'failure'
+  | 'askingWord'
+  | 'resume'
+  | 'lookBack'
+  | 'ours'
+  | 'textbook'
+  | 'choice'
+  | 'recommendation';
+
+interface Language {
+  /** Whether a pattern must match whole words, which needs spaces between them. */
+  spaced: boolean;
+  kinds: Partial<Record<Wording, { patterns: string[] }>>;
+}
+
+const LANGUAGE_FILES = import.meta.glob<{ default: Language }>('../../rules/wording/*.json', { eager: true });
+const CLAUSE_END = /[.!?:](?=\s|$)|[,;()\n—–¿¡。、]| - /g;
+const MARKS = /[\ufe0f\t-/:-@[-^`{-~\u00a0-\u00bf\u2000-\u2bff\u3000-\u3004\u3008-\u303f\ud800-\udfff]+/g;
+
+const compiled = new Map<string, RegExp>();
+
+/** People leave accents out, and type full-width marks. */
+function withoutAccents(text: string): string {
+  return text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f'’]/g, '')
+    .normalize();
+}
+
+/** Text in plain ASCII is spared the compiling of the patterns for other scripts. */
+function pattern(kind: Wording, text: string): RegExp {
+  const isAscii = !/[\u0080-\uffff]/.test(text);
+  const key = `${kind} ${isAscii}`;
+  const known = compiled.get(key);
+  if (known) return known;
+  const sources = Object.values(LANGUAGE_FILES).flatMap(({ default: { spaced, kinds } }) => {
+    const source = withoutAccents(kinds[kind]?.patterns.join('|') ?? '')
+      .replaceAll(' ', '[ \\t]')
+      .replaceAll('^', '(?<![^\\t\\n])');
+    if (source === '' || (isAscii && /[\u0400-\uffff]/.test(source))) return [];
+    return spaced ? `(?<!\\S)(?:${source})(?!\\S)` : source;
+  });
+  const made = new RegExp(sources.join('|'), 'gm');
+  compiled.set(key, made);
+  return made;
+}
+
+function plainClauses(text: string): string {
+  const clauses = withoutAccents(text).toLowerCase().split(CLAUSE_END);
+  return clauses
+    .map((clause) => clause.replace(MARKS, ' ').trim())
+    .filter(Boolean)
+    .join('\n');
+}
+
+export interface Phrasing {
+  has: (kind: Wording) => boolean;
+  /** Where the first match is, to compare with another. Infinity if there is none. */
+  position: (kind: Wording) => number;
+}
+
+/** Reads a text for its wording, in every language at once. A tab marks the clause that starts after a lead-in. */
+export function phrasing(text: string): Phrasing {
+  const plain = plainClauses(text);
+  const marked = plain.replace(pattern('leadIn', plain), '$&\t').replaceAll('\t ', '\t');
+  const position = (kind: Wording): number => {
+    const at = marked.search(pattern(kind, plain));
+    return at < 0 ? Number.POSITIVE_INFINITY : at;
+  };
+  return { position, has: (kind) => Number.isFinite(position(kind)) };
+}
+
+/** Takes out single words of one kind. The others stay as they were typed. */
+export function withoutWords(text: string, kind: Wording): string {
+  return text.replace(/\S+/g, (word) => {
+    const plain = plainClauses(word);
+    const rest = plain.replace(pattern(kind, plain), ' ');
+    const isName = /\w[-_./]\w/.test(word) && rest.trim() !== '';
+    return rest === plain || isName ? word : rest;
+  });
+}
