@@ -3,7 +3,8 @@ import { Cli, type Command } from 'clipanion';
 import { version } from '../../package.json';
 import { hasCode, messageOf, UserError } from '../core/user-error.ts';
 import { type CliContext, SpillwayCommand } from './command.ts';
-import { familyOverview, overview, unknownCommand } from './overview.ts';
+import { familyOverview, overview } from './overview.ts';
+import { unknownCommand } from './unknown-command.ts';
 
 /** Gives a CLI with every command or, given a first word, with only the commands that start with it. */
 type MakeCli = (firstWord?: string) => Promise<Cli<CliContext>>;
@@ -49,6 +50,9 @@ function printHelp(cli: Cli<CliContext>, command: Command<CliContext>, context: 
 function normalised(args: readonly string[]): string[] {
   // Nothing that we print has colour, so this flag only has to be accepted, here as well as after the command.
   const words = args[0] === '--no-color' ? args.slice(1) : [...args];
+  // clipanion would take a negative value for a flag.
+  const negative = words[0] === 'settings' && !words.includes('--') ? words.findIndex((word) => /^-\d/.test(word)) : -1;
+  if (negative > 0) words.push('--', ...words.splice(negative, 1));
   return words[0] === 'help' && words.length > 1 ? [...words.slice(1), '--help'] : words;
 }
 

@@ -1,5 +1,4 @@
 import type { Definition } from 'clipanion';
-import { closest } from 'fastest-levenshtein';
 import { GROUPS } from './command.ts';
 
 /** A command's words after `spillway`. */
@@ -19,6 +18,16 @@ const FAMILIES: Record<string, string> = {
   skill: 'Keep prompts with variables',
   usage: 'Show what Claude Code spent',
 };
+
+/** The handful that a newcomer needs, in the order in which they need them. */
+const START_HERE = [
+  ['install', 'Add it to your coding agents, then work as usual'],
+  ['stats', 'What it has saved, net of its own costs'],
+  ['usage why', 'What your sessions cost, and why'],
+  ['show ID', 'Get the whole of a shortened output back'],
+  ['settings set NAME VALUE', 'Change a setting; `enabled false` turns it off'],
+  ['doctor', 'Check that it is working'],
+] as const;
 
 /** A family such as `memory save`, `memory get` takes one line. */
 function linesFor(commands: readonly Definition[]): string[] {
@@ -40,14 +49,11 @@ export function overview(commands: readonly Definition[]): string {
   return [
     'Spillway keeps bulky tool output out of a coding agent’s context, and every byte of it within reach.',
     '',
-    ...groups,
-    'Examples',
-    '  spillway install claude-code       Set it up, then work as usual',
-    '  spillway run -- npm test           See what a model would be shown',
-    '  spillway show k3v9 --lines 40-90   Get hidden lines back',
-    '  spillway stats                     What it has saved, net',
+    'Start here',
+    ...START_HERE.map(([words, about]) => `  spillway ${words.padEnd(25)}${about}`),
     '',
-    'For flags and more examples: spillway COMMAND --help',
+    ...groups,
+    'For flags and examples: spillway COMMAND --help',
   ].join('\n');
 }
 
@@ -57,13 +63,4 @@ export function familyOverview(name: string, commands: readonly Definition[]): s
   if (family.length === 0 || family.some((command) => wordsOf(command).length === 1)) return undefined;
   const lines = family.map((command) => `  ${command.path.padEnd(28)}${sentence(command.description)}`);
   return [...lines, '', `For flags and examples: spillway ${name} COMMAND --help`].join('\n');
-}
-
-/** Names the nearest real command, or gives undefined when the words do start with one. */
-export function unknownCommand(args: readonly string[], commands: readonly Definition[]): string | undefined {
-  const paths = commands.map(wordsOf);
-  if (paths.some((words) => words.every((word, at) => args[at] === word))) return undefined;
-  const typed = args.slice(0, paths.some(([first]) => first === args[0]) ? 2 : 1).join(' ');
-  const names = paths.map((words) => words.slice(0, typed.split(' ').length).join(' '));
-  return `There is no command "${typed}". Did you mean "spillway ${closest(typed, names)}"? See: spillway --help`;
 }

@@ -19,11 +19,28 @@ function isSettingName(name: string): name is SettingName {
   return Object.hasOwn(SETTINGS, name);
 }
 
-function flattened(values: Record<string, unknown>): [string, unknown][] {
-  return Object.entries(values).flatMap(([name, value]): [string, unknown][] =>
+const nearestSetting = (name: string): string =>
+  `no setting "${clipped(name, 60)}". Did you mean "${closest(clipped(name, 60), SETTING_NAMES)}"?`;
+
+export function settingNamed(name: string): SettingName {
+  if (isSettingName(name)) return name;
+  throw new UserError(`There is ${nearestSetting(name)} See them all with: spillway settings`);
+}
+
+/** What a settings file gives, each value with the keys that lead to it. The values are not yet checked. */
+export function entriesOf(source: unknown, place: string): { keys: string[]; value: unknown }[] {
+  if (source === undefined) return [];
+  if (!isObject(source)) throw new UserError(`${place}: the settings must be an object, such as {"mode": "tidy"}.`);
+  const { $schema: _schema, version = SETTINGS_VERSION, ...given } = source;
+  if (version !== SETTINGS_VERSION) {
+    throw new UserError(
+      `${place}: version must be ${SETTINGS_VERSION}, not ${JSON.stringify(version)}. Update Spillway.`,
+    );
+  }
+  return Object.entries(given).flatMap(([name, value]) =>
     isObject(value) && !isSettingName(name)
-      ? Object.entries(value).map(([inner, innerValue]) => [`${name}.${inner}`, innerValue])
-      : [[name, value]],
+      ? Object.entries(value).map(([inner, innerValue]) => ({ keys: [name, inner], value: innerValue }))
+      : [{ keys: [name], value }],
   );
 }
 
@@ -35,20 +52,12 @@ function checked(name: SettingName, value: unknown, label: string): unknown {
 
 /** A wrong value is an error. An unknown name is only a warning, so that a file shared with a later release still loads. */
 export function layerFromObject(source: unknown, place: string, trusted: boolean): Layer {
-  if (source === undefined) return { values: {}, warnings: [] };
-  if (!isObject(source)) throw new UserError(`${place}: the settings must be an object, such as {"mode": "tidy"}.`);
-  const { $schema: _schema, version = SETTINGS_VERSION, ...given } = source;
-  if (version !== SETTINGS_VERSION) {
-    throw new UserError(
-      `${place}: version must be ${SETTINGS_VERSION}, not ${JSON.stringify(version)}. Update Spillway.`,
-    );
-  }
   const values: Record<string, unknown> = {};
   const warnings: string[] = [];
-  for (const [name, value] of flattened(given)) {
+  for (const { keys, value } of entriesOf(source, place)) {
+    const name = keys.join('.');
     if (!isSettingName(name)) {
-      const shown = clipped(name, 60);
-      warnings.push(`${place}: there is no setting "${shown}". Did you mean "${closest(shown, SETTING_NAMES)}"?`);
+      warnings.push(`${place}: there is ${nearestSetting(name)}`);
     } else if (!trusted && SETTINGS[name].userOnly) {
       warnings.push(`${place}: a project cannot set ${name}, so it was ignored. Set it in your own config.json.`);
     } else values[name] = checked(name, value, `${place}: ${name}`);
@@ -56,12 +65,18 @@ export function layerFromObject(source: unknown, place: string, trusted: boolean
   return { values, warnings };
 }
 
-const SWITCH_WORDS: Record<string, boolean> = { true: true, 1: true, false: false, 0: false };
+const ON = /^(?:true|on|yes|1)$/i;
+const OFF = /^(?:false|off|no|0)$/i;
 
 function typedValue(name: SettingName, text: string): unknown {
   const { fallback } = SETTINGS[name];
-  if (typeof fallback === 'boolean') return SWITCH_WORDS[text.toLowerCase()] ?? text;
-  return typeof fallback === 'number' && !Number.isNaN(Number(text)) ? Number(text) : text;
+  if (typeof fallback === 'boolean') return ON.test(text) || (OFF.test(text) ? false : text);
+  return typeof fallback === 'number' && text !== '' && !Number.isNaN(Number(text)) ? Number(text) : text;
+}
+
+/** A value as it is typed in a variable or on the command line. An error calls it `label`. */
+export function valueFromText(name: SettingName, text: string, label: string): unknown {
+  return checked(name, typedValue(name, text.trim()), label);
 }
 
 export function layerFromVariables(env: NodeJS.ProcessEnv): Layer {
@@ -69,7 +84,7 @@ export function layerFromVariables(env: NodeJS.ProcessEnv): Layer {
   for (const name of SETTING_NAMES) {
     const variable = variableOf(name);
     const text = env[variable]?.trim();
-    if (text) values[name] = checked(name, typedValue(name, text), variable);
+    if (text) values[name] = valueFromText(name, text, variable);
   }
   return { values, warnings: [] };
 }

@@ -25,6 +25,15 @@ export type SettingName = keyof typeof SETTINGS;
 export type Settings = { readonly [Name in SettingName]: (typeof SETTINGS)[Name]['fallback'] };
 
 export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
+/** The few that most people might change. `spillway settings` and the settings page lead with them. */
+export const MAIN_SETTINGS: readonly SettingName[] = [
+  'enabled',
+  'longSessions.mode',
+  'mode',
+  'maxInlineChars',
+  'enablePromptRecall',
+  'maxStoreMegabytes',
+];
 export const DEFAULT_SETTINGS = Object.fromEntries(
   SETTING_NAMES.map((name) => [name, SETTINGS[name].fallback]),
 ) as Settings;

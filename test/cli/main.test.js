@@ -25,6 +25,13 @@ test('every command is found from its first word alone', async () => {
 test.each([
   [['serach', 'x'], 'Did you mean "spillway search"?'],
   [['memory', 'sav'], 'Did you mean "spillway memory save"?'],
+  [['config'], 'To change one: spillway settings set NAME VALUE'],
+  [['config', 'set', 'mode', 'tidy'], 'spillway settings set NAME VALUE'],
+  [['off'], 'spillway settings set enabled false'],
+  [['frobnicate'], 'There is no command "frobnicate". See: spillway --help'],
+  [['stats', 'recnet'], 'Did you mean "spillway stats recent"?'],
+  [['skill', 'frobnicate'], 'spillway skill has: add, delete, list, run'],
+  [['stats', '--nope'], 'Unsupported option name ("--nope")'],
   [['list', '--limit', 'ten'], '--limit must be a number of 1 or more, not "ten".'],
   [['list', '--nope'], '--nope'],
   [['list', '--limt', '3'], '[--limit VALUE]'],
@@ -70,4 +77,17 @@ test.for(Object.entries(COMPLETIONS))('%s completes a subcommand', async ([shell
   const { stdout } = await execa(shell, ['-c', script + ask], { env, extendEnv: false });
   expect(stdout.split(/\s+/)).toEqual(expect.arrayContaining(['save', 'export']));
   expect(stdout).not.toContain('doctor');
+});
+
+test('the help leads with a handful of real commands, and names every other', async () => {
+  const { stdout } = await sandbox().cli(['--help']);
+  const paths = (await makeCli()).definitions().map(({ path }) => path);
+  const leading = /\n\nStart here\n(.*?)\n\n/s.exec(stdout)[1].split('\n');
+  expect(leading.length).toBeLessThan(9);
+  for (const line of leading) expect(paths).toContain(/spillway(?: [a-z]+)+/.exec(line)[0]);
+  for (const path of paths) expect(stdout).toContain(`\n  ${path.split(' ')[1]} `);
+});
+
+test('the help of install names the hosts', async () => {
+  expect((await sandbox().cli(['install', '--help'])).stdout).toContain('claude-code, codex, ');
 });

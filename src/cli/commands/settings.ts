@@ -1,35 +1,109 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Command, Option } from 'clipanion';
-import { spillwayHome } from '../../config/home.ts';
-import { projectAt } from '../../config/project.ts';
-import { PROJECT_SETTINGS_FILE, USER_SETTINGS_FILE } from '../../config/runtime.ts';
-import { SETTING_NAMES, SETTINGS } from '../../config/schema.ts';
-import { OWNER_ONLY_FILE, writeAtomically } from '../../store/files.ts';
+import type { Runtime } from '../../config/runtime.ts';
+import { MAIN_SETTINGS, SETTING_NAMES, SETTINGS, type SettingName, variableOf } from '../../config/schema.ts';
+import { messageOf } from '../../core/user-error.ts';
 import { GROUPS, pluginRoot, ReportCommand } from '../command.ts';
+import { createSettingsFile, setSetting, settingsFile, unsetSetting } from '../settings-file.ts';
 import { table } from '../table.ts';
+
+const STARTER_SETTINGS = ['enabled', 'mode'] as const;
+
+function settingsText({ settings, userSettings }: Runtime): string {
+  const isMain = (name: SettingName): boolean => MAIN_SETTINGS.includes(name) || name in userSettings;
+  const tableOf = (names: readonly SettingName[]): string =>
+    table(
+      ['setting', 'value', 'meaning'],
+      names.map((name) => [name, `${settings[name]}${name in userSettings ? ' (set)' : ''}`, SETTINGS[name].about]),
+    );
+  return [
+    'The main settings, and any that you have set:',
+    tableOf([...new Set([...MAIN_SETTINGS, ...SETTING_NAMES.filter(isMain)])]),
+    'The rest, which seldom need changing:',
+    tableOf(SETTING_NAMES.filter((name) => !isMain(name))),
+    'To change one: spillway settings set NAME VALUE',
+  ].join('\n\n');
+}
 
 export class SettingsCommand extends ReportCommand {
   static override paths = [['settings']];
   static override usage = Command.Usage({
     category: GROUPS.setUp,
     description: 'Show the settings in force here',
+    details: 'Change one with `spillway settings set NAME VALUE`, and undo that with `spillway settings unset NAME`.',
     examples: [['As JSON', '$0 settings --json']],
   });
 
   async execute(): Promise<void> {
-    const { settings } = this.openRuntime();
-    const rows = SETTING_NAMES.map((name) => {
-      const { fallback, about } = SETTINGS[name];
-      return [name, `${settings[name]}${settings[name] === fallback ? '' : ' (set)'}`, about];
-    });
-    this.report(settings, () => table(['setting', 'value', 'meaning'], rows));
+    const runtime = this.openRuntime();
+    this.report(runtime.settings, () => settingsText(runtime));
   }
 }
 
-const SHARED_FILE = 0o644;
-const STARTER_SETTINGS = ['enabled', 'mode'] as const;
+abstract class EditSettingsCommand extends ReportCommand {
+  name = Option.String({ name: 'name' });
+  project = Option.Boolean('--project', false, { description: 'Use this project’s spillway.config.json.' });
+
+  /** Says what is in force after an edit, unless that is `expected`. The edit stands even if another setting is wrong. */
+  protected inForce(expected?: unknown): string[] {
+    try {
+      const { settings, userSettings, env } = this.openRuntime();
+      const name = SETTING_NAMES.find((each) => each === this.name);
+      if (!name || JSON.stringify(settings[name]) === JSON.stringify(expected)) return [];
+      const file = settingsFile(this.context, !this.project).path;
+      const given = env[variableOf(name)]?.trim() ? variableOf(name) : file;
+      return [
+        `Here it is ${JSON.stringify(settings[name])}, ${name in userSettings ? `from ${given}` : 'the default'}.`,
+      ];
+    } catch (error) {
+      this.context.stderr.write(`Spillway stays off until this is mended: ${messageOf(error)}\n`);
+      return [];
+    }
+  }
+}
+
+export class SetSettingCommand extends EditSettingsCommand {
+  static override paths = [['settings', 'set']];
+  static override usage = Command.Usage({
+    category: GROUPS.setUp,
+    description: 'Change a setting',
+    details: 'It checks the value first, and writes your own config.json. Comments and layout in the file are kept.',
+    examples: [
+      ['Turn Spillway off', '$0 settings set enabled false'],
+      ['Show more of each result, in this project', '$0 settings set maxInlineChars 20000 --project'],
+    ],
+  });
+
+  value = Option.String({ name: 'value' });
+
+  async execute(): Promise<void> {
+    const file = settingsFile(this.context, this.project);
+    const { name, value } = setSetting(file, this.name, this.value);
+    const lines = [`Set ${name} to ${JSON.stringify(value)} in ${file.path}.`, ...this.inForce(value)];
+    this.report({ name, value, path: file.path }, () => lines.join('\n'));
+  }
+}
+
+export class UnsetSettingCommand extends EditSettingsCommand {
+  static override paths = [['settings', 'unset']];
+  static override usage = Command.Usage({
+    category: GROUPS.setUp,
+    description: 'Take a setting out of your file, or the project’s',
+    examples: [['Back to the default', '$0 settings unset maxInlineChars']],
+  });
+
+  async execute(): Promise<void> {
+    const { name } = this;
+    const file = settingsFile(this.context, this.project);
+    const removed = unsetSetting(file, name);
+    const lines = [
+      removed ? `Took ${name} out of ${file.path}.` : `${name} is not in ${file.path}.`,
+      ...this.inForce(),
+    ];
+    this.report({ name, removed, path: file.path }, () => lines.join('\n'));
+  }
+}
 
 export class InitCommand extends ReportCommand {
   static override paths = [['init']];
@@ -43,21 +117,16 @@ export class InitCommand extends ReportCommand {
   user = Option.Boolean('--user', false, { description: 'Write config.json in Spillway’s home.' });
 
   async execute(): Promise<void> {
-    const { cwd, env } = this.context;
-    const path = this.user
-      ? join(spillwayHome(env), USER_SETTINGS_FILE)
-      : join(projectAt(cwd).root, PROJECT_SETTINGS_FILE);
-    const created = !existsSync(path);
+    const file = settingsFile(this.context, !this.user);
     // A project's file is shared, so it names no path of this machine and overrides none of a teammate's own settings.
     const personal = {
       $schema: pathToFileURL(join(pluginRoot(), 'settings.schema.json')).href,
       ...Object.fromEntries(STARTER_SETTINGS.map((name) => [name, SETTINGS[name].fallback])),
     };
-    const content = `${JSON.stringify({ version: 1, ...(this.user && personal) }, null, 2)}\n`;
-    if (created) writeAtomically(path, content, this.user ? OWNER_ONLY_FILE : SHARED_FILE);
+    const created = createSettingsFile(file, this.user ? personal : {});
     this.report(
-      { path, created },
-      () => `${created ? 'Wrote' : 'Left the existing'} ${path}. See the settings with: spillway settings`,
+      { path: file.path, created },
+      () => `${created ? 'Wrote' : 'Left the existing'} ${file.path}. See the settings with: spillway settings`,
     );
   }
 }
