@@ -6,20 +6,21 @@ export interface TokenPrices {
   output: number;
 }
 
-/** What a summary is taken to cost, beyond reading the context. */
-export interface SummaryCharge {
-  outputTokens: number;
-  /** What the agent reads again to get back to work. */
-  rebuiltTokens: number;
-  /** The requests that this reading takes. */
-  extraRequests: number;
+/** What an agent reads again after its history has changed, and the requests that this takes. */
+export interface Rereading {
+  tokens: number;
+  requests: number;
 }
 
-export const USUAL_SUMMARY: SummaryCharge = { outputTokens: 10_000, rebuiltTokens: 40_000, extraRequests: 5 };
-/** The checkpoint is written by a fork, which reads the context once more. */
-export const CHECKPOINT_TOKENS = 2000;
-/** What a sweep leaves of an item: an outcome, a key line and the way back. */
+/** After a sweep, beyond the fetch-backs that can be traced to a swept item. */
+export const SWEEP_REREADING: Rereading = { tokens: 5000, requests: 2 };
+export const SUMMARY_REREADING: Rereading = { tokens: 40_000, requests: 5 };
+/** A summary, with the checkpoint that a fork writes beside it. */
+export const SUMMARY_OUTPUT_TOKENS = 12_000;
+/** What a sweep leaves of a result: an outcome, a key line and the way back. */
 export const STUB_TOKENS = 60;
+/** The share of the system prompt and tools that real sessions still read from the cache after history changed. */
+export const CACHED_PREFIX_SHARE = 0.6;
 /** The tool call that an extra request ends in. */
 const CALL_TOKENS = 150;
 
@@ -27,19 +28,25 @@ export function extraRequestCost(contextTokens: number, prices: TokenPrices): nu
   return contextTokens * prices.cacheRead + CALL_TOKENS * prices.output;
 }
 
-export function contextAfterSummary(prefixTokens: number, charge: SummaryCharge): number {
-  return prefixTokens + charge.outputTokens + CHECKPOINT_TOKENS + charge.rebuiltTokens;
+/** What writing tokens to the cache costs beyond reading them from it. */
+export function rewriteCost(tokens: number, prices: TokenPrices): number {
+  return tokens * (prices.cacheWrite - prices.cacheRead);
 }
 
-/** Everything from the checkpoint's fork to the point where the agent is back at work with a warm cache. */
+export function contextAfterSummary(prefixTokens: number, rereading: Rereading): number {
+  return prefixTokens + SUMMARY_OUTPUT_TOKENS + rereading.tokens;
+}
+
+/**
+ * The summary, its checkpoint's fork and the requests that get the agent back to work, without writing the new context.
+ * On a cold cache the summary writes the old context first, and no fork is made.
+ */
 export function summaryCost(
-  { contextTokens, prefixTokens }: { contextTokens: number; prefixTokens: number },
+  { contextTokens, prefixTokens, isWarm }: { contextTokens: number; prefixTokens: number; isWarm: boolean },
   prices: TokenPrices,
-  charge: SummaryCharge,
+  rereading: Rereading,
 ): number {
-  const after = contextAfterSummary(prefixTokens, charge);
-  const reading = 2 * contextTokens * prices.cacheRead;
-  const writing = (charge.outputTokens + CHECKPOINT_TOKENS) * prices.output;
-  const rebuilding = (after - prefixTokens) * prices.cacheWrite;
-  return reading + writing + rebuilding + charge.extraRequests * extraRequestCost(after, prices);
+  const reading = contextTokens * (isWarm ? 2 * prices.cacheRead : prices.cacheWrite);
+  const returning = rereading.requests * extraRequestCost(contextAfterSummary(prefixTokens, rereading), prices);
+  return reading + SUMMARY_OUTPUT_TOKENS * prices.output + returning;
 }

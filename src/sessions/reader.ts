@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import type { Runtime } from '../config/runtime.ts';
+import type { ToolResult } from '../core/events.ts';
 import type { RequestUsage } from '../core/usage.ts';
-import type { Message } from './message.ts';
+import type { CallResult, Message, ToolCall } from './message.ts';
 
 /** Something that the host lists in every request, whether or not it is used. */
 export interface Listing {
@@ -20,6 +21,8 @@ export interface Transcript {
   isSubagent: boolean;
   /** The folder that the session started in. */
   cwd?: string;
+  /** The version of the host that it started on. */
+  hostVersion?: string;
   /** Requests that were logged here and are no reply of this agent. */
   sideRequests: RequestUsage[];
   /** Each once, at its latest size. Empty where the host does not record them. */
@@ -31,6 +34,23 @@ export interface Transcript {
 export interface TranscriptStats {
   size: number;
   mtimeMs: number;
+}
+
+/** A recorded result as a hook would have been given it, and what the host would make of a replacement. */
+export interface HookedResult {
+  result: ToolResult;
+  asSent(shown: string): string;
+}
+
+/** What `replay` and `stats` must know of a host to price each way of saving on it. */
+export interface HostLevers {
+  /** The size of context at which today's version summarises by itself. */
+  compactsAt: number;
+  /** The tools that may be deferred, with their sizes in tokens, and the tool that loads them. */
+  deferrableTools: Record<string, number>;
+  loadTool: string;
+  /** `cut-by-host`: the transcript has only the start of the output. */
+  asHooked(call: ToolCall, result: CallResult): HookedResult | 'cut-by-host' | undefined;
 }
 
 /** How a host finds and parses its own transcripts. Each exports one as `reader` from `src/hosts/<name>/transcript.ts`. */
@@ -46,6 +66,7 @@ export interface TranscriptReader {
   stats?(path: string): TranscriptStats | undefined;
   /** The context after the last reply, without reading the whole transcript. It is 0 when unknown or just compacted. */
   contextSize?(path: string): number;
+  levers?: HostLevers;
 }
 
 /** What the features that read sessions are given. `reader` is that of the host in hand, if it has one. */

@@ -26,12 +26,28 @@ export const ledgerRowSchema = z.object({
   baseline: z.number(),
   /** Estimated o200k_base tokens that the model was sent. */
   returned: z.number(),
+  /** What a request of our own used, in the model's tokens. No transcript records it. */
+  usage: z.optional(
+    z.object({
+      input: z.number(),
+      output: z.number(),
+      cacheRead: z.number(),
+      cacheWrite5m: z.number(),
+      cacheWrite1h: z.number(),
+    }),
+  ),
+  /** The size of context at which the host would have summarised by itself. */
+  compactsAt: z.optional(z.number()),
 });
 
 export type LedgerRow = z.infer<typeof ledgerRowSchema>;
 type LedgerOp =
   | 'spill'
   | 'sweep'
+  | 'thinking'
+  | 'summary'
+  | 'defer'
+  | 'ping'
   | 'fetch-back'
   | 'rerun'
   | 'recall'
@@ -43,7 +59,7 @@ type LedgerOp =
   | 'treated';
 export type LedgerEntry = { op: LedgerOp } & Pick<
   LedgerRow,
-  'baseline' | 'returned' | 'callId' | 'tool' | 'rule' | 'artifact'
+  'baseline' | 'returned' | 'callId' | 'tool' | 'rule' | 'artifact' | 'usage' | 'compactsAt'
 >;
 
 /** Appends to the day's ledger. A failure to record never fails the operation. */

@@ -1,8 +1,8 @@
-import { isEdit, pathOf } from '../../compression/policy/choose-sweep.ts';
+import { sweptInput } from '../../compression/policy/sweep.ts';
 import type { Message, ToolCall } from '../../sessions/message.ts';
 import { cluesIn, textOfInput } from './clues.ts';
 
-/** A text that may be out of the model's sight: a result as shown, the part a preview hid, or an edit's body. */
+/** A text that may be out of the model's sight: a result as shown, the part a preview hid, or a call's long input. */
 export interface Source {
   part: 'result' | 'hidden' | 'input';
   callId: string;
@@ -23,7 +23,7 @@ export interface Evidence {
 }
 
 /** An edit relies on having seen its file, whatever words it uses. */
-const fileClue = (call: ToolCall): string => `\0${pathOf(call)}`;
+const fileClue = (call: ToolCall): string => `\0${call.path}`;
 
 export function newEvidence(): Evidence {
   const alwaysInSight = new Set<string>();
@@ -43,7 +43,7 @@ export function newEvidence(): Evidence {
       for (const { callId, text } of results) {
         const call = calls.get(callId);
         const shown = cluesIn(text);
-        if (call?.name === 'Read') shown.add(fileClue(call));
+        if (call?.kind === 'read') shown.add(fileClue(call));
         const hidden = [...cluesIn(originals.get(callId) ?? '')].filter((clue) => !shown.has(clue));
         hold(shown, { part: 'result', callId });
         hold(hidden, { part: 'hidden', callId });
@@ -51,9 +51,14 @@ export function newEvidence(): Evidence {
     },
     answer({ text, calls }) {
       const used = calls.map((call) => ({ call, clues: cluesIn(textOfInput(call.input)) }));
-      const needs = used.flatMap(({ call, clues }) => needsOf(isEdit(call) ? [...clues, fileClue(call)] : clues));
+      const needs = used.flatMap(({ call, clues }) =>
+        needsOf(call.kind === 'edit' ? [...clues, fileClue(call)] : clues),
+      );
       hold(cluesIn(text));
-      for (const { call, clues } of used) hold(clues, isEdit(call) ? { part: 'input', callId: call.id } : undefined);
+      for (const { call, clues } of used) {
+        hold(cluesIn(textOfInput(sweptInput(call, ''))));
+        hold(clues, { part: 'input', callId: call.id });
+      }
       return needs;
     },
   };

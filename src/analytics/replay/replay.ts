@@ -1,100 +1,107 @@
 import type { Settings } from '../../config/schema.ts';
 import type { RequestUsage } from '../../core/usage.ts';
-import { type SummaryCharge, USUAL_SUMMARY } from '../../cost/costs.ts';
-import type { Prices } from '../../cost/prices.ts';
-import { type PricedExchange, priceExchanges } from '../savings/carrying.ts';
+import { costOf, likelyCost, type Prices } from '../../cost/prices.ts';
+import type { Transcript, TranscriptReader } from '../../sessions/reader.ts';
+import { addRequest, type RequestSet } from '../../sessions/request-set.ts';
+import { distinctRequests, requestsOf, toThread } from '../../sessions/thread.ts';
 import { total } from '../savings/figures.ts';
-import { readThread, requestsOf, type Thread } from '../savings/thread.ts';
+import { type DeferralFacts, type DeferralOutcome, deferralFacts, replayDeferral } from './deferral.ts';
 import type { Previewer } from './recorded-result.ts';
-import { type Levers, type Outcome, simulate } from './simulate.ts';
-import { type Spill, stepsOf } from './steps.ts';
+import { type Outcome, type Scenario, simulate } from './simulate.ts';
+import { type Spill, type Step, toSteps } from './steps.ts';
 
-export type ReplayMode = 'spill' | 'auto';
-
-export const PESSIMISTIC_SUMMARY: SummaryCharge = { ...USUAL_SUMMARY, rebuiltTokens: 80_000, extraRequests: 20 };
-
-/** Each but the first adds to the shortening of results, which is always on. */
-export type Scenario = 'spill' | 'sweep' | 'summary' | 'all' | 'pessimistic';
-
-export interface ThreadReplay {
+export interface ThreadReplay<Name extends string> {
   session: string;
-  /** Every request logged in the file, copies included. */
-  requests: RequestUsage[];
   results: number;
   resultTokens: number;
   cutByHost: number;
   spills: Spill[];
-  outcomes: Record<Scenario, Outcome>;
-  /** Shortening alone, if any later call can show that a preview was not enough. */
-  strict: Outcome;
+  outcomes: Record<Name, Outcome>;
+  deferral?: DeferralOutcome;
   skippedLines: number;
 }
 
-export interface Replay {
-  mode: ReplayMode;
-  threads: ThreadReplay[];
+export interface Replay<Name extends string> {
+  threads: ThreadReplay<Name>[];
+  /** What each session paid, each request counted once. */
+  bills: Map<string, number>;
+  requests: number;
+  unpricedModels: string[];
   unreadableFiles: number;
 }
 
 export interface ReplayInput {
+  reader: TranscriptReader;
   paths: readonly string[];
-  mode: ReplayMode;
   settings: Settings;
   prices: Prices;
   preview: Previewer;
   onProgress?: (done: number, total: number) => void;
+  /** For a caller that takes more from each transcript while it is in memory. */
+  onThread?: (steps: readonly Step[], transcript: Transcript) => void;
 }
 
-function leversOf(settings: Settings): Record<Exclude<Scenario, 'spill'>, Levers> {
-  const sweep = { keepRecent: settings['longSessions.keepRecent'], sweepEdits: settings['longSessions.sweepEdits'] };
-  const summary = { compactFromTokens: settings['longSessions.compactFromTokens'], charge: USUAL_SUMMARY };
-  const maxRisk = settings['longSessions.maxRisk'];
-  return {
-    sweep: { maxRisk, sweep },
-    summary: { maxRisk, summary },
-    all: { maxRisk, sweep, summary },
-    pessimistic: { maxRisk, sweep, summary: { ...summary, charge: PESSIMISTIC_SUMMARY } },
-  };
-}
-
-function replayThread(path: string, thread: Thread, input: ReplayInput, seen: Set<string>): ThreadReplay {
-  const isCopy = ({ usage: { id } }: PricedExchange): boolean => id !== undefined && seen.size === seen.add(id).size;
-  const steps = stepsOf(priceExchanges(thread.exchanges, input.prices), input.preview, isCopy);
-  const own = steps.filter((step) => !step.isCopy);
-  const spill = simulate(steps, {});
-  const levers = leversOf(input.settings);
-  const run = (scenario: keyof typeof levers): Outcome =>
-    input.mode === 'auto' && !thread.isSubagent ? simulate(steps, levers[scenario]) : spill;
-  const requests = requestsOf(thread);
-  return {
-    session: requests.at(-1)?.session ?? path,
-    requests,
-    results: total(own, (step) => step.results),
-    resultTokens: total(own, (step) => step.resultTokens),
-    cutByHost: total(own, (step) => step.cutByHost),
-    spills: own.flatMap((step) => step.spills),
-    outcomes: { spill, sweep: run('sweep'), summary: run('summary'), all: run('all'), pessimistic: run('pessimistic') },
-    strict: simulate(steps, { windowRequests: Number.POSITIVE_INFINITY }),
-    skippedLines: thread.skippedLines,
-  };
-}
-
-function threadIfReadable(path: string): Thread | undefined {
+function readIfReadable(reader: TranscriptReader, path: string): Transcript | undefined {
   try {
-    return readThread(path);
+    return reader.read(path);
   } catch {
     return undefined;
   }
 }
 
-/** Replays transcripts one at a time, keeping only their figures. */
-export function replayTranscripts(input: ReplayInput): Replay {
-  const { paths, mode, onProgress } = input;
-  const seen = new Set<string>();
+function priceSessions(
+  requests: readonly RequestUsage[],
+  prices: Prices,
+): Pick<Replay<string>, 'bills' | 'unpricedModels'> {
+  const bills = new Map<string, number>();
+  const unpriced = new Set<string>();
+  for (const usage of requests) {
+    const { session = '', model } = usage;
+    bills.set(session, (bills.get(session) ?? 0) + likelyCost(prices, usage));
+    if (costOf(prices, usage) === undefined) unpriced.add(model);
+  }
+  return { bills, unpricedModels: [...unpriced].sort() };
+}
+
+/** Replays transcripts one at a time under each scenario, keeping only their figures. */
+export function replayTranscripts<Name extends string>(
+  input: ReplayInput,
+  scenarios: Record<Name, Scenario>,
+): Replay<Name> {
+  const { reader, paths } = input;
+  const seen: RequestSet = new Map();
+  const owners = new Map<RequestUsage, string>();
+  const deferrals = new Map<ThreadReplay<Name>, DeferralFacts>();
   const threads = paths.flatMap((path, done) => {
-    onProgress?.(done, paths.length);
-    const thread = threadIfReadable(path);
-    return thread ? [replayThread(path, thread, input, seen)] : [];
+    input.onProgress?.(done, paths.length);
+    const transcript = readIfReadable(reader, path);
+    if (!transcript) return [];
+    const thread = toThread(transcript);
+    const steps = toSteps(thread.exchanges, input, ({ usage }) => addRequest(seen, usage) !== 'new');
+    input.onThread?.(steps, transcript);
+    const own = steps.filter(({ isCopy }) => !isCopy);
+    const session = requestsOf(thread).at(-1)?.session ?? path;
+    for (const usage of requestsOf(thread)) owners.set(usage, session);
+    const outcomes = Object.entries<Scenario>(scenarios).map(([name, scenario]) => [
+      name,
+      simulate(steps, thread.isSubagent, scenario),
+    ]);
+    const replayed: ThreadReplay<Name> = {
+      session,
+      results: total(own, (step) => step.results),
+      resultTokens: total(own, (step) => step.resultTokens),
+      cutByHost: total(own, (step) => step.cutByHost),
+      spills: own.flatMap((step) => step.spills),
+      outcomes: Object.fromEntries(outcomes),
+      skippedLines: thread.skippedLines,
+    };
+    const facts = reader.levers && deferralFacts(steps, transcript, reader.levers);
+    if (facts) deferrals.set(replayed, facts);
+    return [replayed];
   });
-  return { mode, threads, unreadableFiles: paths.length - threads.length };
+  const deferred = replayDeferral([...deferrals.values()], input.settings);
+  for (const [thread, facts] of deferrals) thread.deferral = deferred.get(facts);
+  const requests = distinctRequests(owners.keys()).map((usage) => ({ ...usage, session: owners.get(usage) }));
+  const unreadableFiles = paths.length - threads.length;
+  return { threads, requests: requests.length, unreadableFiles, ...priceSessions(requests, input.prices) };
 }

@@ -1,17 +1,21 @@
-import { costOf, type Prices } from '../../cost/prices.ts';
 import { percentOf, roundedUsd, total } from '../savings/figures.ts';
-import { distinctRequests } from '../savings/thread.ts';
-import type { Replay, ReplayMode, Scenario, ThreadReplay } from './replay.ts';
+import type { Replay, ThreadReplay } from './replay.ts';
+import type { ReplayMode, ReportScenario } from './scenarios.ts';
 
-export interface ScenarioFigures {
+export interface SavingFigures {
   saved_usd: number;
   bill_saved_pct: number;
   /** The saving of the session that did worst; negative if it would have cost more. */
   worst_session_pct: number;
+  median_session_pct: number;
+}
+
+export interface ScenarioFigures extends SavingFigures {
   sweeps: number;
   swept_items: number;
   swept_fetch_back_pct: number;
   summaries: number;
+  pings: number;
 }
 
 export interface RuleFigures {
@@ -22,19 +26,24 @@ export interface RuleFigures {
   saved_tokens: number;
 }
 
+export type Lever = 'shortening' | 'sweeps' | 'summaries' | 'pings' | 'deferred_tools';
+
 /** The JSON of `spillway replay`. */
-export interface ReplayReport {
+export interface ReplayReport extends ScenarioFigures {
   mode: ReplayMode;
-  bill_saved_pct: number;
+  /** If the agent read far more again after each change than real ones do after a summary. */
+  harsh: SavingFigures;
+  /** Against a host that summarises by itself at `compacts_at_tokens`, as today's does. `bill_usd` is that host's bill. */
+  todays_client?: SavingFigures & { compacts_at_tokens: number; bill_usd: number };
+  /** What each way of saving adds to those before it. They sum to `saved_usd`. */
+  saved_usd_by_lever: Record<Lever, number>;
   /** By shortening results as they arrive, net of fetch-backs. */
   result_tokens_saved_pct: number;
   /** Of the results shortened as they arrived. */
   fetch_back_pct: number;
-  /** Shortening alone, if any later call can count as a fetch-back, not only the next few. */
+  /** Shortening alone, with any later call counted as a fetch-back, as it is in every figure. */
   any_later_call: { bill_saved_pct: number; fetch_back_pct: number };
   bill_usd: number;
-  saved_usd: number;
-  worst_session_pct: number;
   sessions: number;
   requests: number;
   results: number;
@@ -43,55 +52,85 @@ export interface ReplayReport {
   shortened: number;
   fetch_backs: number;
   rules: RuleFigures[];
-  /** With `--mode auto`. Each includes the shortening of results. */
-  levers?: Record<Scenario, ScenarioFigures>;
+  /** In the mode `auto`. Each includes the shortening of results. */
+  levers?: Record<'spill' | 'sweep' | 'summary' | 'all' | 'pessimistic', ScenarioFigures>;
   cut_by_host: number;
   unpriced_models: string[];
   skipped_lines: number;
   unreadable_files: number;
 }
 
-function add(sums: Map<string, number>, key: string, amount: number): void {
-  sums.set(key, (sums.get(key) ?? 0) + amount);
-}
+type Thread = ThreadReplay<ReportScenario>;
 
-function scenarioFigures(
-  threads: readonly ThreadReplay[],
-  bills: ReadonlyMap<string, number>,
-  scenario: Scenario,
-): ScenarioFigures {
-  const savings = new Map<string, number>();
-  for (const { session, outcomes } of threads) add(savings, session, outcomes[scenario].savedUsd);
-  const outcomes = threads.map((thread) => thread.outcomes[scenario]);
-  const saved = total(outcomes, ({ savedUsd }) => savedUsd);
-  const items = total(outcomes, ({ sweptItems }) => sweptItems);
-  const shares = [...bills].map(([session, bill]) => percentOf(savings.get(session) ?? 0, bill));
+/** Pools what each thread saved. `alreadySaved` is what the baseline itself saves against the recorded bill. */
+export function savingFigures<Name extends string>(
+  { threads, bills }: Replay<Name>,
+  saved: (thread: ThreadReplay<Name>) => number,
+  alreadySaved: (thread: ThreadReplay<Name>) => number = () => 0,
+): SavingFigures {
+  const sessions = new Map([...bills].map(([session, bill]) => [session, { bill, saved: 0 }]));
+  for (const thread of threads) {
+    const sums = sessions.get(thread.session);
+    if (!sums) continue;
+    sums.bill -= alreadySaved(thread);
+    sums.saved += saved(thread) - alreadySaved(thread);
+  }
+  const all = [...sessions.values()];
+  const shares = all.flatMap(({ saved, bill }) => (bill > 0 ? percentOf(saved, bill) : [])).sort((a, b) => a - b);
+  const savedUsd = total(all, ({ saved }) => saved);
   return {
-    saved_usd: roundedUsd(saved),
+    saved_usd: roundedUsd(savedUsd),
     bill_saved_pct: percentOf(
-      saved,
-      total([...bills.values()], (bill) => bill),
+      savedUsd,
+      total(all, ({ bill }) => bill),
     ),
-    worst_session_pct: shares.sort((a, b) => a - b)[0] ?? 0,
-    sweeps: total(outcomes, ({ sweeps }) => sweeps),
-    swept_items: items,
-    swept_fetch_back_pct: percentOf(
-      total(outcomes, ({ sweptFetchBacks }) => sweptFetchBacks),
-      items,
-    ),
-    summaries: total(outcomes, ({ summaries }) => summaries),
+    worst_session_pct: shares[0] ?? 0,
+    median_session_pct: shares[Math.floor((shares.length - 1) / 2)] ?? 0,
   };
 }
 
-function ruleFigures(threads: readonly ThreadReplay[]): RuleFigures[] {
+/** Deferred tools are priced apart from the rest, as they depend on the sessions before. */
+function deferralSaving({ deferral }: Thread, scenario: ReportScenario): number {
+  if (!deferral) return 0;
+  if (scenario === 'harsh') return deferral.savedUsd - deferral.missUsd;
+  return scenario === 'all' || scenario === 'todayAll' ? deferral.savedUsd : 0;
+}
+
+const savedIn = (scenario: ReportScenario) => (thread: Thread) =>
+  thread.outcomes[scenario].savedUsd + deferralSaving(thread, scenario);
+
+function scenarioFigures(replay: Replay<ReportScenario>, scenario: ReportScenario): ScenarioFigures {
+  const outcomes = replay.threads.map((thread) => thread.outcomes[scenario]);
+  const items = total(outcomes, ({ sweptItems }) => sweptItems);
+  const fetched = total(outcomes, ({ sweptFetchBacks }) => sweptFetchBacks);
+  return {
+    ...savingFigures(replay, savedIn(scenario)),
+    sweeps: total(outcomes, ({ sweeps }) => sweeps),
+    swept_items: items,
+    swept_fetch_back_pct: percentOf(fetched, items),
+    summaries: total(outcomes, ({ summaries }) => summaries),
+    pings: total(outcomes, ({ pings }) => pings),
+  };
+}
+
+function leverSavings(threads: readonly Thread[]): ReplayReport['saved_usd_by_lever'] {
+  const saved = (scenario: ReportScenario): number => total(threads, ({ outcomes }) => outcomes[scenario].savedUsd);
+  return {
+    shortening: roundedUsd(saved('spill')),
+    sweeps: roundedUsd(saved('sweep') - saved('spill')),
+    summaries: roundedUsd(saved('history') - saved('sweep')),
+    pings: roundedUsd(saved('all') - saved('history')),
+    deferred_tools: roundedUsd(total(threads, (thread) => deferralSaving(thread, 'all'))),
+  };
+}
+
+function ruleFigures(threads: readonly Thread[]): RuleFigures[] {
   const spills = threads.flatMap((thread) => thread.spills);
   const fetchBacks = threads.flatMap((thread) => thread.outcomes.spill.fetchBacks);
   return [...new Set(spills.map(({ rule }) => rule))]
     .map((rule) => {
-      const [own, fetched] = [
-        spills.filter((spill) => spill.rule === rule),
-        fetchBacks.filter((back) => back.rule === rule),
-      ];
+      const own = spills.filter((spill) => spill.rule === rule);
+      const fetched = fetchBacks.filter((back) => back.rule === rule);
       const hidden = total(own, ({ wholeTokens, shownTokens }) => wholeTokens - shownTokens);
       const saved = hidden - total(fetched, ({ tokens }) => tokens);
       return { rule, shortened: own.length, fetch_backs: fetched.length, saved_tokens: saved };
@@ -99,19 +138,10 @@ function ruleFigures(threads: readonly ThreadReplay[]): RuleFigures[] {
     .sort((a, b) => b.saved_tokens - a.saved_tokens);
 }
 
-export function reportOf({ mode, threads, unreadableFiles }: Replay, prices: Prices): ReplayReport {
-  const requests = distinctRequests(
-    threads.flatMap(({ session, requests }) => requests.map((usage) => ({ ...usage, session }))),
-  );
-  const bills = new Map<string, number>();
-  const unpriced = new Set<string>();
-  for (const usage of requests) {
-    const cost = costOf(prices, usage);
-    add(bills, usage.session ?? '', cost ?? 0);
-    if (cost === undefined) unpriced.add(usage.model);
-  }
-  const of = (scenario: Scenario): ScenarioFigures => scenarioFigures(threads, bills, scenario);
-  const all = of('all');
+export function toReport(replay: Replay<ReportScenario>, mode: ReplayMode, compactsAt?: number): ReplayReport {
+  const { threads, bills } = replay;
+  const figures = (scenario: ReportScenario): ScenarioFigures => scenarioFigures(replay, scenario);
+  const [spill, all] = [figures('spill'), figures('all')];
   const billUsd = total([...bills.values()], (bill) => bill);
   const rules = ruleFigures(threads);
   const resultTokens = total(threads, (thread) => thread.resultTokens);
@@ -119,24 +149,23 @@ export function reportOf({ mode, threads, unreadableFiles }: Replay, prices: Pri
   const [shortened, fetchBacks] = [total(rules, (rule) => rule.shortened), total(rules, (rule) => rule.fetch_backs)];
   return {
     mode,
-    bill_saved_pct: all.bill_saved_pct,
+    ...all,
+    harsh: savingFigures(replay, savedIn('harsh')),
+    todays_client:
+      compactsAt === undefined
+        ? undefined
+        : {
+            ...savingFigures(replay, savedIn('todayAll'), savedIn('todayAlone')),
+            compacts_at_tokens: compactsAt,
+            bill_usd: roundedUsd(billUsd - total(threads, savedIn('todayAlone'))),
+          },
+    saved_usd_by_lever: leverSavings(threads),
     result_tokens_saved_pct: percentOf(savedTokens, resultTokens),
     fetch_back_pct: percentOf(fetchBacks, shortened),
-    any_later_call: {
-      bill_saved_pct: percentOf(
-        total(threads, ({ strict }) => strict.savedUsd),
-        billUsd,
-      ),
-      fetch_back_pct: percentOf(
-        total(threads, ({ strict }) => strict.fetchBacks.length),
-        shortened,
-      ),
-    },
+    any_later_call: { bill_saved_pct: spill.bill_saved_pct, fetch_back_pct: percentOf(fetchBacks, shortened) },
     bill_usd: roundedUsd(billUsd),
-    saved_usd: all.saved_usd,
-    worst_session_pct: all.worst_session_pct,
     sessions: bills.size,
-    requests: requests.length,
+    requests: replay.requests,
     results: total(threads, (thread) => thread.results),
     result_tokens: resultTokens,
     saved_tokens: savedTokens,
@@ -145,11 +174,11 @@ export function reportOf({ mode, threads, unreadableFiles }: Replay, prices: Pri
     rules,
     levers:
       mode === 'auto'
-        ? { spill: of('spill'), sweep: of('sweep'), summary: of('summary'), all, pessimistic: of('pessimistic') }
+        ? { spill, sweep: figures('sweep'), summary: figures('summary'), all, pessimistic: figures('harsh') }
         : undefined,
     cut_by_host: total(threads, (thread) => thread.cutByHost),
-    unpriced_models: [...unpriced].sort(),
+    unpriced_models: replay.unpricedModels,
     skipped_lines: total(threads, (thread) => thread.skippedLines),
-    unreadable_files: unreadableFiles,
+    unreadable_files: replay.unreadableFiles,
   };
 }

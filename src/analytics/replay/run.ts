@@ -1,17 +1,26 @@
 import type { Runtime } from '../../config/runtime.ts';
 import { loadPrices } from '../../cost/prices.ts';
-import { assumptionsOf } from './assumptions.ts';
+import { describeAssumptions } from './assumptions.ts';
 import { previewerFor } from './recorded-result.ts';
 import { type ReplayInput, replayTranscripts } from './replay.ts';
-import { type ReplayReport, reportOf } from './report.ts';
+import { type ReplayReport, toReport } from './report.ts';
+import { type ReplayMode, reportScenarios, settingsInMode } from './scenarios.ts';
+
+export type ReplayRequest = Pick<ReplayInput, 'reader' | 'paths' | 'onProgress'>;
+
+export function replayInput(runtime: Runtime, request: ReplayRequest): ReplayInput {
+  const { settings, home } = runtime;
+  return { ...request, settings, prices: loadPrices(home), preview: previewerFor(runtime, request.reader) };
+}
 
 /** What Spillway would have saved in these transcripts, under the runtime's settings. Nothing is stored. */
 export function runReplay(
   runtime: Runtime,
-  request: Pick<ReplayInput, 'paths' | 'mode' | 'onProgress'>,
+  request: ReplayRequest,
+  mode: ReplayMode = runtime.settings['longSessions.mode'],
 ): ReplayReport & { assumptions: string[] } {
-  const { settings, home } = runtime;
-  const prices = loadPrices(home);
-  const replay = replayTranscripts({ ...request, settings, prices, preview: previewerFor(runtime) });
-  return { ...reportOf(replay, prices), assumptions: assumptionsOf(request.mode, settings, prices.date) };
+  const input = { ...replayInput(runtime, request), settings: settingsInMode(runtime.settings, mode) };
+  const compactsAt = request.reader.levers?.compactsAt;
+  const replay = replayTranscripts(input, reportScenarios(input.settings, compactsAt));
+  return { ...toReport(replay, mode, compactsAt), assumptions: describeAssumptions(input.settings, input.prices.date) };
 }

@@ -1,17 +1,38 @@
-import { chooseSweep, type SweepOptions, type SweepPlan } from '../../compression/policy/choose-sweep.ts';
 import { decideLongSession } from '../../compression/policy/decide.ts';
-import { contextAfterSummary, extraRequestCost, type SummaryCharge, summaryCost } from '../../cost/costs.ts';
-import type { Message } from '../../sessions/message.ts';
+import { chooseSweep, noteFetchBack, notePlan, noteSweep, sweptInput } from '../../compression/policy/sweep.ts';
+import type { Settings } from '../../config/schema.ts';
+import {
+  CACHED_PREFIX_SHARE,
+  contextAfterSummary,
+  extraRequestCost,
+  type Rereading,
+  STUB_TOKENS,
+  summaryCost,
+} from '../../cost/costs.ts';
+import { isCacheWarm, newThreadState, noteRequest, noteSummary, type ThreadState } from '../../cost/thread-state.ts';
+import { nextPingAt, notePing, pingCost } from '../../prompt-cache/keep-warm.ts';
+import type { CallKind, Message } from '../../sessions/message.ts';
 import { type Absent, newSight, type Sight } from './sight.ts';
-import { type Step, tokensFor } from './steps.ts';
+import type { Step } from './steps.ts';
 
-/** What a simulation may do beyond shortening results as they arrive. */
-export interface Levers {
-  /** For how many requests a preview can be missed, if not the usual few. */
-  windowRequests?: number;
-  maxRisk?: number;
-  sweep?: SweepOptions;
-  summary?: { compactFromTokens: number; charge: SummaryCharge };
+/** Of real returns after a long break, this share missed a cache that should have been there. */
+export const KEPT_CACHE_MISS_RATE = 0.1;
+/** Calls that take time by themselves. A long wait for any other is a wait for the user's answer or permission. */
+const SLOW_KINDS: readonly CallKind[] = ['shell', 'agent', 'mcp'];
+
+/** One way of running the recorded sessions again. */
+export interface Scenario {
+  settings: Settings;
+  /** Shorten results as they arrive. */
+  previews: boolean;
+  /** False to measure the summaries of `auto` by themselves. */
+  sweeps: boolean;
+  /** What the agent is charged for reading again, beyond the fetch-backs that the transcript shows. */
+  rereading: { sweep: Rereading; summary: Rereading };
+  /** The size at which the host summarises by itself, besides where it did in the record. */
+  compactsAt?: number;
+  /** In place of the recorded one. */
+  cacheLifetimeMs?: number;
 }
 
 export interface Outcome {
@@ -23,164 +44,218 @@ export interface Outcome {
   sweptItems: number;
   sweptFetchBacks: number;
   summaries: number;
+  pings: number;
 }
 
-/** The context as it would have been, from one compaction to the next. */
+/** The context as it would have been, from one summary to the next. Sizes are in the model's tokens. */
 interface Context {
   messages: Message[];
   sight: Sight;
   /** By how much it is smaller than the recorded one. */
   removedTokens: number;
-  sweptTokens: number;
+  thinkingTokens: number;
+  /** What the host dropped by itself. It is taken to be what a sweep would have freed. */
+  droppedTokens: number;
+  /** What the agent fetched back or read again, with the number of the request that did. */
+  reread: { at: number; tokens: number; fetched?: Absent }[];
+  /** By call id: see `Step.carriedShare`. */
+  carriedShares: Map<string, number>;
 }
 
 interface Run {
-  levers: Levers;
-  outcome: Outcome;
+  scenario: Scenario;
+  isSubagent: boolean;
+  /** All that the policies are told, exactly as in a live session. */
+  state: ThreadState;
   context: Context;
-  /** The smallest request so far. */
-  prefixTokens: number;
-  requests: number;
-  /** What the recorded requests have cost so far. */
-  recordedUsd: number;
-  changedAt?: number;
-  /** How the context changed since the last request, which decides what the next one pays for it. */
-  change?: 'sweep' | 'summary';
-  sizes: Map<string, number>;
+  outcome: Outcome;
 }
 
 function newOutcome(): Outcome {
-  return { savedUsd: 0, fetchBacks: [], sweeps: 0, sweptItems: 0, sweptFetchBacks: 0, summaries: 0 };
+  return { savedUsd: 0, fetchBacks: [], sweeps: 0, sweptItems: 0, sweptFetchBacks: 0, summaries: 0, pings: 0 };
 }
 
 function newContext(removedTokens: number): Context {
-  return { messages: [], sight: newSight(), removedTokens, sweptTokens: 0 };
+  const empty = { messages: [], thinkingTokens: 0, droppedTokens: 0, reread: [] };
+  return { ...empty, sight: newSight(), carriedShares: new Map(), removedTokens };
 }
 
-function tokensAfter(run: Run, step: Step): number {
-  return step.contextTokens + step.usage.output - run.context.removedTokens;
+function inputTokens({ state, context }: Run, step: Step): number {
+  return Math.max(Math.min(state.prefixTokens, step.inputTokens), step.inputTokens - context.removedTokens);
 }
 
-function planSweep({ levers, context, sizes }: Run, step: Step): SweepPlan {
-  if (!levers.sweep) return { items: [], freedTokens: 0 };
-  const countTokens = (text: string): number => {
-    const tokens = sizes.get(text) ?? tokensFor(step.usage.model, text);
-    sizes.set(text, tokens);
-    return tokens;
-  };
-  return chooseSweep(context.messages, { ...levers.sweep, countTokens });
+/** Pings until `until`, not knowing when the wait will end. */
+function keepWarm(run: Run, last: Step, until: number): void {
+  const waitingFor = last.reply.calls.some(({ kind }) => SLOW_KINDS.includes(kind)) ? 'tool' : 'user';
+  if (waitingFor === 'user' && run.isSubagent) return;
+  for (;;) {
+    const at = nextPingAt(run.state, { now: run.state.cachedAt, waitingFor }, run.scenario.settings);
+    if (at === undefined || at >= until) return;
+    run.outcome.savedUsd -= pingCost(run.state);
+    run.outcome.pings++;
+    run.state = notePing(run.state, at);
+  }
 }
 
-/** Leaves the swept parts empty, as their stubs are too small for a later sweep to take. */
-function sweep(run: Run, { items, freedTokens }: SweepPlan): void {
-  const { context, outcome } = run;
-  for (const { part, messageIndex, call, result, tokens } of items) {
-    context.sight.hide({ part, callId: call.id }, { tokens, since: run.requests });
+function decide({ state, scenario, isSubagent }: Run, now: number, hostIsCompacting: boolean): string {
+  const known = scenario.sweeps ? state : { ...state, keptTokens: state.contextTokens };
+  const { action } = decideLongSession(known, { now, hostIsCompacting, isSubagent }, scenario.settings);
+  return action;
+}
+
+/** Makes a plan, asks again with it, and says whether the sweep went ahead. */
+function trySweep(run: Run, step: Step, hostIsCompacting: boolean): boolean {
+  const { context, outcome, scenario } = run;
+  const { settings, rereading } = scenario;
+  const { items, freedTokens } = chooseSweep(context.messages, { settings, model: step.usage.model });
+  const oldReads = context.reread.filter(({ at }) => at < run.state.requests - settings['longSessions.keepRecent']);
+  const rereadTokens = oldReads.reduce((sum, { tokens }) => sum + tokens - STUB_TOKENS, 0);
+  const plan = { items, freedTokens: freedTokens + rereadTokens };
+  run.state = notePlan(run.state, plan);
+  if (decide(run, step.startedAt, hostIsCompacting) !== 'sweep') return false;
+
+  let freed = context.thinkingTokens + rereadTokens - context.droppedTokens;
+  for (const { part, messageIndex, call, result, tokens, freedTokens } of items) {
+    const carried = tokens * (context.carriedShares.get(call.id) ?? 1);
+    freed += carried - (tokens - freedTokens);
+    context.sight.hide({ source: { part, callId: call.id }, tokens: carried });
     const message = context.messages[messageIndex];
     if (!message) continue;
-    const stubCall = { ...call, input: { file_path: call.input.file_path } };
     context.messages[messageIndex] = {
       ...message,
-      calls: message.calls.map((other) => (other === call ? stubCall : other)),
-      results: message.results.map((other) => (other === result ? { ...result, text: '' } : other)),
+      calls: message.calls.map((other) => (other === call ? { ...call, input: sweptInput(call, '') } : other)),
+      results: message.results.map((other) => (other === result ? { ...result, text: '', images: [] } : other)),
     };
   }
-  context.removedTokens += freedTokens;
-  context.sweptTokens += freedTokens;
+  for (const { fetched } of oldReads) if (fetched) context.sight.hide({ ...fetched, rule: undefined });
+  context.reread = [
+    ...context.reread.slice(oldReads.length),
+    { at: run.state.requests, tokens: rereading.sweep.tokens },
+  ];
+  context.removedTokens += Math.max(0, freed) - rereading.sweep.tokens;
+  context.thinkingTokens = context.droppedTokens = 0;
+  outcome.savedUsd -= rereading.sweep.requests * extraRequestCost(inputTokens(run, step), step.prices);
   outcome.sweeps++;
   outcome.sweptItems += items.length;
-  run.change = 'sweep';
+  run.state = noteSweep(run.state, plan);
+  return true;
 }
 
-function summarise(run: Run, step: Step, charge: SummaryCharge): void {
-  const { prefixTokens, context, outcome } = run;
-  const contextTokens = tokensAfter(run, step);
-  outcome.savedUsd -= summaryCost({ contextTokens, prefixTokens }, step.prices, charge);
+function summarise(run: Run, step: Step): void {
+  const { state, outcome } = run;
+  const { prefixTokens } = state;
+  const rereading = run.scenario.rereading.summary;
+  const sizes = { contextTokens: inputTokens(run, step), prefixTokens, isWarm: isCacheWarm(state, step.startedAt) };
+  outcome.savedUsd -= summaryCost(sizes, step.prices, rereading);
   outcome.summaries++;
-  run.context = newContext(context.removedTokens + contextTokens - contextAfterSummary(prefixTokens, charge));
-  run.change = 'summary';
+  run.context = newContext(step.inputTokens - contextAfterSummary(prefixTokens, rereading));
+  run.context.reread.push({ at: state.requests, tokens: rereading.tokens });
+  run.state = noteSummary(state);
 }
 
-/** Asks the policy, with only what a live session would know `ageMs` after `step`. */
-function actBetweenTurns(run: Run, step: Step, ageMs: number): void {
-  const { levers, outcome, requests, changedAt } = run;
-  const plan = planSweep(run, step);
-  const { action } = decideLongSession({
-    contextTokens: tokensAfter(run, step),
-    prefixTokens: run.prefixTokens,
-    sweep: { items: plan.items.length, freedTokens: plan.freedTokens },
-    prices: step.prices,
-    cache: { ageMs, lifetimeMs: step.cacheLifetimeMs },
-    requests,
-    spent: run.recordedUsd - outcome.savedUsd,
-    requestsSinceChange: changedAt === undefined ? undefined : requests - changedAt,
-    lastChange: run.context.sweptTokens > 0 ? 'sweep' : 'summary',
-    sweptTokens: run.context.sweptTokens,
-    fetchBacks: { moved: outcome.sweptItems, fetched: outcome.sweptFetchBacks },
-    maxRisk: levers.maxRisk ?? 0,
-    compactFromTokens: levers.summary?.compactFromTokens ?? Number.POSITIVE_INFINITY,
-  });
-  if (action === 'sweep') sweep(run, plan);
-  // As in a live session, no summary is paid for while the user is away.
-  else if (action === 'compact' && levers.summary && ageMs === 0) summarise(run, step, levers.summary.charge);
-  if (run.change) run.changedAt = requests;
+/** Does what the policy says before a request, and says whether that changed the history. */
+function shrinkIfDue(run: Run, step: Step): boolean {
+  const hostIsCompacting = inputTokens(run, step) >= (run.scenario.compactsAt ?? Number.POSITIVE_INFINITY);
+  if (decide(run, step.startedAt, hostIsCompacting) === 'sweep' && trySweep(run, step, hostIsCompacting)) return true;
+  if (decide(run, step.startedAt, hostIsCompacting) !== 'compact') return false;
+  summarise(run, step);
+  return true;
 }
 
-/** What a request would have paid less for the context that it took over from `previous`. */
-function carryingSaving(run: Run, previous: Step, { carryPrice, prices, contextTokens }: Step): number {
-  const removed = Math.min(run.context.removedTokens, contextTokens - run.prefixTokens);
-  const kept = Math.max(0, previous.contextTokens - removed - run.prefixTokens);
-  // A sweep makes this request write all that was kept. A summary's charge has written it already.
-  const keptPrice = run.change ? { sweep: prices.cacheWrite, summary: prices.cacheRead }[run.change] : carryPrice;
-  return removed * carryPrice - kept * (keptPrice - carryPrice);
+/** What the cache would hold for a request if history were left alone. A recorded miss stays, unless time explains it. */
+function cachedTokens({ state, context }: Run, previous: Step, step: Step): number {
+  const head = CACHED_PREFIX_SHARE * state.prefixTokens;
+  const recorded = Math.min(step.usage.cacheRead, step.inputTokens);
+  const hit = recorded <= state.prefixTokens ? recorded : Math.max(head, recorded - context.removedTokens);
+  const wasWarm = step.startedAt - previous.startedAt < previous.cacheLifetimeMs;
+  if (wasWarm === isCacheWarm(state, step.startedAt) || step.usage.model !== previous.usage.model) return hit;
+  if (wasWarm) return Math.min(hit, head);
+  return Math.max(hit, hit + (1 - KEPT_CACHE_MISS_RATE) * (previous.inputTokens - context.removedTokens - hit));
 }
 
-function takeStep(run: Run, step: Step): void {
-  const { context } = run;
-  // A copied request shapes the context, but what it saved and cost is counted in the transcript it came from.
-  const outcome = step.isCopy ? newOutcome() : run.outcome;
-  for (const { callId, rule, wholeTokens, shownTokens } of step.spills) {
-    context.sight.hide({ part: 'hidden', callId }, { tokens: wholeTokens, since: run.requests, rule });
+function takeIn({ context, scenario }: Run, step: Step): void {
+  context.messages.push(...step.sent);
+  for (const { callId, rule, wholeTokens, shownTokens } of scenario.previews ? step.spills : []) {
+    context.sight.hide({ source: { part: 'hidden', callId }, tokens: wholeTokens, rule });
     context.removedTokens += wholeTokens - shownTokens;
-    outcome.savedUsd += (wholeTokens - shownTokens) * step.prices.cacheWrite;
-  }
-  for (const fetched of context.sight.fetchFor(step.needs, run.requests, run.levers.windowRequests)) {
-    outcome.savedUsd -= extraRequestCost(tokensAfter(run, step), step.prices) + fetched.tokens * step.prices.cacheWrite;
-    context.removedTokens -= fetched.tokens;
-    if (fetched.rule === undefined) outcome.sweptFetchBacks++;
-    else outcome.fetchBacks.push(fetched);
   }
 }
 
-/** Plays one agent's recorded requests again, and prices the difference that the levers would have made. */
-export function simulate(steps: readonly Step[], levers: Levers): Outcome {
-  const outcome = newOutcome();
-  const prefixTokens = Number.POSITIVE_INFINITY;
-  const run: Run = {
-    levers,
-    outcome,
-    context: newContext(0),
-    prefixTokens,
-    requests: 0,
-    recordedUsd: 0,
-    sizes: new Map(),
-  };
-  for (const [at, step] of steps.entries()) {
-    const [previous, next] = [steps[at - 1], steps[at + 1]];
-    run.prefixTokens = Math.min(run.prefixTokens, step.contextTokens);
-    if (previous && step.opensContext) {
-      run.context = newContext(0);
-      run.changedAt = run.requests;
-    } else if (previous && !step.isCopy) outcome.savedUsd += carryingSaving(run, previous, step);
-    run.change = undefined;
-    takeStep(run, step);
-    run.context.messages.push(...step.sent, step.reply);
-    run.requests++;
-    run.recordedUsd += step.costUsd;
-    if (step.isCopy || step.reply.calls.length > 0 || !(levers.sweep || levers.summary)) continue;
-    actBetweenTurns(run, step, 0);
-    const idleMs = next ? next.usage.at - step.usage.at : 0;
-    if (idleMs >= step.cacheLifetimeMs) actBetweenTurns(run, step, idleMs);
+/** What the host dropped by itself is no longer ours to save. */
+function followShrinking({ context }: Run, droppedTokens: number): void {
+  const ours = Math.min(droppedTokens, Math.max(0, context.removedTokens));
+  context.removedTokens -= ours;
+  context.droppedTokens += droppedTokens - ours;
+}
+
+/** What a reply needed and could not see is fetched whole, in one more request, and carried from then on. */
+function fetchBack(run: Run, step: Step): void {
+  const { context, outcome } = run;
+  const needed = context.sight.fetchFor(step.needs);
+  if (needed.length > 0) outcome.savedUsd -= extraRequestCost(run.state.contextTokens, step.prices);
+  for (const fetched of needed) {
+    const tokens = fetched.tokens + STUB_TOKENS;
+    outcome.savedUsd -= tokens * step.prices.cacheWrite;
+    context.removedTokens -= tokens;
+    context.reread.push({ at: run.state.requests, tokens, fetched });
+    if (fetched.rule !== undefined) outcome.fetchBacks.push(fetched);
+    else {
+      outcome.sweptFetchBacks++;
+      run.state = noteFetchBack(run.state);
+    }
   }
+}
+
+function contextCost({ prices }: Step, tokens: number, cached: number): number {
+  const read = Math.min(cached, tokens);
+  return read * prices.cacheRead + (tokens - read) * prices.cacheWrite;
+}
+
+function onCacheTier(step: Step, cacheLifetimeMs: number | undefined): Step {
+  const cacheWrite = cacheLifetimeMs === undefined ? undefined : step.writePrices[cacheLifetimeMs];
+  return cacheLifetimeMs && cacheWrite ? { ...step, cacheLifetimeMs, prices: { ...step.prices, cacheWrite } } : step;
+}
+
+function play(run: Run, recorded: Step, previous: Step | undefined): void {
+  const step = onCacheTier(recorded, run.scenario.cacheLifetimeMs);
+  const savedBefore = run.outcome.savedUsd;
+  let cached = step.usage.cacheRead;
+  if (previous) keepWarm(run, previous, step.startedAt);
+  if (previous && !step.opensContext) {
+    followShrinking(run, Math.max(0, previous.inputTokens - step.inputTokens));
+    cached = cachedTokens(run, previous, step);
+    takeIn(run, step);
+    if (shrinkIfDue(run, step)) cached = Math.min(cached, CACHED_PREFIX_SHARE * run.state.prefixTokens);
+  } else {
+    if (previous) run.state = noteSummary(run.state);
+    run.context = newContext(0);
+    takeIn(run, step);
+  }
+  const { context, outcome } = run;
+  const tokens = inputTokens(run, step);
+  outcome.savedUsd += contextCost(recorded, step.inputTokens, step.usage.cacheRead) - contextCost(step, tokens, cached);
+  const costUsd = step.costUsd - (outcome.savedUsd - savedBefore);
+  const keepRecent = run.scenario.settings['longSessions.keepRecent'];
+  run.state = noteRequest(run.state, { ...step, inputTokens: tokens, costUsd }, keepRecent);
+  fetchBack(run, step);
+  context.messages.push(step.reply);
+  context.thinkingTokens += step.thinkingTokens * step.carriedShare;
+  for (const { id } of step.reply.calls) context.carriedShares.set(id, step.carriedShare);
+}
+
+/** Plays one agent's recorded requests again, and prices the difference that a scenario would have made. */
+export function simulate(steps: readonly Step[], isSubagent: boolean, scenario: Scenario): Outcome {
+  const outcome = newOutcome();
+  const run: Run = { scenario, isSubagent, state: newThreadState(), context: newContext(0), outcome };
+  for (const [at, step] of steps.entries()) {
+    const previous = steps[at - 1];
+    // A copied request shapes the context, but what it saved and cost belongs to the session that it came from.
+    run.outcome = step.isCopy ? newOutcome() : outcome;
+    if (previous?.isCopy && !step.isCopy) run.state = { ...run.state, spentUsd: 0, pings: newThreadState().pings };
+    play(run, step, previous);
+  }
+  const last = steps.at(-1);
+  // Nobody knows that a reply was the last. A record that stops in mid-turn was only cut short.
+  if (last?.reply.calls.length === 0) keepWarm(run, last, Number.POSITIVE_INFINITY);
   return outcome;
 }

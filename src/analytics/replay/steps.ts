@@ -1,9 +1,13 @@
+import { HOUR_MS, MINUTE_MS } from '../../core/time.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
+import { likelyRates, type Prices } from '../../cost/prices.ts';
+import { visibleTokens } from '../../cost/request-facts.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
 import type { Message, ToolCall } from '../../sessions/message.ts';
-import type { PricedExchange } from '../savings/carrying.ts';
+import type { Exchange } from '../../sessions/thread.ts';
+import { type PricedExchange, priceExchanges } from '../savings/carrying.ts';
 import { type Need, newEvidence } from './evidence.ts';
-import { type Previewer, wasCutByHost } from './recorded-result.ts';
+import type { Previewer } from './recorded-result.ts';
 
 /** A result that the pipeline would have shortened. Sizes are in the model's tokens. */
 export interface Spill {
@@ -22,21 +26,39 @@ export interface Step extends PricedExchange {
   cutByHost: number;
   spills: Spill[];
   needs: Need[];
+  /**
+   * The next request's real growth over the estimated size of this reply and its results, and 1 at most. Sizes are scaled
+   * by it, so that a sweep is never credited with more than the context grew.
+   */
+  carriedShare: number;
+  /** The price of writing a token to the cache, by the cache's lifetime. Empty where no cache was used. */
+  writePrices: Record<number, number>;
 }
 
-export function tokensFor(model: string, text: string): number {
+function countTokens(model: string, text: string): number {
   return Math.round(estimateTokens(text) * tokenScale(model));
 }
 
-/** Does once for a thread all that does not depend on what the policy decides. */
-export function stepsOf(
-  exchanges: readonly PricedExchange[],
-  preview: Previewer,
-  isCopy: (exchange: PricedExchange) => boolean,
+function writePrices({ usage, inputTokens }: PricedExchange, table: Prices): Step['writePrices'] {
+  const rates = inputTokens > usage.input ? likelyRates(table, usage) : undefined;
+  return rates ? { [5 * MINUTE_MS]: rates.cacheWrite5m / 1e6, [HOUR_MS]: rates.cacheWrite1h / 1e6 } : {};
+}
+
+function carriedShare(step: Step, next: Step | undefined): number {
+  if (!next || next.opensContext) return 1;
+  const estimated = Math.max(step.outputTokens, visibleTokens(step)) + next.resultTokens;
+  return Math.min(1, Math.max(0, next.inputTokens - step.inputTokens) / (estimated || 1));
+}
+
+/** Does once for a thread all that does not depend on what the policies decide. */
+export function toSteps(
+  exchanges: readonly Exchange[],
+  { prices, preview }: { prices: Prices; preview: Previewer },
+  isCopy: (exchange: Exchange) => boolean,
 ): Step[] {
   const calls = new Map<string, ToolCall>();
   let evidence = newEvidence();
-  return exchanges.map((exchange) => {
+  const steps = priceExchanges(exchanges, prices).map((exchange): Step => {
     if (exchange.opensContext) evidence = newEvidence();
     const counts = { results: 0, resultTokens: 0, cutByHost: 0 };
     const spills: Spill[] = [];
@@ -44,18 +66,18 @@ export function stepsOf(
     const sent = exchange.sent.map((message): Message => {
       const results = message.results.map((result) => {
         const { callId, text } = result;
-        const wholeTokens = tokensFor(exchange.usage.model, text);
-        counts.results++;
-        counts.resultTokens += wholeTokens;
-        counts.cutByHost += Number(wasCutByHost(result));
+        const wholeTokens = countTokens(exchange.usage.model, text);
         const call = calls.get(callId);
         const shown = call && preview(call, result);
-        if (!shown) return result;
+        counts.results++;
+        counts.resultTokens += wholeTokens;
+        if (shown === 'cut-by-host') counts.cutByHost++;
+        if (!shown || shown === 'cut-by-host') return result;
         spills.push({
           callId,
           rule: shown.rule,
           wholeTokens,
-          shownTokens: tokensFor(exchange.usage.model, shown.text),
+          shownTokens: countTokens(exchange.usage.model, shown.text),
         });
         originals.set(callId, text);
         return { ...result, text: shown.text };
@@ -64,6 +86,9 @@ export function stepsOf(
     });
     for (const message of sent) evidence.read(message, calls, originals);
     for (const call of exchange.reply.calls) calls.set(call.id, call);
-    return { ...exchange, ...counts, sent, isCopy: isCopy(exchange), spills, needs: evidence.answer(exchange.reply) };
+    const needs = evidence.answer(exchange.reply);
+    const priced = { ...exchange, writePrices: writePrices(exchange, prices) };
+    return { ...priced, ...counts, sent, isCopy: isCopy(exchange), spills, needs, carriedShare: 1 };
   });
+  return steps.map((step, at) => ({ ...step, carriedShare: carriedShare(step, steps[at + 1]) }));
 }

@@ -32,7 +32,7 @@ function undoSweep(exchange: PricedExchange, previous: PricedExchange | undefine
   const wasWarm = previous !== undefined && usage.at - previous.usage.at < cacheLifetimeMs;
   exchange.opensContext = false;
   exchange.carryPrice = wasWarm ? prices.cacheRead : prices.cacheWrite;
-  return (exchange.contextTokens - usage.cacheRead) * (prices.cacheWrite - exchange.carryPrice);
+  return (exchange.inputTokens - usage.cacheRead) * (prices.cacheWrite - exchange.carryPrice);
 }
 
 /** A preview names its artifact. A capped read does not, but then its size shows which text was sent. */
@@ -78,7 +78,7 @@ function auditThread(thread: Thread, rows: readonly LedgerRow[], table: Prices, 
     const at = result?.at ?? nextRequest(row);
     const exchange = exchanges[at];
     if (!exchange) continue;
-    const { usage, prices, carryPrice, contextTokens } = exchange;
+    const { usage, prices, carryPrice, inputTokens: contextTokens } = exchange;
     // What a sweep takes out was written to the cache long before.
     const price = (lifetimes[at] ?? 0) - (row.op === 'sweep' ? prices.cacheWrite - carryPrice : 0);
     audit.savedUsd += (row.baseline - row.returned) * tokenScale(usage.model) * price;

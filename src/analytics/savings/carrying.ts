@@ -1,49 +1,24 @@
-import { HOUR_MS, MINUTE_MS } from '../../core/time.ts';
-import { contextTokens, type RequestUsage } from '../../core/usage.ts';
-import type { TokenPrices } from '../../cost/costs.ts';
-import { costOf, type Prices, type Rates, ratesFor } from '../../cost/prices.ts';
-import type { Exchange } from './thread.ts';
+import { likelyCost, likelyRates, type Prices } from '../../cost/prices.ts';
+import { requestFacts } from '../../cost/request-facts.ts';
+import type { RequestFacts } from '../../cost/thread-state.ts';
+import type { Exchange } from '../../sessions/thread.ts';
 
-/** An exchange with what one more token in it would have cost, in dollars. */
-export interface PricedExchange extends Exchange {
-  contextTokens: number;
-  costUsd: number;
-  /** `cacheWrite` is the price of a token that this request is the first to carry. */
-  prices: TokenPrices;
+/** An exchange with its cost, and what one more token in it would have cost, in dollars. */
+export interface PricedExchange extends Exchange, RequestFacts {
   /** The price of a token that the request before carried too: a cache read, or a write as far as the cache missed. */
   carryPrice: number;
-  cacheLifetimeMs: number;
 }
 
-const UNPRICED: Rates = { input: 0, output: 0, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0 };
-
-function writeRate(usage: RequestUsage, rates: Rates, usesHourTier: boolean): number {
-  const usesCache = contextTokens(usage) > usage.input;
-  if (!usesCache) return rates.input;
-  return usesHourTier ? rates.cacheWrite1h : rates.cacheWrite5m;
-}
-
-/** A request whose model has no price earns and costs nothing here; callers count such requests and say so. */
+/** A model with no price takes its family's; callers count such requests and say so. */
 export function priceExchanges(exchanges: readonly Exchange[], table: Prices): PricedExchange[] {
-  let usesHourTier = false;
-  return exchanges.map((exchange, at) => {
+  let previous: RequestFacts | undefined;
+  return exchanges.map((exchange) => {
     const { usage } = exchange;
-    if (usage.cacheWrite1h + usage.cacheWrite5m > 0) usesHourTier = usage.cacheWrite1h > usage.cacheWrite5m;
-    const rates = ratesFor(table, usage) ?? UNPRICED;
-    const prices = {
-      cacheRead: rates.cacheRead / 1e6,
-      cacheWrite: writeRate(usage, rates, usesHourTier) / 1e6,
-      output: rates.output / 1e6,
-    };
-    const hit = Math.min(1, usage.cacheRead / contextTokens(exchanges[at - 1]?.usage ?? usage));
-    return {
-      ...exchange,
-      contextTokens: contextTokens(usage),
-      costUsd: costOf(table, usage) ?? 0,
-      prices,
-      carryPrice: hit * prices.cacheRead + (1 - hit) * prices.cacheWrite,
-      cacheLifetimeMs: usesHourTier ? HOUR_MS : 5 * MINUTE_MS,
-    };
+    const facts = requestFacts(exchange, likelyRates(table, usage), previous?.cacheLifetimeMs ?? 0);
+    const hit = Math.min(1, usage.cacheRead / (previous ?? facts).inputTokens);
+    const carryPrice = hit * facts.prices.cacheRead + (1 - hit) * facts.prices.cacheWrite;
+    previous = facts;
+    return { ...exchange, ...facts, costUsd: likelyCost(table, usage), carryPrice };
   });
 }
 
@@ -58,4 +33,9 @@ export function lifetimePrices(exchanges: readonly PricedExchange[]): number[] {
       return lifetime;
     })
     .reverse();
+}
+
+/** What one request pays for a token at the very start of the prompt, which is the first to be read from the cache. */
+export function prefixPrice({ usage, prices }: PricedExchange): number {
+  return usage.cacheRead > 0 ? prices.cacheRead : prices.cacheWrite;
 }

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { Command, Option } from 'clipanion';
-import type { Scenario } from '../../analytics/replay/replay.ts';
 import type { ReplayReport } from '../../analytics/replay/report.ts';
 import { transcriptsIn } from '../../analytics/replay/transcripts-in.ts';
 import { counted, dollars } from '../../analytics/savings/figures.ts';
+import { reader } from '../../hosts/claude-code/transcript.ts';
 import { transcriptFiles, transcriptFolders } from '../../hosts/claude-code/transcript-files.ts';
 import { choiceArgument } from '../arguments.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
@@ -11,7 +11,7 @@ import { withProgress } from '../progress.ts';
 import { table } from '../table.ts';
 
 const MAX_RULE_ROWS = 8;
-const SCENARIO_NAMES: [Scenario, string][] = [
+const SCENARIO_NAMES: [keyof NonNullable<ReplayReport['levers']>, string][] = [
   ['spill', 'shortening alone'],
   ['sweep', 'with sweeps'],
   ['summary', 'with summaries'],
@@ -38,7 +38,7 @@ function ruleTable({ rules }: ReplayReport): string {
 
 function gapsOf({ unpriced_models, cut_by_host, skipped_lines, unreadable_files }: ReplayReport): string[] {
   return [
-    unpriced_models.length > 0 && `Left out of the bill, for want of a price: ${unpriced_models.join(', ')}.`,
+    unpriced_models.length > 0 && `Estimated from the prices of similar models: ${unpriced_models.join(', ')}.`,
     cut_by_host > 0 && `${counted(cut_by_host, 'result')} that the host had saved to a file could not be replayed.`,
     skipped_lines + unreadable_files > 0 &&
       `Skipped ${counted(skipped_lines, 'damaged line')} and ${counted(unreadable_files, 'unreadable file')}.`,
@@ -80,18 +80,18 @@ export class ReplayCommand extends ReportCommand {
   });
 
   folder = Option.String({ name: 'DIR', required: false });
-  mode = Option.String('--mode', 'spill', {
+  mode = Option.String('--mode', {
     description: 'spill (the default), or auto to add the long-session policy.',
   });
 
   async execute(): Promise<void> {
-    const mode = choiceArgument('--mode', this.mode, ['spill', 'auto']);
+    const mode = this.mode === undefined ? undefined : choiceArgument('--mode', this.mode, ['spill', 'sweep', 'auto']);
     const runtime = this.openRuntime();
     const named = this.folder === undefined ? undefined : resolve(runtime.cwd, this.folder);
     const paths = named ? transcriptsIn(named) : transcriptFiles(runtime.env);
     const { runReplay } = await import('../../analytics/replay/run.ts');
     const report = await withProgress(this.context.stderr, 'Replaying', (onProgress) =>
-      runReplay(runtime, { paths, mode, onProgress }),
+      runReplay(runtime, { reader, paths, onProgress }, mode),
     );
     this.report(report, () => {
       if (report.requests > 0) return replayText(report, report.assumptions);

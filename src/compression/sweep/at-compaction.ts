@@ -8,7 +8,6 @@ import { recordInLedger } from '../../store/ledger.ts';
 import { readingStart } from '../checkpoint/dialogue.ts';
 import { readableTranscript } from '../checkpoint/dialogue-log.ts';
 import { roughTokens } from '../checkpoint/quoting.ts';
-import { pathOf } from '../policy/choose-sweep.ts';
 import { SWEEP_RULE } from './keep-item.ts';
 import { planSweep } from './plan.ts';
 import { sweep } from './sweep.ts';
@@ -32,7 +31,7 @@ export function sweepAtCompaction(
   if (!isAsked && !isBest()) return {};
   return {
     rows: sweep(runtime, { ...origin, model: context.model }, plan, (stubs) => sweptRows(rows, stubs, context)),
-    files: plan.items.flatMap(({ call }) => (call.name === 'Read' && pathOf(call)) || []),
+    files: plan.items.flatMap(({ call }) => (call.name === 'Read' && call.path) || []),
     notice: `Swept ${counted(plan.items.length, 'old result')} to artifacts: about ${roughTokens(plan.freedTokens)} tokens less.`,
   };
 }

@@ -6,7 +6,7 @@ import type { Origin } from '../../core/events.ts';
 import { clipped, linesOf } from '../../core/lines.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
 import { artifactPath } from '../../store/layout.ts';
-import type { SweepItem } from '../policy/choose-sweep.ts';
+import type { SweepItem } from '../policy/sweep.ts';
 import { textField } from '../tool-uses.ts';
 
 export const SWEEP_RULE = 'sweep';

@@ -5,23 +5,13 @@ import { estimateTokens } from '../../core/token-estimate.ts';
 import type { Replacements } from '../../hosts/claude-code/swept-rows.ts';
 import { type LedgerEntry, recordInLedger } from '../../store/ledger.ts';
 import { readState, updateState } from '../checkpoint/session-state.ts';
-import { pathOf, type SweepItem, type SweepPlan } from '../policy/choose-sweep.ts';
+import { type SweepItem, type SweepPlan, sweptInput } from '../policy/sweep.ts';
 import { keepItem, SWEEP_RULE } from './keep-item.ts';
 import { bodyStub, resultStub } from './stub.ts';
 
-const BODY_FIELDS = ['content', 'old_string', 'new_string'];
-
-function withStubs(input: Record<string, unknown>, stub: string): Record<string, unknown> {
-  const fields = Object.entries(input).map(([name, value]) => {
-    if (name === 'edits' && Array.isArray(value)) return [name, value.map((edit) => withStubs(edit ?? {}, stub))];
-    return [name, BODY_FIELDS.includes(name) && String(value).length > stub.length ? stub : value];
-  });
-  return Object.fromEntries(fields);
-}
-
 function stubFor({ call, result }: SweepItem, { id, lineCount, exitCode, summary, masked }: ArtifactInfo): string {
   const outcome = exitCode ? `exit ${exitCode}` : result.isError ? 'failed' : 'ok';
-  const file = call.name === 'Read' && !result.isError ? pathOf(call) : undefined;
+  const file = call.name === 'Read' && !result.isError ? call.path : undefined;
   return resultStub({ id, lineCount, outcome, keyLine: summary[0], masked, file });
 }
 
@@ -47,7 +37,7 @@ export function sweep<Rebuilt>(
       replacements.results.set(call.id, stub);
       return { ...about, baseline: estimateTokens(text), returned: estimateTokens(stub) };
     }
-    const input = withStubs(call.input, bodyStub(info.id));
+    const input = sweptInput(call, bodyStub(info.id));
     replacements.inputs.set(call.id, input);
     return {
       ...about,

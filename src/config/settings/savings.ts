@@ -4,14 +4,31 @@ export const SAVINGS_SETTINGS = {
   trackSavings: userOnly(flag(true, 'Record savings and costs in the ledger.')),
   holdout: userOnly(amount(0, 0, 1, 'The share of sessions left untouched, for `stats` to compare with.')),
   'longSessions.mode': userOnly(
-    choice(['suggest', 'auto', 'off'], 'Offer a sweep or a compaction when it pays, do it unasked, or do neither.'),
+    choice(
+      ['sweep', 'suggest', 'auto', 'off'],
+      '`sweep` moves old history to the store when that pays. `auto` also summarises early, `suggest` only offers either, and `off` does neither.',
+    ),
   ),
-  'longSessions.sweepEdits': userOnly(flag(false, 'Let a sweep also move the bodies of old Write and Edit calls.')),
-  'longSessions.keepRecent': userOnly(whole(10, 1, 'A sweep leaves the results of this many latest replies alone.')),
+  'longSessions.sweepEdits': userOnly(
+    flag(true, 'Let a sweep also move long inputs of old calls: Write and Edit bodies, and here-documents.'),
+  ),
+  'longSessions.keepRecent': userOnly(whole(20, 1, 'A sweep leaves the results of this many latest replies alone.')),
   'longSessions.maxRisk': userOnly(
-    amount(0.05, 0, 1, 'The most that one sweep or summary may cost, as a share of what the session has cost so far.'),
+    amount(0.1, 0, 1, 'The most that one sweep or summary may cost, as a share of what the session has cost so far.'),
   ),
   'longSessions.compactFromTokens': userOnly(
     whole(200_000, 20_000, 'No summary is offered or started in a smaller context, whatever it would save.'),
+  ),
+  'promptCache.deferTools': userOnly(
+    flag(true, 'List large built-in tools that you have not been using by name only. The agent can still load them.'),
+  ),
+  'promptCache.keepWarm': userOnly(
+    flag(
+      true,
+      'Renew the prompt cache while the agent waits for a tool or a subagent, within 2% of the session’s cost.',
+    ),
+  ),
+  'promptCache.keepWarmWhileIdle': userOnly(
+    flag(false, 'Also renew the cache for a while when you are away. It is paid for even if you do not come back.'),
   ),
 };

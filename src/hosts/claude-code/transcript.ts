@@ -1,5 +1,6 @@
 import type { TranscriptReader } from '../../sessions/reader.ts';
 import { contextSize } from './transcript/context-size.ts';
+import { LEVERS } from './transcript/levers.ts';
 import { readTranscript } from './transcript/read.ts';
 import { transcriptFolders, transcriptsUnder } from './transcript-files.ts';
 
@@ -9,4 +10,5 @@ export const reader: TranscriptReader = {
   find: transcriptsUnder,
   read: readTranscript,
   contextSize,
+  levers: LEVERS,
 };

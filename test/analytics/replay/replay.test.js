@@ -3,9 +3,12 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { previewerFor } from '../../../src/analytics/replay/recorded-result.ts';
 import { replayTranscripts } from '../../../src/analytics/replay/replay.ts';
-import { reportOf } from '../../../src/analytics/replay/report.ts';
+import { toReport } from '../../../src/analytics/replay/report.ts';
+import { reportScenarios, settingsInMode } from '../../../src/analytics/replay/scenarios.ts';
 import { estimateTokens } from '../../../src/core/token-estimate.ts';
 import { loadPrices } from '../../../src/cost/prices.ts';
+import { toToolCall } from '../../../src/hosts/claude-code/tool-calls.ts';
+import { reader } from '../../../src/hosts/claude-code/transcript.ts';
 import { sandbox } from '../../support/sandbox.js';
 import { OUTPUT, READ, SCALE, sessionScript, WRITE } from '../savings/session-script.js';
 
@@ -23,8 +26,9 @@ function replay(scripts, { mode = 'spill', ...overrides } = {}) {
   const box = sandbox();
   const paths = [scripts].flat().map((script, at) => box.write(join(box.root, `${at}.jsonl`), script.text()));
   const prices = loadPrices(box.home);
-  const { settings } = box.runtime(overrides);
-  return reportOf(replayTranscripts({ paths, mode, settings, prices, preview: keepFirstLine }), prices);
+  const settings = settingsInMode(box.runtime(overrides).settings, mode);
+  const input = { reader, paths, settings, prices, preview: keepFirstLine };
+  return toReport(replayTranscripts(input, reportScenarios(settings, 367_000)), mode, 367_000);
 }
 
 describe('shortening', () => {
@@ -47,9 +51,9 @@ describe('shortening', () => {
     expect(replay(script).fetch_back_pct).toBe(percent);
   });
 
-  test('a call much later counts only in the stricter figure', () => {
+  test('a call much later counts too', () => {
     expect(replay(built().work(5).call('c2', 'Grep', { pattern: 'shop_unit77' }, 'ok'))).toMatchObject({
-      fetch_back_pct: 0,
+      fetch_back_pct: 100,
       any_later_call: { fetch_back_pct: 100 },
     });
   });
@@ -58,7 +62,7 @@ describe('shortening', () => {
     const report = replay(built().call('c2', 'Grep', { pattern: 'shop_unit77 shop_unit78' }, 'ok').say());
     const shown = tokensIn(FIRST_LINE);
     expect(report).toMatchObject({ fetch_backs: 1, saved_tokens: -shown });
-    expect(report.saved_usd).toBeCloseTo(-(shown * (WRITE + READ) + (20_100 + shown) * READ + 150 * OUTPUT), 4);
+    expect(report.saved_usd).toBeCloseTo(-((shown + 60) * (WRITE + READ) + (20_100 + shown) * READ + 150 * OUTPUT), 4);
   });
 
   test('history that a resumed session copied is counted once', () => {
@@ -66,53 +70,13 @@ describe('shortening', () => {
   });
 });
 
-describe('--mode auto', () => {
-  /** Twenty large results, then a break. */
-  function readALot() {
-    const script = sessionScript();
-    for (let at = 0; at < 20; at++) {
-      const text = logOf(`part${at}`, 200);
-      script.call(`r${at}`, 'Read', { file_path: `/part${at}.txt` }, text, { tokens: tokensIn(text) });
-    }
-    return script.work(10).say().pause();
-  }
-  const FREED = Array.from({ length: 20 }, (_, at) => tokensIn(logOf(`part${at}`, 200)) - 60).reduce((a, b) => a + b);
-
-  test('a sweep on a cold cache saves the write and every later read', () => {
-    const { levers } = replay(readALot().work(8), { mode: 'auto' });
-    expect(levers.sweep).toMatchObject({ sweeps: 1, swept_items: 20, swept_fetch_back_pct: 0 });
-    expect(levers.sweep.saved_usd).toBeCloseTo(FREED * (WRITE + 7 * READ), 4);
-    expect(levers.summary.saved_usd).toBe(0);
-  });
-
-  test('a swept read is fetched back when its file is edited', () => {
-    const script = readALot().work(20).call('e1', 'Edit', { file_path: '/part3.txt', old_string: 'a' }, 'ok');
-    expect(replay(script, { mode: 'auto' }).levers.sweep.swept_fetch_back_pct).toBe(5);
-  });
-
-  test('a summary is charged in full, even when the session ends there', () => {
-    const { levers } = replay(sessionScript().work(300, 1000).say(), { mode: 'auto' });
-    const cost = (rebuilt, requests) =>
-      2 * 320_100 * READ +
-      12_000 * OUTPUT +
-      (12_000 + rebuilt) * WRITE +
-      requests * ((32_000 + rebuilt) * READ + 150 * OUTPUT);
-    expect(levers.all).toMatchObject({ summaries: 1, sweeps: 0 });
-    expect(levers.all.saved_usd).toBeCloseTo(-cost(40_000, 5), 3);
-    expect(levers.pessimistic.saved_usd).toBeCloseTo(-cost(80_000, 20), 3);
-    expect(levers.all.worst_session_pct).toBeGreaterThan(-5);
-  });
-
-  test('a summary earns the smaller context in each later request', () => {
-    const saved = (requests) =>
-      replay(sessionScript().work(300, 1000).say().work(requests), { mode: 'auto' }).saved_usd;
-    expect(saved(50) - saved(0)).toBeCloseTo(50 * (320_100 - 72_000) * READ, 3);
-  });
-});
-
 describe('the real pipeline', () => {
   const preview = (name, input, result) =>
-    previewerFor(sandbox().runtime())({ id: 'c1', name, input }, { callId: 'c1', isError: false, ...result });
+    previewerFor(sandbox().runtime(), reader)(toToolCall('c1', name, input), {
+      callId: 'c1',
+      isError: false,
+      ...result,
+    });
 
   test('gives a failed command its status', () => {
     const { text } = preview('Bash', { command: 'make' }, { text: `Exit code 2\n${LOG}`, isError: true });
@@ -125,7 +89,7 @@ describe('the real pipeline', () => {
     ['a fetch-back', 'Bash', { command: 'spillway show abcd1234' }, LOG],
     ['what the host had saved to a file', 'Bash', { command: 'make' }, `<persisted-output>\n${LOG}`],
   ])('leaves %s alone', (_what, name, input, text) => {
-    expect(preview(name, input, { text })).toBeUndefined();
+    expect(preview(name, input, { text })?.text).toBeUndefined();
   });
 
   test('runs from the command line, counts what it could not read, and stores nothing', async () => {

@@ -1,83 +1,101 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { decideLongSession } from '../../../src/compression/policy/decide.ts';
+import { weighSummary } from '../../../src/compression/policy/summary.ts';
+import { noteFetchBack, notePlan, noteSweep, weighSweep } from '../../../src/compression/policy/sweep.ts';
+import { DEFAULT_SETTINGS } from '../../../src/config/schema.ts';
+import { noteSummary, sweepableTokens } from '../../../src/cost/thread-state.ts';
+import { afterRequests, HOUR } from '../../support/thread-state.js';
 
-const HOUR = 3_600_000;
-const COLD = { ageMs: 2 * HOUR, lifetimeMs: HOUR };
-const LONG = {
-  contextTokens: 400_000,
-  prefixTokens: 25_000,
-  sweep: { items: 40, freedTokens: 80_000 },
-  prices: { cacheRead: 0.1, cacheWrite: 2, output: 5 },
-  cache: { ageMs: 0, lifetimeMs: HOUR },
-  requests: 300,
-  spent: 7e6,
-  compactFromTokens: 200_000,
-  maxRisk: 0.05,
-};
-const MOSTLY_RESULTS = { contextTokens: 180_000, sweep: { items: 15, freedTokens: 130_000 } };
-const decide = (changes) => decideLongSession({ ...LONG, ...changes });
+const grownTo = (tokens, requests = 150) => afterRequests(requests, { growth: (tokens - 25_000) / requests });
+const [SHORT, LONG] = [grownTo(120_000, 50), grownTo(250_000)];
+
+function decide(state, { idleMs = 0, mode = 'sweep', maxRisk = 0.1, ...moment } = {}) {
+  const settings = { ...DEFAULT_SETTINGS, 'longSessions.mode': mode, 'longSessions.maxRisk': maxRisk };
+  return decideLongSession(state, { now: state.cachedAt + idleMs, ...moment }, settings).action;
+}
+
+const swept = (state) => noteSweep(state, { items: { length: 30 }, freedTokens: sweepableTokens(state) });
 
 test.each([
-  ['a long context is summarised, though a sweep would pay too', { cache: COLD }, 'compact'],
-  ['a context that is mostly old results is swept', MOSTLY_RESULTS, 'sweep'],
-  [
-    'a small context carries on',
-    { contextTokens: 45_000, sweep: { items: 1, freedTokens: 15_000 }, cache: COLD },
-    'carry-on',
-  ],
-  ['a young session carries on', { ...MOSTLY_RESULTS, requests: 5 }, 'carry-on'],
-  [
-    'a small sweep does not pay for rewriting a warm cache',
-    { contextTokens: 190_000, sweep: { items: 5, freedTokens: 20_000 } },
-    'carry-on',
-  ],
-  [
-    'the same sweep pays once the cache is cold',
-    { contextTokens: 190_000, sweep: { items: 5, freedTokens: 20_000 }, cache: COLD },
-    'sweep',
-  ],
-  [
-    'a session that fetches most things back is not swept again',
-    { ...MOSTLY_RESULTS, fetchBacks: { moved: 80, fetched: 70 } },
-    'carry-on',
-  ],
-  ['no summary follows a summary', { requestsSinceChange: 1, lastChange: 'summary' }, 'carry-on'],
-  [
-    'a sweep does not make a summary wait',
-    { contextTokens: 190_000, sweptTokens: 50_000, requestsSinceChange: 1, lastChange: 'sweep' },
-    'compact',
-  ],
-  ['a change that would stake too much of the bill waits', { spent: 1_000_000 }, 'carry-on'],
-  ['the host’s compaction goes ahead when a sweep frees little', { hostIsCompacting: true }, 'compact'],
-  ['a sweep that frees most answers the host’s compaction', { ...MOSTLY_RESULTS, hostIsCompacting: true }, 'sweep'],
-  [
-    'but not twice in a row',
-    { ...MOSTLY_RESULTS, hostIsCompacting: true, requestsSinceChange: 2, lastChange: 'sweep' },
-    'compact',
-  ],
-])('%s', (_name, changes, action) => {
-  expect(decide(changes).action).toBe(action);
+  ['a warm, short history is left alone', SHORT, {}, 'carry-on'],
+  ['and so it is until the cache has lapsed', SHORT, { idleMs: HOUR - 1 }, 'carry-on'],
+  ['a cold one is swept', SHORT, { idleMs: HOUR }, 'sweep'],
+  ['even where nothing may be staked', SHORT, { idleMs: HOUR, maxRisk: 0 }, 'sweep'],
+  ['unless there is little to free', grownTo(50_000, 50), { idleMs: HOUR }, 'carry-on'],
+  ['or the mode is off', SHORT, { idleMs: HOUR, mode: 'off' }, 'carry-on'],
+  ['a warm history is not swept just under 200k', grownTo(199_000), {}, 'carry-on'],
+  ['but is just over it', grownTo(201_000), {}, 'sweep'],
+  ['unless that stakes too much of the bill', LONG, { maxRisk: 0.02 }, 'carry-on'],
+  ['auto summarises a long one', grownTo(300_000), { mode: 'auto' }, 'compact'],
+  ['but sweeps a subagent’s', grownTo(300_000), { mode: 'auto', isSubagent: true }, 'sweep'],
+  ['a sweep answers the host’s compaction', SHORT, { hostIsCompacting: true }, 'sweep'],
+  ['unless it frees little', notePlan(LONG, { freedTokens: 60_000 }), { hostIsCompacting: true }, 'compact'],
+  ['or the mode only suggests', SHORT, { hostIsCompacting: true, mode: 'suggest' }, 'compact'],
+])('%s', (_name, state, moment, action) => {
+  expect(decide(state, moment)).toBe(action);
 });
 
-test('a summary’s saving is the rent it avoids, less the fork, the summary and the way back to work', () => {
-  const after = 25_000 + 12_000 + 40_000;
-  const cost = 2 * 400_000 * 0.1 + 12_000 * 5 + 52_000 * 2 + 5 * (after * 0.1 + 150 * 5);
-  const decision = decide();
-  expect(decision).toMatchObject({ action: 'compact', contextTokensAfter: after, horizonRequests: 100 });
-  expect(decision.expectedSaving).toBeCloseTo((400_000 - after) * 100 * 0.13 - cost);
+test('a warm sweep waits until the rent paid equals its cost, and no longer', () => {
+  let state = grownTo(220_000, 25);
+  while (decide(state, { maxRisk: 1 }) === 'carry-on') state = afterRequests(1, { from: state });
+  const { costUsd } = weighSweep(state, state.cachedAt, false);
+  expect(state.requests).toBeGreaterThan(30);
+  expect(state.rentUsd).toBeGreaterThanOrEqual(costUsd);
+  expect(state.rentUsd).toBeLessThan(1.2 * costUsd);
 });
 
-test('whatever is advised is expected to pay, and a cold cache never makes it pay less', () => {
-  const state = fc.record({
-    contextTokens: fc.integer({ min: 25_000, max: 1_000_000 }),
-    sweep: fc.record({ items: fc.nat(300), freedTokens: fc.nat(500_000) }),
-    requests: fc.nat(1000),
+test('a summary must be expected to gain one and a half times its cost', () => {
+  const state = grownTo(250_000);
+  const { costUsd, contextTokensAfter } = weighSummary(state, state.cachedAt, 200_000);
+  const breakEven = costUsd / ((250_000 - contextTokensAfter) * 0.1);
+  const isDueAfter = (times) => weighSummary({ ...state, requests: times * breakEven }, state.cachedAt, 200_000).isDue;
+  expect([1.1, 1.45, 1.55].map(isDueAfter)).toEqual([false, false, true]);
+});
+
+test.each([
+  ['sweep', swept],
+  ['summary', noteSummary],
+])('after a %s the context gets fifteen requests of work', (_name, change) => {
+  const later = (requests) => afterRequests(requests, { from: change(LONG), outputTokens: 9000, thinkingTokens: 9000 });
+  expect([14, 15].map((requests) => decide(later(requests), { idleMs: HOUR }))).toEqual(['carry-on', 'sweep']);
+});
+
+test('an agent that keeps fetching back is not swept again', () => {
+  const after = (fetchBacks) => {
+    const state = afterRequests(100, { from: swept(LONG), growth: 2000 });
+    return decide(Array.from({ length: fetchBacks }).reduce(noteFetchBack, state), { idleMs: HOUR });
+  };
+  expect([after(10), after(11)]).toEqual(['sweep', 'carry-on']);
+});
+
+test('history that a fork copied is not its own to stake', () => {
+  const fork = afterRequests(150, { growth: 1500, costUsd: 0 });
+  expect([decide(fork), decide(fork, { idleMs: HOUR })]).toEqual(['carry-on', 'sweep']);
+});
+
+describe('the estimate of what can be swept', () => {
+  test('leaves out the prefix and the latest replies, but not their thinking', () => {
+    const state = afterRequests(30, { growth: 1000, outputTokens: 300, thinkingTokens: 200 });
+    expect(sweepableTokens(state)).toBe(10 * 1100 + 30 * 200);
   });
-  const holds = fc.property(state, (changes) => {
-    const warm = decide(changes);
-    expect(warm.expectedSaving > 0).toBe(warm.action !== 'carry-on');
-    expect(decide({ ...changes, cache: COLD }).expectedSaving).toBeGreaterThanOrEqual(warm.expectedSaving);
+
+  test('gives way to a plan, so that a plan that frees little is not made again at once', () => {
+    const planned = notePlan(SHORT, { freedTokens: 5000 });
+    expect(sweepableTokens(planned)).toBeCloseTo(5000);
+    expect(decide(afterRequests(1, { from: planned, growth: 2000 }), { idleMs: HOUR })).toBe('carry-on');
   });
-  fc.assert(holds, { seed: 11, numRuns: 500 });
+
+  test('starts again when the context shrinks unannounced', () => {
+    expect(afterRequests(1, { from: LONG, inputTokens: 40_000 })).toMatchObject({ rentUsd: 0, requestsSinceChange: 1 });
+  });
+});
+
+test('the state survives JSON, and a cold cache never makes a sweep less welcome', () => {
+  const holds = fc.property(fc.integer({ min: 1, max: 200 }), fc.nat(5000), (requests, growth) => {
+    const state = afterRequests(requests, { growth });
+    expect(JSON.parse(JSON.stringify(state))).toEqual(state);
+    if (decide(state) === 'sweep') expect(decide(state, { idleMs: HOUR })).toBe('sweep');
+  });
+  fc.assert(holds, { seed: 11, numRuns: 100 });
 });

@@ -135,6 +135,7 @@ export function readTranscript(path: string, fromByte: number = 0): Transcript {
     if (isRepeat && !reading.isRebuilding) continue;
     transcript.cwd ??= asName(row.cwd);
     transcript.sideRequests.push(...advisors);
+    transcript.hostVersion ??= asName(row.version);
     if (!isSubagent && usage?.sidechain) transcript.sideRequests.push(usage);
     if (!isSubagent && row.isSidechain === true) continue;
     for (const listing of listingsIn(asFields(row.attachment)))

@@ -1,0 +1,60 @@
+import type { Settings } from '../../config/schema.ts';
+import { SUMMARY_REREADING, SWEEP_REREADING } from '../../cost/costs.ts';
+import type { Scenario } from './simulate.ts';
+
+/** `spill` is shortening alone. Any other is a value of `longSessions.mode`, with the rest of the user's settings. */
+export type ReplayMode = 'spill' | Settings['longSessions.mode'];
+
+export const HARSH_REREADING: Scenario['rereading'] = {
+  sweep: { tokens: 25_000, requests: 10 },
+  summary: { tokens: 80_000, requests: 20 },
+};
+/** What follows real summaries by the host. It is less than we charge our own, so the host's baseline is not made dearer. */
+const HOST_REREADING = { tokens: 19_000, requests: 5 };
+const NO_PINGS = { 'promptCache.keepWarm': false };
+
+export function settingsInMode(settings: Settings, mode: ReplayMode): Settings {
+  if (mode !== 'spill') return { ...settings, 'longSessions.mode': mode };
+  return { ...settings, ...NO_PINGS, 'longSessions.mode': 'off', 'promptCache.deferTools': false };
+}
+
+/** Spillway as it would run with these settings. Nobody is taken to accept what `suggest` offers. */
+export function scenarioWith(settings: Settings, changes: Partial<Settings> = {}): Scenario {
+  const changed = { ...settings, ...changes };
+  const mode = changed['longSessions.mode'];
+  return {
+    settings: { ...changed, 'longSessions.mode': mode === 'suggest' ? 'off' : mode },
+    previews: true,
+    sweeps: true,
+    rereading: { sweep: SWEEP_REREADING, summary: SUMMARY_REREADING },
+  };
+}
+
+/** The same on a host that summarises by itself at `compactsAt`. */
+export function onHost(scenario: Scenario, compactsAt: number | undefined): Scenario {
+  const summary = scenario.settings['longSessions.mode'] === 'auto' ? SUMMARY_REREADING : HOST_REREADING;
+  return { ...scenario, compactsAt, rereading: { ...scenario.rereading, summary } };
+}
+
+export function withoutSpillway(settings: Settings): Scenario {
+  return { ...scenarioWith(settingsInMode(settings, 'spill')), previews: false };
+}
+
+export type ReportScenario = 'spill' | 'sweep' | 'summary' | 'history' | 'all' | 'harsh' | 'todayAlone' | 'todayAll';
+
+/** What `replay` reports. From `spill` through `sweep` and `history` to `all`, each adds one way of saving. */
+export function reportScenarios(settings: Settings, compactsAt: number | undefined): Record<ReportScenario, Scenario> {
+  const all = scenarioWith(settings);
+  const mode = all.settings['longSessions.mode'];
+  const history = scenarioWith(settings, NO_PINGS);
+  return {
+    spill: scenarioWith(settingsInMode(settings, 'spill')),
+    sweep: scenarioWith(settings, { ...NO_PINGS, 'longSessions.mode': mode === 'auto' ? 'sweep' : mode }),
+    summary: { ...history, sweeps: false },
+    history,
+    all,
+    harsh: { ...all, rereading: HARSH_REREADING },
+    todayAlone: onHost(withoutSpillway(settings), compactsAt),
+    todayAll: onHost(all, compactsAt),
+  };
+}

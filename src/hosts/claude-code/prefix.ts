@@ -1,0 +1,15 @@
+// Measured on Claude Code 2.1.358.
+
+/** The large built-in tools that few sessions use, with the tokens that deferring each takes out of every request. */
+export const DEFERRABLE_TOOLS: Record<string, number> = {
+  Workflow: 1980,
+  ScheduleWakeup: 1600,
+  ReportFindings: 860,
+  ListAgents: 670,
+};
+
+/** The tool that loads a deferred one. */
+export const LOAD_TOOL = 'ToolSearch';
+
+/** Where the client summarises by itself, on a model with a window of a million tokens. */
+export const COMPACTS_AT_TOKENS = 367_000;

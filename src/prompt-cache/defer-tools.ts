@@ -1,0 +1,55 @@
+import type { Settings } from '../config/schema.ts';
+import { DAY_MS } from '../core/time.ts';
+
+/** A tool that was used this recently stays in the prompt. */
+export const RECENT_USE_DAYS = 14;
+/** A request that reads less than this share of the one before from the cache has missed it. */
+const HIT_SHARE = 0.9;
+
+/** What one user's sessions have shown, as plain JSON. */
+export interface ToolHistory {
+  version: 1;
+  /** By tool name. */
+  lastUsedAt: Record<string, number>;
+  /** The version of the host on which loading a deferred tool last cost a session its cache. */
+  missedOnHost?: string;
+}
+
+export function newToolHistory(): ToolHistory {
+  return { version: 1, lastUsedAt: {} };
+}
+
+/**
+ * Which of the host's large, optional tools to list by name only. Ask once, when a thread starts, and keep the answer
+ * for its life: a change of tools rewrites the whole cache.
+ */
+export function toolsToDefer(
+  candidates: readonly string[],
+  history: ToolHistory,
+  { now, hostVersion }: { now: number; hostVersion: string },
+  settings: Pick<Settings, 'promptCache.deferTools'>,
+): string[] {
+  if (!settings['promptCache.deferTools'] || history.missedOnHost === hostVersion) return [];
+  return candidates.filter((name) => !(now - (history.lastUsedAt[name] ?? Number.NaN) < RECENT_USE_DAYS * DAY_MS));
+}
+
+/** Call when one of the candidates is used, deferred or not. */
+export function noteToolUse(history: ToolHistory, name: string, at: number): ToolHistory {
+  return { ...history, lastUsedAt: { ...history.lastUsedAt, [name]: at } };
+}
+
+/** The request that follows a thread's first search for a deferred tool. */
+export interface FirstLoad {
+  hostVersion: string;
+  /** Whether the cache should have been there: it was within its life, and history had not been changed. */
+  wasWarm: boolean;
+  /** All that the request before it was sent. */
+  previousInputTokens: number;
+  cacheReadTokens: number;
+}
+
+/** On some versions of a host that request rewrites the whole context, which costs more than deferring saves. */
+export function noteFirstLoad(history: ToolHistory, load: FirstLoad): ToolHistory {
+  const missed = load.wasWarm && load.cacheReadTokens < HIT_SHARE * load.previousInputTokens;
+  return missed ? { ...history, missedOnHost: load.hostVersion } : history;
+}
