@@ -1,8 +1,8 @@
-import { clipped } from '../core/lines.ts';
+import { clipped, safeCut } from '../core/lines.ts';
 import { shellQuoted } from '../core/shell-quote.ts';
 import { UserError } from '../core/user-error.ts';
 import { compilePattern, isLong, piecesMatching, withinPatternDeadline } from '../search/grep.ts';
-import { placeOf, type Quote, safeCut, withoutColour } from '../search/passages.ts';
+import { placeOf, type Quote, withoutColour } from '../search/passages.ts';
 import { type Artifact, textOf } from './artifact-file.ts';
 import { labelOf } from './source.ts';
 

@@ -33,9 +33,8 @@ export function entriesOf(source: unknown, place: string): { keys: string[]; val
   if (!isObject(source)) throw new UserError(`${place}: the settings must be an object, such as {"mode": "tidy"}.`);
   const { $schema: _schema, version = SETTINGS_VERSION, ...given } = source;
   if (version !== SETTINGS_VERSION) {
-    throw new UserError(
-      `${place}: version must be ${SETTINGS_VERSION}, not ${JSON.stringify(version)}. Update Spillway.`,
-    );
+    const cure = typeof version === 'number' ? 'Update Spillway.' : 'Write it as a number.';
+    throw new UserError(`${place}: version must be ${SETTINGS_VERSION}, not ${JSON.stringify(version)}. ${cure}`);
   }
   return Object.entries(given).flatMap(([name, value]) =>
     isObject(value) && !isSettingName(name)

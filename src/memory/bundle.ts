@@ -1,9 +1,8 @@
 import type { Settings } from '../config/schema.ts';
 import { type Budget, fits, longestFitting, remainderOf } from '../core/context-budget.ts';
-import { clipped } from '../core/lines.ts';
+import { clipped, safeCut } from '../core/lines.ts';
 import { shellQuoted } from '../core/shell-quote.ts';
 import { dayOf } from '../core/time.ts';
-import { safeCut } from '../search/passages.ts';
 import type { Item } from './items.ts';
 import type { RankedItem } from './rank-items.ts';
 

@@ -1,3 +1,4 @@
+import { safeCut } from '../core/lines.ts';
 import { ALARM } from './alarm.ts';
 import type { Line, Span } from './line.ts';
 import { clipMarker, quoteMarker } from './markers.ts';
@@ -29,11 +30,6 @@ export function spansWithin(text: string, width: number): Span[] {
   return mergedSpans([head, ...alarm, tail], text.length);
 }
 
-function onCharacter(text: string, offset: number): number {
-  const unit = text.charCodeAt(offset);
-  return offset > 0 && unit >= 0xdc00 && unit <= 0xdfff ? offset - 1 : offset;
-}
-
 /** A line as it is shown: its spans exactly, and a marker for each stretch left out. */
 export function excerptOf(line: Line, spans: readonly Span[]): string {
   const { text } = line;
@@ -41,9 +37,9 @@ export function excerptOf(line: Line, spans: readonly Span[]): string {
   let shown = line.prefix;
   let reached = 0;
   for (const span of spans) {
-    const start = onCharacter(text, span.start);
+    const start = safeCut(text, span.start);
     if (start > reached) shown += clipMarker(start - reached);
-    reached = onCharacter(text, span.end);
+    reached = safeCut(text, span.end);
     parts.push(text.slice(start, reached));
     shown += parts.at(-1);
   }

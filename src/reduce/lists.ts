@@ -1,15 +1,3 @@
-/** Groups in the order of their first members. `Map.groupBy` needs Node 21. */
-export function groupsOf<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
 /** The first of every list, then the second of every list, and so on, up to `limit` items. */
 export function inTurns<Item>(lists: readonly (readonly Item[])[], limit: number): Item[] {
   const items: Item[] = [];
@@ -40,3 +28,5 @@ export function shareOf<Item>(items: readonly Item[], test: (item: Item) => bool
 export function bothEnds<Item>(items: readonly Item[], first: number, last: number): Item[] {
   return items.length <= first + last ? [...items] : [...items.slice(0, first), ...items.slice(items.length - last)];
 }
+
+export { groupedBy as groupsOf } from '../core/lists.ts';

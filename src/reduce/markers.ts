@@ -1,3 +1,4 @@
+import { countedForModel } from '../core/figures.ts';
 import type { Line } from './line.ts';
 
 const IMITATION = /(?:^|\r)[\s\p{Cf}]{0,40}\[(?:spillway|\d+-\d+[:\]]|\d+ alike|line \d+ reads)|\[… \d+ chars\]/iu;
@@ -31,6 +32,4 @@ export function quoteMarker({ number }: Line, shownParts: readonly string[]): st
   return shownParts.some((part) => part.includes('[') && IMITATION.test(part)) ? `[line ${number} reads] ` : '';
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
+export { countedForModel as counted };

@@ -1,5 +1,5 @@
-import { groupsOf } from './lists.ts';
-import { counted } from './markers.ts';
+import { countedForModel } from '../core/figures.ts';
+import { groupedBy } from '../core/lists.ts';
 
 /** A file with something hidden, and how much, if that is worth saying. */
 interface HiddenFile {
@@ -16,7 +16,7 @@ function folderOf(path: string): string {
 }
 
 function byName(files: readonly HiddenFile[]): string {
-  const folders = [...groupsOf(files, ({ path }) => folderOf(path))].map(([folder, members]) => {
+  const folders = [...groupedBy(files, ({ path }) => folderOf(path))].map(([folder, members]) => {
     const names = members.map(({ path, count }) => `${path.slice(folder.length)}${count ? ` ×${count}` : ''}`);
     return folder && names.length > 1 ? `${folder}{${names.join(', ')}}` : `${folder}${names.join(', ')}`;
   });
@@ -38,7 +38,7 @@ function byFolder(files: readonly HiddenFile[], depth: number, limit: number): s
   if (files.length === 0) return '';
   const counts = countsAtDepth(files, depth, limit);
   const folders = counts && [...counts].map(([folder, count]) => ({ path: folder.slice(0, -1) || '.', count }));
-  return folders && `${counted(files.length, 'file')} under ${byName(folders)}`;
+  return folders && `${countedForModel(files.length, 'file')} under ${byName(folders)}`;
 }
 
 /** Names the files of every gap if `room` allows, else their folders, as deep as fits, and at the least counts them. */
@@ -48,7 +48,7 @@ export function indexOfPaths(gaps: readonly (readonly HiddenFile[])[], room: num
     labels.reduce((sum, label) => sum + (label?.length ?? Number.POSITIVE_INFINITY) + 2, 0) <= room;
   const named = gaps.map((files) => (files.length <= maxNames ? byName(files) : undefined));
   if (fits(named)) return named;
-  let best = gaps.map((files) => (files.length > 0 ? counted(files.length, 'file') : ''));
+  let best = gaps.map((files) => (files.length > 0 ? countedForModel(files.length, 'file') : ''));
   for (let depth = 1; depth <= MAX_FOLDER_DEPTH; depth++) {
     const labels = gaps.map((files) => byFolder(files, depth, maxNames));
     if (!fits(labels) || labels.join() === best.join()) break;

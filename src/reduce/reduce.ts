@@ -1,8 +1,9 @@
 import { clipped } from '../core/lines.ts';
+import { groupedBy } from '../core/lists.ts';
 import type { ReduceRequest, Reduction } from '../core/reduction.ts';
 import { budgetFor, type Tuning } from './budget.ts';
 import { charsIn, isBlank, type Line } from './line.ts';
-import { groupsOf, inTurns } from './lists.ts';
+import { inTurns } from './lists.ts';
 import type { Rule } from './log/classify.ts';
 import { type Hints, MAX_PICKS, type Pick, type Plan, PURSES, type Purse, picksOf } from './plan.ts';
 import { type Output, readLines } from './read-lines.ts';
@@ -30,7 +31,7 @@ interface Draft {
 
 /** Every section gets its turn at each purse, so that a long first section cannot starve the rest. */
 function inOrderOfNeed(plans: readonly Plan[], extra: readonly Pick[]): Pick[] {
-  const lists = [extra, ...plans.map((plan) => plan.picks)].map((picks) => groupsOf(picks, (pick) => pick.purse));
+  const lists = [extra, ...plans.map((plan) => plan.picks)].map((picks) => groupedBy(picks, (pick) => pick.purse));
   const turnsAt = (purse: Purse): Pick[][] => lists.map((list) => list.get(purse) ?? []);
   return PURSES.flatMap((purse) => inTurns(turnsAt(purse), MAX_PICKS));
 }

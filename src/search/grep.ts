@@ -1,7 +1,7 @@
 import { runInNewContext } from 'node:vm';
-import { clipped } from '../core/lines.ts';
+import { clipped, safeCut } from '../core/lines.ts';
 import { hasCode, messageOf, UserError } from '../core/user-error.ts';
-import { PASSAGE_CHARS, type Quote, safeCut } from './passages.ts';
+import { PASSAGE_CHARS, type Quote } from './passages.ts';
 
 const PATTERN_DEADLINE_MS = 3000;
 const MAX_PATTERN_CHARS = 1000;

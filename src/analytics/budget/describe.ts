@@ -1,5 +1,4 @@
-import { counted, dollars } from '../savings/figures.ts';
-import { duration, wholeFigure } from '../usage/figures.ts';
+import { counted, dollars, duration, wholeFigure } from '../../core/figures.ts';
 import { labelOf } from '../usage/label.ts';
 import type { Estimate } from './estimate.ts';
 import type { BudgetStatus } from './status.ts';

@@ -1,4 +1,5 @@
 import type { Settings } from '../../config/schema.ts';
+import { counted, percentOf } from '../../core/figures.ts';
 import {
   CACHED_PREFIX_SHARE,
   type Rereading,
@@ -7,7 +8,6 @@ import {
   SUMMARY_REREADING,
   SWEEP_REREADING,
 } from '../../cost/costs.ts';
-import { counted, percentOf } from '../savings/figures.ts';
 import { HARSH_REREADING } from './scenarios.ts';
 import { KEPT_CACHE_MISS_RATE } from './simulate.ts';
 

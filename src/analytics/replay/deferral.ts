@@ -1,4 +1,5 @@
 import type { Settings } from '../../config/schema.ts';
+import { total } from '../../core/lists.ts';
 import { CACHED_PREFIX_SHARE, extraRequestCost, rewriteCost } from '../../cost/costs.ts';
 import {
   type FirstLoad,
@@ -9,7 +10,6 @@ import {
 } from '../../prompt-cache/defer-tools.ts';
 import type { HostLevers, Transcript } from '../../sessions/reader.ts';
 import { prefixPrice } from '../savings/carrying.ts';
-import { total } from '../savings/figures.ts';
 import type { Step } from './steps.ts';
 
 /** What one main thread would gain and lose by deferring each tool. Which are deferred depends on the sessions before it. */

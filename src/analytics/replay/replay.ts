@@ -1,10 +1,10 @@
 import type { Settings } from '../../config/schema.ts';
+import { total } from '../../core/lists.ts';
 import type { RequestUsage } from '../../core/usage.ts';
 import { costOf, likelyCost, type Prices } from '../../cost/prices.ts';
 import type { Transcript, TranscriptReader } from '../../sessions/reader.ts';
 import { addRequest, type RequestSet } from '../../sessions/request-set.ts';
 import { distinctRequests, requestsOf, toThread } from '../../sessions/thread.ts';
-import { total } from '../savings/figures.ts';
 import { type DeferralFacts, type DeferralOutcome, deferralFacts, replayDeferral } from './deferral.ts';
 import type { Previewer } from './recorded-result.ts';
 import { type Outcome, type Scenario, simulate } from './simulate.ts';

@@ -1,4 +1,5 @@
-import { percentOf, roundedUsd, total } from '../savings/figures.ts';
+import { percentOf, roundedUsd } from '../../core/figures.ts';
+import { total } from '../../core/lists.ts';
 import type { Replay, ThreadReplay } from './replay.ts';
 import type { ReplayMode, ReportScenario } from './scenarios.ts';
 

@@ -1,5 +1,5 @@
+import { wholeFigure } from '../../core/figures.ts';
 import type { SavingsSummary } from '../savings/summary.ts';
-import { wholeFigure } from '../usage/figures.ts';
 import { labelOf } from '../usage/label.ts';
 import { html, type Markup } from './html.ts';
 import { dataTable } from './parts.ts';

@@ -1,4 +1,5 @@
-import { dollars, percentOf, total } from '../savings/figures.ts';
+import { dollars, percentOf } from '../../core/figures.ts';
+import { total } from '../../core/lists.ts';
 import { type ByCause, CAUSE_NAMES, CAUSES, type Cause } from '../usage/why/causes.ts';
 import type { Explanation } from '../usage/why/explain.ts';
 import { html, type Markup } from './html.ts';

@@ -1,4 +1,4 @@
-import { counted, dollars } from './figures.ts';
+import { counted, dollars } from '../../core/figures.ts';
 import type { HoldoutGroup } from './holdout.ts';
 import type { BillFigures, SavingsSummary } from './summary.ts';
 

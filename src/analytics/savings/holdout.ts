@@ -1,5 +1,6 @@
+import { roundedUsd } from '../../core/figures.ts';
+import { total } from '../../core/lists.ts';
 import type { Audit } from './audit.ts';
-import { roundedUsd, total } from './figures.ts';
 import type { LedgerDay } from './rollup.ts';
 
 export interface HoldoutGroup {

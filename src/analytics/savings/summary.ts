@@ -1,9 +1,10 @@
 import type { Runtime } from '../../config/runtime.ts';
+import { percentOf, roundedUsd } from '../../core/figures.ts';
+import { total } from '../../core/lists.ts';
 import { dayOf } from '../../core/time.ts';
 import type { LedgerRow } from '../../store/ledger.ts';
 import type { Audit } from './audit.ts';
 import { type AuditEffort, currentAudits } from './audit-cache.ts';
-import { percentOf, roundedUsd, total } from './figures.ts';
 import { compareHoldout, type HoldoutComparison } from './holdout.ts';
 import { currentRollup, type LedgerDay, readLedgerDay, sessionRows } from './rollup.ts';
 import { type Grouping, type Groups, groupsOf, merged, sumOf, type Tally, tallyOf } from './tally.ts';

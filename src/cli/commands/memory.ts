@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { Command, Option } from 'clipanion';
+import { counted } from '../../core/figures.ts';
 import { clipped } from '../../core/lines.ts';
 import { dayOf } from '../../core/time.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
@@ -23,12 +24,8 @@ function withTokens(memory: Memory): Memory & { tokens: number } {
   return { ...memory, tokens: estimateTokens(memory.content) };
 }
 
-function counted(count: number, one: string, many: string): string {
-  return `${count} ${count === 1 ? one : many}`;
-}
-
 function itemCounts({ memories, skills, summaries }: Record<'memories' | 'skills' | 'summaries', number>): string {
-  return `${counted(memories, 'memory', 'memories')}, ${counted(skills, 'skill', 'skills')} and ${counted(summaries, 'summary', 'summaries')}`;
+  return `${counted(memories, 'memory', 'memories')}, ${counted(skills, 'skill')} and ${counted(summaries, 'summary', 'summaries')}`;
 }
 
 abstract class MemoryCommand extends NamespaceCommand {
@@ -66,7 +63,7 @@ export class MemorySaveCommand extends MemoryCommand {
     const given = { key: this.key, content: await this.content(), tags, priority, scope: this.scope };
     const { memory, replaced, masked } = saveMemory(this.openScoped(), given);
     this.report({ ...withTokens(memory), replaced, masked }, () => {
-      const secrets = masked > 0 ? `, with ${counted(masked, 'secret', 'secrets')} masked` : '';
+      const secrets = masked > 0 ? `, with ${counted(masked, 'secret')} masked` : '';
       return `${replaced ? 'Updated' : 'Saved'} memory ${memory.key} (${memory.priority})${secrets}.`;
     });
   }

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { Command, Option } from 'clipanion';
 import type { ReplayReport } from '../../analytics/replay/report.ts';
 import { transcriptsIn } from '../../analytics/replay/transcripts-in.ts';
-import { counted, dollars } from '../../analytics/savings/figures.ts';
+import { counted, dollars } from '../../core/figures.ts';
 import { reader } from '../../hosts/claude-code/transcript.ts';
 import { transcriptFiles, transcriptFolders } from '../../hosts/claude-code/transcript-files.ts';
 import { choiceArgument } from '../arguments.ts';

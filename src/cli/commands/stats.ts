@@ -1,11 +1,11 @@
 import { Command, Option } from 'clipanion';
 import { DateTime } from 'luxon';
 import { caveats, headline } from '../../analytics/savings/describe.ts';
-import { total } from '../../analytics/savings/figures.ts';
 import { recentEvents } from '../../analytics/savings/recent.ts';
 import { QUICK_AUDIT, type SavingsSummary, summariseSavings } from '../../analytics/savings/summary.ts';
 import { GROUPINGS, type Grouping } from '../../analytics/savings/tally.ts';
 import type { Settings } from '../../config/schema.ts';
+import { total } from '../../core/lists.ts';
 import { UserError } from '../../core/user-error.ts';
 import { ruleWidenings } from '../../store/back-off.ts';
 import { choiceArgument, timeArgument, wholeArgument } from '../arguments.ts';

@@ -1,8 +1,6 @@
 import { Command, Option } from 'clipanion';
-import { dollars } from '../../analytics/savings/figures.ts';
 import { blockOf } from '../../analytics/usage/blocks.ts';
 import { usageByDay } from '../../analytics/usage/daily.ts';
-import { duration, wholeFigure } from '../../analytics/usage/figures.ts';
 import { labelOf, pathLabel } from '../../analytics/usage/label.ts';
 import { type SessionUsage, usageBySession } from '../../analytics/usage/sessions.ts';
 import { sumOfTotals, type Totals, totalsOf } from '../../analytics/usage/totals.ts';
@@ -10,6 +8,7 @@ import { explain } from '../../analytics/usage/why/explain.ts';
 import { explanationTables, HOW_TRACED } from '../../analytics/usage/why/tables.ts';
 import { traceAll } from '../../analytics/usage/why/trace-all.ts';
 import { type UsageWindow, windowsOf } from '../../analytics/usage/windows.ts';
+import { dollars, duration, wholeFigure } from '../../core/figures.ts';
 import { wholeArgument } from '../arguments.ts';
 import { GROUPS } from '../command.ts';
 import { withProgress } from '../progress.ts';

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
+import { shortFigure } from '../../core/figures.ts';
 import { linesOf } from '../../core/lines.ts';
 import { itemsOf } from './document.ts';
-import { roughTokens } from './quoting.ts';
 import { type MeasuredRead, measureRead, readingTokens } from './read-target.ts';
 import type { Checkpoint } from './store.ts';
 
@@ -83,8 +83,8 @@ export function describeSkipped({ rows }: Measurement): string[] {
 export function describeMeasurement(measurement: Measurement): string {
   const { rows, tokens, budget } = measurement;
   const planned = rows.filter(({ status }) => status === 'planned').sort((a, b) => b.tokens - a.tokens);
-  const largest = planned.slice(0, LARGEST_NAMED).map((row) => `${row.target} ${roughTokens(row.tokens)}`);
-  const cost = `Rehydrating adds up to about ${roughTokens(tokens)} tokens (budget ${roughTokens(budget)})`;
+  const largest = planned.slice(0, LARGEST_NAMED).map((row) => `${row.target} ${shortFigure(row.tokens)}`);
+  const cost = `Rehydrating adds up to about ${shortFigure(tokens)} tokens (budget ${shortFigure(budget)})`;
   return [largest.length > 0 ? `${cost}: ${largest.join(', ')}` : `${cost}.`, ...describeSkipped(measurement)].join(
     '\n',
   );

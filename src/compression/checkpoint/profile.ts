@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readUserText } from '../../config/user-file.ts';
+import { cutAt } from '../../core/lines.ts';
 import { despiteFaults } from '../../store/faults.ts';
-import { cutAt } from './quoting.ts';
 
 const MAX_PART_CHARS = 2500;
 

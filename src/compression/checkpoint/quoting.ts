@@ -5,11 +5,6 @@ export function fenced(text: string): string {
   return `${fence}\n${text}\n${fence}`;
 }
 
-/** Unlike `clipped`, this leaves line breaks and spacing as they are. */
-export function cutAt(text: string, maxChars: number): string {
-  return text.length <= maxChars ? text : `${text.slice(0, maxChars - 1).replace(/[\ud800-\udbff]$/, '')}…`;
-}
-
 export function paragraphs(...parts: readonly (string | false | undefined)[]): string {
   return parts.filter(Boolean).join('\n\n');
 }
@@ -31,7 +26,5 @@ export function markdownLines(markdown: string): MarkdownLine[] {
   });
 }
 
-export function roughTokens(tokens: number): string {
-  if (tokens < 1000) return String(Math.round(tokens));
-  return `${Number((tokens / 1000).toFixed(tokens < 20_000 ? 1 : 0))}k`;
-}
+export { shortFigure as roughTokens } from '../../core/figures.ts';
+export { cutAt } from '../../core/lines.ts';

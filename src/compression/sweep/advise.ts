@@ -1,12 +1,11 @@
-import { dollars } from '../../analytics/savings/figures.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
+import { dollars, shortFigure } from '../../core/figures.ts';
 import { readContextRows } from '../../hosts/claude-code/context-rows.ts';
 import { readConversation } from '../../hosts/claude-code/conversation.ts';
 import { contextSize } from '../../hosts/claude-code/transcript/context-size.ts';
 import { readingStart } from '../checkpoint/dialogue.ts';
 import { readableTranscript } from '../checkpoint/dialogue-log.ts';
-import { roughTokens } from '../checkpoint/quoting.ts';
 import { readState, updateState } from '../checkpoint/session-state.ts';
 import type { LongSessionDecision } from '../policy/decide.ts';
 import { planSweep } from './plan.ts';
@@ -29,7 +28,7 @@ function forecast(
   tokens: number,
   { contextTokensAfter, expectedSaving, horizonRequests }: LongSessionDecision,
 ): string {
-  const sizes = `from ${roughTokens(tokens)} to about ${roughTokens(contextTokensAfter)} tokens`;
+  const sizes = `from ${shortFigure(tokens)} to about ${shortFigure(contextTokensAfter)} tokens`;
   return `${sizes}, saving an estimated ${dollars(expectedSaving)} over the next ${horizonRequests} requests`;
 }
 
@@ -62,7 +61,7 @@ export function adviseBetweenTurns(runtime: Runtime, origin: Origin, host: HostL
   if (decision?.action === 'compact' && settings.suggestFrom >= 0 && !hasBand(settings))
     return offer('save', `/spillway:save would take this context ${forecast(tokens, decision)}.`);
   if (!offered.includes('save') && isSavePoint(tokens, band, messages))
-    return offer('save', `The context holds ${roughTokens(tokens)} tokens. This is a good point for /spillway:save.`);
+    return offer('save', `The context holds ${shortFigure(tokens)} tokens. This is a good point for /spillway:save.`);
   if (decision?.action === 'sweep')
     return offer('sweep', `/spillway:sweep would take this context ${forecast(tokens, decision)}.`);
   const { ageMs, lifetimeMs } = cacheOf(requests, runtime.now());

@@ -1,13 +1,12 @@
-import { counted } from '../../analytics/savings/figures.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
+import { counted, shortFigure } from '../../core/figures.ts';
 import { readContextRows } from '../../hosts/claude-code/context-rows.ts';
 import type { Requests } from '../../hosts/claude-code/mod/long-sessions/protocol.ts';
 import { conversationOf, sweptRows } from '../../hosts/claude-code/swept-rows.ts';
 import { recordInLedger } from '../../store/ledger.ts';
 import { readingStart } from '../checkpoint/dialogue.ts';
 import { readableTranscript } from '../checkpoint/dialogue-log.ts';
-import { roughTokens } from '../checkpoint/quoting.ts';
 import { SWEEP_RULE } from './keep-item.ts';
 import { planSweep } from './plan.ts';
 import { sweep } from './sweep.ts';
@@ -32,7 +31,7 @@ export function sweepAtCompaction(
   return {
     rows: sweep(runtime, { ...origin, model: context.model }, plan, (stubs) => sweptRows(rows, stubs, context)),
     files: plan.items.flatMap(({ call }) => (call.name === 'Read' && call.path) || []),
-    notice: `Swept ${counted(plan.items.length, 'old result')} to artifacts: about ${roughTokens(plan.freedTokens)} tokens less.`,
+    notice: `Swept ${counted(plan.items.length, 'old result')} to artifacts: about ${shortFigure(plan.freedTokens)} tokens less.`,
   };
 }
 

@@ -1,5 +1,5 @@
+import { groupedBy } from '../../core/lists.ts';
 import { indentOf, type Line, windowOf } from '../line.ts';
-import { groupsOf } from '../lists.ts';
 import { templateOf } from '../template.ts';
 
 export type CountOf = (line: Line) => number;
@@ -21,7 +21,7 @@ function familyOf(line: Line): string {
 }
 
 export function censusOf(lines: readonly Line[]): Census {
-  const kinds = [...groupsOf(lines, ({ text }) => templateOf(text)).values()];
+  const kinds = [...groupedBy(lines, ({ text }) => templateOf(text)).values()];
   const offset = lines[0]?.number ?? 0;
   const counts = new Uint32Array((lines.at(-1)?.number ?? 0) - offset + 1);
   for (const kind of kinds) for (const { number } of kind) counts[number - offset] = kind.length;
@@ -30,7 +30,7 @@ export function censusOf(lines: readonly Line[]): Census {
     kinds,
     countOf: ({ number }) => counts[number - offset] ?? 1,
     familyCountOf(line) {
-      families ??= groupsOf(kinds, ([first]) => familyOf(first as Line));
+      families ??= groupedBy(kinds, ([first]) => familyOf(first as Line));
       return families.get(familyOf(line))?.length ?? 1;
     },
   };

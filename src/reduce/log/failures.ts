@@ -1,5 +1,6 @@
+import { groupedBy } from '../../core/lists.ts';
 import { charsIn, isBlank, type Line, windowOf } from '../line.ts';
-import { groupsOf, inTurns, smallestFirst } from '../lists.ts';
+import { inTurns, smallestFirst } from '../lists.ts';
 import { type IsShown, MAX_PICKS, type Pick, type Purse } from '../plan.ts';
 import { templateOf } from '../template.ts';
 import { partsOf } from './block-parts.ts';
@@ -53,7 +54,7 @@ function failuresIn(blocks: readonly Block[], captures: Map<Line, Capture>): Fai
       return [heading, header, ...body.slice(0, 12)].map((line) => line?.text.slice(0, 500)).join('\n');
     return message.reduce((sum, { text }) => sum + templateOf(text), templateOf(header.text));
   };
-  return [...groupsOf(blocks, identityOf).values()].map((reports) => {
+  return [...groupedBy(blocks, identityOf).values()].map((reports) => {
     const first = reports[0] as Block;
     if (captures.has(first.header) || reports.length <= (isTimestamped(first.header) ? EXAMPLES_PER_KIND : 1))
       return { reports };
@@ -110,7 +111,7 @@ export function planFailures(blocks: readonly Block[], captures: Map<Line, Captu
   const failures = failuresIn(blocks, captures);
   const isFlood = (kind: Failure[]): boolean =>
     kind.length > FLOOD_RECORDS && isTimestamped(kind[0]?.reports[0]?.header as Line);
-  const kinds = smallestFirst(groupsOf(failures, kindOf).values());
+  const kinds = smallestFirst(groupedBy(failures, kindOf).values());
   const examples = kinds.map((kind) => kind.slice(0, EXAMPLES_PER_KIND));
   const ranked = inTurns(
     kinds.map((kind, at) => (isFlood(kind) ? (examples[at] ?? []) : kind)),

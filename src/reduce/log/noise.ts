@@ -1,5 +1,5 @@
+import { groupedBy } from '../../core/lists.ts';
 import { isBlank, type Line, windowOf } from '../line.ts';
-import { groupsOf } from '../lists.ts';
 import { templateOf } from '../template.ts';
 import { partsOf } from './block-parts.ts';
 import { type Block, isTimestamped } from './blocks.ts';
@@ -31,7 +31,7 @@ export function noiseIn(
       ? failures.length > 0 && ROUTINE_LEVEL.test(windowOf(line.text))
       : isRun && SENTENCE.test(windowOf(line.text));
   const loose = lines.filter((line) => isLoose(line) && !line.role && !isBlank(line));
-  const kinds = groupsOf(loose, ({ text }) => templateOf(text.replace(TAG, '')));
+  const kinds = groupedBy(loose, ({ text }) => templateOf(text.replace(TAG, '')));
   const chatter = [...kinds.values()].flatMap((kind) =>
     kind.length >= MIN_CHATTER_LINES && isChatter(kind[0] as Line) ? kind.slice(1) : [],
   );

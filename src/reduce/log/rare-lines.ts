@@ -1,5 +1,6 @@
+import { groupedBy } from '../../core/lists.ts';
 import { isBlank, type Line, windowOf } from '../line.ts';
-import { groupsOf, smallestFirst, spreadOver } from '../lists.ts';
+import { smallestFirst, spreadOver } from '../lists.ts';
 import { survey } from '../odd-records.ts';
 import { MAX_PICKS, type Pick, type Purse, picksOf } from '../plan.ts';
 
@@ -46,7 +47,7 @@ function oddRows(lines: readonly Line[]): Line[] {
       .trim()
       .split(/[\s=]+/),
   }));
-  return [...groupsOf(rows, ({ cells }) => cells.length).values()]
+  return [...groupedBy(rows, ({ cells }) => cells.length).values()]
     .filter((alike) => alike.length >= MIN_ROWS)
     .flatMap((alike) =>
       survey(alike, ({ cells }, visit) => cells.forEach((cell, at) => void visit(at, cell))).odd.slice(0, 8),

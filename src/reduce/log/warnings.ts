@@ -1,5 +1,6 @@
+import { groupedBy } from '../../core/lists.ts';
 import { type Line, windowOf } from '../line.ts';
-import { groupsOf, inTurns, smallestFirst } from '../lists.ts';
+import { inTurns, smallestFirst } from '../lists.ts';
 import { MAX_PICKS, type Pick } from '../plan.ts';
 import { templateOf } from '../template.ts';
 import { partsOf } from './block-parts.ts';
@@ -28,7 +29,7 @@ export function warningKinds(blocks: readonly Block[], captures: Map<Line, Captu
     captures.get(header)?.name ??
     (isTimestamped(header) ? undefined : RULE_CODE.exec(windowOf(header.text))?.[0]) ??
     messageKindOf(header);
-  return smallestFirst(groupsOf(blocks, kindOf).values());
+  return smallestFirst(groupedBy(blocks, kindOf).values());
 }
 
 /** The lines that say what a warning is and where. */

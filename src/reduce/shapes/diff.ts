@@ -1,5 +1,6 @@
+import { groupedBy } from '../../core/lists.ts';
 import { charsIn, type Line } from '../line.ts';
-import { groupsOf, inTurns } from '../lists.ts';
+import { inTurns } from '../lists.ts';
 import { indexOfPaths } from '../path-index.ts';
 import { MAX_PICKS, type Pick, type Plan, prefixPicksOf, type Shape } from '../plan.ts';
 import { templateOf } from '../template.ts';
@@ -77,7 +78,7 @@ function hunkPicks(files: readonly FileDiff[], maxChars: number): Pick[] {
     alike,
   });
   const conflicts = edits.filter(({ hunk }) => hunk.some(({ text }) => CONFLICT.test(text)));
-  const groups = [...groupsOf(edits, ({ hunk }) => signatureOf(hunk)).values()];
+  const groups = [...groupedBy(edits, ({ hunk }) => signatureOf(hunk)).values()];
   const common = groups.filter((group) => group.length >= MIN_ALIKE_TO_FOLD);
   const distinct = groups.filter((group) => group.length < MIN_ALIKE_TO_FOLD).flat();
   // A hunk that no preview could hold whole is worth its start.

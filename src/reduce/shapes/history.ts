@@ -1,6 +1,6 @@
+import { countedForModel } from '../../core/figures.ts';
+import { groupedBy } from '../../core/lists.ts';
 import { isBlank, type Line } from '../line.ts';
-import { groupsOf } from '../lists.ts';
-import { counted } from '../markers.ts';
 import { MAX_PICKS, type Pick, picksOf, type Shape } from '../plan.ts';
 import { endOfDiff, planDiffs } from './diff.ts';
 
@@ -34,7 +34,7 @@ function commitsIn(lines: readonly Line[]): Commit[] {
 
 /** Where subjects follow a custom, such as `fix:` and `feat:`, the ones that depart from it. */
 function unusualIn(commits: readonly Commit[]): Commit[] {
-  const kinds = [...groupsOf(commits, ({ name }) => /\w+/.exec(name[1]?.text ?? '')?.[0]).values()];
+  const kinds = [...groupedBy(commits, ({ name }) => /\w+/.exec(name[1]?.text ?? '')?.[0]).values()];
   const unusual = kinds.filter((kind) => kind.length <= 2).flat();
   return commits.length >= MIN_COMMITS_FOR_A_CUSTOM && unusual.length <= commits.length / 10 ? unusual : [];
 }
@@ -85,7 +85,7 @@ export const history: Shape = {
         const labels = diffs?.labelGaps?.(gaps, room / 2, isShown) ?? [];
         return gaps.map((gap, at) => {
           const hidden = gap.filter(({ text }) => COMMIT.test(text)).length;
-          return [hidden > 0 && counted(hidden, 'commit'), labels[at]].filter(Boolean).join(', ');
+          return [hidden > 0 && countedForModel(hidden, 'commit'), labels[at]].filter(Boolean).join(', ');
         });
       },
     };

@@ -1,6 +1,7 @@
+import { countedForModel } from '../../core/figures.ts';
+import { groupedBy } from '../../core/lists.ts';
 import { type Line, windowOf } from '../line.ts';
-import { groupsOf, inTurns, shareOf, smallestFirst } from '../lists.ts';
-import { counted } from '../markers.ts';
+import { inTurns, shareOf, smallestFirst } from '../lists.ts';
 import { indexOfPaths } from '../path-index.ts';
 import { endOfRun, type Hints, MAX_PICKS, type Pick, type Shape } from '../plan.ts';
 import { templateOf } from '../template.ts';
@@ -71,7 +72,7 @@ function areDiagnostics(found: readonly Hit[], searched: boolean): boolean {
 
 /** Among hits that are much alike, those that are not; and among uses, the definitions. */
 function unusualIn(found: readonly Hit[]): Hit[] {
-  const kinds = smallestFirst(groupsOf(found, (hit) => templateOf(contentOf(hit))).values());
+  const kinds = smallestFirst(groupedBy(found, (hit) => templateOf(contentOf(hit))).values());
   const unlike = kinds.length < found.length / 3 ? kinds.filter((kind) => kind.length <= 3).flat() : [];
   const definitions = found.filter((hit) => isDefinition(contentOf(hit)));
   return inTurns([definitions.length < found.length / 5 ? definitions : [], unlike], MAX_UNUSUAL_HITS);
@@ -95,7 +96,7 @@ export const hits: Shape = {
   plan(lines, hints) {
     const found = hitsIn(lines, isSearch(hints));
     if (found.length === 0 || areDiagnostics(found, isSearch(hints))) return undefined;
-    const files = groupsOf(found, ({ path }) => path);
+    const files = groupedBy(found, ({ path }) => path);
     const offset = lines[0]?.number ?? 0;
     const pathAt = new Array<string | undefined>(lines.length);
     for (const { line, path } of found) pathAt[line.number - offset] = path;
@@ -111,10 +112,10 @@ export const hits: Shape = {
         ...unusualIn(found.slice(0, MAX_HITS_COMPARED)).map((hit) => pickOf(hit, 'odd')),
         ...inTurns([...files.values()], MAX_PICKS).map((hit) => pickOf(hit, 'sample')),
       ],
-      remark: () => `${counted(found.length, 'hit')} in ${counted(files.size, 'file')}`,
+      remark: () => `${countedForModel(found.length, 'hit')} in ${countedForModel(files.size, 'file')}`,
       labelGaps(gaps, room) {
         const hidden = gaps.map((gap) => {
-          const paths = groupsOf(gap, ({ number }) => pathAt[number - offset] ?? '');
+          const paths = groupedBy(gap, ({ number }) => pathAt[number - offset] ?? '');
           paths.delete('');
           const above = pathAt[(gap[0]?.number ?? 0) - offset - 1] ?? '';
           const more = paths.get(above)?.length ?? 0;

@@ -1,5 +1,5 @@
+import { countedForModel } from '../../core/figures.ts';
 import type { Line, Span } from '../line.ts';
-import { counted } from '../markers.ts';
 import { type OddRecord, survey, talliesInWords } from '../odd-records.ts';
 import { MAX_PICKS, type Pick, type Purse, type Shape } from '../plan.ts';
 import { depthChange, MAX_MEMBERS, membersOf, readJsonFields, valueStart } from './json-scan.ts';
@@ -49,7 +49,7 @@ function addCollection(outline: Outline, name: string, members: readonly Span[],
   });
   const count =
     members.length < MAX_MEMBERS
-      ? counted(members.length, 'item') + talliesInWords(tallies)
+      ? countedForModel(members.length, 'item') + talliesInWords(tallies)
       : `${MAX_MEMBERS} items or more`;
   if (purse === 'head') outline.remarks.push(name + count);
   for (const record of odd.slice(0, MAX_ODD_RECORDS)) addOdd(outline, record);

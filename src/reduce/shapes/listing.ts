@@ -1,5 +1,6 @@
+import { groupedBy } from '../../core/lists.ts';
 import type { Line } from '../line.ts';
-import { groupsOf, shareOf, smallestFirst } from '../lists.ts';
+import { shareOf, smallestFirst } from '../lists.ts';
 import { survey } from '../odd-records.ts';
 import { indexOfPaths } from '../path-index.ts';
 import { endOfRun, picksOf, type Shape } from '../plan.ts';
@@ -45,7 +46,7 @@ function unusualIn(entries: readonly Entry[]): Entry[] {
   const { odd } = survey(entries, ({ facts }, visit) => {
     for (const [column, fact] of facts.entries()) visit(column, fact);
   });
-  const rareKinds = smallestFirst(groupsOf(entries, extensionOf).values()).filter((kind) => kind.length <= 2);
+  const rareKinds = smallestFirst(groupedBy(entries, extensionOf).values()).filter((kind) => kind.length <= 2);
   return [...odd.map(({ item }) => item), ...rareKinds.flat()].slice(0, MAX_UNUSUAL_ENTRIES);
 }
 

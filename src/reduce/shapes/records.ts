@@ -1,6 +1,7 @@
+import { countedForModel } from '../../core/figures.ts';
+import { groupedBy } from '../../core/lists.ts';
 import { type Line, windowOf } from '../line.ts';
-import { groupsOf, shareOf, smallestFirst } from '../lists.ts';
-import { counted } from '../markers.ts';
+import { shareOf, smallestFirst } from '../lists.ts';
 import { type FieldReader, survey, talliesInWords } from '../odd-records.ts';
 import { endOfRun, type Pick, type Plan, picksOf, type Shape } from '../plan.ts';
 import { templateOf } from '../template.ts';
@@ -35,7 +36,7 @@ function planRecords(rule: string, lines: readonly Line[], rows: readonly Line[]
       ...picksOf('head', lines.slice(0, lines.length - rows.length + FIRST_ROWS).slice(0, 2 * FIRST_ROWS)),
       ...picksOf('tail', lines.slice(-2).reverse()),
     ],
-    remark: () => `${counted(rows.length, 'row')}${talliesInWords(tallies)}`,
+    remark: () => `${countedForModel(rows.length, 'row')}${talliesInWords(tallies)}`,
   };
 }
 
@@ -46,7 +47,7 @@ function isJsonLine(text: string): boolean {
 /** One record for every message that is logged as trouble, rarest first. */
 function troublePicks(lines: readonly Line[]): Pick[] {
   const troubled = lines.filter(({ text }) => TROUBLE_LEVEL.test(windowOf(text)));
-  const kinds = groupsOf(troubled, ({ text }) => templateOf(MESSAGE.exec(text)?.[1] ?? ''));
+  const kinds = groupedBy(troubled, ({ text }) => templateOf(MESSAGE.exec(text)?.[1] ?? ''));
   return smallestFirst(kinds.values())
     .slice(0, MAX_KINDS_OF_TROUBLE)
     .map((kind) => ({

@@ -1,5 +1,5 @@
+import { groupedBy } from '../../core/lists.ts';
 import { type Line, windowOf } from '../line.ts';
-import { groupsOf } from '../lists.ts';
 import { endOfRun, MAX_PICKS, type Pick, picksOf, type Shape } from '../plan.ts';
 
 const BRANCH = /^(?:\[INFO\] )?[│| \u00a0]{0,200}(?:[├└]─[─┬]?|[|`+\\]-{1,3}) (?=\S)/;
@@ -32,7 +32,7 @@ export const tree: Shape = {
 
   plan(lines) {
     const nodes = nodesIn(lines);
-    const levels = [...groupsOf(nodes, ({ depth }) => depth)].sort(([a], [b]) => a - b).map(([, level]) => level);
+    const levels = [...groupedBy(nodes, ({ depth }) => depth)].sort(([a], [b]) => a - b).map(([, level]) => level);
     const troubled = nodes.filter(({ line }) => TROUBLE.test(windowOf(line.text))).slice(0, MAX_PICKS);
     const [top = [], ...lower] = levels;
     const pickOf = (node: Node, purse: Pick['purse']): Pick => ({ purse, lines: withAncestors(node) });

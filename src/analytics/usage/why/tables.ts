@@ -1,5 +1,5 @@
-import { dollars, percentOf, total } from '../../savings/figures.ts';
-import { wholeFigure } from '../figures.ts';
+import { dollars, percentOf, wholeFigure } from '../../../core/figures.ts';
+import { total } from '../../../core/lists.ts';
 import { CAUSE_NAMES } from './causes.ts';
 import type { Explanation, Spender } from './explain.ts';
 import { MISS_REASONS } from './request-charge.ts';

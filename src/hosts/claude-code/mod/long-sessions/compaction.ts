@@ -1,4 +1,4 @@
-import { roughTokens } from '../../../../compression/checkpoint/quoting.ts';
+import { shortFigure } from '../../../../core/figures.ts';
 import { session } from '../bridge.ts';
 import type { Next } from '../engine.ts';
 import { ask, live, runWhenIdle } from './bridge.ts';
@@ -43,7 +43,7 @@ async function afterSummary(
 ): Promise<void> {
   const described = await ask($, 'describe', { checkpoint });
   const sizes =
-    tokensBefore && tokensAfter && ` from ${roughTokens(tokensBefore)} to ${roughTokens(tokensAfter)} tokens`;
+    tokensBefore && tokensAfter && ` from ${shortFigure(tokensBefore)} to ${shortFigure(tokensAfter)} tokens`;
   if (described) $.ui.log(`Compacted${sizes || ''}. ${described.notice}`);
   const when = session.config?.settings.autoRehydrate;
   if (when === 'always' || (when === 'after-save' && isSave))
