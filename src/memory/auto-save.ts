@@ -16,7 +16,7 @@ export function saveIfAsked(runtime: Runtime, prompt: string): Memory | undefine
   if (!REQUEST.test(prompt)) return undefined;
   const [paragraph = ''] = prompt.replace(REQUEST, '').split(/\r?\n\s*\n/, 1);
   if (paragraph.length > MAX_FACT_CHARS || /[?？](?:\s|$)/.test(paragraph)) return undefined;
-  const content = maskSecrets(paragraph.trim(), runtime.settings).text;
+  const content = maskSecrets(paragraph.trim(), runtime).text;
   const words = termsOf(content).flatMap(({ words }) => (words.length === 1 ? words : []));
   if (words.length === 0) return undefined;
   const name = words.slice(0, KEY_WORDS).join('-').slice(0, MAX_KEY_CHARS);

@@ -70,7 +70,7 @@ function skillSteps(runtime: Runtime, scope: Scope, { skills = [] }: ExportFile)
 
 /** We keep one summary of a session and TokenSmith keeps them all, so the latest of each is taken. */
 function summariesOf(runtime: Runtime, { summaries = [] }: ExportFile): Summary[] {
-  const masked = (text: string): string => maskSecrets(text, runtime.settings).text;
+  const masked = (text: string): string => maskSecrets(text, runtime).text;
   const all = summaries.map(({ sessionId, scope, title, content, originalTokenCount, ...times }): Summary => {
     const id = scope === 'project' ? 'project' : masked(sessionId ?? fingerprint(content));
     const [at, tokens] = [millisOf(times.updatedAt ?? times.createdAt, runtime.now()), estimateTokens(content)];

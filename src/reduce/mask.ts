@@ -1,15 +1,29 @@
-const MASK = '[masked]';
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with the escape character
 const COLOUR_CODE = /\x1b(?:\[[\d;:]*[mK]|\(B)/g;
+/** Text that holds nothing but masks, ours or the untagged ones of 0.1.0. */
+const ONLY_MASKS = /^(?:\s*\[masked(?:#[0-9a-f]{8})?\]){0,500}\s*$/;
+const MIN_RANDOM_CHARS = 16;
+const RANDOM_SAMPLE_CHARS = 200;
+/** Random text changes between capitals, small letters and digits about every 2 characters, and names every 4 or more. */
+const MAX_RANDOM_PIECE_CHARS = 3;
+
+interface SecretForm {
+  /** Has a group named `secret`. */
+  pattern: string;
+  /** The form holds only for a value that looks generated. */
+  random?: boolean;
+}
 
 /** One family of secrets. The text is scanned once for `anchor`, and the forms are tried only where it ends. */
 export interface SecretRule {
   anchor: string;
   ignoreCase?: boolean;
-  /** Pieces of pattern that the forms share, written there as `{{name}}`. */
+  /** The anchor is the start of the secret. It stays in view, but counts towards the mask's tag. */
+  isPrefix?: boolean;
+  /** Pieces of pattern that the anchor and the forms share, written there as `{{name}}`. */
   terms?: Record<string, string>;
-  /** Each pattern ends with a group named `secret`. The first one that matches wins. */
-  forms: { pattern: string }[];
+  /** The first one that matches wins. */
+  forms: SecretForm[];
 }
 
 export interface Masked {
@@ -17,49 +31,82 @@ export interface Masked {
   count: number;
 }
 
-function formsOf({ forms, terms = {} }: SecretRule): RegExp[] {
+interface Span {
+  start: number;
+  end: number;
+  /** Where the secret starts, with the prefix that stays in view. */
+  from: number;
+}
+
+function looksRandom(value: string): boolean {
+  const pieces = value.slice(0, RANDOM_SAMPLE_CHARS).match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? [];
+  const joined = pieces.join('');
+  const isLong = joined.length >= MIN_RANDOM_CHARS && /[A-Za-z]/.test(joined);
+  return isLong && joined.length / pieces.length <= MAX_RANDOM_PIECE_CHARS;
+}
+
+/** Gives a function that finds one rule's secrets. A form is compiled when its anchor is first met. */
+export function secretFinder({ anchor, ignoreCase, isPrefix, terms = {}, forms }: SecretRule): (text: string) => Span[] {
   const expand = (pattern: string): string => pattern.replace(/\{\{(\w+)\}\}/g, (term, name) => terms[name] ?? term);
-  return forms.map((form) => new RegExp(expand(form.pattern), 'my'));
-}
-
-function secretAt(text: string, at: number, forms: readonly RegExp[]): { start: number; end: number } | undefined {
-  for (const form of forms) {
-    form.lastIndex = at;
-    const secret = form.exec(text)?.groups?.secret;
-    if (secret) return { start: form.lastIndex - secret.length, end: form.lastIndex };
+  const compiled: RegExp[] = [];
+  function secretAt(text: string, at: number): [number, number] | undefined {
+    for (const [index, { pattern, random }] of forms.entries()) {
+      const form = compiled[index] ?? new RegExp(expand(pattern), 'dmy');
+      compiled[index] = form;
+      form.lastIndex = at;
+      const span = form.exec(text)?.indices?.groups?.secret;
+      if (span && (!random || looksRandom(text.slice(...span)))) return span;
+    }
+    return undefined;
   }
-  return undefined;
+  return (text) => {
+    const anchors = new RegExp(expand(anchor), ignoreCase ? 'gi' : 'g');
+    const spans: Span[] = [];
+    for (let match = anchors.exec(text); match; match = anchors.exec(text)) {
+      const [start, end] = secretAt(text, anchors.lastIndex) ?? [0, 0];
+      if (start === end) continue;
+      anchors.lastIndex = Math.max(anchors.lastIndex, end);
+      spans.push({ start, end, from: isPrefix ? match.index : start });
+    }
+    return spans;
+  };
 }
 
-/** Replaces what one rule finds. A secret of several lines is masked line by line, so that line numbers hold. */
-export function maskByRule(text: string, rule: SecretRule): Masked {
-  const anchor = new RegExp(rule.anchor, rule.ignoreCase ? 'gi' : 'g');
-  let forms: RegExp[] | undefined;
+function withoutOverlaps(spans: readonly Span[]): Span[] {
+  const merged: Span[] = [];
+  for (const span of spans.toSorted((a, b) => a.start - b.start)) {
+    const open = merged.at(-1);
+    if (open && span.start < open.end) open.end = Math.max(open.end, span.end);
+    else merged.push({ ...span });
+  }
+  return merged;
+}
+
+/** Replaces each secret by its mask. One of several lines is masked line by line, so that line numbers hold. */
+export function maskSpans(text: string, spans: readonly Span[], maskOf: (secret: string) => string): Masked {
   let masked = '';
   let copied = 0;
   let count = 0;
-  while (anchor.test(text)) {
-    forms ??= formsOf(rule);
-    const found = secretAt(text, anchor.lastIndex, forms);
-    if (!found) continue;
-    anchor.lastIndex = found.end;
-    const secret = text.slice(found.start, found.end);
-    const replacement = secret.replace(/\S[^\r\n]*/g, MASK);
-    if (replacement === secret) continue;
-    masked += text.slice(copied, found.start) + replacement;
-    copied = found.end;
+  for (const { start, end, from } of withoutOverlaps(spans)) {
+    const secret = text.slice(start, end);
+    if (ONLY_MASKS.test(secret)) continue;
+    const whole = text.slice(from, end);
+    const mask = maskOf(whole.includes('\n') ? whole.replace(/\s+/g, '') : whole);
+    masked += text.slice(copied, start) + secret.replace(/\S[^\r\n]*/g, mask);
+    copied = end;
     count++;
   }
   return { text: masked + text.slice(copied), count };
 }
 
-/** A colour code between a name and its value hides the secret from the rules, so such a line is kept without colour. */
+/** A colour code may stand between a name and its value, or inside either, so a line with a secret is kept without colour. */
 export function maskUnderColour(text: string, mask: (text: string) => Masked): Masked {
-  const first = mask(text);
-  const plain = first.text.replace(COLOUR_CODE, '');
-  const second = plain.length < first.text.length ? mask(plain) : undefined;
-  if (!second?.count) return first;
-  const [coloured, plainLines] = [first.text.split('\n'), plain.split('\n')];
-  const lines = second.text.split('\n').map((line, at) => (line === plainLines[at] ? coloured[at] : line));
-  return { text: lines.join('\n'), count: first.count + second.count };
+  const plain = text.replace(COLOUR_CODE, '');
+  const masked = mask(plain);
+  if (plain.length === text.length) return masked;
+  const [coloured, plainLines] = [text.split('\n'), plain.split('\n')];
+  const lines = masked.text.split('\n').map((line, at) => (line === plainLines[at] ? coloured[at] : line));
+  // Without its colour code, a key may run into the word before it, where the rules do not look for one.
+  const again = mask(lines.join('\n'));
+  return { text: again.text, count: masked.count + again.count };
 }

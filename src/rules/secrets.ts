@@ -1,18 +1,15 @@
-import type { Settings } from '../config/schema.ts';
-import { type Masked, maskByRule, maskUnderColour, type SecretRule } from '../reduce/mask.ts';
+import type { Runtime } from '../config/runtime.ts';
+import { type Masked, maskSpans, maskUnderColour, type SecretRule, secretFinder } from '../reduce/mask.ts';
+import { masksOf } from './mask-key.ts';
 
 const RULE_FILES = import.meta.glob<{ default: SecretRule }>('../../rules/secrets/*.json', { eager: true });
-
-function maskByAllRules(text: string): Masked {
-  let result: Masked = { text, count: 0 };
-  for (const file of Object.values(RULE_FILES)) {
-    const masked = maskByRule(result.text, file.default);
-    result = { text: masked.text, count: result.count + masked.count };
-  }
-  return result;
-}
+const FINDERS = Object.values(RULE_FILES).map((file) => secretFinder(file.default));
 
 /** Masks keys, tokens and passwords. The result has the same lines, and masking it again changes nothing. */
-export function maskSecrets(text: string, settings: Pick<Settings, 'maskSecrets'>): Masked {
-  return settings.maskSecrets ? maskUnderColour(text, maskByAllRules) : { text, count: 0 };
+export function maskSecrets(text: string, { home, settings }: Pick<Runtime, 'home' | 'settings'>): Masked {
+  if (!settings.maskSecrets) return { text, count: 0 };
+  return maskUnderColour(text, (part) => {
+    const spans = FINDERS.flatMap((find) => find(part));
+    return maskSpans(part, spans, masksOf(home));
+  });
 }

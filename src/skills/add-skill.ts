@@ -21,7 +21,7 @@ export function addSkill(runtime: Runtime, given: Omit<Skill, 'updatedAt'>): { s
   }
   let masked = 0;
   const mask = (text: string): string => {
-    const result = maskSecrets(text, runtime.settings);
+    const result = maskSecrets(text, runtime);
     masked += result.count;
     return result.text;
   };

@@ -165,7 +165,7 @@ export class SessionListCommand extends NamespaceCommand {
     const found = projectSessions(runtime);
     const sessions = found.slice(0, limit).map(({ read, ...session }) => {
       const messages = read();
-      const title = titleOf(messages, maskFor(runtime.settings));
+      const title = titleOf(messages, maskFor(runtime));
       return { ...session, messages: messages.length, tokens: tokensIn(messages), title };
     });
     this.report(sessions, () => {

@@ -43,7 +43,7 @@ export function beforeSummary(
   can: Pick<HostCapabilities, 'maxContextChars' | 'cliCommand'>,
 ): Prepared {
   const { runtime, origin, messages, state } = situation;
-  const masked = (text: string): string => maskSecrets(text, runtime.settings).text;
+  const masked = (text: string): string => maskSecrets(text, runtime).text;
   const waiting = waitingDraft(situation);
   const checkpoint = storeCheckpoint(
     situation,

@@ -59,7 +59,7 @@ function headerOf(
   sections: Sections,
 ): Record<string, string> {
   const { git, root } = workspace;
-  const plan = maskSecrets(sections.plan ?? '', runtime.settings).text;
+  const plan = maskSecrets(sections.plan ?? '', runtime).text;
   const heardAt = messages.findLast(isTyped)?.at;
   return {
     version: '1',

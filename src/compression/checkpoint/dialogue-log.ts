@@ -31,7 +31,7 @@ export function logDialogue(
   role: z.infer<typeof rowSchema>['role'],
   said: string,
 ): void {
-  const text = maskSecrets(said, runtime.settings).text.slice(0, MAX_LOGGED_CHARS);
+  const text = maskSecrets(said, runtime).text.slice(0, MAX_LOGGED_CHARS);
   appendRecord(pathOf(runtime.home, origin.session), { version: 1, at: runtime.now(), role, text });
 }
 

@@ -19,7 +19,7 @@ export function readDialogue(runtime: Runtime, origin: Origin): Message[] {
   const recorded = transcript ? readConversation(transcript, readingStart(transcript)) : [];
   if (recorded.length === 0) return loggedDialogue(runtime.home, origin.session);
   return recorded.map((message) =>
-    message.text === '' ? message : { ...message, text: maskSecrets(message.text, runtime.settings).text },
+    message.text === '' ? message : { ...message, text: maskSecrets(message.text, runtime).text },
   );
 }
 

@@ -37,7 +37,7 @@ export function newCheckpointPath(home: string, projectKey: string, at: number):
 }
 
 export function writeCheckpoint(runtime: Runtime, path: string, document: CheckpointDocument): Checkpoint {
-  const { text } = maskSecrets(renderCheckpoint(document), runtime.settings);
+  const { text } = maskSecrets(renderCheckpoint(document), runtime);
   writeAtomically(path, text);
   for (const old of pathsIn(dirname(path)).slice(KEPT_PER_PROJECT)) {
     makeFolder(join(dirname(old), ARCHIVE));

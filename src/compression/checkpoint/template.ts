@@ -50,5 +50,5 @@ export function checkpointTemplate(situation: Situation): string {
     pending && `This is attached for you, so do not copy it. ${quotePending(pending)}`,
     diskFacts(situation),
   );
-  return maskSecrets(text, runtime.settings).text;
+  return maskSecrets(text, runtime).text;
 }

@@ -34,7 +34,7 @@ function checkedSessionId(id: string): string {
 
 export function recordMessage(runtime: Runtime, id: string, role: Role, message: string): void {
   const session = checkedSessionId(id);
-  const text = maskSecrets(message.replaceAll('\r\n', '\n').trim(), runtime.settings).text;
+  const text = maskSecrets(message.replaceAll('\r\n', '\n').trim(), runtime).text;
   if (text === '') throw new UserError('The message is empty. Give it with -m TEXT or on standard input.');
   const row = { version: 1, session, role, text, at: runtime.now() };
   appendRecord(join(folderOf(runtime), `${fileNameFor(session)}.jsonl`), row);

@@ -30,7 +30,7 @@ export function draftProject(runtime: Runtime, ratio?: number): Draft {
   // The newest goes last, so that it gets whatever room the others leave.
   for (const [done, { heading, messages }] of sessions.toReversed().entries()) {
     const share = Math.max(MIN_BODY_TOKENS / 2, room / (sessions.length - done) - estimateTokens(heading));
-    const body = extract(messages, { maxTokens: share, keep: 0, keepShare: 0 }, maskFor(runtime.settings));
+    const body = extract(messages, { maxTokens: share, keep: 0, keepShare: 0 }, maskFor(runtime));
     if (body === '') continue;
     parts.push(`${heading}\n${body}`);
     room -= estimateTokens(`${heading}\n${body}\n`);

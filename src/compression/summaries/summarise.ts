@@ -29,8 +29,8 @@ export interface Draft extends Pick<Summary, 'id' | 'scope' | 'title' | 'origina
   maxTokens: number;
 }
 
-export function maskFor(settings: Settings): Mask {
-  return (text) => maskSecrets(text, settings).text;
+export function maskFor(runtime: Runtime): Mask {
+  return (text) => maskSecrets(text, runtime).text;
 }
 
 /** The room under the label. The default ceiling keeps a summary small enough to be added to a prompt. */
@@ -41,7 +41,7 @@ export function bodyTokensFor(originalTokens: number, settings: Settings, ratio?
 }
 
 export function draftSession(settings: Settings, { id, messages }: Session, options: CompressOptions = {}): Draft {
-  const mask = maskFor(settings);
+  const mask = maskFor(runtime);
   const originalTokens = tokensIn(messages);
   const maxTokens = bodyTokensFor(originalTokens, settings, options.ratio);
   const keep = options.keep ?? settings['compression.keepLastMessages'];
@@ -54,7 +54,7 @@ export function draftSession(settings: Settings, { id, messages }: Session, opti
 /** Labels and masks a draft, whoever wrote its body, and refuses one that is empty or not smaller than its source. */
 export function finishSummary(runtime: Runtime, { body, maxTokens: _maxTokens, ...draft }: Draft): Summary {
   const source = draft.scope === 'project' ? 'This project’s history' : `Session ${draft.id}`;
-  const text = `${LABEL}\n${maskSecrets(body.trim(), runtime.settings).text}`;
+  const text = `${LABEL}\n${maskSecrets(body.trim(), runtime).text}`;
   const tokens = estimateTokens(text);
   if (tokens >= draft.originalTokens) {
     throw new UserError(

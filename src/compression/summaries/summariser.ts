@@ -16,7 +16,7 @@ export async function rewrittenBy(
   session: Session,
   runtime: Runtime,
 ): Promise<Draft> {
-  const mask = maskFor(runtime.settings);
+  const mask = maskFor(runtime);
   const messages = session.messages
     .filter(({ text }) => text !== '')
     .map(({ role, text }) => ({ role, text: mask(text) }));

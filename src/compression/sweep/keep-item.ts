@@ -44,12 +44,12 @@ export function keepItem(
 ): ArtifactInfo {
   const { home, settings } = runtime;
   const { call, result, part } = item;
-  const subject = clipped(maskSecrets(subjectOf(call), settings).text, MAX_SUBJECT_CHARS);
+  const subject = clipped(maskSecrets(subjectOf(call), runtime).text, MAX_SUBJECT_CHARS);
   const known = part === 'result' ? stored.get(PREVIEW_FRAME.exec(item.text)?.[1] ?? '') : undefined;
   const isSameCall = known?.tool === call.name && (call.name !== 'Bash' || known.subject === subject);
   if (known && isSameCall && existsSync(artifactPath(home, known.id))) return known;
 
-  const { text, count } = maskSecrets(textToStore(item), settings);
+  const { text, count } = maskSecrets(textToStore(item), runtime);
   const exitCode = result.isError ? /^Exit code (\d+)/.exec(text)?.[1] : undefined;
   const details = {
     id: newArtifactId(home),

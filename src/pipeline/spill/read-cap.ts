@@ -17,7 +17,7 @@ export function capRead(
   if (result.tool !== 'read' || result.ranged || !autoLimitReadByDefault || mode === 'tidy') return undefined;
   const lines = linesOf(result.text);
   if (lines.length <= defaultReadLimit) return undefined;
-  const { text: stored, count: masked } = maskSecrets(result.text, runtime.settings);
+  const { text: stored, count: masked } = maskSecrets(result.text, runtime);
   const reduction = {
     body: lines.slice(0, defaultReadLimit).join('\n'),
     shownLines: defaultReadLimit,

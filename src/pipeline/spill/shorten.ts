@@ -55,7 +55,7 @@ export function requestFor(
   if (result.text.length < settings.minReduceChars) return undefined;
   if (result.tool === 'read' && (result.ranged || !isDataFile(result.subject, result.text))) return undefined;
   const { depth, isOptional } = depthFor(result, runtime);
-  const { text, count: masked } = maskSecrets(result.text, settings);
+  const { text, count: masked } = maskSecrets(result.text, runtime);
   const room = depth === 'tidy' ? hostRoom : Math.min(hostRoom, settings.maxInlineChars);
   const { tool, subject, exitCode } = result;
   const maxLines = lineCapFor(result, runtime);

@@ -38,7 +38,7 @@ export function spill(
       agent: origin.agent,
       project: runtime.project.key,
       tool: result.toolName,
-      subject: clipped(maskSecrets(result.subject, runtime.settings).text, MAX_SUBJECT_CHARS),
+      subject: clipped(maskSecrets(result.subject, runtime).text, MAX_SUBJECT_CHARS),
       exitCode: result.exitCode,
       rule: reduction.rule,
       summary: reduction.keyLines.map((line) => clipped(line, MAX_KEY_LINE_CHARS)),

@@ -51,7 +51,7 @@ export function explain(
   { limit, labelChars, zone }: { limit: number; labelChars: number; zone?: string },
 ): Explanation {
   const shown = (text: string): string =>
-    (isAbsolute(text) && !/\s/.test(text) ? pathLabel : labelOf)(maskSecrets(text, settings).text, labelChars);
+    (isAbsolute(text) && !/\s/.test(text) ? pathLabel : labelOf)(maskSecrets(text, runtime).text, labelChars);
   const spenders = (groups: Map<string, CallCost[]>): Spender[] =>
     costliestFirst([...groups].map(([name, group]) => ({ name, calls: group.length, ...sizeAndCost(group) })))
       .slice(0, limit)
