@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../../scripts/build-bundles.mjs';
 import { loadSource } from '../../scripts/load-source.mjs';
+import { scratchHome } from '../scratch-home.mjs';
 import { measure, median } from '../measure.mjs';
 
 const SIZES_MB = [1, 10];
@@ -24,13 +25,14 @@ function cpuMsOf(job) {
 /** Masking's CPU time on real output, and on text that is nothing but near misses. */
 export async function run() {
   const { maskSecrets } = await loadSource('rules/secrets.ts');
+  const runtime = { home: scratchHome(), settings: { maskSecrets: true } };
   const medianOf = (job) => median(Array.from({ length: RUNS }, job));
   const bareMs = medianOf(() => measure({ argv: [process.execPath, '-e', '0'] }).cpuMs);
   const inputs = { corpus: corpusText(), 'near misses': 'token= password: ://a: -p sk- eyJ ' };
   const rows = Object.entries(inputs).flatMap(([input, unit]) =>
     SIZES_MB.map((mb) => {
       const text = unit.repeat(Math.ceil((mb * 1e6) / unit.length)).slice(0, mb * 1e6);
-      const ms = medianOf(() => cpuMsOf(() => maskSecrets(text, { maskSecrets: true })));
+      const ms = medianOf(() => cpuMsOf(() => maskSecrets(text, runtime)));
       return { input, mb, 'CPU ms': Math.round(ms), '× node -e 0': Number((ms / bareMs).toFixed(1)) };
     }),
   );

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { getEncoding } from 'js-tiktoken';
+import { scratchHome } from '../scratch-home.mjs';
 import { loadSource } from '../../scripts/load-source.mjs';
 import { PLUGIN } from '../../test/support/build-plugin.js';
 import { againstBareNode, median, scratchFolder } from '../measure.mjs';
@@ -47,9 +48,10 @@ export async function run() {
     'compression/summaries/session.ts',
     'config/schema.ts',
   );
+  const runtime = { home: scratchHome(), settings, now: Date.now };
   const summarise = (messages, options) => ({
     messages,
-    ...finishSummary({ settings, now: Date.now }, draftSession(settings, { id: 'bench', messages }, options)),
+    ...finishSummary(runtime, draftSession(runtime, { id: 'bench', messages }, options)),
   });
   const opening = (messages) => {
     let tokens = 0;

@@ -64,7 +64,7 @@ function compressIn(runtime: Runtime): Api.Spillway['compress'] {
     if (ratio !== undefined) numberArgument('ratio', String(ratio), ...RATIO_RANGE);
     if (keep !== undefined) wholeArgument('keep', String(keep), 0);
     const session = typeof given === 'string' ? readSession(runtime, given) : sessionFrom(given);
-    const draft = draftSession(runtime.settings, session, { ratio, keep });
+    const draft = draftSession(runtime, session, { ratio, keep });
     const summary = finishSummary(runtime, summariser ? await rewrittenBy(summariser, draft, session, runtime) : draft);
     writeSummary(runtime, summary);
     const { id, text, tokens, originalTokens } = summary;

@@ -42,7 +42,7 @@ function memorySteps(runtime: Runtime, scope: Scope, { memories }: ExportFile): 
     const updatedAt = millisOf(times.updatedAt, runtime.now());
     const createdAt = millisOf(times.createdAt, updatedAt);
     const given = { key, content, tags: tags ?? [], priority: priority ?? 'normal', scope, createdAt, updatedAt };
-    const { memory } = checkMemory(given, runtime.settings);
+    const { memory } = checkMemory(given, runtime);
     const before = readMemory(runtime, scope, memory.key);
     return {
       kind: 'memories',

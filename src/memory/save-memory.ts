@@ -30,10 +30,7 @@ export function saveMemory(runtime: Runtime, given: NewMemory): SavedMemory {
   }
   const updatedAt = runtime.now();
   const createdAt = before?.createdAt ?? updatedAt;
-  const { memory, masked } = checkMemory(
-    { key, content, tags, priority, scope, createdAt, updatedAt },
-    runtime.settings,
-  );
+  const { memory, masked } = checkMemory({ key, content, tags, priority, scope, createdAt, updatedAt }, runtime);
   writeMemory(runtime, memory);
   return { memory, replaced: before !== undefined, masked };
 }

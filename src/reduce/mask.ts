@@ -39,14 +39,21 @@ interface Span {
 }
 
 function looksRandom(value: string): boolean {
-  const pieces = value.slice(0, RANDOM_SAMPLE_CHARS).match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? [];
-  const joined = pieces.join('');
-  const isLong = joined.length >= MIN_RANDOM_CHARS && /[A-Za-z]/.test(joined);
-  return isLong && joined.length / pieces.length <= MAX_RANDOM_PIECE_CHARS;
+  // Short parts, as in a path, a date or a version, say nothing either way.
+  const parts = value.slice(0, RANDOM_SAMPLE_CHARS).match(/[A-Za-z\d]{8,}/g) ?? [];
+  const pieces = parts.flatMap((part) => part.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? []);
+  const chars = parts.join('').length;
+  return chars >= MIN_RANDOM_CHARS && chars / pieces.length <= MAX_RANDOM_PIECE_CHARS;
 }
 
 /** Gives a function that finds one rule's secrets. A form is compiled when its anchor is first met. */
-export function secretFinder({ anchor, ignoreCase, isPrefix, terms = {}, forms }: SecretRule): (text: string) => Span[] {
+export function secretFinder({
+  anchor,
+  ignoreCase,
+  isPrefix,
+  terms = {},
+  forms,
+}: SecretRule): (text: string) => Span[] {
   const expand = (pattern: string): string => pattern.replace(/\{\{(\w+)\}\}/g, (term, name) => terms[name] ?? term);
   const compiled: RegExp[] = [];
   function secretAt(text: string, at: number): [number, number] | undefined {

@@ -8,7 +8,7 @@ import { browsing, reply, tool, user, workSession, writeTranscript } from './tra
 
 function summaryOf(messages, options) {
   const runtime = sandbox().runtime();
-  return finishSummary(runtime, draftSession(runtime.settings, { id: 'one', messages }, options));
+  return finishSummary(runtime, draftSession(runtime, { id: 'one', messages }, options));
 }
 
 const fromRows = (rows, options) => summaryOf(readConversation(writeTranscript(sandbox(), 'one', rows)), options);

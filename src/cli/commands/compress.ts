@@ -38,7 +38,7 @@ export class CompressSessionCommand extends NamespaceCommand {
     const runtime = this.openScoped();
     const ratio = this.ratio === undefined ? undefined : numberArgument('--ratio', this.ratio, ...RATIO_RANGE);
     const keep = this.keep === undefined ? undefined : wholeArgument('--keep', this.keep, 0);
-    const draft = draftSession(runtime.settings, readSession(runtime, this.id), { ratio, keep });
+    const draft = draftSession(runtime, readSession(runtime, this.id), { ratio, keep });
     const summary = finishSummary(runtime, draft);
     writeSummary(runtime, summary);
     this.report(summary, () => describeSummary(summary));

@@ -17,7 +17,7 @@ export const handle: FeatureHandler<SessionEndEvent, Runtime> = ({ origin: { ses
   const stats = statSync(transcript, { throwIfNoEntry: false });
   if (!stats?.isFile()) return;
   const from = Math.max(0, stats.size - MAX_READ_BYTES);
-  const draft = draftSession(settings, { id: session, messages: readConversation(transcript, from) });
+  const draft = draftSession(runtime, { id: session, messages: readConversation(transcript, from) });
   if (draft.originalTokens <= settings['compression.threshold']) return;
   try {
     writeSummary(runtime, finishSummary(runtime, from > 0 ? { ...draft, body: PARTIAL_NOTE + draft.body } : draft));

@@ -40,7 +40,8 @@ export function bodyTokensFor(originalTokens: number, settings: Settings, ratio?
   return Math.max(MIN_BODY_TOKENS, Math.floor(tokens) - estimateTokens(LABEL));
 }
 
-export function draftSession(settings: Settings, { id, messages }: Session, options: CompressOptions = {}): Draft {
+export function draftSession(runtime: Runtime, { id, messages }: Session, options: CompressOptions = {}): Draft {
+  const { settings } = runtime;
   const mask = maskFor(runtime);
   const originalTokens = tokensIn(messages);
   const maxTokens = bodyTokensFor(originalTokens, settings, options.ratio);

@@ -42,7 +42,7 @@ export function keepItem(
   item: SweepItem,
   stored: ReadonlyMap<string, ArtifactInfo>,
 ): ArtifactInfo {
-  const { home, settings } = runtime;
+  const { home } = runtime;
   const { call, result, part } = item;
   const subject = clipped(maskSecrets(subjectOf(call), runtime).text, MAX_SUBJECT_CHARS);
   const known = part === 'result' ? stored.get(PREVIEW_FRAME.exec(item.text)?.[1] ?? '') : undefined;

@@ -46,7 +46,7 @@ function costsOf(requests: readonly TracedRequest[]): ByCause {
 
 /** Ranks what was traced, keeping the `limit` costliest of each list. */
 export function explain(
-  { settings }: Runtime,
+  runtime: Runtime,
   { requests, calls }: ReturnType<typeof traceAll>,
   { limit, labelChars, zone }: { limit: number; labelChars: number; zone?: string },
 ): Explanation {
