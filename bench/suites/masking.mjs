@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../../scripts/build-bundles.mjs';
 import { loadSource } from '../../scripts/load-source.mjs';
-import { scratchHome } from '../scratch-home.mjs';
 import { measure, median } from '../measure.mjs';
+import { scratchHome } from '../scratch-home.mjs';
 
 const SIZES_MB = [1, 10];
 const RUNS = 5;

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { getEncoding } from 'js-tiktoken';
-import { scratchHome } from '../scratch-home.mjs';
 import { loadSource } from '../../scripts/load-source.mjs';
 import { PLUGIN } from '../../test/support/build-plugin.js';
 import { againstBareNode, median, scratchFolder } from '../measure.mjs';
+import { scratchHome } from '../scratch-home.mjs';
 
 const SMALL_SESSION_TOKENS = 15_000;
 const OPENING_CHARS = 25;
