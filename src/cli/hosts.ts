@@ -1,4 +1,6 @@
+import { Option } from 'clipanion';
 import type { HostSetup, SetupContext } from '../core/host.ts';
+import type { TranscriptReader } from '../sessions/reader.ts';
 import { choiceArgument } from './arguments.ts';
 import { type CliContext, pluginRoot } from './command.ts';
 
@@ -21,4 +23,16 @@ export async function chosenHosts(
   const rows = Object.entries(hosts).filter(([name]) => named === undefined || name === named);
   const loaded = await Promise.all(rows.map(async ([name, row]) => ({ name, setup: (await row.setup()).setup })));
   return loaded.filter(({ setup }) => named !== undefined || otherwise(setup));
+}
+
+export function hostOption(): string | undefined {
+  return Option.String('--host', { description: 'Whose transcripts to read, such as codex, or all (claude-code).' });
+}
+
+/** The readers that `--host` asks for. */
+export async function chosenReaders({ hosts }: CliContext, named: string = 'claude-code'): Promise<TranscriptReader[]> {
+  const names = Object.keys(hosts).filter((name) => hosts[name]?.transcript);
+  const chosen = choiceArgument('--host', named, [...names, 'all']) === 'all' ? names : [named];
+  const loaded = await Promise.all(chosen.map((name) => hosts[name]?.transcript?.()));
+  return loaded.flatMap((module) => module?.reader ?? []);
 }

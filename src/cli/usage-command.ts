@@ -1,18 +1,24 @@
 import { Option } from 'clipanion';
 import { DateTime, Info } from 'luxon';
-import { type UsageHistory, usageHistory } from '../analytics/usage/history.ts';
+import { usageByGroup } from '../analytics/usage/groups.ts';
+import { joinHistories, type UsageHistory, usageHistory } from '../analytics/usage/history.ts';
 import { noUsageNote, skippedIn, skippedNotes, unpricedNotes } from '../analytics/usage/notes.ts';
-import type { Request } from '../analytics/usage/request-set.ts';
+import { inProject } from '../analytics/usage/projects.ts';
+import type { Request } from '../analytics/usage/request.ts';
 import type { Totals } from '../analytics/usage/totals.ts';
 import type { Runtime } from '../config/runtime.ts';
+import { dollars } from '../core/figures.ts';
 import { UserError } from '../core/user-error.ts';
 import { loadPrices, type Prices } from '../cost/prices.ts';
+import type { TranscriptReader } from '../sessions/reader.ts';
 import { timeArgument } from './arguments.ts';
 import { ReportCommand } from './command.ts';
+import { chosenReaders, hostOption } from './hosts.ts';
 import { withProgress } from './progress.ts';
 
 export interface Usage {
   runtime: Runtime;
+  readers: TranscriptReader[];
   prices: Prices;
   history: UsageHistory;
   /** Those of the history that are in the period asked for. */
@@ -28,6 +34,10 @@ export abstract class UsageCommand extends ReportCommand {
   since = Option.String('--since', { description: 'Only since an age (7d) or a date.' });
   until = Option.String('--until', { description: 'Only up to an age, or the end of a date.' });
   timezone = Option.String('--timezone', { description: 'For dates, such as UTC or Europe/Paris (this computer’s).' });
+  project = Option.String('-p,--project', {
+    description: 'Only one project, by its folder (.) or the end of its name.',
+  });
+  host = hostOption();
 
   private period(now: number): { since: number; until: number } {
     const zone = this.timezone;
@@ -47,29 +57,47 @@ export abstract class UsageCommand extends ReportCommand {
     const runtime = this.openRuntime();
     const { since, until } = this.period(runtime.now());
     const prices = loadPrices(runtime.home);
+    const readers = await chosenReaders(this.context, this.host);
     const history = await withProgress(this.context.stderr, 'Reading transcripts', (onProgress) =>
-      usageHistory(runtime, { since: wholeHistory ? 0 : since, onProgress }),
+      joinHistories(
+        readers.map((reader) => usageHistory({ ...runtime, reader }, { since: wholeHistory ? 0 : since, onProgress })),
+      ),
     );
     if (history.fault) this.context.stderr.write(`The usage history could not be kept: ${history.fault}\n`);
+    if (this.json) for (const note of history.notes) this.context.stderr.write(`${note}\n`);
+    if (this.project !== undefined) history.requests = inProject(history.requests, this.project, runtime);
     const requests = history.requests.filter(({ at }) => at >= since && at <= until);
-    return { runtime, prices, history, requests, since, until };
+    return { runtime, readers, prices, history, requests, since, until };
   }
 
   /** Prints a report with what its totals leave out. */
   protected reportUsage(usage: Usage, data: { totals: Totals } & Record<string, unknown>, asText: () => string): void {
     const { runtime, prices, history, requests } = usage;
-    this.report({ ...data, pricesDate: prices.date, skipped: skippedIn(history) }, () => {
+    const hosts =
+      usage.readers.length > 1
+        ? usageByGroup(
+            requests,
+            prices,
+            ({ host = '' }) => host,
+            ({ host }) => ({ host }),
+          )
+        : undefined;
+    const byHost = hosts?.length
+      ? `By host: ${hosts.map(({ host, totalCost }) => `${host} ${dollars(totalCost)}`).join(', ')}.\n`
+      : '';
+    this.report({ ...data, hosts, pricesDate: prices.date, skipped: skippedIn(history) }, () => {
       const body =
         requests.length === 0
-          ? noUsageNote(runtime.env, this.widerPeriod())
-          : `${asText()}\n\nCosts are at API list prices of ${prices.date}, whatever your plan.`;
+          ? this.noUsage(usage)
+          : `${asText()}\n\n${byHost}Costs are at API list prices of ${prices.date}, whatever your plan.`;
       return [body, ...unpricedNotes(data.totals, runtime.home), ...skippedNotes(history)].join('\n');
     });
   }
 
-  /** What to suggest when nothing was found, if a period was given. */
-  protected widerPeriod(): string | undefined {
-    return (this.since ?? this.until) ? 'a longer one' : undefined;
+  protected noUsage({ readers, runtime }: Usage): string {
+    const period = this.since ?? this.until;
+    if (this.project === undefined) return noUsageNote(readers, runtime.env, period && 'a longer one');
+    return `No usage of the project "${this.project}"${period ? ' in that period' : ''}. \`spillway usage project\` lists the projects.`;
   }
 
   protected localTime(isoTime: string): string {

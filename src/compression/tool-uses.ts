@@ -1,19 +1,17 @@
-import type { CallResult, Message } from '../sessions/message.ts';
+import type { CallResult, Message, ToolCall } from '../sessions/message.ts';
 
 /** A call with what came of it. */
-export interface ToolUse {
+export interface ToolUse extends ToolCall {
   position: number;
-  name: string;
-  input: Record<string, unknown>;
   result: CallResult;
 }
 
 export function toolUsesOf(messages: readonly Message[]): ToolUse[] {
   const results = new Map(messages.flatMap((message) => message.results).map((result) => [result.callId, result]));
   return messages.flatMap((message, position) =>
-    message.calls.flatMap(({ id, name, input }) => {
-      const result = results.get(id);
-      return result ? { position, name, input, result } : [];
+    message.calls.flatMap((call) => {
+      const result = results.get(call.id);
+      return result ? { ...call, position, result } : [];
     }),
   );
 }
@@ -24,7 +22,6 @@ export function textField(fields: Record<string, unknown>, name: string): string
 }
 
 /** The file that a use changed, if it changed one. */
-export function changedFile({ name, input, result }: ToolUse): string | undefined {
-  if (result.isError || !/edit|write/i.test(name)) return undefined;
-  return textField(input, 'file_path') || textField(input, 'notebook_path') || undefined;
+export function changedFile({ kind, path, result }: ToolUse): string | undefined {
+  return kind === 'edit' && !result.isError ? path : undefined;
 }

@@ -16,6 +16,7 @@ import { RATIO_RANGE } from '../config/settings/compression.ts';
 import { buildContext } from '../memory/build-context.ts';
 import { deleteMemory, getMemory, listMemories } from '../memory/memories.ts';
 import { saveMemory } from '../memory/save-memory.ts';
+import { withReader } from './stages/with-reader.ts';
 
 function reduceIn(runtime: Runtime): Api.Spillway['reduce'] {
   return (text, { command = '', exitCode } = {}) => {
@@ -63,7 +64,8 @@ function compressIn(runtime: Runtime): Api.Spillway['compress'] {
   return async (given, { ratio, keep, summariser } = {}) => {
     if (ratio !== undefined) numberArgument('ratio', String(ratio), ...RATIO_RANGE);
     if (keep !== undefined) wholeArgument('keep', String(keep), 0);
-    const session = typeof given === 'string' ? readSession(runtime, given) : sessionFrom(given);
+    const session =
+      typeof given === 'string' ? readSession(withReader(runtime, 'claude-code'), given) : sessionFrom(given);
     const draft = draftSession(runtime, session, { ratio, keep });
     const summary = finishSummary(runtime, summariser ? await rewrittenBy(summariser, draft, session, runtime) : draft);
     writeSummary(runtime, summary);

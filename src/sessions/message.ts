@@ -62,6 +62,8 @@ export interface CallResult {
   text: string;
   isError: boolean;
   images?: Image[];
+  /** The host or the user refused the call, so the failure says nothing of the work. */
+  neverRan?: boolean;
   /** It must never be swept: the host hangs hidden text on it, or it holds more than text and images. */
   isPinned?: boolean;
 }

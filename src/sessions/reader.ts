@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import type { Runtime } from '../config/runtime.ts';
 import type { ToolResult } from '../core/events.ts';
 import type { RequestUsage } from '../core/usage.ts';
+import type { Fields } from './fields.ts';
 import type { CallResult, Message, ToolCall } from './message.ts';
 
 /** Something that the host lists in every request, whether or not it is used. */
@@ -53,15 +54,37 @@ export interface HostLevers {
   asHooked(call: ToolCall, result: CallResult): HookedResult | 'cut-by-host' | undefined;
 }
 
+/** What a transcript's path says of the requests in it. */
+export interface Place {
+  project: string;
+  session: string;
+  agent?: string;
+}
+
+/** Counts usage quickly, and from where it last stopped, in JSON Lines whose rows each say all of their own requests. */
+export interface UsageScan {
+  /** A line without this ASCII text holds no usage, and is never parsed. */
+  marker: string;
+  requestsInRow(row: Fields): RequestUsage[];
+  placeOf(path: string, nameInFolder: string): Place;
+}
+
 /** How a host finds and parses its own transcripts. Each exports one as `reader` from `src/hosts/<name>/transcript.ts`. */
 export interface TranscriptReader {
   host: string;
+  /** The host's name in a sentence. */
+  title: string;
+  /** The environment variable that moves its transcripts. */
+  folderVariable: string;
   /** Where the host keeps this user's transcripts. The folders need not exist. */
   folders(env: NodeJS.ProcessEnv): string[];
   /** The transcripts under some folders, subagents' included, in a stable order. */
-  find(folders: readonly string[], onUnreadable?: (folder: string) => void): string[];
+  find(folders: readonly string[], onUnreadable?: (path: string, reason?: string) => void): string[];
   /** Torn lines and unknown rows are passed over. With `fromByte`, a reader may leave out what lies before it. */
   read(path: string, fromByte?: number): Transcript;
+  /** For a host whose paths tell that, so that a list of sessions need not read them. */
+  isSubagent?(path: string): boolean;
+  usageScan?: UsageScan;
   /** For a host whose transcripts are not files of their own. */
   stats?(path: string): TranscriptStats | undefined;
   /** The context after the last reply, without reading the whole transcript. It is 0 when unknown or just compacted. */

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
 import { openRuntime } from '../../src/config/runtime.ts';
+import { withReader } from '../../src/entry/stages/with-reader.ts';
 import { PLUGIN } from './build-plugin.js';
 
 /** A scratch user for one test: a home, a project and an environment that knows nothing of this machine. */
@@ -36,7 +37,7 @@ export function sandbox(extraEnv = {}) {
     project,
     home,
     env,
-    runtime: (overrides) => openRuntime(project, env, overrides),
+    runtime: (overrides) => withReader(openRuntime(project, env, overrides), 'claude-code'),
     cli: (args, options) => node('cli.cjs', args, options),
     hook: (host, payload, options) => node('hook.cjs', [host], { input: JSON.stringify(payload), ...options }),
     /** Writes a file at an absolute path, making its folders. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import type { Runtime } from '../../config/runtime.ts';
 import { UserError } from '../../core/user-error.ts';
+import type { SessionRuntime } from '../../sessions/reader.ts';
 import { readDerived, writeAtomically } from '../../store/files.ts';
 import { accountFolder } from './account-folder.ts';
 import { billableTokens, currentWindow } from './current-window.ts';
@@ -16,14 +16,14 @@ const calibrationSchema = z.object({
 
 export type Calibration = z.infer<typeof calibrationSchema>;
 
-const pathOf = (runtime: Runtime): string => join(accountFolder(runtime), 'calibration.json');
+const pathOf = (runtime: SessionRuntime): string => join(accountFolder(runtime), 'calibration.json');
 
-export function readCalibration(runtime: Runtime): Calibration | undefined {
+export function readCalibration(runtime: SessionRuntime): Calibration | undefined {
   return readDerived(pathOf(runtime), calibrationSchema);
 }
 
 /** Works out the window's limit from the share of it that the user sees as used. */
-export function calibrate(runtime: Runtime, usedPct: number): Calibration {
+export function calibrate(runtime: SessionRuntime, usedPct: number): Calibration {
   const billable = billableTokens(currentWindow(runtime).open?.requests ?? []);
   if (billable === 0) {
     throw new UserError(

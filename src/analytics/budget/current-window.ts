@@ -1,7 +1,7 @@
-import type { Runtime } from '../../config/runtime.ts';
 import { DAY_MS, MINUTE_MS } from '../../core/time.ts';
+import type { SessionRuntime } from '../../sessions/reader.ts';
 import { usageHistory } from '../usage/history.ts';
-import type { Request } from '../usage/request-set.ts';
+import type { Request } from '../usage/request.ts';
 import { type UsageWindow, WINDOW_MS, windowsOf } from '../usage/windows.ts';
 import { type HostWindow, readHostWindow } from './host-window.ts';
 
@@ -27,14 +27,14 @@ export function minutesUntil(end: number, now: number): number {
 }
 
 /** Each window starts where the last one ended, so the chain has to be followed from a break in the work. */
-function requestsFromABreak(runtime: Runtime, now: number): Request[] {
+function requestsFromABreak(runtime: SessionRuntime, now: number): Request[] {
   const since = now - RECENT_MS;
   const { requests } = usageHistory(runtime, { since });
   const hasBreak = requests.some(({ at }, index) => at - (requests[index - 1]?.at ?? since) >= WINDOW_MS);
   return hasBreak || requests.length === 0 ? requests : usageHistory(runtime).requests;
 }
 
-export function currentWindow(runtime: Runtime): CurrentWindow {
+export function currentWindow(runtime: SessionRuntime): CurrentWindow {
   const now = runtime.now();
   const recent = requestsFromABreak(runtime, now);
   const isOpen = ({ start, end }: UsageWindow): boolean => start <= now && now < end;

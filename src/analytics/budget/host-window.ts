@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import type { Runtime } from '../../config/runtime.ts';
+import type { SessionRuntime } from '../../sessions/reader.ts';
 import { readDerived, writeAtomically } from '../../store/files.ts';
 import { WINDOW_MS } from '../usage/windows.ts';
 import { accountFolder } from './account-folder.ts';
@@ -16,9 +16,9 @@ const hostWindowSchema = z.object({
 /** What the host last told the status line about the five-hour window. */
 export type HostWindow = z.infer<typeof hostWindowSchema>;
 
-const pathOf = (runtime: Runtime): string => join(accountFolder(runtime), 'host-window.json');
+const pathOf = (runtime: SessionRuntime): string => join(accountFolder(runtime), 'host-window.json');
 
-export function readHostWindow(runtime: Runtime): HostWindow | undefined {
+export function readHostWindow(runtime: SessionRuntime): HostWindow | undefined {
   return readDerived(pathOf(runtime), hostWindowSchema);
 }
 
@@ -28,7 +28,7 @@ function isStale(reading: HostWindow, held: HostWindow): boolean {
   return reading.resetsAt === held.resetsAt ? reading.usedPct <= held.usedPct : reading.resetsAt < held.resetsAt;
 }
 
-export function keepHostWindow(runtime: Runtime, figures: Omit<HostWindow, 'version' | 'at'>): void {
+export function keepHostWindow(runtime: SessionRuntime, figures: Omit<HostWindow, 'version' | 'at'>): void {
   const reading: HostWindow = { version: 1, at: runtime.now(), ...figures };
   const held = readHostWindow(runtime);
   if (reading.resetsAt <= reading.at || (held && isStale(reading, held))) return;

@@ -1,7 +1,6 @@
-import type { Runtime } from '../../config/runtime.ts';
+import type { StatusPayload } from '../../core/status.ts';
 import { messageOf } from '../../core/user-error.ts';
-import type { StatusPayload } from '../../hosts/claude-code/status-payload.ts';
-import { contextSize } from '../../hosts/claude-code/transcript/context-size.ts';
+import type { SessionRuntime } from '../../sessions/reader.ts';
 import { recordFault } from '../../store/faults.ts';
 import { summariseSavings } from '../savings/summary.ts';
 import { duration, shortFigure } from '../usage/figures.ts';
@@ -9,10 +8,10 @@ import { minutesUntil } from './current-window.ts';
 import { keepHostWindow } from './host-window.ts';
 import { budgetStatus } from './status.ts';
 
-type Part = (runtime: Runtime, payload: StatusPayload) => string | undefined;
+type Part = (runtime: SessionRuntime, payload: StatusPayload) => string | undefined;
 
-const contextPart: Part = (_runtime, { contextTokens, contextLimit, transcript }) => {
-  const tokens = contextTokens ?? (transcript ? contextSize(transcript) : 0);
+const contextPart: Part = ({ reader }, { contextTokens, contextLimit, transcript }) => {
+  const tokens = contextTokens ?? (transcript ? reader?.contextSize?.(transcript) : 0) ?? 0;
   const share = contextLimit ? ` (${Math.round((tokens * 100) / contextLimit)}%)` : '';
   return `context ${shortFigure(tokens)}${share}`;
 };
@@ -38,7 +37,7 @@ const savingsPart: Part = (runtime, { session }) => {
 };
 
 /** Context, window and savings in one line. It keeps the host's figures for `budget`. A part that fails is left out. */
-export function statusLine(runtime: Runtime, payload: StatusPayload): string {
+export function statusLine(runtime: SessionRuntime, payload: StatusPayload): string {
   function attempt<Value>(step: () => Value): Value | undefined {
     try {
       return step();

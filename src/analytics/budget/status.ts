@@ -1,5 +1,5 @@
-import type { Runtime } from '../../config/runtime.ts';
 import { loadPrices } from '../../cost/prices.ts';
+import type { SessionRuntime } from '../../sessions/reader.ts';
 import { totalsOf } from '../usage/totals.ts';
 import { WINDOW_HOURS, windowsOf } from '../usage/windows.ts';
 import { type Calibration, readCalibration } from './calibration.ts';
@@ -51,7 +51,7 @@ function limitOf({ open, host, recent }: CurrentWindow, calibration?: Calibratio
 }
 
 /** What is left of the five-hour window. The host's own figures win, unless the user has calibrated since. */
-export function budgetStatus(runtime: Runtime): BudgetStatus {
+export function budgetStatus(runtime: SessionRuntime): BudgetStatus {
   const current = currentWindow(runtime);
   const { open, host } = current;
   const calibration = readCalibration(runtime);

@@ -2,8 +2,8 @@ import { contextTokens } from '../../core/usage.ts';
 import type { Prices } from '../../cost/prices.ts';
 import { counted, dollars } from '../savings/figures.ts';
 import { shortFigure, wholeFigure } from '../usage/figures.ts';
-import { labelOf, pathLabel } from '../usage/label.ts';
-import type { Request } from '../usage/request-set.ts';
+import { pathLabel, sessionLabel } from '../usage/label.ts';
+import type { Request } from '../usage/request.ts';
 import { groupedBy, totalsOf } from '../usage/totals.ts';
 import { html, type Markup } from './html.ts';
 import { figuresBehind, legend } from './parts.ts';
@@ -29,7 +29,7 @@ interface Session {
 function costliestSessions(requests: readonly Request[], prices: Prices): Session[] {
   const sessions = [...groupedBy(requests, ({ session }) => session)].map(([id, all]) => {
     const sizes = all.filter(({ sidechain }) => !sidechain).map(contextTokens);
-    const name = `${pathLabel(all[0]?.project ?? '', 24)} ${labelOf(id.slice(0, 8), 8)}`;
+    const name = `${pathLabel(all[0]?.project ?? '', 24)} ${sessionLabel(id)}`;
     return { name, cost: totalsOf(all, prices).totalCost, sizes, peak: sizes.reduce((a, b) => Math.max(a, b), 0) };
   });
   return sessions

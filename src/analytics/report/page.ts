@@ -2,7 +2,7 @@ import type { Prices } from '../../cost/prices.ts';
 import { counted, dollars, percentOf, total } from '../savings/figures.ts';
 import type { SavingsSummary } from '../savings/summary.ts';
 import { shortFigure } from '../usage/figures.ts';
-import type { Request } from '../usage/request-set.ts';
+import type { Request } from '../usage/request.ts';
 import { totalsOf } from '../usage/totals.ts';
 import type { Explanation } from '../usage/why/explain.ts';
 import { explanationTables, HOW_TRACED } from '../usage/why/tables.ts';
@@ -14,6 +14,8 @@ import { spendChart } from './spend-chart.ts';
 import { STYLES } from './styles.ts';
 
 interface ReportData {
+  /** The names of those that have usage in the period. */
+  hosts: string[];
   requests: readonly Request[];
   prices: Prices;
   explanation: Explanation;
@@ -90,7 +92,7 @@ ${STYLES}
 </head>
 <body><main>
 <header><h1>Spillway report</h1>
-${first && html`<p>Claude Code usage from ${first.date} to ${last?.date}</p>`}
+${first && html`<p>${new Intl.ListFormat('en').format(data.hosts)} usage from ${first.date} to ${last?.date}</p>`}
 ${notes.map((note) => html`<p>${note}</p>`)}</header>
 ${keyFigures(data)}
 ${first && spendSections(data)}

@@ -20,6 +20,9 @@ export interface Bookmark {
 /** By the transcript's path. */
 export type Bookmarks = Record<string, Bookmark>;
 
+/** Raised when the scan learns to read more from a row, so that the transcripts that remain are read again. */
+const VERSION = 2;
+
 function fileSchema() {
   const bookmark = z.object({
     bytes: z.number(),
@@ -31,7 +34,7 @@ function fileSchema() {
     endsTorn: z.boolean(),
   });
   return z.object({
-    version: z.literal(1),
+    version: z.literal(VERSION),
     historyBytes: z.record(z.string(), z.number()),
     transcripts: z.record(z.string(), bookmark),
   });
@@ -50,5 +53,5 @@ export function readBookmarks(home: string, history: string): Bookmarks {
 
 export function saveBookmarks(home: string, history: string, transcripts: Bookmarks): void {
   const historyBytes = Object.fromEntries(loggedDays(history).map((day) => [day, loggedBytes(history, day)]));
-  writeAtomically(pathOf(home, history), JSON.stringify({ version: 1, historyBytes, transcripts }));
+  writeAtomically(pathOf(home, history), JSON.stringify({ version: VERSION, historyBytes, transcripts }));
 }

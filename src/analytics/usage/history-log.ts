@@ -5,7 +5,7 @@ import { DAY_MS, dayOf } from '../../core/time.ts';
 import { appendRecord, readLog } from '../../store/append-log.ts';
 import { namesIn } from '../../store/files.ts';
 import { fileNameFor } from '../../store/layout.ts';
-import type { Request } from './request-set.ts';
+import type { Request } from './request.ts';
 
 type Row = [
   id: string,
@@ -19,15 +19,17 @@ type Row = [
   cacheWrite1h: number,
   flags: number,
   hostCostUsd: number,
+  context?: number,
 ];
 
 const FAST = 1;
 const SIDECHAIN = 2;
+const REGIONAL = 4;
 
 /** A tuple schema would say the same, at several times the cost of reading the row. */
 function isRow(row: unknown): boolean {
   if (!Array.isArray(row)) return false;
-  const numbers = row[3] + row[4] + row[5] + row[6] + row[7] + row[8] + row[9] + row[10];
+  const numbers = row[3] + row[4] + row[5] + row[6] + row[7] + row[8] + row[9] + row[10] + (row[11] ?? 0);
   return typeof row[0] === 'string' && typeof row[2] === 'string' && Number.isFinite(numbers);
 }
 
@@ -35,16 +37,20 @@ const batchSchema = z.object({
   version: z.literal(1),
   session: z.string(),
   project: z.string(),
+  branch: z.optional(z.string()),
+  agent: z.optional(z.string()),
   requests: z.custom<Row[]>((rows) => Array.isArray(rows) && rows.every(isRow)),
 });
 
 function rowOf(request: Request): Row {
   const { id, requestId = '', model, at, input, output, cacheRead, cacheWrite5m, cacheWrite1h, costUsd = 0 } = request;
-  const flags = (request.fast ? FAST : 0) | (request.sidechain ? SIDECHAIN : 0);
-  return [id, requestId, model, at, input, output, cacheRead, cacheWrite5m, cacheWrite1h, flags, costUsd];
+  const flags = (request.fast ? FAST : 0) | (request.sidechain ? SIDECHAIN : 0) | (request.regional ? REGIONAL : 0);
+  const row: Row = [id, requestId, model, at, input, output, cacheRead, cacheWrite5m, cacheWrite1h, flags, costUsd];
+  if (request.context) row.push(request.context);
+  return row;
 }
 
-function requestOf(row: Row, session: string, project: string): Request {
+function requestOf(row: Row, { session, project, branch, agent }: z.infer<typeof batchSchema>): Request {
   return {
     id: row[0],
     requestId: row[1] || undefined,
@@ -55,11 +61,15 @@ function requestOf(row: Row, session: string, project: string): Request {
     cacheRead: row[6],
     cacheWrite5m: row[7],
     cacheWrite1h: row[8],
+    context: row[11],
+    regional: (row[9] & REGIONAL) !== 0,
     fast: (row[9] & FAST) !== 0,
     sidechain: (row[9] & SIDECHAIN) !== 0,
     session,
     costUsd: row[10] || undefined,
     project,
+    branch,
+    agent,
   };
 }
 
@@ -84,23 +94,23 @@ export function loggedBytes(folder: string, day: string): number {
 /** Every record of a UTC day. Scans that ran at once may have logged a request twice. */
 export function readLoggedDay(folder: string, day: string): Request[] {
   const requests: Request[] = [];
-  for (const { session, project, requests: rows } of readLog(logPath(folder, day), batchSchema).records) {
-    for (const row of rows) requests.push(requestOf(row, session, project));
+  for (const batch of readLog(logPath(folder, day), batchSchema).records) {
+    for (const row of batch.requests) requests.push(requestOf(row, batch));
   }
   return requests;
 }
 
-/** Appends one line for each run of requests that share a day and a session. */
+/** Appends one line for each run of requests that share a day, a session, a branch and an agent. */
 export function appendToHistory(folder: string, requests: readonly Request[]): void {
   const batches = new Map<string, { first: Request; rows: Row[] }>();
   for (const request of requests) {
-    const key = `${Math.floor(request.at / DAY_MS)}/${request.project}/${request.session}`;
+    const key = `${Math.floor(request.at / DAY_MS)}/${request.project}/${request.session}/${request.branch}/${request.agent}`;
     const batch = batches.get(key) ?? { first: request, rows: [] };
     batch.rows.push(rowOf(request));
     batches.set(key, batch);
   }
   for (const { first, rows } of batches.values()) {
-    const { at, session, project } = first;
-    appendRecord(logPath(folder, dayOf(at)), { version: 1, session, project, requests: rows });
+    const { at, session, project, branch, agent } = first;
+    appendRecord(logPath(folder, dayOf(at)), { version: 1, session, project, branch, agent, requests: rows });
   }
 }

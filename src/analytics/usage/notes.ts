@@ -1,5 +1,5 @@
 import { priceOverridesPath } from '../../cost/prices.ts';
-import { transcriptFolders } from '../../hosts/claude-code/transcript-files.ts';
+import type { TranscriptReader } from '../../sessions/reader.ts';
 import { counted } from '../savings/figures.ts';
 import { labelOf } from './label.ts';
 import type { ScanCounts } from './scan.ts';
@@ -11,10 +11,11 @@ export function skippedIn({ damagedLines, rowsWithoutUsage, unreadableFiles }: S
   return { damagedLines, rowsWithoutUsage, unreadableFiles };
 }
 
-export function skippedNotes({ damagedLines, unreadableFiles }: Skipped): string[] {
+export function skippedNotes({ damagedLines, unreadableFiles, notes = [] }: Skipped & { notes?: string[] }): string[] {
   return [
     ...(damagedLines > 0 ? [`Skipped ${counted(damagedLines, 'damaged transcript line')}.`] : []),
     ...(unreadableFiles > 0 ? [`Skipped ${counted(unreadableFiles, 'unreadable file')}.`] : []),
+    ...notes,
   ];
 }
 
@@ -25,8 +26,15 @@ export function unpricedNotes({ unpricedModels }: Totals, home: string): string[
 }
 
 /** `widerPeriod` is how to ask for more, where a period was given. */
-export function noUsageNote(env: NodeJS.ProcessEnv, widerPeriod?: string): string {
-  const folders = transcriptFolders(env).join(' or ');
-  if (widerPeriod) return `No Claude Code usage in that period under ${folders}. Try ${widerPeriod}.`;
-  return `No Claude Code usage was found under ${folders}. If its transcripts are elsewhere, set CLAUDE_CONFIG_DIR.`;
+export function noUsageNote(
+  readers: readonly TranscriptReader[],
+  env: NodeJS.ProcessEnv,
+  widerPeriod?: string,
+): string {
+  const only = readers.length === 1 ? readers[0] : undefined;
+  const usage = only ? `No ${only.title} usage` : 'No usage';
+  const folders = readers.flatMap((reader) => reader.folders(env)).join(' or ');
+  if (widerPeriod) return `${usage} in that period under ${folders}. Try ${widerPeriod}.`;
+  const hint = only ? ` If its transcripts are elsewhere, set ${only.folderVariable}.` : '';
+  return `${usage} was found under ${folders}.${hint}`;
 }

@@ -1,8 +1,9 @@
 import { DAY_MS, dayOf } from '../../core/time.ts';
 import { messageOf } from '../../core/user-error.ts';
+import { addRequest, type RequestSet } from '../../sessions/request-set.ts';
 import { type Bookmarks, readBookmarks, saveBookmarks } from './bookmarks.ts';
 import { appendToHistory, historyFolder, loggedDays, readLoggedDay } from './history-log.ts';
-import { addRequest, type Request, type RequestSet } from './request-set.ts';
+import type { Request } from './request.ts';
 
 /** The history of one transcript folder. Days are read when first needed. Where it cannot be stored, it works in memory. */
 export interface OpenHistory {
@@ -11,14 +12,14 @@ export interface OpenHistory {
   add(requests: readonly Request[]): number;
   saveBookmarks(): void;
   /** At least everything from `since` on. */
-  load(since: number): RequestSet;
+  load(since: number): RequestSet<Request>;
   /** The first failure to read or write the store. */
   fault?: string;
 }
 
 export function openHistory(home: string, transcriptFolder: string): OpenHistory {
   const folder = historyFolder(home, transcriptFolder);
-  const known: RequestSet = new Map();
+  const known: RequestSet<Request> = new Map();
   const loadedDays = new Set<number>();
   let fault: string | undefined;
 
@@ -43,10 +44,10 @@ export function openHistory(home: string, transcriptFolder: string): OpenHistory
     bookmarks,
     add(requests) {
       for (const { at } of requests) loadDayAt(at);
-      const idsBefore = known.size;
-      const news = requests.filter((request) => addRequest(known, request));
+      const outcomes = requests.map((request) => addRequest(known, request));
+      const news = requests.filter((_request, place) => outcomes[place] !== 'known');
       attempt(() => appendToHistory(folder, news));
-      return known.size - idsBefore;
+      return outcomes.filter((outcome) => outcome === 'new').length;
     },
     saveBookmarks() {
       if (!fault) attempt(() => saveBookmarks(home, folder, bookmarks));

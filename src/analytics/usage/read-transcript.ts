@@ -1,35 +1,46 @@
-import type { Stats } from 'node:fs';
-import { basename, relative, sep } from 'node:path';
+import { basename, relative } from 'node:path';
 import { fingerprint } from '../../core/fingerprint.ts';
-import { usageOfRow } from '../../hosts/claude-code/usage-row.ts';
+import type { RequestUsage } from '../../core/usage.ts';
+import type { TranscriptReader, TranscriptStats, UsageScan } from '../../sessions/reader.ts';
+import { addRequest, type RequestSet, requestsIn, toRequestSet } from '../../sessions/request-set.ts';
+import { requestsOf, toThread } from '../../sessions/thread.ts';
 import type { Bookmark } from './bookmarks.ts';
 import { byteLines, decoded } from './byte-lines.ts';
-import { addRequest, type Request, type RequestSet, requestsIn } from './request-set.ts';
+import { projectName, type Request } from './request.ts';
 
-export interface Transcript {
+export interface TranscriptFile {
+  reader: TranscriptReader;
   path: string;
   /** The transcript folder that holds it. */
   folder: string;
-  stats: Stats;
+  stats: TranscriptStats;
 }
 
-/** A search is quickest from a rare first character, so this has no opening quote. */
-const USAGE_KEY = 'usage"';
+interface Found {
+  requests: Request[];
+  bookmark: Bookmark;
+}
+
 const NOT_ASCII = /[\x80-\xff]/;
 const FINGERPRINTED_CHARS = 500;
 
 const markOf = (line: string): string => fingerprint(`${line.length}${line.slice(-FINGERPRINTED_CHARS)}`);
 
 /** Most of a transcript is tool output, so a row that cannot hold usage is judged by its ends and never parsed. */
-function usageOfLine(line: string): ReturnType<typeof usageOfRow> | 'damaged' {
-  if (!line.includes(USAGE_KEY)) return line.startsWith('{') && line.endsWith('}') ? undefined : 'damaged';
+function requestsInLine({ marker, requestsInRow }: UsageScan, line: string): RequestUsage[] | 'damaged' {
+  if (!line.includes(marker)) return line.startsWith('{') && line.endsWith('}') ? [] : 'damaged';
   try {
-    const usage = usageOfRow(JSON.parse(line));
-    const hasWideName = usage && NOT_ASCII.test(usage.model + usage.session);
-    return hasWideName ? usageOfRow(JSON.parse(decoded(line))) : usage;
+    const found = requestsInRow(JSON.parse(line));
+    const hasWideName = found.some(({ model, session, branch }) => NOT_ASCII.test(model + session + branch));
+    return hasWideName ? requestsInRow(JSON.parse(decoded(line))) : found;
   } catch {
     return 'damaged';
   }
+}
+
+function startingBookmark({ size, mtimeMs }: TranscriptStats, resumed?: Bookmark): Bookmark {
+  const unread = { lastLineAt: 0, lastLine: '', damagedLines: 0, rowsWithoutUsage: 0 };
+  return { ...unread, ...resumed, bytes: size, modifiedAt: mtimeMs, endsTorn: false };
 }
 
 /** The lines after a bookmark, or undefined if the file has been rewritten since. */
@@ -42,35 +53,29 @@ function linesAfter(path: string, bookmark: Bookmark): { lines: Iterable<string>
   return undefined;
 }
 
-/** Reads what a transcript has gained since its bookmark. */
-export function readTranscript(
-  { path, folder, stats }: Transcript,
-  previous?: Bookmark,
-): { requests: Request[]; bookmark: Bookmark } {
+function scanLines(scan: UsageScan, { path, folder, stats }: TranscriptFile, previous?: Bookmark): Found {
   const name = relative(folder, path);
-  const [project = '', sessionEntry = project] = name.split(sep);
+  const { project, session, agent } = scan.placeOf(path, name);
   const resumed = previous && stats.size > previous.bytes ? linesAfter(path, previous) : undefined;
-  const bookmark: Bookmark = {
-    ...{ lastLineAt: 0, lastLine: '', damagedLines: 0, rowsWithoutUsage: 0 },
-    ...(resumed && previous),
-    ...{ bytes: stats.size, modifiedAt: stats.mtimeMs, endsTorn: false },
-  };
-  const found: RequestSet = new Map();
+  const bookmark = startingBookmark(stats, resumed && previous);
+  const found: RequestSet<Request> = new Map();
   let start = resumed?.from ?? 0;
   let lastLine: string | undefined;
   for (const text of resumed?.lines ?? byteLines(path)) {
     const line = (start === 0 ? text.replace(/^\xef\xbb\xbf/, '') : text).trim();
-    const usage = usageOfLine(line);
-    if (typeof usage === 'object') {
+    const inLine = requestsInLine(scan, line);
+    for (const usage of inLine === 'damaged' ? [] : inLine) {
       // A row with no id is named by its place, so that reading it again does not count it again.
-      const id = usage.id ?? `${fingerprint(name)}@${start}`;
-      const session = usage.session ?? basename(sessionEntry, '.jsonl');
-      addRequest(found, Object.assign(usage, { id, session, project }));
+      const id = usage.id ?? `${fingerprint(name)}@${start}${usage.agent ?? ''}`;
+      addRequest(
+        found,
+        Object.assign(usage, { id, project, session: usage.session ?? session, agent: usage.agent ?? agent }),
+      );
     }
-    const isDamaged = usage === 'damaged' && line !== '';
+    const isDamaged = inLine === 'damaged' && line !== '';
     if (text.endsWith('\n')) {
       bookmark.damagedLines += Number(isDamaged);
-      bookmark.rowsWithoutUsage += Number(usage === undefined);
+      bookmark.rowsWithoutUsage += Number(inLine.length === 0);
       bookmark.lastLineAt = start;
       lastLine = text;
     } else bookmark.endsTorn = isDamaged;
@@ -78,4 +83,23 @@ export function readTranscript(
   }
   if (lastLine !== undefined) bookmark.lastLine = markOf(lastLine);
   return { requests: requestsIn(found), bookmark };
+}
+
+function readWhole({ reader, path, stats }: TranscriptFile): Found {
+  const transcript = reader.read(path);
+  const project = projectName(transcript.cwd ?? 'unknown');
+  const requests = requestsOf(toThread(transcript)).map((usage, place) => ({
+    ...usage,
+    id: usage.id ?? `${fingerprint(path)}@${place}`,
+    session: usage.session ?? basename(path),
+    project,
+  }));
+  const rowsWithoutUsage = transcript.messages.filter(({ usage }) => !usage).length;
+  const bookmark = { ...startingBookmark(stats), damagedLines: transcript.skippedLines, rowsWithoutUsage };
+  return { requests: requestsIn(toRequestSet(requests)), bookmark };
+}
+
+/** Gives at least the requests that a transcript has gained since its bookmark. */
+export function readRequests(file: TranscriptFile, previous?: Bookmark): Found {
+  return file.reader.usageScan ? scanLines(file.reader.usageScan, file, previous) : readWhole(file);
 }

@@ -1,7 +1,7 @@
-import { statSync } from 'node:fs';
+import { transcriptStats } from '../../sessions/reader.ts';
 import type { Bookmark } from './bookmarks.ts';
 import type { OpenHistory } from './open-history.ts';
-import { readTranscript, type Transcript } from './read-transcript.ts';
+import { readRequests, type TranscriptFile } from './read-transcript.ts';
 
 export interface ScanOptions {
   /** Milliseconds since the epoch. Transcripts last written before then are not opened. */
@@ -27,14 +27,14 @@ export function noScanCounts(): ScanCounts {
   return { files: 0, newRequests: 0, damagedLines: 0, rowsWithoutUsage: 0, unreadableFiles: 0 };
 }
 
-function isUpToDate(bookmark: Bookmark | undefined, { stats }: Transcript): boolean {
+function isUpToDate(bookmark: Bookmark | undefined, { stats }: TranscriptFile): boolean {
   return bookmark?.bytes === stats.size && bookmark.modifiedAt === stats.mtimeMs;
 }
 
 /** Brings a history up to date with some transcripts of its folder. Requests are logged before bookmarks move. */
 export function scanTranscripts(
   history: OpenHistory,
-  folder: string,
+  { reader, folder }: Pick<TranscriptFile, 'reader' | 'folder'>,
   paths: readonly string[],
   { since = 0, reread = false, onProgress }: ScanOptions = {},
 ): ScanCounts {
@@ -49,15 +49,17 @@ export function scanTranscripts(
     }
   }
   const transcripts = paths.flatMap((path) => {
-    const stats = ifReadable(() => statSync(path));
-    return stats?.isFile() && stats.mtimeMs >= since ? [{ path, folder, stats }] : [];
+    const unreadable = counts.unreadableFiles;
+    const stats = ifReadable(() => transcriptStats(reader, path));
+    if (!stats) counts.unreadableFiles = unreadable + 1;
+    return stats && stats.mtimeMs >= since ? [{ reader, path, folder, stats }] : [];
   });
   const changed = transcripts.filter((transcript) => reread || !isUpToDate(bookmarks[transcript.path], transcript));
   const totalBytes = changed.reduce((sum, { stats }) => sum + stats.size, 0);
   let doneBytes = 0;
   let savedBytes = 0;
   for (const transcript of changed) {
-    const read = ifReadable(() => readTranscript(transcript, reread ? undefined : bookmarks[transcript.path]));
+    const read = ifReadable(() => readRequests(transcript, reread ? undefined : bookmarks[transcript.path]));
     if (read) {
       counts.newRequests += history.add(read.requests);
       bookmarks[transcript.path] = read.bookmark;

@@ -1,7 +1,7 @@
 import { totalTokens } from '../../core/usage.ts';
 import { costOf, type Prices } from '../../cost/prices.ts';
 import { total } from '../savings/figures.ts';
-import type { Request } from './request-set.ts';
+import type { Request } from './request.ts';
 
 /** The field names here and in the reports are ccusage's, so that scripts written for it keep working. */
 export interface TokenTotals {

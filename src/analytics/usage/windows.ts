@@ -1,5 +1,5 @@
 import { HOUR_MS } from '../../core/time.ts';
-import type { Request } from './request-set.ts';
+import type { Request } from './request.ts';
 
 export const WINDOW_HOURS = 5;
 export const WINDOW_MS = WINDOW_HOURS * HOUR_MS;

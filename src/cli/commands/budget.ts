@@ -9,12 +9,13 @@ import { KINDS_HELP, type TaskKind, taskKind } from '../../analytics/budget/task
 import { loggedTasks, logTask } from '../../analytics/budget/task-log.ts';
 import { counted } from '../../analytics/savings/figures.ts';
 import { wholeFigure } from '../../analytics/usage/figures.ts';
-import { usageHistory } from '../../analytics/usage/history.ts';
+import { joinHistories, usageHistory } from '../../analytics/usage/history.ts';
 import { noUsageNote, skippedIn, skippedNotes } from '../../analytics/usage/notes.ts';
 import { HOUR_MS } from '../../core/time.ts';
 import { UserError } from '../../core/user-error.ts';
 import { numberArgument, tokensArgument } from '../arguments.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
+import { chosenReaders, hostOption } from '../hosts.ts';
 import { withProgress } from '../progress.ts';
 import { table } from '../table.ts';
 
@@ -41,7 +42,7 @@ export class BudgetCommand extends ReportCommand {
   });
 
   async execute(): Promise<void> {
-    const status = budgetStatus(this.openRuntime());
+    const status = budgetStatus(await this.withReader(this.openRuntime()));
     this.report(status, () => describeBudget(status));
   }
 }
@@ -58,7 +59,7 @@ export class CalibrateCommand extends ReportCommand {
 
   async execute(): Promise<void> {
     if (this.percent === undefined) throw new UserError('Give the percentage that /usage shows, as in: -p 25');
-    const runtime = this.openRuntime();
+    const runtime = await this.withReader(this.openRuntime());
     calibrate(runtime, numberArgument('--percent', this.percent.replace(/%$/, ''), 1, 100));
     const status = budgetStatus(runtime);
     this.report(status, () => describeBudget(status));
@@ -132,7 +133,7 @@ export class PlanCommand extends ReportCommand {
   });
 
   async execute(): Promise<void> {
-    const runtime = this.openRuntime();
+    const runtime = await this.withReader(this.openRuntime());
     const wanted = this.tasks === undefined ? undefined : parseTasks(this.tasks, '--tasks');
     const budget =
       this.budget === undefined ? budgetStatus(runtime).remaining : tokensArgument('--budget', this.budget, 0);
@@ -148,7 +149,7 @@ export class ScanCommand extends ReportCommand {
   static override paths = [['scan']];
   static override usage = Command.Usage({
     category: GROUPS.budget,
-    description: 'Import Claude Code’s transcripts into the usage history',
+    description: 'Import transcripts into the usage history',
     details: `
       \`usage\` and \`budget\` read what is new by themselves. This reads transcripts again from their start, which also
       mends a damaged history. Nothing is ever counted twice.
@@ -161,13 +162,15 @@ export class ScanCommand extends ReportCommand {
 
   hours = Option.String('--hours', { description: `The last so many hours (${DEFAULT_HOURS}).` });
   all = Option.Boolean('--all', false, { description: 'Every transcript.' });
+  host = hostOption();
 
   async execute(): Promise<void> {
     if (this.all && this.hours !== undefined) throw new UserError('Give --hours or --all, not both.');
     const runtime = this.openRuntime();
+    const readers = await chosenReaders(this.context, this.host);
     const since = this.all ? 0 : runtime.now() - numberArgument('--hours', this.hours ?? DEFAULT_HOURS, 0) * HOUR_MS;
     const history = await withProgress(this.context.stderr, 'Reading transcripts', (onProgress) =>
-      usageHistory(runtime, { since, reread: true, onProgress }),
+      joinHistories(readers.map((reader) => usageHistory({ ...runtime, reader }, { since, reread: true, onProgress }))),
     );
     if (history.fault) throw new UserError(`The usage history could not be kept: ${history.fault}`);
     const found = {
@@ -179,7 +182,8 @@ export class ScanCommand extends ReportCommand {
       skipped: skippedIn(history),
     };
     this.report(found, () => {
-      if (found.requests + found.new_requests === 0) return noUsageNote(runtime.env, this.all ? undefined : '--all');
+      if (found.requests + found.new_requests === 0)
+        return noUsageNote(readers, runtime.env, this.all ? undefined : '--all');
       const read = `Read ${counted(found.files, 'transcript')} and imported ${counted(found.new_requests, 'new request')}.`;
       const held = `The period has ${counted(found.requests, 'request')} in ${counted(found.sessions, 'session')}.`;
       return [`${read} ${held}`, ...skippedNotes(history)].join('\n');

@@ -38,7 +38,7 @@ export class CompressSessionCommand extends NamespaceCommand {
     const runtime = this.openScoped();
     const ratio = this.ratio === undefined ? undefined : numberArgument('--ratio', this.ratio, ...RATIO_RANGE);
     const keep = this.keep === undefined ? undefined : wholeArgument('--keep', this.keep, 0);
-    const draft = draftSession(runtime, readSession(runtime, this.id), { ratio, keep });
+    const draft = draftSession(runtime, readSession(await this.withReader(runtime), this.id), { ratio, keep });
     const summary = finishSummary(runtime, draft);
     writeSummary(runtime, summary);
     this.report(summary, () => describeSummary(summary));
@@ -58,7 +58,7 @@ export class CompressProjectCommand extends NamespaceCommand {
   async execute(): Promise<void> {
     const runtime = this.openScoped();
     const ratio = this.ratio === undefined ? undefined : numberArgument('--ratio', this.ratio, ...RATIO_RANGE);
-    const summary = finishSummary(runtime, draftProject(runtime, ratio));
+    const summary = finishSummary(runtime, draftProject(await this.withReader(runtime), ratio));
     writeSummary(runtime, summary);
     this.report(summary, () => describeSummary(summary));
   }
@@ -162,7 +162,7 @@ export class SessionListCommand extends NamespaceCommand {
   async execute(): Promise<void> {
     const runtime = this.openScoped();
     const limit = wholeArgument('--limit', this.limit, 1);
-    const found = projectSessions(runtime);
+    const found = projectSessions(await this.withReader(runtime));
     const sessions = found.slice(0, limit).map(({ read, ...session }) => {
       const messages = read();
       const title = titleOf(messages, maskFor(runtime));

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { Command, Option } from 'clipanion';
 import { caveats } from '../../analytics/savings/describe.ts';
 import { summariseSavings } from '../../analytics/savings/summary.ts';
-import { noUsageNote, skippedNotes, unpricedNotes } from '../../analytics/usage/notes.ts';
+import { skippedNotes, unpricedNotes } from '../../analytics/usage/notes.ts';
 import { totalsOf } from '../../analytics/usage/totals.ts';
 import { explain } from '../../analytics/usage/why/explain.ts';
 import { traceAll } from '../../analytics/usage/why/trace-all.ts';
@@ -38,14 +38,18 @@ export class HtmlReportCommand extends UsageCommand {
     const explanation = explain(runtime, traced, { ...LISTS, zone: this.timezone });
     const savings = summariseSavings(runtime, { since, by: 'rule', audit: { maxBytes: Number.POSITIVE_INFINITY } });
     const notes = [
-      ...(requests.length === 0 ? [noUsageNote(runtime.env, this.widerPeriod())] : []),
+      ...(requests.length === 0 ? [this.noUsage(usage)] : []),
       ...unpricedNotes(totalsOf(requests, prices), runtime.home),
       ...skippedNotes(history),
       ...caveats(savings),
+      ...(this.project === undefined ? [] : ['Savings are those of every project; --project applies only to spend.']),
       ...(this.until === undefined ? [] : ['Savings run up to now; the end of the period applies only to spend.']),
     ];
+    const hosts = usage.readers
+      .filter(({ host }) => requests.some((request) => request.host === host))
+      .map(({ title }) => title);
     const { reportPage } = await import('../../analytics/report/page.ts');
-    writeAtomically(path, reportPage({ requests, prices, explanation, savings, notes }));
+    writeAtomically(path, reportPage({ hosts, requests, prices, explanation, savings, notes }));
     this.report({ path, notes }, () => [...notes, `Wrote ${path}`].join('\n'));
   }
 }

@@ -31,6 +31,6 @@ export class McpCommand extends SpillwayCommand {
 
   async execute(): Promise<void> {
     const { serve } = await import('../mcp/server.ts');
-    await serve(this.context.stdin, this.context.stdout, () => this.openRuntime());
+    await serve(this.context.stdin, this.context.stdout, () => this.withReader(this.openRuntime()));
   }
 }

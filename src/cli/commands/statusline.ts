@@ -22,6 +22,6 @@ export class StatusLineCommand extends SpillwayCommand {
 
   async execute(): Promise<void> {
     const input = isatty(0) ? '' : await readStdin(this.context.stdin, MAX_PAYLOAD_BYTES);
-    this.print(statusLine(this.openRuntime(), parseStatusPayload(input)));
+    this.print(statusLine(await this.withReader(this.openRuntime()), parseStatusPayload(input)));
   }
 }

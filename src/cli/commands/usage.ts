@@ -1,63 +1,131 @@
 import { Command, Option } from 'clipanion';
 import { blockOf } from '../../analytics/usage/blocks.ts';
-import { usageByDay } from '../../analytics/usage/daily.ts';
-import { labelOf, pathLabel } from '../../analytics/usage/label.ts';
-import { type SessionUsage, usageBySession } from '../../analytics/usage/sessions.ts';
-import { sumOfTotals, type Totals, totalsOf } from '../../analytics/usage/totals.ts';
+import { agentName, usageByGroup } from '../../analytics/usage/groups.ts';
+import { labelOf, pathLabel, sessionLabel } from '../../analytics/usage/label.ts';
+import { usageByPeriod, WEEKDAYS, weekOf } from '../../analytics/usage/periods.ts';
+import {
+  sumOfTotals,
+  type TokenTotals,
+  type Totals,
+  type TotalsByModel,
+  totalsByModel,
+  totalsOf,
+} from '../../analytics/usage/totals.ts';
 import { explain } from '../../analytics/usage/why/explain.ts';
 import { explanationTables, HOW_TRACED } from '../../analytics/usage/why/tables.ts';
 import { traceAll } from '../../analytics/usage/why/trace-all.ts';
 import { type UsageWindow, windowsOf } from '../../analytics/usage/windows.ts';
 import { dollars, duration, wholeFigure } from '../../core/figures.ts';
-import { wholeArgument } from '../arguments.ts';
+import { choiceArgument, wholeArgument } from '../arguments.ts';
 import { GROUPS } from '../command.ts';
 import { withProgress } from '../progress.ts';
 import { table } from '../table.ts';
-import { UsageCommand } from '../usage-command.ts';
+import { type Usage, UsageCommand } from '../usage-command.ts';
 
 const MAX_ROWS = 100;
 
-function figuresOf(totals: Totals): string[] {
-  const { inputTokens, outputTokens, cacheCreationTokens, cacheReadTokens, totalCost, unpricedModels } = totals;
-  const cost = `${unpricedModels ? '~' : ''}${dollars(totalCost)}`;
+type TableRow = [labels: string[], totals: Totals & Partial<Pick<TotalsByModel, 'modelBreakdowns'>>];
+
+function figures(tokens: TokenTotals, cost: string): string[] {
+  const { inputTokens, outputTokens, cacheCreationTokens, cacheReadTokens } = tokens;
   return [...[inputTokens, outputTokens, cacheCreationTokens, cacheReadTokens].map(wholeFigure), cost];
 }
 
-/** The latest of some periods or sessions, each with its labels and figures, above the totals of them all. */
-function usageTable<Item>(
-  head: readonly string[],
-  items: readonly Item[],
-  rowOf: (item: Item) => [labels: string[], totals: Totals],
-  totals: Totals,
-): string {
-  const rows = items.slice(-MAX_ROWS).map(rowOf);
-  rows.push([head.map((_name, at) => (at === 0 ? 'total' : '')), totals]);
-  const cells = rows.map(([labels, figures]) => [...labels, ...figuresOf(figures)]);
-  const text = table([...head, 'input', 'output', 'cache write', 'cache read', 'cost'], cells);
-  if (items.length <= MAX_ROWS) return text;
-  return `${text}\n\nThe total includes ${items.length - MAX_ROWS} earlier rows; see them with --until or --json.`;
+/** A usage report whose rows each have labels, tokens and a cost. */
+abstract class UsageTableCommand extends UsageCommand {
+  breakdown = Option.Boolean('-b,--breakdown', false, { description: 'Add a line for each model.' });
+
+  /** The last of the rows, above the totals of them all. */
+  protected usageTable(head: readonly string[], rows: readonly TableRow[], totals: Totals): string {
+    const alone = (label: string): string[] => head.map((_name, at) => (at === 0 ? label : ''));
+    const shown: TableRow[] = [...rows.slice(-MAX_ROWS), [alone('total'), totals]];
+    const cells = shown.flatMap(([labels, row]) => [
+      [...labels, ...figures(row, `${row.unpricedModels ? '~' : ''}${dollars(row.totalCost)}`)],
+      ...(this.breakdown ? (row.modelBreakdowns ?? []) : []).map((model) => [
+        ...alone(`  ${labelOf(model.modelName.replace(/^claude-|-\d{8}$/g, ''), 24)}`),
+        ...figures(model, row.unpricedModels?.includes(model.modelName) ? 'unknown' : dollars(model.cost)),
+      ]),
+    ]);
+    const text = table([...head, 'input', 'output', 'cache write', 'cache read', 'cost'], cells);
+    if (rows.length <= MAX_ROWS) return text;
+    return `${text}\n\nThe total includes ${rows.length - MAX_ROWS} more rows; see them with --json or a shorter period.`;
+  }
+
+  protected reportRows<Row extends TotalsByModel>(
+    usage: Usage,
+    [name, rows]: [name: string, rows: Row[]],
+    head: readonly string[],
+    labels: (row: Row) => string[],
+  ): void {
+    const totals = sumOfTotals(rows);
+    this.reportUsage(usage, { [name]: rows, totals }, () => {
+      const shownTotals = this.breakdown ? totalsByModel(usage.requests, usage.prices) : totals;
+      return this.usageTable(
+        head,
+        rows.map((row) => [labels(row), row]),
+        shownTotals,
+      );
+    });
+  }
+
+  /** The list and its rows' fields are named as ccusage names them. */
+  protected async reportPeriods(name: string, field: string, periodOf: (date: string) => string): Promise<void> {
+    const usage = await this.readUsage();
+    const periods = usageByPeriod(usage.requests, usage.prices, this.timezone, periodOf);
+    const labels = new Map(periods.map(([period, totals]) => [{ [field]: period, ...totals }, [period]]));
+    this.reportRows(usage, [name, [...labels.keys()]], [field], (row) => labels.get(row) ?? []);
+  }
 }
 
-export class UsageDailyCommand extends UsageCommand {
+const cheapestFirst = (a: Totals, b: Totals): number => a.totalCost - b.totalCost || a.totalTokens - b.totalTokens;
+
+export class UsageDailyCommand extends UsageTableCommand {
   static override paths = [['usage', 'daily']];
   static override usage = Command.Usage({
     category: GROUPS.savings,
-    description: 'Show Claude Code’s tokens and cost by day',
+    description: 'Show tokens and cost by day',
     examples: [
       ['The last week', '$0 usage daily --since 7d'],
+      ['Every host’s, with a line for each model', '$0 usage daily --host all --breakdown'],
       ['In ccusage’s field names', '$0 usage daily --json --timezone UTC'],
     ],
   });
 
   async execute(): Promise<void> {
-    const usage = await this.readUsage();
-    const daily = usageByDay(usage.requests, usage.prices, this.timezone);
-    const totals = sumOfTotals(daily);
-    this.reportUsage(usage, { daily, totals }, () => usageTable(['date'], daily, (day) => [[day.date], day], totals));
+    await this.reportPeriods('daily', 'date', (date) => date);
   }
 }
 
-export class UsageSessionCommand extends UsageCommand {
+export class UsageWeeklyCommand extends UsageTableCommand {
+  static override paths = [['usage', 'weekly']];
+  static override usage = Command.Usage({
+    category: GROUPS.savings,
+    description: 'Show tokens and cost by week',
+    examples: [['In weeks from Monday', '$0 usage weekly --start-of-week monday']],
+  });
+
+  startOfWeek = Option.String('-w,--start-of-week', 'sunday', { description: 'The first day of a week (sunday).' });
+
+  async execute(): Promise<void> {
+    const firstDay = choiceArgument('--start-of-week', this.startOfWeek.toLowerCase(), WEEKDAYS);
+    await this.reportPeriods('weekly', 'week', (date) => weekOf(date, firstDay));
+  }
+}
+
+export class UsageMonthlyCommand extends UsageTableCommand {
+  static override paths = [['usage', 'monthly']];
+  static override usage = Command.Usage({
+    category: GROUPS.savings,
+    description: 'Show tokens and cost by month',
+    examples: [['This project’s', '$0 usage monthly --project .']],
+  });
+
+  async execute(): Promise<void> {
+    await this.reportPeriods('monthly', 'month', (date) => date.slice(0, 7));
+  }
+}
+
+export class UsageSessionCommand extends UsageTableCommand {
   static override paths = [['usage', 'session']];
   static override usage = Command.Usage({
     category: GROUPS.savings,
@@ -67,20 +135,79 @@ export class UsageSessionCommand extends UsageCommand {
 
   async execute(): Promise<void> {
     const usage = await this.readUsage();
-    const sessions = usageBySession(usage.requests, usage.prices);
-    const labels = ({ lastActivity, sessionId, projectPath }: SessionUsage): string[] => [
-      this.localTime(lastActivity),
-      labelOf(sessionId.slice(0, 8), 8),
-      pathLabel(projectPath, 28),
-    ];
-    const totals = sumOfTotals(sessions);
-    this.reportUsage(usage, { sessions, totals }, () =>
-      usageTable(['last active', 'session', 'project'], sessions, (session) => [labels(session), session], totals),
-    );
+    const sessions = usageByGroup(
+      usage.requests,
+      usage.prices,
+      ({ host, session }) => `${host} ${session}`,
+      ({ host, session, project }) => ({ sessionId: session, projectPath: project, ...(this.host && { host }) }),
+    ).sort((a, b) => Date.parse(a.lastActivity) - Date.parse(b.lastActivity));
+    this.reportRows(usage, ['sessions', sessions], ['last active', 'session', 'project'], (row) => [
+      this.localTime(row.lastActivity),
+      sessionLabel(row.sessionId),
+      pathLabel(row.projectPath, 28),
+    ]);
   }
 }
 
-export class UsageBlocksCommand extends UsageCommand {
+export class UsageProjectCommand extends UsageTableCommand {
+  static override paths = [['usage', 'project']];
+  static override usage = Command.Usage({
+    category: GROUPS.savings,
+    description: 'Show tokens and cost by project, the costliest last',
+    examples: [['The last month’s', '$0 usage project --since 30d']],
+  });
+
+  async execute(): Promise<void> {
+    const usage = await this.readUsage();
+    const projects = usageByGroup(
+      usage.requests,
+      usage.prices,
+      ({ project }) => project,
+      ({ project }) => ({ projectPath: project }),
+    ).sort(cheapestFirst);
+    this.reportRows(usage, ['projects', projects], ['project'], (row) => [pathLabel(row.projectPath, 44)]);
+  }
+}
+
+export class UsageBranchCommand extends UsageTableCommand {
+  static override paths = [['usage', 'branch']];
+  static override usage = Command.Usage({
+    category: GROUPS.savings,
+    description: 'Show tokens and cost by git branch, the costliest last',
+    examples: [['This project’s', '$0 usage branch --project .']],
+  });
+
+  async execute(): Promise<void> {
+    const usage = await this.readUsage();
+    const branches = usageByGroup(
+      usage.requests,
+      usage.prices,
+      ({ project, branch = '' }) => `${project} ${branch}`,
+      ({ project, branch }) => ({ branch: branch ?? null, projectPath: project }),
+    ).sort(cheapestFirst);
+    this.reportRows(usage, ['branches', branches], ['branch', 'project'], (row) => [
+      labelOf(row.branch ?? '(not recorded)', 32),
+      pathLabel(row.projectPath, 24),
+    ]);
+  }
+}
+
+export class UsageSubagentCommand extends UsageTableCommand {
+  static override paths = [['usage', 'subagent']];
+  static override usage = Command.Usage({
+    category: GROUPS.savings,
+    description: 'Show tokens and cost by type of subagent, beside the main agent’s',
+    examples: [['The last week’s', '$0 usage subagent --since 7d']],
+  });
+
+  async execute(): Promise<void> {
+    const usage = await this.readUsage();
+    const agents = usageByGroup(usage.requests, usage.prices, agentName, (first) => ({ agent: agentName(first) }));
+    this.reportRows(usage, ['agents', agents.sort(cheapestFirst)], ['agent'], (row) => [labelOf(row.agent, 40)]);
+  }
+}
+
+export class UsageBlocksCommand extends UsageTableCommand {
   static override paths = [['usage', 'blocks']];
   static override usage = Command.Usage({
     category: GROUPS.savings,
@@ -97,16 +224,16 @@ export class UsageBlocksCommand extends UsageCommand {
       requests.some(({ at }) => at >= since && at <= until),
     );
     const blocks = windows.map((window) => blockOf(window, prices, runtime.now()));
-    const rowOf = ({ start, requests }: UsageWindow): [string[], Totals] => [
+    const rowOf = ({ start, requests }: UsageWindow): TableRow => [
       [this.localTime(new Date(start).toISOString())],
-      totalsOf(requests, prices),
+      totalsByModel(requests, prices),
     ];
     const totals = totalsOf(
       windows.flatMap(({ requests }) => requests),
       prices,
     );
     this.reportUsage(usage, { blocks, totals }, () => {
-      const text = usageTable(['guessed start'], windows, rowOf, totals);
+      const text = this.usageTable(['guessed start'], windows.map(rowOf), totals);
       const pace = blocks.find(({ isActive }) => isActive)?.projection;
       if (!pace) return text;
       return `${text}\n\nThe open block has about ${duration(pace.remainingMinutes)} left, and at its pace will cost ${dollars(pace.totalCost)}.`;

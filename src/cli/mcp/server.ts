@@ -3,7 +3,7 @@ import { finished } from 'node:stream/promises';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { version } from '../../../package.json';
-import type { Runtime } from '../../config/runtime.ts';
+import type { SessionRuntime } from '../../sessions/reader.ts';
 import type { McpTool } from './tool.ts';
 import { budget, savings } from './tools/analytics.ts';
 import { search, show } from './tools/artifacts.ts';
@@ -22,7 +22,11 @@ const TOOLS: readonly McpTool[] = [
 ];
 
 /** Serves until `input` ends. Nothing else keeps the process alive, so it ends once the last call is answered. */
-export async function serve(input: Readable, output: Writable, openRuntime: () => Runtime): Promise<void> {
+export async function serve(
+  input: Readable,
+  output: Writable,
+  openRuntime: () => Promise<SessionRuntime>,
+): Promise<void> {
   const server = new McpServer({ name: 'spillway', version });
   for (const register of TOOLS) register(server, openRuntime);
   await server.connect(new StdioServerTransport(input, output));

@@ -1,10 +1,10 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod/mini';
-import type { Runtime } from '../../config/runtime.ts';
+import type { SessionRuntime } from '../../sessions/reader.ts';
 
 /** Adds one tool to the server. The runtime is opened for each call, as settings may change. */
-export type McpTool = (server: McpServer, openRuntime: () => Runtime) => void;
+export type McpTool = (server: McpServer, openRuntime: () => Promise<SessionRuntime>) => void;
 
 interface ToolSpec<Shape extends z.core.$ZodShape> {
   name: string;
@@ -14,7 +14,7 @@ interface ToolSpec<Shape extends z.core.$ZodShape> {
   /** Set for a tool that changes what is stored, so that a client can ask its user first. */
   writes?: boolean;
   /** Text is sent as it is, and anything else as JSON. An error's message goes to the model as a failed call. */
-  run(input: z.infer<z.ZodMiniObject<Shape>>, runtime: Runtime): string | object | Promise<string | object>;
+  run(input: z.infer<z.ZodMiniObject<Shape>>, runtime: SessionRuntime): string | object | Promise<string | object>;
 }
 
 export function described<Schema extends z.ZodMiniType>(schema: Schema, description: string): Schema {
@@ -28,7 +28,7 @@ export function mcpTool<Shape extends z.core.$ZodShape>(spec: ToolSpec<Shape>): 
   const annotations = { readOnlyHint: !writes, openWorldHint: false };
   return (server, openRuntime) => {
     server.registerTool(name, { description, inputSchema, annotations }, async (input): Promise<CallToolResult> => {
-      const answer = await spec.run(input as z.infer<z.ZodMiniObject<Shape>>, openRuntime());
+      const answer = await spec.run(input as z.infer<z.ZodMiniObject<Shape>>, await openRuntime());
       return { content: [{ type: 'text', text: typeof answer === 'string' ? answer : JSON.stringify(answer) }] };
     });
   };

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
-import type { Runtime } from '../../config/runtime.ts';
 import type { FeatureHandler } from '../../core/contribution.ts';
 import type { SessionEndEvent } from '../../core/events.ts';
 import { UserError } from '../../core/user-error.ts';
-import { readConversation } from '../../hosts/claude-code/conversation.ts';
+import { liveConversation } from '../../sessions/conversation.ts';
+import type { SessionRuntime } from '../../sessions/reader.ts';
 import { writeSummary } from '../summaries/summaries.ts';
 import { draftSession, finishSummary } from '../summaries/summarise.ts';
 
@@ -11,13 +11,16 @@ import { draftSession, finishSummary } from '../summaries/summarise.ts';
 const MAX_READ_BYTES = 16_000_000;
 const PARTIAL_NOTE = 'This covers only the last part of a very long session.\n';
 
-export const handle: FeatureHandler<SessionEndEvent, Runtime> = ({ origin: { session, transcript } }, runtime) => {
-  const { settings } = runtime;
-  if (!settings['compression.auto'] || !transcript) return;
+export const handle: FeatureHandler<SessionEndEvent, SessionRuntime> = (
+  { origin: { session, transcript } },
+  runtime,
+) => {
+  const { settings, reader } = runtime;
+  if (!settings['compression.auto'] || !transcript || !reader) return;
   const stats = statSync(transcript, { throwIfNoEntry: false });
   if (!stats?.isFile()) return;
   const from = Math.max(0, stats.size - MAX_READ_BYTES);
-  const draft = draftSession(runtime, { id: session, messages: readConversation(transcript, from) });
+  const draft = draftSession(runtime, { id: session, messages: liveConversation(reader.read(transcript, from)) });
   if (draft.originalTokens <= settings['compression.threshold']) return;
   try {
     writeSummary(runtime, finishSummary(runtime, from > 0 ? { ...draft, body: PARTIAL_NOTE + draft.body } : draft));

@@ -1,23 +1,13 @@
 import { win32 } from 'node:path';
 import { clipped } from '../../core/lines.ts';
-import { changedFile, type ToolUse, textField } from '../tool-uses.ts';
+import { failureReason, isFailureLine } from '../../reduce/failure-line.ts';
+import { changedFile, type ToolUse } from '../tool-uses.ts';
 import type { Mask, Note } from './note.ts';
 
 /** Looking around and setting the scene: a failure of these says nothing about the work. */
 const INCIDENTAL =
   /^(?:cd|echo|printf|export|set|source|sleep|ls|cat|head|tail|sed|awk|grep|rg|find|tree|wc|which|test|true|for|do|done|if|then|fi|git (?:add|diff|log|show|status))(?: |$)|^[^\w./]|^\w+=\S*$/;
 const CHECK = /\b(?:test|pytest|vitest|jest|build|compile|lint|vet|tsc|check|clippy)\b/;
-/** What shows a failure where a pipe into `tail` has hidden the exit status. */
-const FAILED_CHECK =
-  /^(?:--- FAIL|FAIL(?:ED)?\b|panic:|error(?:\[\w+\])?:)|\b[1-9]\d* (?:failed|failures?)\b|\berror TS\d/m;
-const NEVER_RAN = /^(?:<tool_use_error>|The user doesn't want|Permission |Claude requested permission)/;
-/** Best first. */
-const TELLING_LINES = [
-  /\w(?:Error|Exception)\b.*:|^\W*(?:error|fatal|panic)\b.*:|\berror TS\d/i,
-  /^\s*\S+\.\w+:\d+(?::\d+)?: \S/,
-  /\bFAIL|^\s*\d+\) /,
-  /\b(?:failed|cannot|not found|no such|denied|rejected|timed out)\b/i,
-];
 const COMMAND = /(^|&&|\|\||[;|&\n])((?:"[^"]*"|'[^']*'|[^;|&\n]){0,2000})/g;
 const MAX_NAMED_FILES = 3;
 
@@ -43,13 +33,8 @@ function taskOf(command: string): string {
   return words.slice(0, words[1] === 'run' || words[1] === '-m' ? 3 : 2).join(' ');
 }
 
-function tellingLine(output: string): string | undefined {
-  const lines = output.split('\n').map((line) => clipped(line, 160));
-  return TELLING_LINES.flatMap((pattern) => lines.find((line) => pattern.test(line)) ?? [])[0];
-}
-
 function noteOf(task: string, failure: Failure, passed: string | undefined, mask: Mask): Note[] {
-  const line = tellingLine(mask(failure.output));
+  const line = clipped(failureReason(mask(failure.output)) ?? '', 160);
   // With no such line, the status may as well be that of a `grep` later in the same command line.
   if (!line) return [];
   const files = [...failure.editedSince];
@@ -72,12 +57,13 @@ export function errorNotes(uses: readonly ToolUse[], mask: Mask): Note[] {
   for (const use of uses) {
     const file = changedFile(use);
     if (file) for (const failure of failing.values()) failure.editedSince.add(win32.basename(file));
-    const { text: output, isError } = use.result;
-    if (NEVER_RAN.test(output) || use.input.run_in_background === true) continue;
-    const commands = commandsIn(textField(use.input, 'command'));
+    const { text: output, isError, neverRan } = use.result;
+    if (neverRan || use.input.run_in_background === true) continue;
+    const commands = commandsIn(use.command ?? '');
     const [tasks, shown] = [commands.map(taskOf), commands.join('; ')];
     const check = tasks.findLast((task) => CHECK.test(task));
-    const failed = check && FAILED_CHECK.test(output) ? check : isError && tasks.at(-1);
+    // A pipe into `tail` hides the exit status.
+    const failed = check && isFailureLine(failureReason(output) ?? '') ? check : isError && tasks.at(-1);
     if (failed) {
       if (!failing.has(failed)) failing.set(failed, { position: use.position, shown, output, editedSince: new Set() });
       continue;

@@ -68,7 +68,7 @@ export function extract(conversation: readonly Message[], limits: ExtractLimits,
     ...dialogueNotes(messages).filter((note) => !latest.has(note.position)),
     ...errorNotes(uses, mask),
     ...fileNotes(messages, uses),
-    ...progressNotes(uses, mask),
+    ...progressNotes(messages, uses, mask),
   ].sort((a, b) => a.position - b.position);
   const chosen = chooseNotes(notes, limits.maxTokens - estimateTokens(ending.join('')) - HEADINGS_TOKENS);
   const parts = Object.entries(SECTIONS).flatMap(([section, heading]) =>

@@ -1,5 +1,5 @@
 import type { Message } from '../../sessions/message.ts';
-import { changedFile, type ToolUse, textField } from '../tool-uses.ts';
+import { changedFile, type ToolUse } from '../tool-uses.ts';
 import type { Note } from './note.ts';
 
 const PATH_IN_TEXT = /(?<![\w./:@-])(?:[\w.-]{1,60}\/){1,12}[\w.-]{1,60}\.[a-z]{1,5}\b/g;
@@ -41,7 +41,7 @@ function listed(verb: string, mentions: readonly string[], weight: number, posit
 export function fileNotes(messages: readonly Message[], uses: readonly ToolUse[]): Note[] {
   const changed = uses.flatMap((use) => changedFile(use) ?? []);
   if (changed.length > 0) return listed('Changed', changed, 9, messages.length);
-  const read = uses.flatMap(({ input, result }) => (!result.isError && textField(input, 'file_path')) || []);
+  const read = uses.flatMap(({ path, result }) => (!result.isError && path) || []);
   if (read.length > 0) return listed('Read', read, 5, messages.length);
   const named = messages.flatMap((message) => message.text.match(PATH_IN_TEXT) ?? []);
   return listed('Mentioned', named, 6, messages.length);

@@ -2,11 +2,10 @@ import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { projectAt } from '../../config/project.ts';
-import type { Runtime } from '../../config/runtime.ts';
 import { clipped } from '../../core/lines.ts';
 import { UserError } from '../../core/user-error.ts';
-import { readConversation } from '../../hosts/claude-code/conversation.ts';
-import { transcriptFiles } from '../../hosts/claude-code/transcript-files.ts';
+import { liveConversation } from '../../sessions/conversation.ts';
+import { findTranscripts, type SessionRuntime } from '../../sessions/reader.ts';
 import { fileLines } from '../../store/file-lines.ts';
 import { ifPresent, parseRecord } from '../../store/files.ts';
 import { recordedSessions } from './recorded-sessions.ts';
@@ -15,18 +14,18 @@ import type { Session, SessionSource } from './session.ts';
 const MAX_TRANSCRIPT_BYTES = 1_000_000_000;
 const placedRowSchema = z.object({ cwd: z.string() });
 
-function transcriptAt(path: string): SessionSource[] {
+function transcriptAt({ reader }: SessionRuntime, path: string): SessionSource[] {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile()) return [];
+  if (!reader || !stats?.isFile()) return [];
   const read: SessionSource['read'] = () => {
-    if (stats.size <= MAX_TRANSCRIPT_BYTES) return readConversation(path);
+    if (stats.size <= MAX_TRANSCRIPT_BYTES) return liveConversation(reader.read(path));
     throw new UserError(`${path}: ${stats.size} bytes is over the limit of ${MAX_TRANSCRIPT_BYTES}.`);
   };
   return [{ id: basename(path, '.jsonl'), source: 'transcript', at: Math.floor(stats.mtimeMs), read }];
 }
 
-function mainTranscripts(runtime: Runtime): string[] {
-  return transcriptFiles(runtime.env).filter((path) => !basename(path).startsWith('agent-'));
+function mainTranscripts({ reader, env }: SessionRuntime): string[] {
+  return reader ? findTranscripts(reader, env).filter((path) => !reader.isSubagent?.(path)) : [];
 }
 
 /** The name of a transcript's folder does not tell: `a-b` and `a/b` share one, and a worktree has its own. */
@@ -41,10 +40,10 @@ function projectKeyOf(path: string): string | undefined {
 const newestFirst = (a: SessionSource, b: SessionSource): number => b.at - a.at;
 
 /** The recorded sessions and, unless another namespace was named, this project's transcripts, newest first. */
-export function projectSessions(runtime: Runtime): SessionSource[] {
+export function projectSessions(runtime: SessionRuntime): SessionSource[] {
   const transcripts = runtime.settings.namespace === 'auto' ? mainTranscripts(runtime) : [];
   const own = transcripts.filter((path) => ifPresent(() => projectKeyOf(path)) === runtime.project.key);
-  return [...recordedSessions(runtime), ...own.flatMap(transcriptAt)].sort(newestFirst);
+  return [...recordedSessions(runtime), ...own.flatMap((path) => transcriptAt(runtime, path))].sort(newestFirst);
 }
 
 /** The one item with this id, or whose id starts with it. */
@@ -58,11 +57,13 @@ export function byIdOrPrefix<Item extends { id: string }>(items: readonly Item[]
 }
 
 /** Reads a recorded session or a Claude Code transcript, given its id, a unique start of that, or a transcript's path. */
-export function readSession(runtime: Runtime, wanted: string): Session {
-  const transcripts = mainTranscripts(runtime).flatMap(transcriptAt).sort(newestFirst);
+export function readSession(runtime: SessionRuntime, wanted: string): Session {
+  const transcripts = mainTranscripts(runtime)
+    .flatMap((path) => transcriptAt(runtime, path))
+    .sort(newestFirst);
   const found =
     byIdOrPrefix([...recordedSessions(runtime), ...transcripts], wanted) ??
-    transcriptAt(resolve(runtime.cwd, wanted))[0];
+    transcriptAt(runtime, resolve(runtime.cwd, wanted))[0];
   if (!found)
     throw new UserError(`There is no session or file "${clipped(wanted, 200)}". See \`spillway session list\`.`);
   const messages = found.read();

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import type { Runtime } from '../../config/runtime.ts';
 import { dayOf } from '../../core/time.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
 import { UserError } from '../../core/user-error.ts';
+import type { SessionRuntime } from '../../sessions/reader.ts';
 import { extract } from './extract.ts';
 import { projectSessions } from './find-sessions.ts';
 import { tokensIn } from './session.ts';
@@ -12,7 +12,7 @@ import { bodyTokensFor, type Draft, MIN_BODY_TOKENS, maskFor } from './summarise
 const MAX_SESSIONS = { usual: 6, withRatio: 50 };
 
 /** A short extract of each of the project's latest sessions, oldest first. */
-export function draftProject(runtime: Runtime, ratio?: number): Draft {
+export function draftProject(runtime: SessionRuntime, ratio?: number): Draft {
   const all = projectSessions(runtime);
   const sessions = all
     .slice(0, ratio === undefined ? MAX_SESSIONS.usual : MAX_SESSIONS.withRatio)

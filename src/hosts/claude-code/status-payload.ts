@@ -1,16 +1,6 @@
 import * as z from 'zod/mini';
+import type { StatusPayload } from '../../core/status.ts';
 import { parseRecord } from '../../store/files.ts';
-
-/** What Claude Code tells a status line. Any part may be absent. */
-export interface StatusPayload {
-  session?: string;
-  transcript?: string;
-  contextTokens?: number;
-  contextLimit?: number;
-  /** Only subscribers get these. */
-  fiveHour?: { usedPct: number; resetsAt: number };
-  weekUsedPct?: number;
-}
 
 function payloadSchema() {
   // One part in a form that we do not know must not cost the others.

@@ -8,7 +8,7 @@ import { jsonLines, reply, result, transcriptPath, writeTranscript } from './tra
 function outputsOf(files) {
   const box = sandbox();
   for (const [name, rows] of Object.entries(files)) writeTranscript(box, rows, `shop/${name}`);
-  const [first, again] = [1, 2].map(() => usageHistory(box).requests.map(({ output }) => output));
+  const [first, again] = [1, 2].map(() => usageHistory(box.runtime()).requests.map(({ output }) => output));
   expect(again).toEqual(first);
   return first.sort((a, b) => a - b);
 }
@@ -65,8 +65,8 @@ test('torn lines, unknown rows and unreadable files are skipped and counted, on 
   box.write(transcriptPath(box), `${torn}\n\0\0\n\n${rest}{"type":"us`);
   symlinkSync(join(box.root, 'gone'), transcriptPath(box, 'shop/dangling'));
   const expected = { requests: [{ output: 2 }], damagedLines: 3, rowsWithoutUsage: 1, unreadableFiles: 1 };
-  expect(usageHistory(box)).toMatchObject(expected);
-  expect(usageHistory(box)).toMatchObject(expected);
+  expect(usageHistory(box.runtime())).toMatchObject(expected);
+  expect(usageHistory(box.runtime())).toMatchObject(expected);
 });
 
 test('a byte-order mark, CRLF, accents, a very long row and no final newline change nothing', () => {
@@ -75,7 +75,7 @@ test('a byte-order mark, CRLF, accents, a very long row and no final newline cha
   const rows = [reply('a', { output: 1, model: 'modèle' }), reply('b', { output: 2, content })];
   box.write(transcriptPath(box, 'my café/one'), `\ufeff${rows.map((row) => JSON.stringify(row)).join('\r\n')}`);
   const requests = [{ model: 'modèle', project: 'my café', session: 'one' }, { output: 2 }];
-  expect(usageHistory(box)).toMatchObject({ requests, damagedLines: 0 });
+  expect(usageHistory(box.runtime())).toMatchObject({ requests, damagedLines: 0 });
 });
 
 test('reads the usual folders by default, and only those of CLAUDE_CONFIG_DIR when it is set', () => {
@@ -88,7 +88,7 @@ test('reads the usual folders by default, and only those of CLAUDE_CONFIG_DIR wh
     box.write(join(box.env.HOME, folder, 'projects/p/s.jsonl'), jsonLines([reply(folder, { output })]));
   }
   const sumWith = (CLAUDE_CONFIG_DIR) =>
-    usageHistory({ home: box.home, env: { ...box.env, CLAUDE_CONFIG_DIR } }).requests.reduce(
+    usageHistory({ ...box.runtime(), env: { ...box.env, CLAUDE_CONFIG_DIR } }).requests.reduce(
       (sum, r) => sum + r.output,
       0,
     );

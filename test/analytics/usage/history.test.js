@@ -8,7 +8,8 @@ import { handle } from '../../../src/analytics/usage/on/session-end.ts';
 import { sandbox } from '../../support/sandbox.js';
 import { HOUR, jsonLines, jsonOf, NOON, reply, result, transcriptPath, writeTranscript } from './transcripts.js';
 
-const outputOf = (box, options) => usageHistory(box, options).requests.reduce((sum, { output }) => sum + output, 0);
+const outputOf = (box, options) =>
+  usageHistory(box.runtime(), options).requests.reduce((sum, { output }) => sum + output, 0);
 const ROWS = [reply('a', { output: 1 }), reply('b', { output: 10 })];
 
 function dayLog(box) {
@@ -32,7 +33,7 @@ test('reading again adds nothing to the history', () => {
   writeTranscript(box, ROWS);
   outputOf(box);
   const before = readFileSync(dayLog(box), 'utf8');
-  expect(usageHistory(box, { reread: true }).newRequests).toBe(0);
+  expect(usageHistory(box.runtime(), { reread: true }).newRequests).toBe(0);
   expect(readFileSync(dayLog(box), 'utf8')).toBe(before);
 });
 
@@ -48,10 +49,10 @@ test('a transcript that grows by any steps gives what one reading gives', () => 
     const box = sandbox();
     for (const cut of [...cuts.sort((a, b) => a - b), bytes.length]) {
       box.write(transcriptPath(box), bytes.subarray(0, cut));
-      usageHistory(box);
+      usageHistory(box.runtime());
     }
     expect(outputOf(box)).toBe(231);
-    expect(usageHistory(box)).toMatchObject({ damagedLines: 0, rowsWithoutUsage: 1 });
+    expect(usageHistory(box.runtime())).toMatchObject({ damagedLines: 0, rowsWithoutUsage: 1 });
   };
   const cuts = fc.uniqueArray(fc.nat(bytes.length - 1), { maxLength: 5 });
   fc.assert(fc.property(cuts, grow), { seed: 4, numRuns: 25, examples: [[[bytes.indexOf('\n')]]] });
@@ -118,7 +119,7 @@ test('a home that cannot be written still gives the figures, and says why it kep
   const box = sandbox();
   writeTranscript(box, ROWS);
   const home = box.write(join(box.root, 'a-file'), '');
-  expect(usageHistory({ home, env: box.env })).toMatchObject({
+  expect(usageHistory({ ...box.runtime(), home })).toMatchObject({
     requests: { length: 2 },
     fault: expect.stringContaining('ENOTDIR'),
   });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { calendarIn } from '../../../src/analytics/usage/daily.ts';
+import { calendarIn } from '../../../src/analytics/usage/periods.ts';
 import { sandbox } from '../../support/sandbox.js';
 import { HOUR, jsonOf, MINUTE, NOON, reply, writeTranscript } from './transcripts.js';
 

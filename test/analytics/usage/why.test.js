@@ -11,8 +11,8 @@ import { sandbox } from '../../support/sandbox.js';
 import { call, HOUR, MINUTE, NOON, reply, result, writeTranscript } from './transcripts.js';
 
 function why(box) {
-  const [{ requests }, prices] = [usageHistory(box), loadPrices(box.home)];
-  const traced = traceAll(box.env, { requests, prices, since: 0 });
+  const [{ requests }, prices] = [usageHistory(box.runtime()), loadPrices(box.home)];
+  const traced = traceAll(box.env, { readers: [box.runtime().reader], requests, prices, since: 0 });
   const explanation = explain(box.runtime(), traced, { limit: 5, labelChars: 80 });
   const costs = Object.fromEntries(explanation.causes.map(({ cause, cost }) => [cause, cost]));
   return { ...explanation, costs, bill: totalsOf(requests, prices).totalCost };

@@ -1,19 +1,18 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Runtime } from '../../../config/runtime.ts';
 import type { FeatureHandler } from '../../../core/contribution.ts';
 import type { PromptEvent } from '../../../core/events.ts';
-import { contextSize } from '../../../hosts/claude-code/transcript/context-size.ts';
+import type { SessionRuntime } from '../../../sessions/reader.ts';
 import { writeAtomically } from '../../../store/files.ts';
 import { sessionFolder } from '../../../store/layout.ts';
 import { wholeFigure } from '../../usage/figures.ts';
 
 /** Tells the user, once, that the session's context has passed `analytics.warningTokens`. */
-export const handle: FeatureHandler<PromptEvent, Runtime> = ({ origin }, { home, settings, now }) => {
+export const handle: FeatureHandler<PromptEvent, SessionRuntime> = ({ origin }, { home, settings, now, reader }) => {
   const threshold = settings['analytics.warningTokens'];
   const marker = join(sessionFolder(home, origin.session), 'size-warning.json');
   if (threshold === 0 || !origin.transcript || origin.agent || existsSync(marker)) return undefined;
-  const tokens = contextSize(origin.transcript);
+  const tokens = reader?.contextSize?.(origin.transcript) ?? 0;
   if (tokens <= threshold) return undefined;
   writeAtomically(marker, JSON.stringify({ version: 1, at: now(), tokens }));
   const size = `${wholeFigure(tokens)} tokens, past analytics.warningTokens (${wholeFigure(threshold)})`;

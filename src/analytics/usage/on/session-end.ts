@@ -1,9 +1,8 @@
 import { statSync } from 'node:fs';
 import { sep } from 'node:path';
-import type { Runtime } from '../../../config/runtime.ts';
 import type { FeatureHandler } from '../../../core/contribution.ts';
 import type { SessionEndEvent } from '../../../core/events.ts';
-import { transcriptFolders, transcriptsUnder } from '../../../hosts/claude-code/transcript-files.ts';
+import type { SessionRuntime } from '../../../sessions/reader.ts';
 import { openHistory } from '../open-history.ts';
 import { scanTranscripts } from '../scan.ts';
 
@@ -11,12 +10,13 @@ import { scanTranscripts } from '../scan.ts';
 const MAX_SESSION_BYTES = 30_000_000;
 
 /** Copies the session's usage to the history, so that it is there even if nobody asks before the host deletes it. */
-export const handle: FeatureHandler<SessionEndEvent, Runtime> = ({ origin: { transcript } }, runtime) => {
-  if (!transcript || !runtime.settings.trackSavings) return undefined;
-  const folder = transcriptFolders(runtime.env).find((candidate) => transcript.startsWith(candidate + sep));
+export const handle: FeatureHandler<SessionEndEvent, SessionRuntime> = ({ origin: { transcript } }, runtime) => {
+  const { reader } = runtime;
+  if (!reader || !transcript || !runtime.settings.trackSavings) return undefined;
+  const folder = reader.folders(runtime.env).find((candidate) => transcript.startsWith(candidate + sep));
   if (!folder) return undefined;
-  const paths = [transcript, ...transcriptsUnder([transcript.replace(/\.jsonl$/, '')])];
+  const paths = [transcript, ...reader.find([transcript.replace(/\.jsonl$/, '')])];
   const bytes = paths.reduce((sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
-  if (bytes <= MAX_SESSION_BYTES) scanTranscripts(openHistory(runtime.home, folder), folder, paths);
+  if (bytes <= MAX_SESSION_BYTES) scanTranscripts(openHistory(runtime.home, folder), { reader, folder }, paths);
   return undefined;
 };

@@ -2,8 +2,8 @@ import { isAbsolute } from 'node:path';
 import type { Runtime } from '../../../config/runtime.ts';
 import { maskSecrets } from '../../../rules/secrets.ts';
 import { total } from '../../savings/figures.ts';
-import { calendarIn } from '../daily.ts';
 import { labelOf, pathLabel } from '../label.ts';
+import { calendarIn } from '../periods.ts';
 import { groupedBy } from '../totals.ts';
 import { type ByCause, CAUSES, type Cause, noCauses } from './causes.ts';
 import { commandFamily } from './command-family.ts';
@@ -24,12 +24,10 @@ export interface Explanation {
   causes: { cause: Cause; cost: number }[];
   tools: Spender[];
   commands: Spender[];
-  costliestCalls: CallCost[];
+  costliestCalls: Omit<CallCost, 'isShell'>[];
   cacheMisses: (CacheMiss & { requests: number })[];
   daily: { date: string; costs: ByCause }[];
 }
-
-const SHELL_TOOLS = ['Bash', 'PowerShell'];
 
 const costliestFirst = <Item extends { cost: number }>(items: readonly Item[]): Item[] =>
   items.toSorted((a, b) => b.cost - a.cost);
@@ -56,7 +54,7 @@ export function explain(
     costliestFirst([...groups].map(([name, group]) => ({ name, calls: group.length, ...sizeAndCost(group) })))
       .slice(0, limit)
       .map((spender) => ({ ...spender, name: shown(spender.name) }));
-  const shellCalls = calls.filter(({ tool }) => SHELL_TOOLS.includes(tool));
+  const shellCalls = calls.filter(({ isShell }) => isShell);
   const misses = groupedBy(
     requests.flatMap(({ miss }) => miss ?? []),
     ({ reason }) => reason,

@@ -1,6 +1,6 @@
-import { HOUR_MS, MINUTE_MS } from '../../../core/time.ts';
-import { contextTokens, type RequestUsage } from '../../../core/usage.ts';
-import { costOf, type Prices, ratesFor } from '../../../cost/prices.ts';
+import { contextTokens, promptTokens, type RequestUsage } from '../../../core/usage.ts';
+import { cacheRules } from '../../../cost/makers.ts';
+import { costAt, costOf, likelyRates, type Prices } from '../../../cost/prices.ts';
 
 export const MISS_REASONS = {
   expired: 'The cache expired during a break',
@@ -28,24 +28,29 @@ export interface Charge {
 const MIN_MISS_TOKENS = 2000;
 
 function reasonFor(request: RequestUsage, previous: RequestUsage): CacheMiss['reason'] {
-  const lifetimeMs = request.cacheWrite1h > request.cacheWrite5m ? HOUR_MS : 5 * MINUTE_MS;
+  const cache = cacheRules(request.model);
+  const lifetimeMs = (request.cacheWrite1h > request.cacheWrite5m && cache.longLifetimeMs) || cache.lifetimeMs;
   if (request.at - previous.at > lifetimeMs) return 'expired';
   return request.model === previous.model ? 'prefixChanged' : 'modelChanged';
 }
 
 /** `previous` is the request before it in the same context. Gives nothing for a model with no price. */
 export function chargeFor(prices: Prices, request: RequestUsage, previous?: RequestUsage): Charge | undefined {
-  const rates = ratesFor(prices, request);
   const cost = costOf(prices, request);
-  if (!rates || cost === undefined) return undefined;
+  if (cost === undefined) return undefined;
+  // Where the host gave its own price, the rates only share that out.
+  const rates = likelyRates(prices, request);
+  const scale = cost / (costAt(rates, request) || 1);
   const context = contextTokens(request);
   const carried = previous ? Math.min(context, contextTokens(previous)) : 0;
-  const output = (request.output * rates.output) / 1e6;
-  const readPrice = rates.cacheRead / 1e6;
-  const uncachedPrice = (cost - output - request.cacheRead * readPrice) / Math.max(1, context - request.cacheRead);
+  const output = (request.output * rates.output * scale) / 1e6;
+  const readPrice = (rates.cacheRead * scale) / 1e6;
+  const uncachedPrice =
+    (cost - output - request.cacheRead * readPrice) / Math.max(1, promptTokens(request) - request.cacheRead);
   const missed = Math.max(0, carried - request.cacheRead);
   const premium = missed * (uncachedPrice - readPrice);
-  const isMiss = previous && missed >= MIN_MISS_TOKENS && request.cacheWrite5m + request.cacheWrite1h > 0;
+  const usesCache = request.cacheWrite5m + request.cacheWrite1h > 0 || cacheRules(request.model).isAutomatic;
+  const isMiss = previous && missed >= MIN_MISS_TOKENS && usesCache;
   return {
     perCarriedToken: readPrice + (isMiss ? 0 : premium / Math.max(1, carried)),
     perNewToken: (cost - output - carried * readPrice - premium) / Math.max(1, context - carried),

@@ -1,9 +1,9 @@
-import { statSync } from 'node:fs';
 import { costOf, type Prices } from '../../../cost/prices.ts';
-import { transcriptFiles } from '../../../hosts/claude-code/transcript-files.ts';
 import type { ToolCall } from '../../../sessions/message.ts';
-import { type Exchange, readThread } from '../../savings/thread.ts';
-import type { Request } from '../request-set.ts';
+import { findTranscripts, type TranscriptReader, transcriptStats } from '../../../sessions/reader.ts';
+import { findRequest, toRequestSet } from '../../../sessions/request-set.ts';
+import { type Exchange, toThread } from '../../../sessions/thread.ts';
+import type { Request } from '../request.ts';
 import { noCauses } from './causes.ts';
 import { type Claim, type TracedRequest, traceThread } from './trace-thread.ts';
 
@@ -11,20 +11,25 @@ export interface CallCost {
   tool: string;
   /** The command, path or pattern, as the model wrote it. It is not yet masked. */
   subject: string;
+  isShell: boolean;
   tokens: number;
   cost: number;
 }
 
-const SUBJECT_FIELDS = ['command', 'file_path', 'pattern', 'url', 'query', 'description', 'path'];
+const SUBJECT_FIELDS = ['pattern', 'url', 'query', 'description', 'path'];
 
-function subjectOf({ input }: ToolCall): string {
-  return SUBJECT_FIELDS.map((field) => input[field]).find((value) => typeof value === 'string') ?? '';
+function subjectOf({ command, path, target, input }: ToolCall): string {
+  return (
+    [command, path, ...SUBJECT_FIELDS.map((field) => input[field]), target].find(
+      (value) => typeof value === 'string',
+    ) ?? ''
+  );
 }
 
-function exchangesIn(path: string, since: number): Exchange[] {
+function exchangesIn(reader: TranscriptReader, path: string, since: number): Exchange[] {
   try {
-    const stats = statSync(path);
-    return stats.isFile() && stats.mtimeMs >= since ? readThread(path).exchanges : [];
+    const stats = transcriptStats(reader, path);
+    return stats && stats.mtimeMs >= since ? toThread(reader.read(path)).exchanges : [];
   } catch {
     // The scan has counted the file as unreadable, and its requests show as untraced.
     return [];
@@ -34,26 +39,35 @@ function exchangesIn(path: string, since: number): Exchange[] {
 /** Traces each of the history's requests once, though a resumed session holds copies. Their costs all come back. */
 export function traceAll(
   env: NodeJS.ProcessEnv,
-  { requests, prices, since }: { requests: readonly Request[]; prices: Prices; since: number },
+  {
+    readers,
+    requests,
+    prices,
+    since,
+  }: { readers: readonly TranscriptReader[]; requests: readonly Request[]; prices: Prices; since: number },
   onProgress?: (done: number, total: number) => void,
 ): { requests: TracedRequest[]; calls: CallCost[] } {
-  const unclaimed = new Map(requests.map((request) => [request.id, request]));
-  const claim: Claim = ({ id = '' }) => {
-    const request = unclaimed.get(id);
-    unclaimed.delete(id);
+  const known = toRequestSet(requests);
+  const claimed = new Set<Request>();
+  const claim: Claim = (usage) => {
+    const request = findRequest(known, usage);
+    if (!request || claimed.has(request)) return undefined;
+    claimed.add(request);
     return request;
   };
   const traced = new Map<Request, TracedRequest>();
   const calls = new Map<string, CallCost>();
-  const paths = transcriptFiles(env);
-  for (const [done, path] of paths.entries()) {
-    const thread = traceThread(exchangesIn(path, since), prices, claim);
+  const transcripts = readers.flatMap((reader) => findTranscripts(reader, env).map((path) => ({ reader, path })));
+  for (const [done, { reader, path }] of transcripts.entries()) {
+    const thread = traceThread(exchangesIn(reader, path, since), prices, claim);
     for (const entry of thread.requests) traced.set(entry.request, entry);
-    for (const { call, tokens, cost } of thread.calls) {
-      const before = calls.get(call.id)?.cost ?? 0;
-      if (cost > 0) calls.set(call.id, { tool: call.name, subject: subjectOf(call), tokens, cost: before + cost });
+    for (const { call, tokens, cost } of thread.calls.filter(({ cost }) => cost > 0)) {
+      const about = { tool: call.name, subject: subjectOf(call), isShell: call.command !== undefined };
+      // Some hosts number their calls afresh in each session.
+      const key = `${call.id} ${about.subject}`;
+      calls.set(key, { ...about, tokens, cost: (calls.get(key)?.cost ?? 0) + cost });
     }
-    onProgress?.(done + 1, paths.length);
+    onProgress?.(done + 1, transcripts.length);
   }
   const untraced = (request: Request): TracedRequest => ({
     request,

@@ -1,8 +1,8 @@
 import { contextTokens, type RequestUsage } from '../../../core/usage.ts';
 import type { Prices } from '../../../cost/prices.ts';
 import type { ToolCall } from '../../../sessions/message.ts';
-import type { Exchange } from '../../savings/thread.ts';
-import type { Request } from '../request-set.ts';
+import type { Exchange } from '../../../sessions/thread.ts';
+import type { Request } from '../request.ts';
 import { type ByCause, CAUSES, noCauses } from './causes.ts';
 import { growthOf } from './context-growth.ts';
 import { type CacheMiss, chargeFor } from './request-charge.ts';

@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { contextTokens, type RequestUsage, totalTokens } from '../../../core/usage.ts';
 import { hasContent } from '../../../sessions/conversation.ts';
 import { asFields, asName, asText, asTime, type Fields, jsonRows } from '../../../sessions/fields.ts';
@@ -8,12 +7,16 @@ import { isSameReply } from '../../../sessions/request-set.ts';
 import { NO_MODEL, requestsInRow } from '../usage-row.ts';
 import { addNode, markRewound, type Tree } from './branches.ts';
 import { listingsIn } from './listings.ts';
+import { isSubagentFile } from './place.ts';
 import { contentBlocks, isHiddenAndLasting, toMessage } from './row.ts';
+import { typedInAnswers } from './typed-text.ts';
 
 interface Reading {
   /** The replies of the present context, by message id. */
   replies: Map<unknown, Message>;
   identities: Set<string>;
+  /** The ids of the calls that asked the user something. */
+  questions: Set<string>;
   compaction?: Message;
   /** No request has followed that compaction, so the client is still writing the rows that it kept. */
   isRebuilding: boolean;
@@ -98,6 +101,15 @@ function followCompaction(reading: Reading, message: Message, isRebuilt: boolean
   }
 }
 
+/** Only the result of a question is read for answers: any other tool's output could imitate them. */
+function addAnswers({ questions }: Reading, message: Message, row: Fields): void {
+  for (const { id, kind } of message.calls) if (kind === 'question') questions.add(id);
+  for (const { callId, text, isError } of message.results) {
+    const answers = questions.has(callId) && !isError ? typedInAnswers(text, asFields(row.toolUseResult)) : [];
+    if (answers.length > 0) message.typed = [...(message.typed ?? []), ...answers];
+  }
+}
+
 /** Gives the message that this line starts, if it starts one. */
 function addRow(
   reading: Reading,
@@ -109,6 +121,7 @@ function addRow(
   if (isHidden) hangHiddenRow(reading, row);
   const message = toMessage(row);
   if (!message) return undefined;
+  addAnswers(reading, message, row);
   const identity = identify(message);
   const isKnown = identity !== undefined && reading.identities.has(identity);
   if (isRepeat || (isKnown && (reading.isRebuilding || message.role === 'user'))) message.isCopy = true;
@@ -121,10 +134,10 @@ function addRow(
 }
 
 export function readTranscript(path: string, fromByte: number = 0): Transcript {
-  const isSubagent = basename(path).startsWith('agent-');
+  const isSubagent = isSubagentFile(path);
   const transcript: Transcript = { messages: [], isSubagent, sideRequests: [], listings: [], skippedLines: 0 };
   const reading: Reading = {
-    ...{ replies: new Map(), identities: new Set() },
+    ...{ replies: new Map(), identities: new Set(), questions: new Set() },
     ...{ isRebuilding: false, hasSummary: false, latestResults: [], latestAt: 0 },
   };
   const tree: Tree = { nodes: [], byUuid: new Map(), hasLinks: false };

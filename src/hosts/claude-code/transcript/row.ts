@@ -1,11 +1,13 @@
 import { asFields, asText, asTime, type Fields } from '../../../sessions/fields.ts';
 import { type CallResult, emptyMessage, type Image, joinTexts, type Message } from '../../../sessions/message.ts';
 import { toToolCall } from '../tool-calls.ts';
-import { promptText, typedInAnswers, typedInBlock, typedInRefusal } from './typed-text.ts';
+import { promptText, typedInBlock, typedInRefusal } from './typed-text.ts';
 
 /** Notes that are out of date a few turns later. Any other hidden row may be an instruction or the user's own words. */
 const PASSING_NOTE =
   /^(?:hook_(?:success|system_message|non_blocking_error|cancelled|error_during_execution|permission_decision)|\w+_reminder|\w*token_usage|diagnostics|prompt_snapshot|command_permissions)$/;
+
+const NEVER_RAN = /^(?:<tool_use_error>|The user doesn't want|Permission |Claude requested permission)/;
 
 export function contentBlocks(content: unknown): Fields[] {
   return Array.isArray(content) ? content.map(asFields) : [{ type: 'text', text: content }];
@@ -23,11 +25,13 @@ function images(blocks: Fields[]): { images?: Image[] } {
 function toResult(block: Fields, hasOddNeighbour: boolean): CallResult {
   const blocks = contentBlocks(block.content);
   const isPinned = hasOddNeighbour || blocks.some(({ type }) => type !== 'text' && type !== 'image');
+  const text = joinTexts(texts(blocks));
   return {
     callId: asText(block.tool_use_id),
-    text: joinTexts(texts(blocks)),
+    text,
     isError: block.is_error === true,
     ...images(blocks),
+    ...(block.is_error === true && NEVER_RAN.test(text) && { neverRan: true }),
     ...(isPinned && { isPinned }),
   };
 }
@@ -55,7 +59,6 @@ function toUserMessage(row: Fields, blocks: Fields[], source: 'prompt' | 'queued
   const typed = [
     ...(isHuman ? texts(blocks).flatMap((block) => typedInBlock(block, source)) : []),
     ...results.flatMap(({ isError, text }) => (isError ? typedInRefusal(text) : [])),
-    ...typedInAnswers(asFields(row.toolUseResult)),
   ];
   return {
     ...emptyMessage('user'),

@@ -10,6 +10,8 @@ const REFUSAL = /^(?:The user doesn't want to|Permission for this tool use was d
 /** What the host itself puts where a refusal's reason goes. */
 const NOT_A_REASON = 'The user wants to clarify these questions.';
 const AFTER_REASON = /\n\n(?:Note: The user's next message|<system-reminder>)/;
+/** For a row that holds the answers only as the model was told them. */
+const ANSWER = /"([^"\n]{1,400})"="([^\n]{1,400}?)"(?=[,.] |\.?$| )/g;
 
 function withoutHostNotes(block: string): string {
   let kept = '';
@@ -54,8 +56,12 @@ export function typedInRefusal(result: string): TypedText[] {
 }
 
 /** The answers to the agent's questions, each with any note that the user added. */
-export function typedInAnswers({ questions, answers, annotations }: Fields): TypedText[] {
-  return Object.entries(questions ? asFields(answers) : {}).flatMap(([about, answer]) =>
+export function typedInAnswers(result: string, { answers, annotations }: Fields): TypedText[] {
+  const quoted = Array.from(result.matchAll(ANSWER), ([, question = '', answer]): [string, unknown] => [
+    question,
+    answer,
+  ]);
+  return (answers ? Object.entries(asFields(answers)) : quoted).flatMap(([about, answer]) =>
     [[answer].flat().map(asText).join(', '), asText(asFields(asFields(annotations)[about]).notes)]
       .filter((text) => text !== '')
       .map((text): TypedText => ({ source: 'answer', about, text })),
