@@ -63,6 +63,21 @@ function priceSessions(
   return { bills, unpricedModels: [...unpriced].sort() };
 }
 
+/** Scenarios that come to the same under the user's settings are played once. */
+function simulateAll<Name extends string>(
+  steps: readonly Step[],
+  isSubagent: boolean,
+  scenarios: Record<Name, Scenario>,
+): Record<Name, Outcome> {
+  const played = new Map<string, Outcome>();
+  const outcomes = Object.entries<Scenario>(scenarios).map(([name, scenario]) => {
+    const key = JSON.stringify(scenario);
+    if (!played.has(key)) played.set(key, simulate(steps, isSubagent, scenario));
+    return [name, played.get(key)];
+  });
+  return Object.fromEntries(outcomes);
+}
+
 /** Replays transcripts one at a time under each scenario, keeping only their figures. */
 export function replayTranscripts<Name extends string>(
   input: ReplayInput,
@@ -82,17 +97,14 @@ export function replayTranscripts<Name extends string>(
     const own = steps.filter(({ isCopy }) => !isCopy);
     const session = requestsOf(thread).at(-1)?.session ?? path;
     for (const usage of requestsOf(thread)) owners.set(usage, session);
-    const outcomes = Object.entries<Scenario>(scenarios).map(([name, scenario]) => [
-      name,
-      simulate(steps, thread.isSubagent, scenario),
-    ]);
+    const outcomes = simulateAll(steps, thread.isSubagent, scenarios);
     const replayed: ThreadReplay<Name> = {
       session,
       results: total(own, (step) => step.results),
       resultTokens: total(own, (step) => step.resultTokens),
       cutByHost: total(own, (step) => step.cutByHost),
       spills: own.flatMap((step) => step.spills),
-      outcomes: Object.fromEntries(outcomes),
+      outcomes,
       skippedLines: thread.skippedLines,
     };
     const facts = reader.levers && deferralFacts(steps, transcript, reader.levers);

@@ -107,7 +107,11 @@ function decide({ state, scenario, isSubagent }: Run, now: number, hostIsCompact
 function trySweep(run: Run, step: Step, hostIsCompacting: boolean): boolean {
   const { context, outcome, scenario } = run;
   const { settings, rereading } = scenario;
-  const { items, freedTokens } = chooseSweep(context.messages, { settings, model: step.usage.model });
+  const { items, freedTokens } = chooseSweep(context.messages, {
+    settings,
+    model: step.usage.model,
+    countTokens: step.countTokens,
+  });
   const oldReads = context.reread.filter(({ at }) => at < run.state.requests - settings['longSessions.keepRecent']);
   const rereadTokens = oldReads.reduce((sum, { tokens }) => sum + tokens - STUB_TOKENS, 0);
   const plan = { items, freedTokens: freedTokens + rereadTokens };

@@ -33,10 +33,8 @@ export interface Step extends PricedExchange {
   carriedShare: number;
   /** The price of writing a token to the cache, by the cache's lifetime. Empty where no cache was used. */
   writePrices: Record<number, number>;
-}
-
-function countTokens(model: string, text: string): number {
-  return Math.round(estimateTokens(text) * tokenScale(model));
+  /** In the model's tokens. Each text of a thread is measured once. */
+  countTokens(text: string): number;
 }
 
 function writePrices({ usage, inputTokens }: PricedExchange, table: Prices): Step['writePrices'] {
@@ -57,16 +55,23 @@ export function toSteps(
   isCopy: (exchange: Exchange) => boolean,
 ): Step[] {
   const calls = new Map<string, ToolCall>();
+  const sizes = new Map<string, number>();
   let evidence = newEvidence();
   const steps = priceExchanges(exchanges, prices).map((exchange): Step => {
     if (exchange.opensContext) evidence = newEvidence();
+    const scale = tokenScale(exchange.usage.model);
+    const countTokens = (text: string): number => {
+      const size = sizes.get(text) ?? estimateTokens(text);
+      sizes.set(text, size);
+      return Math.round(size * scale);
+    };
     const counts = { results: 0, resultTokens: 0, cutByHost: 0 };
     const spills: Spill[] = [];
     const originals = new Map<string, string>();
     const sent = exchange.sent.map((message): Message => {
       const results = message.results.map((result) => {
         const { callId, text } = result;
-        const wholeTokens = countTokens(exchange.usage.model, text);
+        const wholeTokens = countTokens(text);
         const call = calls.get(callId);
         const shown = call && preview(call, result);
         counts.results++;
@@ -77,7 +82,7 @@ export function toSteps(
           callId,
           rule: shown.rule,
           wholeTokens,
-          shownTokens: countTokens(exchange.usage.model, shown.text),
+          shownTokens: countTokens(shown.text),
         });
         originals.set(callId, text);
         return { ...result, text: shown.text };
@@ -87,7 +92,7 @@ export function toSteps(
     for (const message of sent) evidence.read(message, calls, originals);
     for (const call of exchange.reply.calls) calls.set(call.id, call);
     const needs = evidence.answer(exchange.reply);
-    const priced = { ...exchange, writePrices: writePrices(exchange, prices) };
+    const priced = { ...exchange, countTokens, writePrices: writePrices(exchange, prices) };
     return { ...priced, ...counts, sent, isCopy: isCopy(exchange), spills, needs, carriedShare: 1 };
   });
   return steps.map((step, at) => ({ ...step, carriedShare: carriedShare(step, steps[at + 1]) }));

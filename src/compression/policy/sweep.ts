@@ -28,6 +28,8 @@ export interface SweepOptions {
   settings: Pick<Settings, 'longSessions.keepRecent' | 'longSessions.sweepEdits'>;
   /** Sizes are in this model's tokens. */
   model: string | undefined;
+  /** For a caller that plans many times over the same texts, and keeps their sizes. */
+  countTokens?: (text: string) => number;
 }
 
 export interface SweepItem {
@@ -66,9 +68,8 @@ export function sweptInput(call: ToolCall, stub: string): ToolCall['input'] {
   return replaceLongStrings(call, (text) => keptStart(call, text) + stub);
 }
 
-function mustStay(call: ToolCall, filesInUse: ReadonlySet<string | undefined>): boolean {
-  const { path } = call;
-  if (path !== undefined && (filesInUse.has(path) || INSTRUCTION_FILE.test(path))) return true;
+function mustStay(call: ToolCall): boolean {
+  if (INSTRUCTION_FILE.test(call.path ?? '')) return true;
   const givesInstructions = INSTRUCTION_TOOL.test(call.name) || ledgerOpOfRead(call.command ?? '') !== 'fetch-back';
   return givesInstructions || !SWEPT_KINDS.includes(call.kind);
 }
@@ -94,16 +95,14 @@ function sizeInput(call: ToolCall, count: (text: string) => number): Sized {
 
 /**
  * Says which parts of a conversation a sweep moves: old results and long inputs, wherever a stub is smaller. What stays is
- * every message's text, every call, the latest replies with the files they work on, skills, plans, reports, answers
- * and pinned results.
+ * every message's text, every call, the latest replies, skills, plans, reports, answers and pinned results.
  */
 export function chooseSweep(messages: readonly Message[], options: SweepOptions): SweepPlan {
   const { settings, model } = options;
-  const count = (text: string): number => Math.round(estimateTokens(text) * tokenScale(model));
+  const count = options.countTokens ?? ((text) => Math.round(estimateTokens(text) * tokenScale(model)));
   const contextStart = messages.findLastIndex((message) => message.isSummary);
   const replies = [...messages.entries()].filter(([at, { role }]) => at > contextStart && role === 'assistant');
   const firstRecent = Math.max(0, replies.length - settings['longSessions.keepRecent']);
-  const filesInUse = new Set(replies.slice(firstRecent).flatMap(([, reply]) => reply.calls.map(({ path }) => path)));
   const oldCalls = new Map(
     replies.slice(0, firstRecent).flatMap(([at, reply]) => reply.calls.map((call) => [call.id, { at, call }] as const)),
   );
@@ -111,7 +110,7 @@ export function chooseSweep(messages: readonly Message[], options: SweepOptions)
   for (const [messageIndex, { results }] of messages.entries()) {
     for (const result of results) {
       const old = oldCalls.get(result.callId);
-      if (!old || mustStay(old.call, filesInUse)) continue;
+      if (!old || mustStay(old.call)) continue;
       const { call } = old;
       if (settings['longSessions.sweepEdits'])
         parts.push({ part: 'input', messageIndex: old.at, call, result, ...sizeInput(call, count) });

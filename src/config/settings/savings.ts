@@ -14,7 +14,7 @@ export const SAVINGS_SETTINGS = {
   ),
   'longSessions.keepRecent': userOnly(whole(20, 1, 'A sweep leaves the results of this many latest replies alone.')),
   'longSessions.maxRisk': userOnly(
-    amount(0.1, 0, 1, 'The most that one sweep or summary may cost, as a share of what the session has cost so far.'),
+    amount(0.15, 0, 1, 'The most that one sweep or summary may cost, as a share of what the session has cost so far.'),
   ),
   'longSessions.compactFromTokens': userOnly(
     whole(200_000, 20_000, 'No summary is offered or started in a smaller context, whatever it would save.'),

@@ -53,7 +53,6 @@ test.each([
   ['a memory', 'Bash', { command: 'spillway memory get freeze' }],
   ['a memory through MCP', 'mcp__spillway__memory_get', {}],
   ['a checkpoint', 'Bash', { command: 'spillway checkpoint rehydrate' }],
-  ['a file that recent calls work on', 'Read', { file_path: '/in-use.ts' }],
 ])('%s stays', (_what, name, input, result) => {
   expect(plan(exchange(name, input, result)).items).toEqual([]);
 });
