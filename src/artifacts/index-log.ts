@@ -6,6 +6,8 @@ import { namesIn } from '../store/files.ts';
 import { sessionFolder, sessionsFolder } from '../store/layout.ts';
 
 export const INDEX_FILE = 'index.jsonl';
+/** In place of a rule's name, on the artifact that holds a conversation as it was before a summary. */
+export const CONVERSATION_RULE = 'conversation';
 export const ARTIFACT_ID = /^[a-z0-9]{8}$/;
 
 /** Everything about an artifact except its text. It stands in the artifact's file and in its session's index. */

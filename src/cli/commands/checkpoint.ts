@@ -1,7 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { checkCheckpoint } from '../../compression/checkpoint/check.ts';
+import { locateSession } from '../../compression/checkpoint/dialogue.ts';
 import { describeProblems, obligationsOf } from '../../compression/checkpoint/guard.ts';
-import { locateSession } from '../../compression/checkpoint/locate-session.ts';
 import { describeMeasurement } from '../../compression/checkpoint/manifest.ts';
 import { rehydrationPlan } from '../../compression/checkpoint/rehydrate.ts';
 import { describeSaved, saveCheckpoint } from '../../compression/checkpoint/save.ts';
@@ -13,11 +13,11 @@ import {
   readCheckpoint,
 } from '../../compression/checkpoint/store.ts';
 import { checkpointTemplate } from '../../compression/checkpoint/template.ts';
-import type { Runtime } from '../../config/runtime.ts';
 import { BUDGET_RANGE } from '../../config/settings/checkpoints.ts';
 import type { Origin } from '../../core/events.ts';
 import { clipped } from '../../core/lines.ts';
 import { messageOf } from '../../core/user-error.ts';
+import type { SessionRuntime } from '../../sessions/reader.ts';
 import { tokensArgument } from '../arguments.ts';
 import { GROUPS, ReportCommand, SpillwayCommand } from '../command.ts';
 import { readStdin } from '../stdin.ts';
@@ -27,8 +27,8 @@ import { table } from '../table.ts';
 abstract class SessionCheckpointCommand extends SpillwayCommand {
   session = Option.String('--session', { description: 'The session, if not the one whose shell this is.' });
 
-  protected originIn(runtime: Runtime): Origin {
-    return locateSession(runtime, this.session);
+  protected originIn(runtime: SessionRuntime): Origin {
+    return locateSession(runtime, this.session || runtime.env.CLAUDE_CODE_SESSION_ID);
   }
 }
 
@@ -103,7 +103,7 @@ export class CheckpointCheckCommand extends ReportCommand {
   against = Option.String('--against', { description: 'The checkpoint before it, by id or path.' });
 
   async execute(): Promise<number> {
-    const runtime = this.openRuntime();
+    const runtime = await this.withReader(this.openRuntime());
     const checkpoint = findCheckpoint(runtime, this.id);
     const { predecessor = null, problems, measurement } = checkCheckpoint(runtime, checkpoint, this.against);
     const ok = problems.length === 0;
@@ -131,7 +131,7 @@ export class CheckpointRehydrateCommand extends SessionCheckpointCommand {
   auto = Option.Boolean('--auto', false, { description: 'Have the agent ask the user nothing first.' });
 
   async execute(): Promise<void> {
-    const runtime = this.openRuntime();
+    const runtime = await this.withReader(this.openRuntime());
     const budget = this.budget === undefined ? undefined : tokensArgument('--budget', this.budget, BUDGET_RANGE[0]);
     this.print(rehydrationPlan(runtime, this.originIn(runtime), { wanted: this.id, budget, isUnasked: this.auto }));
   }
@@ -149,7 +149,7 @@ export class CheckpointSaveCommand extends SessionCheckpointCommand {
 
   async execute(): Promise<void> {
     const budget = this.budget && tokensArgument('--budget', this.budget, BUDGET_RANGE[0]);
-    const runtime = this.openRuntime(budget ? { 'checkpoints.budget': budget } : {});
+    const runtime = await this.withReader(this.openRuntime(budget ? { 'checkpoints.budget': budget } : {}));
     const origin = this.originIn(runtime);
     const markdown = await readStdin(this.context.stdin, MAX_CHECKPOINT_BYTES);
     this.print(describeSaved(saveCheckpoint(situationOf(runtime, origin), markdown)));
@@ -170,7 +170,7 @@ export class CheckpointTemplateCommand extends SessionCheckpointCommand {
   });
 
   async execute(): Promise<void> {
-    const runtime = this.openRuntime();
+    const runtime = await this.withReader(this.openRuntime());
     this.print(checkpointTemplate(situationOf(runtime, this.originIn(runtime))));
   }
 }

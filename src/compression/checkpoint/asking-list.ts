@@ -1,21 +1,22 @@
+import { DAY_MS } from '../../core/time.ts';
+import { phrasing } from '../../rules/wording.ts';
 import type { Message } from '../../sessions/message.ts';
 import { cutAt, markdownLines } from './quoting.ts';
+import type { UserMessage } from './user-messages.ts';
 
 const MAX_LIST_CHARS = 2000;
 const ITEM = /^ {0,3}(?:\*\*)?(\d{1,2})[.)](?:\*\*)?\s/;
 const BULLET = /^\s*[-*•] /;
 const HEADING = /^#{1,6} /;
 const QUESTION = /[?？](?![\w.=?])/;
-const RECOMMENDATION = /\b(?:recommend\w*|recs?|I (?:would )?suggest|I(?:['’]d| would) (?:go|pick|choose|suggest))\b/i;
-const CHOOSING = /\b(?:which|choose|pick|prefer|options?)\b/i;
+const MAX_REPLIES_HELD = 20;
+const MAX_HELD_MS = 7 * DAY_MS;
 
-export const QUESTION_TOOL = 'AskUserQuestion';
-
-/** What one reply asks the user to decide. */
-export interface AskingList {
+export interface PendingList {
   text: string;
-  /** The options of a question tool, any of which answers it. */
-  labels: string[];
+  /** The number of the user's first message after it, and how many they have sent since. */
+  nextMessage: number;
+  replies: number;
 }
 
 interface NumberedList {
@@ -61,32 +62,34 @@ function numberedLists(message: string): NumberedList[] {
 /** The list as it must be quoted, if it asks something. Plain options count when the line beside them asks for a pick. */
 function asAsked({ lines, items, before, after }: NumberedList): string | undefined {
   const text = lines.join('\n');
-  const [hasQuestion, recommends] = [QUESTION.test(text), RECOMMENDATION.test(text)];
+  const [hasQuestion, recommends] = [QUESTION.test(text), phrasing(text).has('recommendation')];
   if (items === 1) return hasQuestion && recommends ? text : undefined;
-  const asksForPick = (line: string): boolean => QUESTION.test(line) && CHOOSING.test(line);
-  const closing = asksForPick(after) || RECOMMENDATION.test(after) ? `\n\n${after}` : '';
+  const asksForPick = (line: string): boolean => QUESTION.test(line) && phrasing(line).has('choice');
+  const closing = asksForPick(after) || phrasing(after).has('recommendation') ? `\n\n${after}` : '';
   if (asksForPick(before)) return `${before}\n${text}${closing}`;
   return hasQuestion || recommends || asksForPick(after) ? text + closing : undefined;
 }
 
-interface Question {
-  question?: unknown;
-  options?: { label?: unknown }[];
+/** The last numbered list of a reply that asks something. */
+export function askingListIn(reply: string): string | undefined {
+  const text = numberedLists(reply).map(asAsked).findLast(Boolean);
+  return text && cutAt(text, MAX_LIST_CHARS);
 }
 
-function toolQuestions({ calls }: Pick<Message, 'calls'>): AskingList[] {
-  const call = calls.findLast(({ name }) => name === QUESTION_TOOL);
-  const questions: (Question | null)[] = Array.isArray(call?.input.questions) ? call.input.questions : [];
-  return questions.map((asked) => {
-    const labels = Array.isArray(asked?.options) ? asked.options.map((option) => String(option?.label)) : [];
-    return { text: `${asked?.question} (${labels.join(' / ')})`, labels };
-  });
-}
-
-/** The last numbered list of a reply that asks something, and the questions that it put through the question tool. */
-export function askingListIn(reply: Pick<Message, 'text' | 'calls'>): AskingList | undefined {
-  const listed = numberedLists(reply.text).map(asAsked).findLast(Boolean);
-  const questions = toolQuestions(reply);
-  const text = [listed, ...questions.map((question) => question.text)].filter(Boolean).join('\n');
-  return text ? { text: cutAt(text, MAX_LIST_CHARS), labels: questions.flatMap(({ labels }) => labels) } : undefined;
+/** The newest such list, while it is recent. Whether it was answered is for the model to read from the user's words. */
+export function pendingList(
+  messages: readonly Message[],
+  said: readonly UserMessage[],
+  now: number,
+  mask: (text: string) => string,
+): PendingList | undefined {
+  const oldestRow = said.at(-MAX_REPLIES_HELD - 1)?.row ?? -1;
+  const row = messages.findLastIndex(
+    ({ role, text }, at) => at > oldestRow && role === 'assistant' && askingListIn(text),
+  );
+  const { text = '', at = now } = messages[row] ?? {};
+  const list = askingListIn(mask(text));
+  const replies = said.filter((message) => message.row > row).length;
+  const isStale = now - at >= MAX_HELD_MS && messages.slice(row).some(({ isSummary }) => isSummary);
+  return list && !isStale ? { text: list, nextMessage: said.length - replies + 1, replies } : undefined;
 }

@@ -1,60 +1,87 @@
-import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
+import { HOUR_MS } from '../../core/time.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
-import { tokenScale } from '../../cost/token-scale.ts';
-import type { ModelUsage, Requests } from '../../hosts/claude-code/mod/long-sessions/protocol.ts';
+import { likelyRates, loadPrices } from '../../cost/prices.ts';
+import { recordFork } from '../../cost/record-levers.ts';
+import { requestFacts } from '../../cost/request-facts.ts';
+import type { RequestFacts } from '../../cost/thread-state.ts';
+import type { SessionRuntime } from '../../sessions/reader.ts';
+import { toThread } from '../../sessions/thread.ts';
 import { recordInLedger } from '../../store/ledger.ts';
-import { cacheOf, pricedRequests } from '../sweep/weigh.ts';
 import { beforeSummary } from './before-summary.ts';
-import { readableTranscript } from './dialogue-log.ts';
-import { forkPrompt, reviewFork } from './fork.ts';
+import { type ForkReply, forkPrompt, reviewFork } from './fork.ts';
 import { updateState } from './session-state.ts';
-import { situationOf } from './situation.ts';
+import { type Situation, situationOf } from './situation.ts';
 import { readCheckpoint } from './store.ts';
 
-/** The price of each kind of token over that of a cache write, in every current Claude model. */
-const AS_CACHE_WRITES = { input: 0.8, cacheRead: 0.08, output: 4 };
+export interface SummaryPlan {
+  instructions: string;
+  /** The checkpoint's path. */
+  checkpoint: string;
+  /** The prompt for a fork that is to write a fuller one. */
+  fork?: string;
+  isSave: boolean;
+}
 
-function isForkWanted(runtime: Runtime, origin: Origin): boolean {
-  const setting = runtime.settings['checkpoints.fork'];
-  const transcript = readableTranscript(origin);
-  if (setting !== 'warm' || !transcript) return setting === 'always';
-  const { ageMs, lifetimeMs } = cacheOf(pricedRequests(runtime, transcript), runtime.now());
-  return ageMs < lifetimeMs;
+export interface ForkReport extends ForkReply {
+  checkpoint: string;
+  usage?: {
+    input_tokens: number;
+    output_tokens: number;
+    cache_read_input_tokens: number;
+    cache_creation_input_tokens: number;
+  };
+}
+
+/** The latest request, with its cache lifetime, which an earlier one shows if it wrote nothing itself. */
+function latestRequest({ runtime, transcript }: Situation): RequestFacts | undefined {
+  const prices = loadPrices(runtime.home);
+  return (transcript ? toThread(transcript).exchanges : []).reduce<RequestFacts | undefined>(
+    (before, request) => requestFacts(request, likelyRates(prices, request.usage), before?.cacheLifetimeMs ?? 0),
+    undefined,
+  );
+}
+
+function isForkWanted(situation: Situation): boolean {
+  const { settings, now } = situation.runtime;
+  const latest = settings['checkpoints.fork'] === 'warm' ? latestRequest(situation) : undefined;
+  return latest ? now() - latest.startedAt < latest.cacheLifetimeMs : settings['checkpoints.fork'] === 'always';
 }
 
 /** What the mod needs before it lets a summary start. */
-export function prepareSummary(
-  runtime: Runtime,
-  origin: Origin,
-  { trigger }: Requests['prepare']['ask'],
-): Requests['prepare']['answer'] {
+export function prepareSummary(runtime: SessionRuntime, origin: Origin, { trigger }: { trigger: string }): SummaryPlan {
   const situation = situationOf(runtime, origin);
   const can = { maxContextChars: MAX_CONTEXT_CHARS, cliCommand: 'spillway' };
   const { checkpoint, instructions, wasWaiting } = beforeSummary(situation, trigger, can);
-  const fork = !wasWaiting && isForkWanted(runtime, origin) ? forkPrompt(situation) : undefined;
+  const fork = !wasWaiting && isForkWanted(situation) ? forkPrompt(situation) : undefined;
   updateState(runtime.home, origin.session, { instructedAt: runtime.now() });
   recordInLedger(runtime, origin, { op: 'checkpoint', baseline: 0, returned: estimateTokens(instructions) });
   return { instructions, checkpoint: checkpoint.path, fork, isSave: checkpoint.header.writer === 'save' };
 }
 
-/** The ledger counts tokens that enter the context, so a fork is charged as many of those as cost the same. */
-function chargeFork(runtime: Runtime, origin: Origin, usage: ModelUsage): void {
-  const written =
-    usage.cache_creation_input_tokens +
-    usage.input_tokens * AS_CACHE_WRITES.input +
-    usage.cache_read_input_tokens * AS_CACHE_WRITES.cacheRead +
-    usage.output_tokens * AS_CACHE_WRITES.output;
-  recordInLedger(runtime, origin, { op: 'fork', baseline: 0, returned: Math.ceil(written / tokenScale(origin.model)) });
+/** A fork runs on the session's model, and writes to the same tier of the cache. */
+function chargeFork(situation: Situation, usage: NonNullable<ForkReport['usage']>): void {
+  const { runtime, origin, transcript } = situation;
+  const model = transcript?.messages.findLast((message) => message.usage)?.usage?.model ?? origin.model;
+  const hourShare = Number((latestRequest(situation)?.cacheLifetimeMs ?? 0) >= HOUR_MS);
+  const tokens = {
+    input: usage.input_tokens,
+    output: usage.output_tokens,
+    cacheRead: usage.cache_read_input_tokens,
+    cacheWrite5m: usage.cache_creation_input_tokens * (1 - hourShare),
+    cacheWrite1h: usage.cache_creation_input_tokens * hourShare,
+  };
+  recordFork(runtime, { ...origin, model }, tokens);
 }
 
 export function takeForkReply(
-  runtime: Runtime,
+  runtime: SessionRuntime,
   origin: Origin,
-  { checkpoint, usage, ...reply }: Requests['review']['ask'],
-): Requests['review']['answer'] {
-  if (usage) chargeFork(runtime, origin, usage);
+  { checkpoint, usage, ...reply }: ForkReport,
+): { correction?: string } {
   const standIn = readCheckpoint(checkpoint);
-  return reviewFork(situationOf(runtime, origin, { path: standIn.header.predecessor }), standIn, reply);
+  const situation = situationOf(runtime, origin, { path: standIn.header.predecessor });
+  if (usage) chargeFork(situation, usage);
+  return reviewFork(situation, standIn, reply);
 }

@@ -1,16 +1,18 @@
+import { basename } from 'node:path';
 import type { HostCapabilities } from '../../core/capabilities.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
+import { despiteFaults } from '../../store/faults.ts';
 import { type Draft, modelFreeSections, storeCheckpoint } from './compose.ts';
-import { summaryInstructions } from './contract.ts';
-import { logDialogue, readableTranscript } from './dialogue-log.ts';
-import { restorationOf } from './restoration.ts';
+import { logDialogue } from './dialogue.ts';
+import { restorationOf, summaryInstructions } from './restoration.ts';
 import { updateState } from './session-state.ts';
 import type { Situation } from './situation.ts';
 import type { Checkpoint } from './store.ts';
+import { storeConversation } from './stored-conversation.ts';
 
 /** A save that the user has talked past no longer describes the session. */
 const MAX_TURNS_AFTER_SAVE = 3;
-/** Other features speak at a session's start too, within the same cap. */
+/** Critical memories come back at the same moment, within the same cap. */
 const RESTORED_SHARE = 0.7;
 
 export interface Prepared {
@@ -23,12 +25,13 @@ export interface Prepared {
 /** A checkpoint that was waiting for this compaction, brought up to date with what the user has said since. */
 function waitingDraft({ state, predecessor, typedSince }: Situation): Draft | undefined {
   const isLost = state.waiting === 'save' && typedSince.length >= MAX_TURNS_AFTER_SAVE;
-  if (!state.waiting || !predecessor || isLost || predecessor.header.writer === 'model-free') return undefined;
+  const isRewound = predecessor?.id !== basename(state.checkpoint ?? '', '.md');
+  if (!state.waiting || !predecessor || isLost || isRewound || predecessor.header.writer === 'model-free')
+    return undefined;
   const { heard: _heard, ...facts } = predecessor.header;
   return {
     sections: predecessor.sections,
     facts: { predecessor: '', ...facts },
-    unseen: typedSince,
     path: predecessor.path,
   };
 }
@@ -42,12 +45,13 @@ export function beforeSummary(
   trigger: string,
   can: Pick<HostCapabilities, 'maxContextChars' | 'cliCommand'>,
 ): Prepared {
-  const { runtime, origin, messages, state } = situation;
+  const { runtime, origin, messages, state, transcript } = situation;
   const masked = (text: string): string => maskSecrets(text, runtime).text;
+  const room = RESTORED_SHARE * can.maxContextChars;
   const waiting = waitingDraft(situation);
   const checkpoint = storeCheckpoint(
     situation,
-    waiting ?? { sections: modelFreeSections(situation), facts: { writer: 'model-free', trigger }, unseen: messages },
+    waiting ?? { sections: modelFreeSections(situation), facts: { writer: 'model-free', trigger } },
   );
   if (trigger === 'precompute') {
     updateState(runtime.home, origin.session, {
@@ -55,11 +59,13 @@ export function beforeSummary(
       waiting: waiting ? state.waiting : trigger,
     });
   } else {
-    const restore = masked(restorationOf(situation, checkpoint, RESTORED_SHARE * can.maxContextChars, can.cliCommand));
+    const stored =
+      messages.length > 0 ? despiteFaults(runtime.home, 'conversation', () => storeConversation(situation)) : undefined;
+    const restore = masked(restorationOf(situation, checkpoint, stored, room, can.cliCommand));
     const afresh = { waiting: undefined, offered: undefined, sweptTokens: undefined };
     updateState(runtime.home, origin.session, { checkpoint: checkpoint.path, restore, ...afresh });
-    if (!readableTranscript(origin)) logDialogue(runtime, origin, 'summary', '');
+    if (!transcript) logDialogue(runtime, origin, 'summary', '');
   }
-  const instructions = masked(summaryInstructions(situation, checkpoint, can.maxContextChars));
+  const instructions = masked(summaryInstructions(situation, checkpoint, room));
   return { checkpoint, instructions, wasWaiting: waiting !== undefined };
 }

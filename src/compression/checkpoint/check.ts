@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import type { Runtime } from '../../config/runtime.ts';
+import type { SessionRuntime } from '../../sessions/reader.ts';
 import { despiteFaults } from '../../store/faults.ts';
 import { measureOptionsOf } from './compose.ts';
-import { readDialogue } from './dialogue.ts';
+import { locateSession } from './dialogue.ts';
 import { guardCheckpoint, obligationsOf, type Problem } from './guard.ts';
-import { locateSession } from './locate-session.ts';
 import { type Measurement, measureManifest } from './manifest.ts';
-import { userTextOf } from './situation.ts';
+import { situationOf, userTextOf } from './situation.ts';
 import { type Checkpoint, checkpointPaths, findCheckpoint, readCheckpoint } from './store.ts';
 
 export interface CheckResult {
@@ -22,15 +22,15 @@ function predecessorPath(runtime: Runtime, { path, header }: Checkpoint): string
 }
 
 /** Runs the guard on a checkpoint outside any compaction, and measures it. */
-export function checkCheckpoint(runtime: Runtime, checkpoint: Checkpoint, against?: string): CheckResult {
+export function checkCheckpoint(runtime: SessionRuntime, checkpoint: Checkpoint, against?: string): CheckResult {
   const path = predecessorPath(runtime, checkpoint);
   const found = (): Checkpoint | undefined => (path ? readCheckpoint(path) : undefined);
   const predecessor = against ? findCheckpoint(runtime, against) : despiteFaults(runtime.home, 'checkpoint', found);
   const session = checkpoint.header.session ?? predecessor?.header.session;
-  const messages = session ? readDialogue(runtime, locateSession(runtime, session)) : [];
+  const userText = session ? userTextOf(situationOf(runtime, locateSession(runtime, session), {})) : undefined;
   return {
     predecessor: predecessor?.path,
-    problems: guardCheckpoint(checkpoint.sections, obligationsOf(predecessor?.sections), userTextOf({ messages })),
+    problems: guardCheckpoint(checkpoint.sections, obligationsOf(predecessor?.sections), userText),
     measurement: measureManifest(checkpoint, measureOptionsOf(checkpoint, runtime)),
   };
 }

@@ -1,20 +1,16 @@
 import { dirname } from 'node:path';
 import { clipped } from '../../core/lines.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
-import type { Message } from '../../sessions/message.ts';
-import { isTyped } from './dialogue.ts';
 import { asList, itemsOf, ownPart, type Sections, withCaptured } from './document.ts';
 import type { Obligations } from './guard.ts';
 import { candidateOf, matchesOf, plainly, quotationsIn } from './item-match.ts';
 import type { MeasureOptions } from './manifest.ts';
-import { quotePending } from './pending-list.ts';
-import { paragraphs } from './quoting.ts';
-import { quoteRequests } from './requests.ts';
+import { quoteUser } from './quote-user.ts';
 import type { Situation } from './situation.ts';
 import { type Checkpoint, newCheckpointPath, writeCheckpoint } from './store.ts';
 
 const RECENT_FILES = 5;
-const REQUEST_CHARS = 7500;
+const CAPTURED_CHARS = 10_000;
 
 /** Where a checkpoint's manifest is measured from, and how far. */
 export function measureOptionsOf(
@@ -55,12 +51,12 @@ function withOwed(sections: Sections, name: keyof Obligations, { owed }: Situati
 }
 
 function headerOf(
-  { runtime, origin, workspace, predecessor, messages }: Situation,
+  { runtime, origin, workspace, predecessor, said }: Situation,
   sections: Sections,
 ): Record<string, string> {
   const { git, root } = workspace;
   const plan = maskSecrets(sections.plan ?? '', runtime).text;
-  const heardAt = messages.findLast(isTyped)?.at;
+  const heardAt = said.at(-1)?.at;
   return {
     version: '1',
     time: new Date(runtime.now()).toISOString(),
@@ -83,19 +79,14 @@ export interface Draft {
   sections: Sections;
   /** Header lines, over those that we know ourselves. */
   facts: Record<string, string>;
-  /** The part of the session that its writer did not see. */
-  unseen?: readonly Message[];
   /** The checkpoint that it takes the place of. */
   path?: string;
 }
 
 /** Adds to a writer's sections what is captured mechanically, under a header of known facts, and stores the whole. */
-export function storeCheckpoint(
-  situation: Situation,
-  { sections: written, facts, unseen = [], path }: Draft,
-): Checkpoint {
-  const { runtime, pending, workspace } = situation;
-  const captured = paragraphs(pending && quotePending(pending), quoteRequests(unseen, REQUEST_CHARS));
+export function storeCheckpoint(situation: Situation, { sections: written, facts, path }: Draft): Checkpoint {
+  const { runtime, workspace } = situation;
+  const captured = quoteUser(situation, CAPTURED_CHARS);
   const sections = {
     ...written,
     rules: withOwed(written, 'rules', situation),

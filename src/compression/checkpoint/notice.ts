@@ -1,8 +1,36 @@
-import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
-import { describeMeasurement } from './manifest.ts';
-import { measureInContext } from './measure-in-context.ts';
+import { presentContext } from '../../sessions/conversation.ts';
+import type { Message } from '../../sessions/message.ts';
+import type { SessionRuntime, Transcript } from '../../sessions/reader.ts';
+import { measureOptionsOf } from './compose.ts';
+import { readSession } from './dialogue.ts';
+import { describeMeasurement, type Measurement, measureManifest } from './manifest.ts';
 import type { Checkpoint } from './store.ts';
+import { succeededCalls } from './workspace.ts';
+
+interface Circumstances {
+  budget?: number;
+  /** The compaction is not in the transcript yet, so what the host puts back is unknown and the total is an upper bound. */
+  isAhead?: boolean;
+}
+
+function filesReadWhole(context: readonly Message[]): string[] {
+  const calls = succeededCalls(context, ({ text }) => !text.startsWith('[spillway '));
+  return calls.flatMap(({ kind, isRanged, path }) => (kind === 'read' && !isRanged && path ? path : []));
+}
+
+/** What a rehydrate would add to a session, in its model's tokens, without the files put back or read since. */
+export function measureInContext(
+  runtime: SessionRuntime,
+  transcript: Transcript | undefined,
+  checkpoint: Checkpoint,
+  { budget, isAhead }: Circumstances,
+): Measurement {
+  const { messages = [], compaction, model } = transcript ? presentContext(transcript) : {};
+  const options = measureOptionsOf(checkpoint, runtime);
+  const present = isAhead ? [] : [...(compaction?.restoredFiles ?? []), ...filesReadWhole(messages)];
+  return measureManifest(checkpoint, { ...options, budget: budget ?? options.budget, model, present });
+}
 
 function authorOf({ writer, fallback }: Checkpoint['header']): string {
   if (writer === 'fork') return 'written by a fork of the session';
@@ -10,11 +38,16 @@ function authorOf({ writer, fallback }: Checkpoint['header']): string {
   return fallback ? `written without a model, as the fork failed: ${fallback}` : 'written without a model';
 }
 
-/** Tells the user where the checkpoint is, and what reading it back would cost. */
-export function checkpointNotice(runtime: Runtime, origin: Origin, checkpoint: Checkpoint, isAhead: boolean): string {
-  return [
-    `Checkpoint (${authorOf(checkpoint.header)}): ${checkpoint.path}`,
-    describeMeasurement(measureInContext(runtime, origin, checkpoint, { isAhead })),
-    'Send /spillway:rehydrate for that, or carry on from the summary.',
-  ].join('\n');
+/** Tells the user where the checkpoint is, and what reading it back would cost. Hosts show a notice on one line. */
+export function checkpointNotice(
+  runtime: SessionRuntime,
+  origin: Origin,
+  checkpoint: Checkpoint,
+  isAhead: boolean,
+): string {
+  const measurement = measureInContext(runtime, readSession(runtime, origin), checkpoint, { isAhead });
+  const cost = describeMeasurement(measurement)
+    .replace(/\.?(?:\n|$)/g, '. ')
+    .replace(/(?:\. )+$/, '.');
+  return `Checkpoint (${authorOf(checkpoint.header)}): ${checkpoint.path} · ${cost} Send /spillway:rehydrate for that, or carry on from the summary.`;
 }

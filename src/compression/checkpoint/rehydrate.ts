@@ -1,12 +1,12 @@
 import { projectAt } from '../../config/project.ts';
-import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import { HOUR_MS } from '../../core/time.ts';
 import type { Message } from '../../sessions/message.ts';
-import { isTyped, readDialogue } from './dialogue.ts';
+import type { SessionRuntime } from '../../sessions/reader.ts';
+import { readDialogue, readSession } from './dialogue.ts';
 import { asList } from './document.ts';
 import { describeSkipped, type ManifestRow } from './manifest.ts';
-import { measureInContext } from './measure-in-context.ts';
+import { measureInContext } from './notice.ts';
 import { readProfile } from './profile.ts';
 import { fenced, paragraphs, roughTokens } from './quoting.ts';
 import { readState } from './session-state.ts';
@@ -23,15 +23,20 @@ export interface RehydrateRequest {
   isUnasked?: boolean;
 }
 
-function doubtsAbout({ header }: Checkpoint, runtime: Runtime, origin: Origin, context: readonly Message[]): string[] {
-  const isFresh = context.filter(isTyped).length <= FRESH_TURNS;
+function reasonsToAsk(
+  { header }: Checkpoint,
+  runtime: SessionRuntime,
+  origin: Origin,
+  context: readonly Message[],
+): string[] {
+  const isFresh = context.filter(({ typed }) => typed?.some(({ source }) => source === 'prompt')).length <= FRESH_TURNS;
   const isSameProject = !header.project || projectAt(header.project).key === runtime.project.key;
   return [
     header.session !== origin.session && 'it is from another session',
     !isSameProject && header.cwd !== origin.cwd && `it is from another project (${header.project})`,
     runtime.now() - Date.parse(header.time ?? '') > STALE_MS && 'it is over 12 hours old',
     !isFresh && 'this context was not just compacted',
-  ].filter((doubt) => doubt !== false);
+  ].filter((reason) => reason !== false);
 }
 
 function stepOf({ read, text }: ManifestRow): string {
@@ -39,24 +44,25 @@ function stepOf({ read, text }: ManifestRow): string {
 }
 
 /** The instructions that take an agent from a summary back to work. Nothing in the manifest is read or run for it. */
-export function rehydrationPlan(runtime: Runtime, origin: Origin, request: RehydrateRequest): string {
+export function rehydrationPlan(runtime: SessionRuntime, origin: Origin, request: RehydrateRequest): string {
   const own = request.wanted === undefined ? readState(runtime.home, origin.session).checkpoint : undefined;
   if (!own && request.wanted === undefined && checkpointPaths(runtime).length === 0)
     return "There is no checkpoint. Offer to rebuild the context from the project's state files and git log.";
   const checkpoint = own ? readCheckpoint(own) : findCheckpoint(runtime, request.wanted);
-  const messages = readDialogue(runtime, origin);
+  const transcript = readSession(runtime, origin);
+  const messages = readDialogue(runtime, origin, transcript);
   const context = messages.slice(messages.findLastIndex(({ isSummary }) => isSummary) + 1);
   const marker = `Rehydrated from ${checkpoint.id}.`;
   if (context.some(({ role, text }) => role === 'assistant' && text.includes(marker)))
     return `Checkpoint ${checkpoint.id} is already in this context. Say so, and do nothing else.`;
 
-  const measurement = measureInContext(runtime, origin, checkpoint, request);
+  const measurement = measureInContext(runtime, transcript, checkpoint, request);
   const steps = measurement.rows.filter(({ status }) => status === 'planned').map(stepOf);
-  const doubts = request.isUnasked ? [] : doubtsAbout(checkpoint, runtime, origin, context);
+  const reasons = request.isUnasked ? [] : reasonsToAsk(checkpoint, runtime, origin, context);
   const { commit, writer, project = runtime.project.root } = checkpoint.header;
   const head = commit && gitFacts(project, runtime.env)?.commit;
   return paragraphs(
-    doubts.length > 0 && `Ask the user before you use this checkpoint: ${doubts.join('; ')}.`,
+    reasons.length > 0 && `Ask the user before you use this checkpoint: ${reasons.join('; ')}.`,
     fenced(checkpoint.text.trimEnd()),
     writer === 'model-free'
       ? 'No model wrote this checkpoint, so check it against the summary. Files on disk beat both.'

@@ -6,7 +6,7 @@ import { itemsOf, parseCheckpoint } from './document.ts';
 import { describeProblems, guardCheckpoint } from './guard.ts';
 import { settlementOf } from './item-match.ts';
 import { describeMeasurement, type Measurement } from './manifest.ts';
-import { measureInContext } from './measure-in-context.ts';
+import { measureInContext } from './notice.ts';
 import { updateState } from './session-state.ts';
 import { type Situation, userTextOf } from './situation.ts';
 import type { Checkpoint } from './store.ts';
@@ -32,7 +32,7 @@ export function saveCheckpoint(situation: Situation, markdown: string): Saved {
   if (problems.length > 0) throw new UserError(`The checkpoint was refused.\n${describeProblems(problems)}`);
   const checkpoint = storeCheckpoint(situation, { sections, facts: { writer: 'save' } });
   updateState(runtime.home, origin.session, { checkpoint: checkpoint.path, waiting: 'save' });
-  const measurement = measureInContext(runtime, origin, checkpoint, { isAhead: true });
+  const measurement = measureInContext(runtime, situation.transcript, checkpoint, { isAhead: true });
   const listed = new Set(measurement.rows.map(({ read }) => read?.path));
   const changed = new Set([...workspace.editedFiles, ...(workspace.git?.uncommitted ?? [])]);
   return {

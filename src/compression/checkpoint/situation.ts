@@ -1,70 +1,104 @@
-import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import { dayOf } from '../../core/time.ts';
+import { isLastingRule } from '../../rules/instructions.ts';
+import { maskSecrets } from '../../rules/secrets.ts';
 import type { Message } from '../../sessions/message.ts';
+import type { SessionRuntime, Transcript } from '../../sessions/reader.ts';
 import { despiteFaults } from '../../store/faults.ts';
-import { isTyped, readDialogue } from './dialogue.ts';
+import { type PendingList, pendingList } from './asking-list.ts';
+import { readDialogue, readSession } from './dialogue.ts';
 import { type Obligations, obligationsOf } from './guard.ts';
-import { type PendingList, pendingListOf, questionCallsIn, saidIn } from './pending-list.ts';
+import { messageParts, type Part } from './message-parts.ts';
 import { readState, type SessionState } from './session-state.ts';
-import { rulesIn } from './standing-rules.ts';
 import { type Checkpoint, readCheckpoint } from './store.ts';
+import { type UserMessage, userMessages } from './user-messages.ts';
 import { type Workspace, workspaceOf } from './workspace.ts';
 
 const MAX_NEW_RULES = 60;
 
 /** Everything that is known without a model when a checkpoint is due. */
 export interface Situation {
-  runtime: Runtime;
+  runtime: SessionRuntime;
   origin: Origin;
   state: SessionState;
+  transcript?: Transcript;
   messages: Message[];
+  /** What the user typed, with its secrets masked, and the same cut into parts. */
+  said: UserMessage[];
+  parts: Part[];
   /** This session's own previous checkpoint. No writer gets to name it, or to say that there is none. */
   predecessor?: Checkpoint;
-  /** What the user typed after the predecessor was written. */
-  typedSince: Message[];
+  /** The rules that it holds. */
+  notedRules: string[];
+  /** What the user typed after it was written. */
+  typedSince: UserMessage[];
   owed: Obligations;
-  pending?: PendingList;
+  list?: PendingList;
   workspace: Workspace;
 }
 
-/** Oldest first, as a later rule beats an earlier one. A rule that is typed again moves to its new place. */
-function withTypedRules(carried: readonly string[], typed: readonly Message[], now: number): string[] {
+/** Oldest first, and with what takes one back, as a later one beats an earlier one. One typed again moves to its new place. */
+function withTypedRules(carried: readonly string[], parts: readonly Part[], now: number): string[] {
   const keyOf = (item: string): string => item.replace(/ \([^()]*\)$/, '').replace(/^["“]|[.!"”]+$/g, '');
-  const fresh = typed.flatMap(({ text, at }) => rulesIn(text).map((rule) => `“${rule}” (${dayOf(at ?? now)})`));
+  const fresh = parts.flatMap(({ sentences, message }) =>
+    sentences
+      .filter(({ kind }) => isLastingRule(kind) || kind === 'withdrawal')
+      .map(({ text }) => `“${text}” (${dayOf(message.at ?? now)})`),
+  );
   const rules = new Map<string, string>();
-  const half = MAX_NEW_RULES / 2;
-  for (const item of [...carried, ...fresh.filter((_rule, at) => at < half || at >= fresh.length - half)]) {
+  for (const item of [...carried, ...fresh.slice(-MAX_NEW_RULES)]) {
     rules.delete(keyOf(item));
     rules.set(keyOf(item), item);
   }
   return [...rules.values()];
 }
 
+const heardUntil = (checkpoint?: Checkpoint): number => Date.parse(checkpoint?.header.heard ?? '');
+
+/** Passes over the checkpoints that were written after a message that the user has since rewound. */
+function livePredecessor(home: string, newest: string | undefined, transcript?: Transcript): Checkpoint | undefined {
+  const typed = transcript?.messages.filter((message) => message.typed && !message.isCopy) ?? [];
+  const seen = new Set<string>();
+  for (let path = newest; path && !seen.has(path); ) {
+    const named: string = path;
+    const checkpoint = despiteFaults(home, 'checkpoint', () => readCheckpoint(named));
+    if (!typed.findLast(({ at }) => at === heardUntil(checkpoint))?.isRewound) return checkpoint;
+    seen.add(path);
+    path = checkpoint?.header.predecessor;
+  }
+  return undefined;
+}
+
 /** `previous` names the predecessor where it is not the session's newest checkpoint. */
-export function situationOf(runtime: Runtime, origin: Origin, previous?: { path?: string }): Situation {
+export function situationOf(runtime: SessionRuntime, origin: Origin, previous?: { path?: string }): Situation {
   const state = readState(runtime.home, origin.session);
-  const path = previous ? previous.path : state.checkpoint;
-  const predecessor = path ? despiteFaults(runtime.home, 'checkpoint', () => readCheckpoint(path)) : undefined;
-  const messages = readDialogue(runtime, origin);
-  const heardUntil = Date.parse(predecessor?.header.heard ?? '');
-  const typedSince = messages.filter((message) => isTyped(message) && !((message.at ?? Number.NaN) <= heardUntil));
+  const transcript = readSession(runtime, origin);
+  const predecessor = livePredecessor(runtime.home, previous ? previous.path : state.checkpoint, transcript);
+  const messages = readDialogue(runtime, origin, transcript);
+  const mask = (text: string): string => maskSecrets(text, runtime).text;
+  const said = userMessages(messages, mask);
+  const parts = said.flatMap(messageParts);
+  const isUnheard = ({ at }: UserMessage): boolean => !((at ?? Number.NaN) <= heardUntil(predecessor));
   const carried = obligationsOf(predecessor?.sections);
+  const unheard = parts.filter(({ message }) => isUnheard(message));
   return {
     runtime,
     origin,
     state,
+    transcript,
     messages,
+    said,
+    parts,
     predecessor,
-    typedSince,
-    owed: { ...carried, rules: withTypedRules(carried.rules, typedSince, runtime.now()) },
-    pending: pendingListOf(messages, runtime.now()),
+    notedRules: carried.rules,
+    typedSince: said.filter(isUnheard),
+    owed: { ...carried, rules: withTypedRules(carried.rules, unheard, runtime.now()) },
+    list: pendingList(messages, said, runtime.now(), mask),
     workspace: workspaceOf(runtime.project, messages, runtime.env),
   };
 }
 
 /** What a quotation may be taken from. Undefined when there is no record of the session to check one against. */
-export function userTextOf({ messages }: Pick<Situation, 'messages'>): string[] | undefined {
-  const questionCalls = questionCallsIn(messages);
-  return messages.length > 0 ? messages.map((message) => saidIn(message, questionCalls)).filter(Boolean) : undefined;
+export function userTextOf({ said }: Pick<Situation, 'said'>): string[] | undefined {
+  return said.length > 0 ? said.map(({ text }) => text) : undefined;
 }

@@ -1,7 +1,7 @@
 import { maskSecrets } from '../../rules/secrets.ts';
 import { asList, SECTION_NAMES, type SectionName, titleOf } from './document.ts';
-import { quotePending } from './pending-list.ts';
 import { readProfile } from './profile.ts';
+import { quoteList } from './quote-user.ts';
 import { cutAt, fenced, paragraphs } from './quoting.ts';
 import type { Situation } from './situation.ts';
 import { askGit } from './workspace.ts';
@@ -39,7 +39,7 @@ function diskFacts({ workspace, runtime }: Situation): string {
 
 /** How to write a checkpoint, and what this one must account for. */
 export function checkpointTemplate(situation: Situation): string {
-  const { runtime, owed, pending } = situation;
+  const { runtime, owed, list } = situation;
   const text = paragraphs(
     'A checkpoint is Markdown with these seven headings. Be brief, and write "None." where there is nothing. The first two matter most.',
     ...SECTION_NAMES.map((name) => `## ${titleOf(name)}\n${GUIDANCE[name]}`),
@@ -47,7 +47,7 @@ export function checkpointTemplate(situation: Situation): string {
     readProfile(runtime.home).save,
     owed.rules.length > 0 && `It is refused unless it carries or marks each of these rules:\n${asList(owed.rules)}`,
     owed.open.length > 0 && `And each of these open items:\n${asList(owed.open)}`,
-    pending && `This is attached for you, so do not copy it. ${quotePending(pending)}`,
+    list && `This is attached for you, so do not copy it. ${quoteList(situation)}`,
     diskFacts(situation),
   );
   return maskSecrets(text, runtime).text;

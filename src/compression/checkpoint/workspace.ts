@@ -2,9 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative } from 'node:path';
 import { type Project, projectAt } from '../../config/project.ts';
-import type { Message } from '../../sessions/message.ts';
+import type { CallResult, Message, ToolCall } from '../../sessions/message.ts';
 import { namesIn } from '../../store/files.ts';
-import { changedFile, textField, toolUsesOf } from '../tool-uses.ts';
 
 const GIT_TIMEOUT_MS = 1000;
 export const STATE_FILE = /(?:^|[\\/])(?:state|status|progress|decisions?|handoff|todo|plan)\.md$/i;
@@ -48,14 +47,20 @@ function inside(root: string, paths: readonly (string | undefined)[]): string[] 
   return [...new Set(own)].filter((path) => !path.startsWith('..') && !RELOADED_BY_HOST.test(path));
 }
 
+export function succeededCalls(messages: readonly Message[], isWanted?: (result: CallResult) => boolean): ToolCall[] {
+  const results = messages.flatMap(({ results }) => results).filter((one) => !one.isError && (isWanted?.(one) ?? true));
+  const ids = new Set(results.map(({ callId }) => callId));
+  return messages.flatMap(({ calls }) => calls).filter(({ id }) => ids.has(id));
+}
+
 /** A session may start outside any repository, as desktop ones do. Its project is then that of the files it edits. */
 export function workspaceOf(started: Project, messages: readonly Message[], env: NodeJS.ProcessEnv): Workspace {
-  const uses = toolUsesOf(messages).reverse();
-  const edited = uses.flatMap((use) => changedFile(use) ?? []);
+  const calls = succeededCalls(messages).reverse();
+  const paths = (kind: ToolCall['kind']): string[] => calls.flatMap((call) => (call.kind === kind && call.path) || []);
+  const edited = paths('edit');
   const workedOn = edited[0] && isAbsolute(edited[0]) ? projectAt(dirname(edited[0])) : started;
   const project = !isRepository(started) && isRepository(workedOn) ? workedOn : started;
   const { root } = project;
-  const read = uses.filter(({ name, result }) => name === 'Read' && !result.isError);
   const folders = ['.', 'docs'].filter((folder) => existsSync(`${join(root, folder)}/.`));
   const nearby = folders.flatMap((folder) => namesIn(join(root, folder)).map((name) => join(folder, name)));
   return {
@@ -63,9 +68,6 @@ export function workspaceOf(started: Project, messages: readonly Message[], env:
     git: gitFacts(root, env),
     stateFiles: nearby.filter((path) => STATE_FILE.test(path)),
     editedFiles: inside(root, edited),
-    readFiles: inside(
-      root,
-      read.map(({ input }) => textField(input, 'file_path')),
-    ),
+    readFiles: inside(root, paths('read')),
   };
 }

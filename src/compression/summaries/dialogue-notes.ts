@@ -1,11 +1,10 @@
 import { clipped } from '../../core/lines.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
+import { instructionKind } from '../../rules/instructions.ts';
 import type { Message } from '../../sessions/message.ts';
 import { type Note, RULE_WEIGHT } from './note.ts';
 import { type Sentence, sentencesOf } from './sentences.ts';
 
-const RULE =
-  /\b(?:(?:never|always)(?! \w+[^s\W]s\b)|must|(?:do not|don['’]t)(?= (?!think|know|see))|should(?:n['’]t| not)|make sure|instead of|remember|important|required?|constraint)\b/i;
 const DECISION =
   /\b(?:decided|decision(?=:| is| was)|chose|chosen|agreed|settled on|opted|(?:go|going|went) with|(?:we|I)(?:['’]ll| will) (?:use|keep)|let['’]s use|switch(?:ed|ing) to)\b/i;
 const CONTRAST = /\b(?:instead of|rather than|deliberately|on purpose)\b/i;
@@ -44,12 +43,20 @@ interface Place {
 
 type Rating = Pick<Note, 'section' | 'weight'>;
 
+/** What takes a rule back weighs as much as the rule, or the rule alone would be kept. */
+function isInstruction(sentence: string): boolean {
+  const kind = instructionKind(sentence);
+  return (
+    kind !== undefined && kind !== 'preference' && (kind !== 'goAhead' || sentence.length >= SHORT_REPLY_CHARS / 2)
+  );
+}
+
 function rateCues({ text, under, opensHeading }: Sentence, place: Place, isUser: boolean): Rating | undefined {
   if ((OPEN.test(text) && !/\bif\b/i.test(text)) || OPEN_HEADING.test(under)) {
     if (place.turnsAfter < OPEN_WITHIN_TURNS) return { section: 'open', weight: place.isOutcome || isUser ? 7 : 3 };
     if (/^(?:TODO|Open|Still)\b/.test(text)) return { section: 'open', weight: 6 };
   }
-  if (isUser && (RULE.test(text) || DECISION.test(text))) return { section: 'dialogue', weight: RULE_WEIGHT };
+  if (isUser && (isInstruction(text) || DECISION.test(text))) return { section: 'dialogue', weight: RULE_WEIGHT };
   if (CAUSE.test(text) || (opensHeading && TELLING_HEADING.test(under))) return { section: 'dialogue', weight: 6.5 };
   if (DECISION.test(text)) return { section: 'dialogue', weight: 6.5 };
   if (CONTRAST.test(text) && !NARRATION.test(text)) return { section: 'dialogue', weight: 4 };
@@ -99,7 +106,7 @@ function shortReplyNote(reply: string, before: string, position: number): Note {
     position,
     speaker: 'User',
     text,
-    weight: question || !isAnswer || RULE.test(reply) ? 6 : 4.5,
+    weight: question || !isAnswer || isInstruction(reply) ? 6 : 4.5,
   };
 }
 

@@ -1,11 +1,9 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import { dollars, shortFigure } from '../../core/figures.ts';
-import { readContextRows } from '../../hosts/claude-code/context-rows.ts';
+import { readableTranscript, readContextRows, readingStart } from '../../hosts/claude-code/context-rows.ts';
 import { readConversation } from '../../hosts/claude-code/conversation.ts';
 import { contextSize } from '../../hosts/claude-code/transcript/context-size.ts';
-import { readingStart } from '../checkpoint/dialogue.ts';
-import { readableTranscript } from '../checkpoint/dialogue-log.ts';
 import { readState, updateState } from '../checkpoint/session-state.ts';
 import type { LongSessionDecision } from '../policy/decide.ts';
 import { planSweep } from './plan.ts';

@@ -1,12 +1,10 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import { counted, shortFigure } from '../../core/figures.ts';
-import { readContextRows } from '../../hosts/claude-code/context-rows.ts';
+import { readableTranscript, readContextRows, readingStart } from '../../hosts/claude-code/context-rows.ts';
 import type { Requests } from '../../hosts/claude-code/mod/long-sessions/protocol.ts';
 import { conversationOf, sweptRows } from '../../hosts/claude-code/swept-rows.ts';
 import { recordInLedger } from '../../store/ledger.ts';
-import { readingStart } from '../checkpoint/dialogue.ts';
-import { readableTranscript } from '../checkpoint/dialogue-log.ts';
 import { SWEEP_RULE } from './keep-item.ts';
 import { planSweep } from './plan.ts';
 import { sweep } from './sweep.ts';

@@ -1,6 +1,5 @@
 import type { Settings } from '../../config/schema.ts';
 import type { Message } from '../../sessions/message.ts';
-import { isTyped } from '../checkpoint/dialogue.ts';
 import { STATE_FILE } from '../checkpoint/workspace.ts';
 import { changedFile, textField, toolUsesOf } from '../tool-uses.ts';
 
@@ -18,7 +17,7 @@ export interface HostLimits {
 
 /** Whether the work since the user last spoke reached a point worth stopping at. */
 function reachedMilestone(messages: readonly Message[]): boolean {
-  return toolUsesOf(messages.slice(messages.findLastIndex(isTyped) + 1)).some(
+  return toolUsesOf(messages.slice(messages.findLastIndex(({ typed }) => typed) + 1)).some(
     (use) =>
       !use.result.isError &&
       (MILESTONE.test(textField(use.input, 'command')) || STATE_FILE.test(changedFile(use) ?? '')),

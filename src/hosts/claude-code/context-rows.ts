@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs';
+import type { Origin } from '../../core/events.ts';
 import { fileLines } from '../../store/file-lines.ts';
 import { toMessage } from './transcript/row.ts';
 import { usageOfRow } from './usage-row.ts';
@@ -83,4 +85,15 @@ export function readContextRows(transcript: string, from: number = 0): ContextRo
     }
   }
   return rows;
+}
+
+const MAX_READ_BYTES = 48_000_000;
+
+export function readingStart(transcript: string): number {
+  return Math.max(0, statSync(transcript).size - MAX_READ_BYTES);
+}
+
+export function readableTranscript({ host, transcript }: Origin): string | undefined {
+  const stats = host === 'claude-code' && transcript ? statSync(transcript, { throwIfNoEntry: false }) : undefined;
+  return stats?.isFile() && stats.size > 0 ? transcript : undefined;
 }

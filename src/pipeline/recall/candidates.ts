@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type ArtifactInfo, artifactInfoSchema, INDEX_FILE } from '../../artifacts/index-log.ts';
+import { type ArtifactInfo, artifactInfoSchema, CONVERSATION_RULE, INDEX_FILE } from '../../artifacts/index-log.ts';
 import { type ArtifactSource, readIntactArtifact, sourceOf } from '../../artifacts/source.ts';
+import { isFailureLine } from '../../reduce/failure-line.ts';
 import { matcherOf } from '../../search/matcher.ts';
 import { passagesOf } from '../../search/passages.ts';
 import { ifPresent, parseRecord } from '../../store/files.ts';
@@ -16,16 +17,15 @@ const MAX_OPENED_CHARS = 200_000;
 const MAX_OPENED = 8;
 
 export function hasFailed({ exitCode, summary }: ArtifactInfo): boolean {
-  return (
-    Boolean(exitCode) ||
-    summary.some((line) => /\b(?:\w*error|fail(?:ed|ure)?|panic|fatal|exception)\b/.test(line.toLowerCase()))
-  );
+  return Boolean(exitCode) || summary.some(isFailureLine);
 }
 
 function latestArtifacts(home: string, session: string, count: number): ArtifactInfo[] {
   const index = ifPresent(() => readFileSync(join(sessionFolder(home, session), INDEX_FILE), 'utf8')) ?? '';
   const rows = index.split('\n').filter(Boolean).slice(-count);
-  const infos = rows.flatMap((row) => parseRecord(row, artifactInfoSchema) ?? []);
+  const infos = rows
+    .flatMap((row) => parseRecord(row, artifactInfoSchema) ?? [])
+    .filter(({ rule }) => rule !== CONVERSATION_RULE);
   return [...new Map(infos.map((info) => [info.id, info])).values()].reverse().sort((a, b) => b.at - a.at);
 }
 

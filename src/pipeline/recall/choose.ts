@@ -1,4 +1,5 @@
 import type { ArtifactSource } from '../../artifacts/source.ts';
+import { isFailureLine } from '../../reduce/failure-line.ts';
 import { matcherOf } from '../../search/matcher.ts';
 import { type Passages, passagesOf } from '../../search/passages.ts';
 import { type RankedPassage, rankPassages, termsIn } from '../../search/rank-passages.ts';
@@ -24,7 +25,6 @@ const MIN_NAME_CHARS = 3;
 const MIN_SHARE_OF_BEST = 0.85;
 const OPENING_PASSAGES = 8;
 const MAX_ERROR_LINES = 10;
-const ERROR_WORD = /(?:Error|\berror|ERROR|FAIL(?:ED)?|\b[Ff]ailed|Exception|\bpanic|\bfatal|FATAL)(?=[:[ \n]|$)/g;
 
 const isWord = ({ words }: Term): boolean => words.length === 1;
 
@@ -39,12 +39,15 @@ function isCloseMatch(best: Passage, terms: readonly Term[], fullScore: number):
   return held.filter(isWord).length > 1 && best.score >= fullScore * MIN_COVERAGE.plain;
 }
 
-function firstMatches(pattern: RegExp, { text, starts }: Passages, limit: number): number[] {
+function passageMatching(pattern: RegExp, { text, starts }: Passages): number[] {
+  const index = text.search(pattern);
+  return index < 0 ? [] : [starts.findLastIndex((start) => start <= index)];
+}
+
+function failurePassages({ text, starts }: Passages): number[] {
   const found: number[] = [];
-  let at = 0;
-  for (const { index } of text.matchAll(pattern)) {
-    while ((starts[at + 1] ?? Number.POSITIVE_INFINITY) <= index) at++;
-    if (found.at(-1) !== at && found.push(at) === limit) break;
+  for (let at = 0; at < starts.length && found.length < MAX_ERROR_LINES; at++) {
+    if (isFailureLine(text.slice(starts[at], starts[at + 1]).trimEnd())) found.push(at);
   }
   return found;
 }
@@ -57,8 +60,8 @@ function patternFor(keyLine: string): RegExp {
 
 /** An artifact's summary, then its error lines if they were asked for, or else its first lines. */
 function keyPassages(source: ArtifactSource, wantsFailure: boolean): number[] {
-  const summary = source.info.summary.flatMap((line) => firstMatches(patternFor(line), source.passages, 1));
-  const errors = wantsFailure ? firstMatches(ERROR_WORD, source.passages, MAX_ERROR_LINES) : [];
+  const summary = source.info.summary.flatMap((line) => passageMatching(patternFor(line), source.passages));
+  const errors = wantsFailure ? failurePassages(source.passages) : [];
   const found = [...summary, ...errors];
   return found.length > 0 ? found : source.passages.starts.slice(0, OPENING_PASSAGES).map((_start, at) => at);
 }

@@ -1,10 +1,13 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { INDEX_FILE } from '../../artifacts/index-log.ts';
 import type { ArtifactSource } from '../../artifacts/source.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import { type Budget, longestFitting } from '../../core/context-budget.ts';
 import type { PromptEvent } from '../../core/events.ts';
 import { type Hit, pickHits, printHits } from '../../search/hits.ts';
 import { placeOf, type Quote, quoteAt } from '../../search/passages.ts';
-import { artifactsFolder } from '../../store/layout.ts';
+import { artifactsFolder, sessionFolder } from '../../store/layout.ts';
 import { recallCandidates } from './candidates.ts';
 import { chooseRecalled, type Recalled } from './choose.ts';
 import { followUpIn } from './follow-up.ts';
@@ -51,7 +54,9 @@ export function recallFor(
   given: ReadonlySet<string>,
 ): Injection | undefined {
   const { home, settings } = runtime;
-  const followUp = followUpIn(event.text);
+  // Most sessions have stored nothing, and are spared the compiling of the wording.
+  const hasOutput = existsSync(join(sessionFolder(home, event.origin.session), INDEX_FILE));
+  const followUp = hasOutput ? followUpIn(event.text) : undefined;
   const sources = followUp ? recallCandidates(home, event.origin.session, followUp) : [];
   if (!followUp || sources.length === 0) return undefined;
   const recalled = chooseRecalled(sources, followUp)

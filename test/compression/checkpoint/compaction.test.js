@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { prepareSummary, takeForkReply } from '../../../src/compression/checkpoint/at-compaction.ts';
+import { obligationsOf } from '../../../src/compression/checkpoint/guard.ts';
 import { handle as onCompact } from '../../../src/compression/checkpoint/on/compact.ts';
 import { handle as onPrompt } from '../../../src/compression/checkpoint/on/prompt.ts';
 import { handle as onStart } from '../../../src/compression/checkpoint/on/session-start.ts';
@@ -10,6 +11,7 @@ import { rehydrationPlan } from '../../../src/compression/checkpoint/rehydrate.t
 import { describeSaved, saveCheckpoint } from '../../../src/compression/checkpoint/save.ts';
 import { situationOf } from '../../../src/compression/checkpoint/situation.ts';
 import { checkpointPaths, findCheckpoint } from '../../../src/compression/checkpoint/store.ts';
+import { reader } from '../../../src/hosts/claude-code/transcript.ts';
 import { sandbox } from '../../support/sandbox.js';
 import { BOUNDARY, reply, sweptAgain, tool, user, writeTranscript } from '../transcript.js';
 
@@ -19,7 +21,7 @@ const draft = (rules, manifest = 'None.') =>
   `## Rules in force\n${rules}\n## Decisions\nOne table.\n## Manifest\n${manifest}`;
 
 function session(id = 'session-one', box = sandbox(), settings = {}) {
-  const runtime = box.runtime(settings);
+  const runtime = { ...box.runtime(settings), reader };
   const origin = { host: 'claude-code', session: id, cwd: box.project };
   const event = (fields) => ({ origin, can: { maxContextChars: 10_000, cliCommand: 'spillway' }, ...fields });
   const rows = [];
@@ -38,8 +40,8 @@ function session(id = 'session-one', box = sandbox(), settings = {}) {
 }
 
 test('a host with no transcript gets its rules and its list back from what the hooks saw', () => {
-  const { runtime, origin, event, compact } = session();
-  origin.host = 'other';
+  const { runtime, event, compact } = session();
+  Object.assign(runtime, { reader: undefined });
   onPrompt(event({ text: RULE }), runtime);
   onTurnEnd(event({ lastMessage: `Two things:\n${LIST}` }), runtime);
   for (const text of [compact(), compact()].flatMap(Object.values))
@@ -47,8 +49,7 @@ test('a host with no transcript gets its rules and its list back from what the h
   onCompact(event({ trigger: 'auto' }), runtime, 10_000);
   expect(onPrompt(event({ text: 'go with recs' }), runtime).text).toContain(LIST);
   expect(onPrompt(event({ text: 'thanks' }), runtime).text).toBeUndefined();
-  compact();
-  expect(compact().restored).not.toContain(LIST);
+  expect(compact().restored).toContain('[2] go with recs');
 });
 
 test('secrets reach no file, and typed text cannot open a section or leave its fence', () => {
@@ -58,7 +59,7 @@ test('secrets reach no file, and typed text cannot open a section or leave its f
   const { restored } = compact();
   expect(box.storedText() + restored).not.toContain(key);
   expect(findCheckpoint(runtime).sections.manifest).toBe('None.');
-  expect(restored).toContain('````\nAlways use');
+  expect(restored).toContain('````\n[1] Always use');
 });
 
 test.each([
@@ -66,11 +67,12 @@ test.each([
   [['Never print “ok” — done.']],
   [['Never type ### Captured word for word here.', RULE]],
 ])('each of %j is still a rule after two compactions', (rules) => {
-  const { say, compact } = session();
+  const { say, compact, runtime } = session();
   say(...rules.map((rule) => user(rule)));
   compact();
   const { restored } = compact();
-  for (const rule of rules) expect(restored).toContain(`- “${rule}”`);
+  for (const rule of rules) expect(restored).toContain(`] ${rule}\n`);
+  expect(obligationsOf(findCheckpoint(runtime).sections).rules).toHaveLength(rules.length);
 });
 
 test('with more rules than fit, the text stays in its share and counts what is left out', () => {
@@ -85,7 +87,7 @@ test('with more rules than fit, the text stays in its share and counts what is l
   const { instructions, restored } = compact();
   expect(instructions.length).toBeLessThanOrEqual(10_000);
   expect(restored.length).toBeLessThanOrEqual(7000);
-  for (const kept of [RULE, LIST, 'more, in the checkpoint']) expect(restored).toContain(kept);
+  for (const kept of [RULE, LIST, 'of 51 messages were pastes or did not fit']) expect(restored).toContain(kept);
 });
 
 test('sessions of one project keep their own chains, and the archive keeps a chain whole', () => {
@@ -103,7 +105,7 @@ test('a profile replaces the contract, however it was saved, and with the contra
   const { box, say, compact } = session();
   box.write(join(box.home, 'checkpoint-profile.md'), '\ufeff## Contract\r\nKeep ticket numbers.\r\n## Save\r\nx');
   say(user(RULE));
-  expect(compact().instructions).toMatch(/^Keep ticket numbers\.\n\nThe rules/);
+  expect(compact().instructions).toMatch(/^Keep ticket numbers\.\n\nTake from/);
   const quiet = session('session-two', box, { 'checkpoints.contract': false });
   quiet.say(user(RULE));
   expect(quiet.compact().instructions).toMatch(/^Say in the summary that \S+ is a checkpoint[^\n]+$/);
@@ -125,7 +127,7 @@ describe('a save', () => {
     say(user('Hello'));
     save(`## Open questions\n1. Redis or SQS?\n${draft('- Tabs in Makefiles')}`);
     save(`## What worked\n- Tabs in Makefiles\n- Redis or SQS? [answered] I chose Redis\n${draft('None.')}`);
-    expect(compact().restored).toMatch(/- Tabs in Makefiles\n.*\n1\. Redis or SQS\?\n/s);
+    expect(compact().restored).toMatch(/- Tabs in Makefiles\n.*\n1\. Redis or SQS\?/s);
   });
 
   test('leaves no part of a secret in a next action that is cut short', () => {
@@ -143,12 +145,13 @@ describe('a save', () => {
   });
 
   test('can end a rule, which stays ended until it is typed again', () => {
-    const { say, save, compact } = session();
+    const { say, save, compact, runtime } = session();
+    const rulesAfter = () => compact() && obligationsOf(findCheckpoint(runtime).sections).rules.join();
     say(user(RULE));
     expect(save(draft(`- [retired] "${RULE}"`)).endedRules).toHaveLength(1);
-    expect(compact().restored + compact().restored).not.toContain(`- “${RULE}”`);
+    expect(rulesAfter() + rulesAfter()).toBe('');
     say(user(RULE));
-    expect(compact().restored).toContain(`- “${RULE}”`);
+    expect(rulesAfter()).toContain(RULE);
   });
 });
 

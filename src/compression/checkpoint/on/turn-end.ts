@@ -1,11 +1,9 @@
-import type { Runtime } from '../../../config/runtime.ts';
 import type { FeatureHandler } from '../../../core/contribution.ts';
 import type { TurnEndEvent } from '../../../core/events.ts';
-import { askingListIn } from '../asking-list.ts';
-import { logDialogue, readableTranscript } from '../dialogue-log.ts';
+import type { SessionRuntime } from '../../../sessions/reader.ts';
+import { logDialogue, transcriptBytes } from '../dialogue.ts';
 
-export const handle: FeatureHandler<TurnEndEvent, Runtime> = ({ origin, lastMessage }, runtime) => {
-  if (!runtime.settings['checkpoints.enabled'] || origin.agent || readableTranscript(origin)) return;
-  const list = askingListIn({ text: lastMessage, calls: [] });
-  if (list) logDialogue(runtime, origin, 'assistant', list.text);
+export const handle: FeatureHandler<TurnEndEvent, SessionRuntime> = ({ origin, lastMessage }, runtime) => {
+  if (!runtime.settings['checkpoints.enabled'] || origin.agent || transcriptBytes(runtime, origin) > 0) return;
+  if (lastMessage) logDialogue(runtime, origin, 'assistant', lastMessage);
 };

@@ -1,0 +1,55 @@
+import { newArtifactId, saveArtifact } from '../../artifacts/artifact-file.ts';
+import { CONVERSATION_RULE, sessionArtifacts } from '../../artifacts/index-log.ts';
+import { linesOf } from '../../core/lines.ts';
+import { maskSecrets } from '../../rules/secrets.ts';
+import type { Message } from '../../sessions/message.ts';
+import type { Situation } from './situation.ts';
+
+export interface StoredConversation {
+  id: string;
+  /** For each of the user's messages, by its number, the line on which its text starts. */
+  firstLines: Map<number, number>;
+}
+
+/** All of a row but what the user typed. */
+function rowText({ role, text, calls, results, isSummary }: Message): string {
+  return [
+    ...((role === 'assistant' || isSummary) && text ? [`[${isSummary ? 'summary' : 'agent'}]\n${text}`] : []),
+    ...calls.map(({ name, command, input }) => `[call ${name}] ${command ?? JSON.stringify(input)}`),
+    ...results.map((result) => `[${result.isError ? 'failed' : 'result'}]\n${result.text}`),
+  ].join('\n');
+}
+
+/**
+ * Stores what a summary is about to replace. Of the time before the previous summary it holds only the user's messages,
+ * and names the artifacts that hold the rest.
+ */
+export function storeConversation({ runtime, origin, messages, said }: Situation): StoredConversation {
+  const { home } = runtime;
+  const { host, session } = origin;
+  const earlier = sessionArtifacts(home, session).filter(({ rule }) => rule === CONVERSATION_RULE);
+  const from = earlier.length > 0 ? messages.findLastIndex(({ isSummary }) => isSummary) : 0;
+  const blocks: string[] = [];
+  const firstLines = new Map<number, number>();
+  let lineCount = 0;
+  const add = (block: string): void => {
+    if (block === '') return;
+    blocks.push(`${block}\n`);
+    lineCount += linesOf(`${block}\n`).length;
+  };
+  if (from > 0) add(`[The agent's earlier work is in ${earlier.map(({ id }) => id).join(', ')}]`);
+  let next = 0;
+  for (const [row, message] of messages.entries()) {
+    if (row >= from) add(rowText(message));
+    for (let one = said[next]; one?.row === row; one = said[++next]) {
+      firstLines.set(one.number, lineCount + 2);
+      add(`[user ${one.number}${one.note ? `, ${one.note}` : ''}]\n${one.text}`);
+    }
+  }
+  const { text, count } = maskSecrets(blocks.join(''), runtime);
+  const id = newArtifactId(home);
+  const source = { id, at: runtime.now(), host, session, project: runtime.project.key, tool: 'conversation' };
+  const subject = `The conversation before summary ${earlier.length + 1}`;
+  saveArtifact(home, { ...source, subject, rule: CONVERSATION_RULE, summary: [], masked: count || undefined }, text);
+  return { id, firstLines };
+}
