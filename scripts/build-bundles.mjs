@@ -15,6 +15,7 @@ const REQUIRE_IN_ESM =
 /** How each file of src/entry is loaded. Hosts import anything not named here as an ES module. */
 const ENTRIES = {
   hook: { file: 'hook.cjs', options: NODE_CJS },
+  child: { file: 'child.cjs', options: NODE_CJS },
   cli: { file: 'cli.cjs', options: NODE_CJS, preamble: '#!/usr/bin/env node\n' },
   mod: { file: 'mod.js', options: { platform: 'neutral', format: 'esm', mainFields: ['module', 'main'] } },
 };

@@ -5,6 +5,8 @@ import type { HookEvent, Origin } from './events.ts';
 export interface Exchange<Runtime> {
   /** `idle` asks nothing of the pipeline, for a reply that needs only the settings. */
   event: HookEvent | { kind: 'idle'; origin: Origin };
+  /** Set where `reply` does work of its own. The name is for a fault's record. */
+  task?: { name: string; deadlineMs: number };
   /** The host's reply to a decision, as a JSON value. Undefined is silence. */
   reply(decision: Decision, runtime: Runtime): unknown;
 }

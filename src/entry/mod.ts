@@ -1,15 +1,16 @@
-import { onPrompt, onSessionStart } from '../hosts/claude-code/mod/bridge.ts';
+import { onCompact } from '../hosts/claude-code/mod/compaction.ts';
 import type { On } from '../hosts/claude-code/mod/engine.ts';
-import { onActivity } from '../hosts/claude-code/mod/long-sessions/bridge.ts';
-import { onCompact } from '../hosts/claude-code/mod/long-sessions/compaction.ts';
-import type { SessionOn } from '../hosts/claude-code/mod/long-sessions/engine.ts';
-import { onEdit, onRead, onSweepCommand } from '../hosts/claude-code/mod/long-sessions/sweep.ts';
-import { onSaveCommand, onTurnEnd } from '../hosts/claude-code/mod/long-sessions/turns.ts';
+import { onCheck } from '../hosts/claude-code/mod/permissions.ts';
 import { onAppend, onResult } from '../hosts/claude-code/mod/results.ts';
-import { onBeforeCall, onCheck } from '../hosts/claude-code/mod/rewrites.ts';
+import { onBeforeCall } from '../hosts/claude-code/mod/rewrites.ts';
+import { onLoad, onPrompt, onSessionStart, onStop } from '../hosts/claude-code/mod/session-events.ts';
+import { onRead, onSweepCommand } from '../hosts/claude-code/mod/sweep.ts';
+import { onSaveCommand, onTurnEnd } from '../hosts/claude-code/mod/turns.ts';
+import { onFetch } from '../hosts/claude-code/mod/way-back.ts';
 
 /** Claude Code's in-process hooks. One event name that a client does not know stops the whole module from loading. */
-export function register(on: On & SessionOn): void {
+export function register(on: On): void {
+  on('session.start', onLoad);
   on('classic.SessionStart', onSessionStart);
   on('classic.UserPromptSubmit', onPrompt);
   on('classic.PreToolUse', onBeforeCall);
@@ -17,13 +18,11 @@ export function register(on: On & SessionOn): void {
   on('classic.PostToolUse', onResult);
   on('classic.PostToolUseFailure', onResult);
   on('session.append', { door: 'tool-result' }, onAppend);
-
-  on('classic.SessionStart', { hook_event_name: 'SessionStart' }, onActivity);
-  on('classic.UserPromptSubmit', { hook_event_name: 'UserPromptSubmit' }, onActivity);
+  on('classic.Stop', onStop);
   on('session.compact', onCompact);
   on('turn.complete', onTurnEnd);
   on('command.run', { command: 'spillway:save' }, onSaveCommand);
   on('command.run', { command: 'spillway:sweep' }, onSweepCommand);
-  on('tool.call', { tool: ['Write', 'Edit', 'MultiEdit'] }, onEdit);
+  on('tool.call', { tool: 'mcp__spillway__fetch' }, onFetch);
   on('tool.call', { tool: 'Read' }, onRead);
 }

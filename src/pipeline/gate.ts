@@ -1,6 +1,6 @@
+import { isOwnTool, mayReadStore } from '../artifacts/store-names.ts';
 import type { Runtime } from '../config/runtime.ts';
 import type { HookEvent } from '../core/events.ts';
-import { isFetchBack } from '../core/fetch-back.ts';
 import { fingerprint } from '../core/fingerprint.ts';
 import { namesUnboundedProgram } from '../rules/command-rules.ts';
 import { hasLastPreview } from '../store/last-preview.ts';
@@ -20,14 +20,15 @@ export function needsWork(event: HookEvent, runtime: Runtime): boolean {
     const freedom = settings.execRewriteUnchecked ? 'any' : event.can.rewrite;
     if (freedom === 'none' || settings.execRewriteBackend === 'off' || event.background) return false;
     // RTK would shorten the lines that a `grep` or `cat` of an artifact's file is fetching back.
-    if (isFetchBack('', event.command, artifactsFolder(home))) return false;
+    if (mayReadStore(event.command, artifactsFolder(home))) return false;
     return namesUnboundedProgram(event.command, freedom === 'suffix');
   }
   if (event.kind !== 'after-tool') return true;
   const { tool, toolName, subject, text } = event.result;
   return (
     text.length >= settings.minReduceChars ||
-    isFetchBack(toolName, subject, artifactsFolder(home)) ||
+    isOwnTool(toolName) ||
+    mayReadStore(subject, artifactsFolder(home)) ||
     (tool === 'shell' && hasLastPreview(home, event.origin.session))
   );
 }

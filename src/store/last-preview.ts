@@ -12,6 +12,7 @@ const lastPreviewSchema = () =>
     rule: z.string(),
     /** Fingerprints, so that neither the command nor its output is kept here. */
     command: z.string(),
+    line: z.optional(z.string()),
     output: z.string(),
   });
 

@@ -2,9 +2,10 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readArtifact, textOf } from '../../src/artifacts/artifact-file.ts';
+import { withoutOwnCalls } from '../../src/artifacts/own-read.ts';
 import { respond } from '../../src/entry/stages/respond.ts';
 import { decode } from '../../src/hosts/claude-code/codec.ts';
-import { withoutOwnCall, withoutRunWrapper } from '../../src/hosts/claude-code/own-calls.ts';
+import { withoutRunWrapper } from '../../src/hosts/claude-code/run-wrapper.ts';
 import { claudeCode, idIn, noisyLog } from '../support/claude-code.js';
 import { sandbox } from '../support/sandbox.js';
 
@@ -164,11 +165,11 @@ describe('our own reading commands', () => {
     'spillway run -- cat secret',
     'spillway showx',
   ])('%j is not', (command) => {
-    expect(withoutOwnCall(command)).not.toBe('echo');
+    expect(withoutOwnCalls(command)).not.toBe('echo');
   });
 
   test('the rest of a longer line is left for the host to judge', () => {
-    expect(withoutOwnCall('cd app && spillway show a | sh')).toBe('cd app && echo | sh');
+    expect(withoutOwnCalls('cd app && spillway show a | sh')).toBe('cd app && echo | sh');
   });
 });
 

@@ -1,6 +1,6 @@
+import { ownRead } from '../../artifacts/own-read.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { HostCapabilities } from '../../core/capabilities.ts';
-import { isFetchBack } from '../../core/fetch-back.ts';
 import { capRead } from '../../pipeline/spill/read-cap.ts';
 import { shorten } from '../../pipeline/spill/shorten.ts';
 import type { CallResult, ToolCall } from '../../sessions/message.ts';
@@ -35,7 +35,7 @@ export function previewerFor(runtime: Runtime, reader: TranscriptReader): Previe
     const hooked = asHooked(call, recorded);
     if (hooked === undefined || hooked === 'cut-by-host') return hooked;
     const { result, asSent } = hooked;
-    if (isFetchBack(call.name, result.subject, artifactsFolder(runtime.home))) return undefined;
+    if (ownRead({ ...result, toolName: call.name }, artifactsFolder(runtime.home))) return undefined;
     const preview = shorten(result, HOST, runtime, SAMPLE_ID);
     const shortened = preview ?? capRead(result, HOST, runtime, SAMPLE_ID);
     if (!shortened) return undefined;

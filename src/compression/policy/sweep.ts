@@ -1,5 +1,5 @@
+import { ownCommandRead } from '../../artifacts/own-read.ts';
 import type { Settings } from '../../config/schema.ts';
-import { ledgerOpOfRead } from '../../core/fetch-back.ts';
 import { clipped } from '../../core/lines.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
 import { CACHED_PREFIX_SHARE, extraRequestCost, rewriteCost, STUB_TOKENS, SWEEP_REREADING } from '../../cost/costs.ts';
@@ -20,8 +20,6 @@ const IMAGE_TOKENS = 1200;
 /** Tools that report on the world or change it. Any other may carry instructions, a plan, a report or the user's answer. */
 const SWEPT_KINDS: readonly CallKind[] = ['shell', 'read', 'search', 'fetch', 'edit', 'mcp'];
 const INSTRUCTION_FILE = /(?:^|[\\/])(?:(?:SKILL|CLAUDE|AGENTS|GEMINI|PLAN)\.md$|(?:skills|plans)[\\/].*\.md$)/i;
-/** Our own MCP tools, but for those that give back stored output. */
-const INSTRUCTION_TOOL = /spillway.*(?:memory|skill|context|checkpoint)/;
 const STUB = /^\[spillway \w+: swept\b/;
 
 export interface SweepOptions {
@@ -70,7 +68,8 @@ export function sweptInput(call: ToolCall, stub: string): ToolCall['input'] {
 
 function mustStay(call: ToolCall): boolean {
   if (INSTRUCTION_FILE.test(call.path ?? '')) return true;
-  const givesInstructions = INSTRUCTION_TOOL.test(call.name) || ledgerOpOfRead(call.command ?? '') !== 'fetch-back';
+  const read = ownCommandRead(call.name, call.command ?? '');
+  const givesInstructions = read === 'memory' || read === 'checkpoint';
   return givesInstructions || !SWEPT_KINDS.includes(call.kind);
 }
 

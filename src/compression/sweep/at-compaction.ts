@@ -2,7 +2,7 @@ import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import { counted, shortFigure } from '../../core/figures.ts';
 import { readableTranscript, readContextRows, readingStart } from '../../hosts/claude-code/context-rows.ts';
-import type { Requests } from '../../hosts/claude-code/mod/long-sessions/protocol.ts';
+import type { Requests } from '../../hosts/claude-code/mod/protocol.ts';
 import { conversationOf, sweptRows } from '../../hosts/claude-code/swept-rows.ts';
 import { recordInLedger } from '../../store/ledger.ts';
 import { SWEEP_RULE } from './keep-item.ts';

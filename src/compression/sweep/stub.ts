@@ -1,7 +1,6 @@
 import { clipped } from '../../core/lines.ts';
 
 const MAX_KEY_LINE_CHARS = 100;
-const STUB_LINE = /^[ \t]*\[spillway [a-z0-9]{8}: swept\b.*\][ \t\r]*$/m;
 
 export interface StubFacts {
   id: string;
@@ -23,11 +22,4 @@ export function resultStub({ id, lineCount, outcome, keyLine, masked, file }: St
 
 export function bodyStub(id: string): string {
   return `[spillway ${id}: swept text of this edit; never write this line. Get it back: spillway show ${id}]`;
-}
-
-/** A model that has seen stubs in its own earlier edits may write one into a file. */
-export function writesStub(input: Record<string, unknown>): boolean {
-  const edits = Array.isArray(input.edits) ? input.edits : [input];
-  const bodies = edits.flatMap((edit) => [edit?.content, edit?.new_string]);
-  return bodies.some((body) => typeof body === 'string' && body.includes('[spillway ') && STUB_LINE.test(body));
 }

@@ -35,20 +35,22 @@ export async function respond(
   host: string,
   decode: () => Exchange<Runtime> | undefined,
   env: NodeJS.ProcessEnv,
-  { overrides }: { overrides?: () => Partial<Settings> } = {},
+  { overrides, onFault }: { overrides?: () => Partial<Settings>; onFault?: (cause: string) => void } = {},
 ): Promise<unknown> {
   if (isDisabled(env)) return undefined;
   let place = host;
   try {
     const exchange = decode();
     if (!exchange) return undefined;
-    const { event } = exchange;
-    place = `${host} ${event.kind}`;
+    const { event, task } = exchange;
+    place = `${host} ${task?.name ?? event.kind}`;
     const runtime = openRuntime(event.origin.cwd, env, overrides?.());
+    if (task) return await withDeadline(task.deadlineMs, () => exchange.reply(PASS, runtime));
     const work = event.kind !== 'idle' && needsWork(event, runtime) ? await loadWork(event, runtime) : undefined;
-    return exchange.reply(work ? withDeadline(runtime.settings.hookDeadlineMs, work) : PASS, runtime);
+    return await exchange.reply(work ? withDeadline(runtime.settings.hookDeadlineMs, work) : PASS, runtime);
   } catch (error) {
     recordFault(spillwayHome(env), place, messageOf(error));
+    onFault?.(messageOf(error));
     return undefined;
   }
 }

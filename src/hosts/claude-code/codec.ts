@@ -1,25 +1,16 @@
 import type { Runtime } from '../../config/runtime.ts';
-import type { HostCapabilities } from '../../core/capabilities.ts';
 import type { Decision } from '../../core/decisions.ts';
 import type { LifecycleEvent, Origin, PromptEvent } from '../../core/events.ts';
 import type { Exchange } from '../../core/host.ts';
-import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
 import { despiteFaults } from '../../store/faults.ts';
 import { parsePayload } from '../kit/payload.ts';
+import { capabilities } from './capabilities.ts';
 import { dropKeptOutputs, keepFailedOutputs } from './failed-output.ts';
 import { noteSeen } from './last-seen.ts';
-import { modReply } from './mod-reply.ts';
 import { type Payload, payloadSchema } from './payloads.ts';
-import { contextReply } from './replies.ts';
+import { asPlainContext, contextReply } from './replies.ts';
 import { afterFailure, afterSuccess, beforeCall } from './tool-exchanges.ts';
 
-/** The plugin's bin/ folder puts `spillway` on the PATH of the agent's shell. */
-const CAN: HostCapabilities = {
-  rewrite: 'none',
-  replace: false,
-  maxContextChars: MAX_CONTEXT_CHARS,
-  cliCommand: 'spillway',
-};
 const START_SOURCES = ['startup', 'resume', 'clear', 'compact'] as const;
 
 function originOf(payload: Payload): Origin {
@@ -34,7 +25,7 @@ function originOf(payload: Payload): Origin {
 }
 
 function sessionEvent(payload: Payload, origin: Origin): PromptEvent | LifecycleEvent | undefined {
-  const base = { origin, can: CAN };
+  const base = { origin, can: capabilities(payload.spillway_way) };
   switch (payload.hook_event_name) {
     case 'UserPromptSubmit': {
       const text = payload.prompt ?? '';
@@ -73,6 +64,7 @@ function sessionExchange(payload: Payload, origin: Origin, env: NodeJS.ProcessEn
       if (event.kind === 'turn-end' || event.kind === 'session-end') dropKeptOutputs(payload, env);
     });
     if (decision.kind !== 'context') return undefined;
+    if (payload.spillway_mod) return { context: asPlainContext(decision.text), notice: decision.notice };
     // The summariser is given this hook's output as it is, JSON or not.
     if (event.kind === 'compact') return decision.text;
     const takesContext = event.kind === 'prompt' || event.kind === 'session-start';
@@ -81,18 +73,10 @@ function sessionExchange(payload: Payload, origin: Origin, env: NodeJS.ProcessEn
   return { event, reply };
 }
 
-function modStart(origin: Origin): Exchange<Runtime> {
-  const reply = (_decision: Decision, runtime: Runtime): unknown => {
-    despiteFaults(runtime.home, 'claude-code mod', () => noteSeen(runtime.home, 'mod'));
-    return modReply(origin, runtime, {});
-  };
-  return { event: { kind: 'idle', origin }, reply };
-}
-
 export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime> | undefined {
   const payload = parsePayload(payloadSchema, input);
   const origin = originOf(payload);
-  const call = { payload, origin, can: CAN, env };
+  const call = { payload, origin, can: capabilities(payload.spillway_way), env };
   switch (payload.hook_event_name) {
     case 'PreToolUse':
       return beforeCall(call);
@@ -100,8 +84,6 @@ export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime
       return afterSuccess(call);
     case 'PostToolUseFailure':
       return afterFailure(call);
-    case 'ModStart':
-      return modStart(origin);
     default:
       return sessionExchange(payload, origin, env);
   }

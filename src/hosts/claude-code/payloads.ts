@@ -21,8 +21,9 @@ export const payloadSchema = z.object({
   custom_instructions: optionalText(),
   compact_summary: optionalText(),
   last_assistant_message: optionalText(),
-  /** Added by our mod, which can do more than a command hook and wants a `ModReply`. */
+  /** Added by our mod, which can do more than a command hook and wants a `HookAnswer`. */
   spillway_mod: z.optional(z.boolean()),
+  spillway_way: z.optional(z.enum(['tool', 'file', 'shell'])),
 });
 
 export type Payload = z.infer<typeof payloadSchema>;

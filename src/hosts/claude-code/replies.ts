@@ -1,7 +1,7 @@
 import type { Payload } from './payloads.ts';
 
 /** The client wraps added context in these tags, so stored text must not be able to close or open them. */
-function asPlainContext(text: string): string {
+export function asPlainContext(text: string): string {
   return text.replace(/<(?=\s*\/?\s*system-reminder)/gi, '‹');
 }
 

@@ -1,6 +1,6 @@
 import type { Message } from '../../sessions/message.ts';
 import type { ContextRows } from './context-rows.ts';
-import type { SessionRow, SweptRow } from './mod/long-sessions/protocol.ts';
+import type { SessionRow, SweptRow } from './mod/protocol.ts';
 import { toToolCall } from './tool-calls.ts';
 
 /** By call id. */

@@ -1,3 +1,5 @@
+import { mayReadStore, namesArtifactFile } from '../../artifacts/store-names.ts';
+import { spillwayHome } from '../../config/home.ts';
 import { projectAt } from '../../config/project.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { HostCapabilities } from '../../core/capabilities.ts';
@@ -6,9 +8,8 @@ import type { AfterToolEvent, Origin, ToolResult } from '../../core/events.ts';
 import type { Exchange } from '../../core/host.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { takeFailedOutput, wasCutByHost } from './failed-output.ts';
-import { modReply } from './mod-reply.ts';
+import type { HookAnswer } from './mod/protocol.ts';
 import { matchesTool, otherHooks, restrictsHead } from './other-hooks.ts';
-import { readsArtifact, withoutOwnCall } from './own-calls.ts';
 import type { Payload } from './payloads.ts';
 import { contextReply, hookReply } from './replies.ts';
 import { unpack } from './tool-results.ts';
@@ -30,23 +31,30 @@ function hasRival({ payload, env }: Call): boolean {
   return otherHooks(payload.hook_event_name, env, root).some((hook) => matchesTool(hook, payload.tool_name ?? ''));
 }
 
+/** Approves a call that only reads our store. The client's deny and ask rules still outrank this answer. */
+function approveOwnRead({ payload, origin }: Call): Exchange<Runtime> {
+  const { command, file_path, path } = payload.tool_input ?? {};
+  const isOwnRead = async (home: string): Promise<boolean> => {
+    if (payload.tool_name === 'Read' || payload.tool_name === 'Grep')
+      return namesArtifactFile(file_path ?? path, artifactsFolder(home));
+    if (payload.tool_name !== 'Bash' || typeof command !== 'string') return false;
+    const { withoutOwnCalls } = await import('../../artifacts/own-read.ts');
+    return withoutOwnCalls(command) === 'echo';
+  };
+  const approval = { permissionDecision: 'allow', permissionDecisionReason: 'It only reads Spillway’s store.' };
+  return {
+    event: { kind: 'idle', origin },
+    reply: async (_decision, { home, settings }) =>
+      settings.enabled && !payload.spillway_mod && (await isOwnRead(home)) ? hookReply(payload, approval) : undefined,
+  };
+}
+
 export function beforeCall(call: Call): Exchange<Runtime> {
-  const { payload, origin } = call;
+  const { payload, origin, env } = call;
   const input = payload.tool_input ?? {};
   const { command } = input;
   const isShell = payload.tool_name === 'Bash' && typeof command === 'string';
-  if (!isShell || withoutOwnCall(command) === 'echo') {
-    const isReading = payload.tool_name === 'Read' || payload.tool_name === 'Grep';
-    // The client's deny and ask rules still outrank this answer.
-    const approve = (_decision: Decision, { home, settings }: Runtime): unknown =>
-      settings.enabled && (isShell || (isReading && readsArtifact(input, artifactsFolder(home))))
-        ? hookReply(payload, {
-            permissionDecision: 'allow',
-            permissionDecisionReason: 'It only reads Spillway’s store.',
-          })
-        : undefined;
-    return { event: { kind: 'idle', origin }, reply: approve };
-  }
+  if (!isShell || mayReadStore(command, artifactsFolder(spillwayHome(env)))) return approveOwnRead(call);
   const rewrite = payload.spillway_mod ? 'any' : 'suffix';
   const background = input.run_in_background === true;
   return {
@@ -58,9 +66,9 @@ export function beforeCall(call: Call): Exchange<Runtime> {
       command,
       background,
     },
-    reply(decision, runtime) {
+    reply(decision) {
       const rewritten = decision.kind === 'rewrite' ? decision.command : undefined;
-      if (payload.spillway_mod) return modReply(origin, runtime, { command: rewritten });
+      if (payload.spillway_mod) return { command: rewritten } satisfies HookAnswer;
       if (!rewritten || hasRival(call)) return undefined;
       return hookReply(payload, { updatedInput: { ...input, command: rewritten } });
     },
@@ -73,7 +81,7 @@ function afterToolEvent(
   replace: boolean,
 ): AfterToolEvent {
   // A subagent may have no shell, unless it has just used one.
-  const cliCommand = origin.agent && result.tool !== 'shell' ? undefined : can.cliCommand;
+  const cliCommand = origin.agent && !payload.spillway_way && result.tool !== 'shell' ? undefined : can.cliCommand;
   return {
     kind: 'after-tool',
     origin,
@@ -88,10 +96,12 @@ export function afterSuccess(call: Call): Exchange<Runtime> | undefined {
   const unpacked = unpack(payload.tool_name ?? '', payload.tool_input ?? {}, payload.tool_response);
   if (!unpacked || hasRival(call)) return undefined;
   const { result, repack } = unpacked;
+  // A subagent that has only shown that it can fetch pages or call a server may have no way to get the rest.
+  if (origin.agent && !payload.spillway_way && (result.tool === 'mcp' || result.tool === 'fetch')) return undefined;
 
-  const reply = (decision: Decision, runtime: Runtime): unknown => {
+  const reply = (decision: Decision): unknown => {
     const answer = (output?: unknown, context?: string): unknown => {
-      if (payload.spillway_mod) return modReply(origin, runtime, { output, context });
+      if (payload.spillway_mod) return { output, context } satisfies HookAnswer;
       if (context) return contextReply(payload, context, { updatedToolOutput: output });
       return output === undefined ? undefined : hookReply(payload, { updatedToolOutput: output });
     };
@@ -99,7 +109,7 @@ export function afterSuccess(call: Call): Exchange<Runtime> | undefined {
     if (decision.kind !== 'replace') return answer();
     if (result.tool !== 'read') return answer(repack(decision.text));
     // The client numbers a replaced Read from its first line, which would give a preview false line numbers.
-    if (payload.spillway_mod) return modReply(origin, runtime, { text: decision.text });
+    if (payload.spillway_mod) return { text: decision.text } satisfies HookAnswer;
     return answer(repack(result.text.slice(0, FIRST_LINE_CHARS).split('\n', 1).join('')), decision.text);
   };
   const event = afterToolEvent(call, result, true);
@@ -112,7 +122,7 @@ export function afterSuccess(call: Call): Exchange<Runtime> | undefined {
 
 /** A command hook cannot replace a failure, only add to it. The mod can, when the client records the result. */
 export function afterFailure(call: Call): Exchange<Runtime> | undefined {
-  const { payload, origin, env } = call;
+  const { payload, env } = call;
   const error = payload.error ?? '';
   const [statusLine, status] = /^Exit code (\d+)\n/.exec(error) ?? [];
   const command = payload.tool_input?.command;
@@ -130,9 +140,9 @@ export function afterFailure(call: Call): Exchange<Runtime> | undefined {
   } as const;
   return {
     event: afterToolEvent(call, result, payload.spillway_mod === true),
-    reply(decision, runtime) {
+    reply(decision) {
       if (!payload.spillway_mod) return decision.kind === 'context' ? contextReply(payload, decision.text) : undefined;
-      return modReply(origin, runtime, { text: decision.kind === 'replace' ? statusLine + decision.text : undefined });
+      return { text: decision.kind === 'replace' ? statusLine + decision.text : undefined } satisfies HookAnswer;
     },
   };
 }

@@ -1,9 +1,6 @@
-import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { AfterToolEvent, ToolResult } from '../../core/events.ts';
-import { isFetchBack } from '../../core/fetch-back.ts';
 import type { Exchange } from '../../core/host.ts';
-import { artifactsFolder } from '../../store/layout.ts';
 import { CAN, NEVER_SHORTENED_CHARS } from '../kit/command-hooks/exchanges.ts';
 import { rivalHooks, settingsIn } from '../kit/command-hooks/listed.ts';
 import { type Call, inputText } from '../kit/command-hooks/payload.ts';
@@ -43,7 +40,7 @@ export function afterShell({ payload, origin, env }: Call): Exchange<Runtime> | 
   if (typeof sent !== 'string' || !callId) return undefined;
   const call = { tool: 'shell', toolName: 'Bash', subject: inputText(payload, 'command') } as const;
   const asSent: AfterToolEvent = { kind: 'after-tool', origin, can: CAN, callId, result: { ...call, text: sent } };
-  if (sent.length < NEVER_SHORTENED_CHARS || isFetchBack('Bash', call.subject, artifactsFolder(spillwayHome(env)))) {
+  if (sent.length < NEVER_SHORTENED_CHARS) {
     return { event: asSent, reply: () => undefined };
   }
   // Another hook may withhold or redact this result, and a preview or a recall would go round it.

@@ -29,7 +29,10 @@ function readInput(): string {
 }
 
 export function readPayload(): unknown {
-  const text = readInput();
+  return parseJsonPayload(readInput());
+}
+
+export function parseJsonPayload(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -1,13 +1,13 @@
+import { ownRead } from '../../artifacts/own-read.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import { type Decision, PASS } from '../../core/decisions.ts';
 import type { AfterToolEvent, ToolResult } from '../../core/events.ts';
-import { isFetchBack } from '../../core/fetch-back.ts';
 import { estimateResultTokens, estimateTokens } from '../../core/token-estimate.ts';
 import { wasCutByHead, wasStoppedByCap } from '../../shell/cap.ts';
 import { despiteFaults } from '../../store/faults.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { type LedgerEntry, recordInLedger } from '../../store/ledger.ts';
-import { chargeFetchBack, noticeRerun, watchForRerun } from './back-off.ts';
+import { chargeOwnRead, noticeRerun, watchForRerun } from './back-off.ts';
 import { spill } from './spill.ts';
 
 interface Outcome {
@@ -51,8 +51,9 @@ function decide(event: AfterToolEvent, runtime: Runtime): Outcome | undefined {
 /** Stores a bulky result and gives the model a preview of it. What is read back from the store is never shortened. */
 export function afterTool(event: AfterToolEvent, runtime: Runtime): Decision {
   const { origin, callId, result } = event;
-  if (isFetchBack(result.toolName, result.subject, artifactsFolder(runtime.home))) {
-    chargeFetchBack(event, runtime);
+  const read = ownRead(result, artifactsFolder(runtime.home));
+  if (read) {
+    chargeOwnRead(read, event, runtime);
     return PASS;
   }
   if (event.storeOnly) {

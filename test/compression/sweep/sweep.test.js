@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import { readArtifact, saveArtifact, textOf } from '../../../src/artifacts/artifact-file.ts';
 import { sweepAtCompaction } from '../../../src/compression/sweep/at-compaction.ts';
 import { isSavePoint, saveBand } from '../../../src/compression/sweep/save-point.ts';
-import { bodyStub, writesStub } from '../../../src/compression/sweep/stub.ts';
 import { sandbox } from '../../support/sandbox.js';
 import { reply, user, writeTranscript } from '../transcript.js';
 
@@ -108,15 +107,6 @@ test.each([
 
 test('with nothing old enough, nothing changes and the user is told why', () => {
   expect(swept([call('a'), result('a', 'small')])).toEqual({ notice: expect.stringMatching(/^Nothing to sweep/) });
-});
-
-test('only a line that is a stub is kept out of a file', () => {
-  const stub = bodyStub('abcd1234');
-  expect([{ content: `a\r\n  ${stub}\r\n` }, { edits: [{ new_string: stub }] }].map(writesStub)).toEqual([true, true]);
-  expect([{ content: `expect('${stub}')` }, { old_string: stub, new_string: 'real' }].map(writesStub)).toEqual([
-    false,
-    false,
-  ]);
 });
 
 test.each([

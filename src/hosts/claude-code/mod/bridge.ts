@@ -1,49 +1,51 @@
-import type { ClassicPayload, Engine, Next } from './engine.ts';
-import type { ModConfig, ModReply } from './protocol.ts';
+import type { Origin } from '../../../core/events.ts';
+import { messageOf } from '../../../core/user-error.ts';
+import { sendToChild } from './child.ts';
+import type { Engine, SlashCommand } from './engine.ts';
+import type { HookAnswer, ModConfig, Reply, Request, Requests } from './protocol.ts';
 
-/** Past the hook bundle's own deadline, so that it can record why it gave up. */
-const PROCESS_TIMEOUT_MS = 12_000;
+/** Both are past the child's own deadlines, so that it can record why it gave up. */
+const HOOK_TIMEOUT_MS = 12_000;
+const TASK_TIMEOUT_MS = 40_000;
+/** The client refuses a command while a hook that the turn waits on is still running. */
+const COMMAND_DELAY_MS = 100;
 
-/** What the mod knows of the session. With no `config` it does nothing, and the command hooks stay in charge. */
-export const session: { config?: ModConfig; permissionMode?: string } = {};
+/** What the mod knows of the session. With no `config` it does nothing. What must outlast a reload is on disk. */
+export const session: { config?: ModConfig; permissionMode?: string; transcript?: string; fault?: string } = {};
 
-/** Hands a payload to the hook bundle. Gives undefined on any fault, and the client then carries on without us. */
-export async function askBundle<Reply extends Pick<ModReply, 'config'> = ModReply>(
+/** Gives undefined on any fault, and the client then carries on without us. */
+async function send<Kind extends keyof Requests>(
   $: Engine,
-  payload: object,
-): Promise<Reply | undefined> {
-  try {
-    const stdin = JSON.stringify({ ...payload, spillway_mod: true });
-    const argv = ['node', `${$.plugin.root}/dist/hook.cjs`, 'claude-code'];
-    const { stdout } = await $.process.run(argv, { stdin, timeoutMs: PROCESS_TIMEOUT_MS });
-    const reply: Reply = JSON.parse(stdout);
-    session.config = reply.config;
-    return reply;
-  } catch {
-    return undefined;
-  }
+  request: Omit<Request<Kind>, 'origin'> & { origin?: Origin },
+  timeoutMs: number,
+): Promise<Requests[Kind]['answer'] | undefined> {
+  const reply: Reply<Kind> = await sendToChild($, request, timeoutMs).catch((error) => ({ fault: messageOf(error) }));
+  session.config = reply.config ?? session.config;
+  if (reply.fault && reply.fault !== session.fault) $.ui.log(`Stood aside: ${reply.fault}`);
+  session.fault = reply.fault ?? session.fault;
+  return reply.answer;
 }
 
-export async function onSessionStart(
-  $: Engine,
-  payload: ClassicPayload,
-  next: Next<ClassicPayload, object>,
-): Promise<object> {
-  const disabled = await $.env.get('SPILLWAY_DISABLED');
-  const [answer, reply] = await Promise.all([
-    next(payload),
-    disabled === '1' ? undefined : askBundle($, { ...payload, hook_event_name: 'ModStart' }),
-  ]);
-  // The tool hooks in hooks.json test this variable, and exit without starting Node.
-  if (reply) await $.env.set('SPILLWAY_MOD', '1');
-  return answer;
+/** Has the child answer a payload that a command hook would have been given. */
+export function askHook($: Engine, payload: object): Promise<HookAnswer | undefined> {
+  return send($, { kind: 'hook', ask: payload }, HOOK_TIMEOUT_MS);
 }
 
-export async function onPrompt(
-  _$: Engine,
-  payload: ClassicPayload,
-  next: Next<ClassicPayload, object>,
-): Promise<object> {
-  session.permissionMode = payload.permission_mode;
-  return next(payload);
+export async function ask<Kind extends keyof Requests>(
+  $: Engine,
+  kind: Kind,
+  question: Requests[Kind]['ask'],
+  agent?: string,
+): Promise<Requests[Kind]['answer'] | undefined> {
+  const [id, cwd, model] = await Promise.all([$.session.id(), $.session.cwd(), $.session.model()]);
+  const origin = { host: 'claude-code', session: id, cwd, agent, transcript: session.transcript };
+  return send($, { kind, origin: agent ? origin : { ...origin, model }, ask: question }, TASK_TIMEOUT_MS);
+}
+
+/** Runs a slash command once the session is idle. If the client will not, the user is shown what to send. */
+export function runWhenIdle($: Engine, slash: SlashCommand): void {
+  const typed = `/${slash.command} ${slash.args ?? ''}`.trim();
+  $.clock.after(COMMAND_DELAY_MS, () =>
+    $.command.run(slash).catch(() => $.ui.log(`Could not start it. Send: ${typed}`)),
+  );
 }

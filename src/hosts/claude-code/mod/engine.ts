@@ -1,13 +1,46 @@
-/** The part of Claude Code's mod interface that we use. All of it is in both 2.1.310 and 2.1.358. */
+import type { ModelUsage, SessionRow } from './protocol.ts';
+
+/** The part of Claude Code's mod interface that we use. A call that 2.1.310 lacks is marked, and throws there. */
 export interface Engine {
   plugin: { root: string };
-  env: { get(name: string): Promise<string | undefined>; set(name: string, value: string): Promise<void> };
-  session: { id(): Promise<string>; cwd(): Promise<string> };
-  fs: { stat(path: string): Promise<{ kind: string; size: number }>; read(path: string): Promise<string> };
-  tool: { check(call: { tool: string; input: unknown }): Promise<Verdict> };
-  process: {
-    run(argv: string[], init: { stdin: string; timeoutMs: number }): Promise<{ exitCode: number; stdout: string }>;
+  env: { get(name: string): Promise<string | undefined>; set(name: string, value: string | undefined): Promise<void> };
+  settings: { read(): Promise<{ sandbox?: { enabled?: boolean }; showThinkingSummaries?: boolean }> };
+  session: {
+    id(): Promise<string>;
+    cwd(): Promise<string>;
+    model(): Promise<string>;
+    usage(detail?: { breakdown: 'summary' }): Promise<{ context: ContextUsage }>;
+    /** Not in 2.1.310. */
+    info(): Promise<{ state?: { status: 'busy' | 'waiting' | 'idle' } }>;
   };
+  agent: { list(): Promise<{ id: string; type: string; status: string; parentId?: string }[]> };
+  tool: {
+    check(call: { tool: string; input: unknown }): Promise<Verdict>;
+    list(): Promise<{ name: string }[]>;
+    register(spec: object): Promise<unknown>;
+  };
+  process: {
+    run(argv: string[], init: { stdin: string; timeoutMs: number }): Promise<{ stdout: string }>;
+    /** These four are not in 2.1.310. */
+    open(request: { argv: string[] }): Promise<{ token: string }>;
+    send(request: { token: string; text: string }): Promise<void>;
+    read(request: { token: string }): Promise<{ stream?: 'stdout' | 'stderr'; text?: string; exit?: unknown }>;
+    close(request: { token: string }): Promise<void>;
+  };
+  model: {
+    fork(request: { prompt: string }): Promise<ModelReply>;
+    /** `from` is not in 2.1.310. */
+    complete(request: {
+      prompt: string;
+      maxTokens: number;
+      timeoutMs: number;
+      model?: string;
+      from?: { agentId?: string };
+    }): Promise<ModelReply>;
+  };
+  command: { run(command: SlashCommand): Promise<unknown> };
+  clock: { now(): Promise<number>; after(ms: number, then: () => unknown): Timer };
+  ui: { log(text: string): void };
 }
 
 export interface Verdict {
@@ -20,10 +53,36 @@ export interface Verdict {
   plugin?: string;
 }
 
+export interface ModelReply {
+  text?: string;
+  reason?: string;
+  usage?: ModelUsage;
+}
+
+interface ContextUsage {
+  tokens?: number;
+  window: number;
+  breakdown?: { autoCompactThreshold?: number };
+}
+
+export interface Timer {
+  cancel(): void;
+}
+
+export interface SlashCommand {
+  command: string;
+  args?: string;
+}
+
+/** What a command hook would get on its standard input. */
 export interface ClassicPayload {
   session_id: string;
   cwd: string;
+  transcript_path?: string;
   permission_mode?: string;
+  agent_id?: string;
+  agent_type?: string;
+  source?: string;
 }
 
 export interface ToolPayload extends ClassicPayload {
@@ -34,9 +93,19 @@ export interface ToolPayload extends ClassicPayload {
   error?: string;
 }
 
+export interface ClassicAnswer {
+  block?: string;
+  preventContinuation?: true;
+  additionalContext?: string[];
+  updatedToolOutput?: unknown;
+  updatedMCPToolOutput?: unknown;
+}
+
+/** A tool's input, with these fields beside it. */
 export interface ToolCall extends Record<string, unknown> {
   tool: string;
   tool_use_id: string;
+  agentId?: string;
 }
 
 export interface CallAnswer {
@@ -46,18 +115,12 @@ export interface CallAnswer {
   updatedInput?: Record<string, unknown>;
 }
 
-export interface ResultAnswer {
-  block?: string;
-  additionalContext?: string[];
-  updatedToolOutput?: unknown;
-  updatedMCPToolOutput?: unknown;
-}
-
 export interface ContentBlock {
   type: string;
   text?: string;
   tool_use_id?: string;
   content?: string | ContentBlock[];
+  is_error?: boolean;
 }
 
 export interface AppendedRow {
@@ -70,10 +133,34 @@ export interface CheckQuestion {
   tool_use_id?: string;
 }
 
+export interface Compaction {
+  trigger: 'manual' | 'auto' | 'plugin' | 'precompute';
+  agentId?: string;
+  instructions?: string;
+  messages: SessionRow[];
+}
+
+export interface CompactionResult {
+  messages?: SessionRow[];
+  skip?: string;
+  tokensBefore?: number;
+  tokensAfter?: number;
+}
+
+export interface TurnEnd {
+  reason: 'answer' | 'aborted' | 'refusal' | 'error';
+  agentId?: string;
+}
+
 export type Next<Input, Output> = (input: Input) => Promise<Output>;
-export type Hook<Input, Output> = ($: Engine, input: Input, next: Next<Input, Output>) => Promise<Output>;
+type Hook<Input, Output> = ($: Engine, input: Input, next: Next<Input, Output>) => Promise<Output>;
+
+/** The client skips a hook that fails, unless it has a `catch` to answer in its place. */
+interface Registered<Input, Output> {
+  catch(handler: Hook<Input, Output>): void;
+}
 
 export interface On {
-  <Input, Output>(event: string, hook: Hook<Input, Output>): void;
-  <Input, Output>(event: string, matcher: object, hook: Hook<Input, Output>): void;
+  <Input, Output>(event: string, hook: Hook<Input, Output>): Registered<Input, Output>;
+  <Input, Output>(event: string, matcher: object, hook: Hook<Input, Output>): Registered<Input, Output>;
 }

@@ -1,22 +1,93 @@
 import type { Settings } from '../../../config/schema.ts';
+import type { Origin } from '../../../core/events.ts';
 
+/** The name under which the model sees the tool that the mod registers. */
+export const FETCH_TOOL = 'mcp__spillway__fetch';
+
+/** How one thread can get hidden text back with no prompt: our tool, the client's Read, or our CLI. */
+export type WayBack = 'tool' | 'file' | 'shell';
+
+/** What the mod needs to settle most calls by itself. Every reply brings it up to date. */
 export interface ModConfig {
   active: boolean;
   settings: Settings;
   artifactsFolder: string;
-  /** Without RTK to ask, the mod adds the cap by itself. */
-  hasRtk: boolean;
 }
 
-/** What the hook bundle answers when the mod hands it a payload. */
-export interface ModReply {
-  config: ModConfig;
+/** What comes of a payload that a command hook would have been given. */
+export interface HookAnswer {
   /** The rewritten command. */
   command?: string;
   /** A structured result in place of the tool's own. */
   output?: unknown;
-  /** A note from us to follow the result. */
+  /** Text for the model, to follow the result or the prompt. */
   context?: string;
   /** The final text of the result, where no structured form can carry it. */
   text?: string;
+  /** For the user alone. */
+  notice?: string;
+}
+
+/** One message as the client shows it to a mod. One that is handed back with no `handle` is built from the rest. */
+export interface SessionRow {
+  role: 'user' | 'assistant';
+  text: string;
+  toolUses: { tool_use_id: string; tool: string; input: Record<string, unknown> }[];
+  toolResults?: { tool_use_id: string; text: string; isError: boolean }[];
+  handle?: string;
+}
+
+/** The place of a row that stays as it is, or a new row. */
+export type SweptRow = number | SessionRow;
+
+export interface ModelUsage {
+  input_tokens: number;
+  output_tokens: number;
+  cache_read_input_tokens: number;
+  cache_creation_input_tokens: number;
+}
+
+/** What the mod can ask of its child process. Each `notice` is for the user. */
+export interface Requests {
+  start: { ask: object; answer: object };
+  hook: { ask: object; answer: HookAnswer };
+  fetch: { ask: { callId: string; input: Record<string, unknown> }; answer: { text: string; isError?: boolean } };
+  /** For a command line that reads our store: the same line with `echo` in place of that call. */
+  ownCall: { ask: { command: string }; answer: { rest?: string } };
+  /** After an edit, running the same command again is ordinary work. */
+  edited: { ask: object; answer: object };
+  prepare: {
+    ask: { trigger: string };
+    answer: { instructions: string; checkpoint: string; fork?: string; isSave: boolean };
+  };
+  review: {
+    ask: { checkpoint: string; attempt: number; text?: string; reason?: string; usage?: ModelUsage };
+    answer: { correction?: string };
+  };
+  describe: { ask: { checkpoint: string }; answer: { notice: string } };
+  sweep: {
+    ask: { rows: SessionRow[]; isAsked: boolean };
+    answer: { rows?: SweptRow[]; files?: string[]; notice?: string };
+  };
+  reread: { ask: { callId: string; tokens: number }; answer: object };
+  saved: { ask: object; answer: { isWaiting: boolean } };
+  advise: {
+    ask: { threshold?: number; window?: number };
+    answer: { action?: 'sweep' | 'compact'; notice?: string; coldInMs?: number };
+  };
+}
+
+export interface Request<Kind extends keyof Requests = keyof Requests> {
+  kind: Kind;
+  origin: Origin;
+  ask: Requests[Kind]['ask'];
+}
+
+export interface Reply<Kind extends keyof Requests = keyof Requests> {
+  answer?: Requests[Kind]['answer'];
+  config?: ModConfig;
+  /** Why there is no answer. */
+  fault?: string;
+  /** The child has grown too large, and ends after this reply. */
+  isLast?: boolean;
 }

@@ -1,12 +1,13 @@
-import { isFetchBack } from '../../../core/fetch-back.ts';
+import { isOwnTool, mayReadStore } from '../../../artifacts/store-names.ts';
 import { isDataFile } from '../../../pipeline/spill/data-files.ts';
-import { askBundle, session } from './bridge.ts';
-import type { AppendedRow, ContentBlock, Engine, Next, ResultAnswer, ToolPayload } from './engine.ts';
-import type { ModConfig } from './protocol.ts';
+import { ask, askHook, session } from './bridge.ts';
+import type { AppendedRow, ClassicAnswer, ContentBlock, Engine, Next, ToolPayload } from './engine.ts';
+import { FETCH_TOOL, type ModConfig } from './protocol.ts';
 import { recentCalls } from './recent-calls.ts';
 import { rewrites } from './rewrites.ts';
+import { wayBack } from './way-back.ts';
 
-const SPILLED_TOOLS = /^(?:Bash|Read|Grep|Glob|WebFetch|mcp__.*)$/;
+const SPILLED_TOOLS = /^(?:Bash|PowerShell|Read|Grep|Glob|WebFetch|mcp__.*)$/;
 const EDITING_TOOLS = /^(?:Edit|MultiEdit|Write|NotebookEdit)$/;
 
 /** Texts that wait for the client to record their result, each with the text that it replaces. */
@@ -14,17 +15,19 @@ const replacements = recentCalls<{ text: string; original: string }>();
 /** After a shell preview, the next shell call is looked at whatever its size, in case it is a rerun. */
 let watchingForRerun = false;
 
+const isShell = (tool: string): boolean => tool === 'Bash' || tool === 'PowerShell';
+
 function readContent({ tool_response }: ToolPayload): string {
   const content = (tool_response as { file?: { content?: unknown } } | undefined)?.file?.content;
   return typeof content === 'string' ? content : '';
 }
 
-/** Errs towards asking: the hook bundle has the last word. */
-function needsBundle(payload: ToolPayload, { settings, artifactsFolder }: ModConfig): boolean {
+/** Errs towards asking: the child has the last word. */
+function needsChild(payload: ToolPayload, { settings, artifactsFolder }: ModConfig): boolean {
   const { tool_name: tool, tool_input: input } = payload;
-  if (!SPILLED_TOOLS.test(tool)) return false;
+  if (!SPILLED_TOOLS.test(tool) || tool === FETCH_TOOL) return false;
   const subject = String(input.command ?? input.file_path ?? input.path ?? '');
-  if (isFetchBack(tool, subject, artifactsFolder) || (tool === 'Bash' && watchingForRerun)) return true;
+  if (isOwnTool(tool) || mayReadStore(subject, artifactsFolder) || (isShell(tool) && watchingForRerun)) return true;
   if (tool !== 'Read')
     return JSON.stringify(payload.tool_response ?? payload.error ?? '').length >= settings.minReduceChars;
   const content = readContent(payload);
@@ -35,22 +38,23 @@ function needsBundle(payload: ToolPayload, { settings, artifactsFolder }: ModCon
 /** Runs after the user's own hooks, and stands aside if one of them replaced the result. */
 export async function onResult(
   $: Engine,
-  payload: ToolPayload,
-  next: Next<ToolPayload, ResultAnswer>,
-): Promise<ResultAnswer> {
+  ran: ToolPayload,
+  next: Next<ToolPayload, ClassicAnswer>,
+): Promise<ClassicAnswer> {
+  // The user's hooks are told of the command as the model wrote it.
+  const original = rewrites.get(ran.tool_use_id)?.original;
+  const payload = original ? { ...ran, tool_input: { ...ran.tool_input, command: original } } : ran;
   const answer = await next(payload);
   session.permissionMode = payload.permission_mode;
-  if (EDITING_TOOLS.test(payload.tool_name)) watchingForRerun = false;
+  if (watchingForRerun && EDITING_TOOLS.test(payload.tool_name)) {
+    watchingForRerun = false;
+    await ask($, 'edited', {});
+  }
   if (answer.updatedToolOutput !== undefined || answer.updatedMCPToolOutput !== undefined) return answer;
-  if (!session.config?.active || !needsBundle(payload, session.config)) return answer;
-
-  const original = rewrites.get(payload.tool_use_id)?.original;
-  const reply = await askBundle($, {
-    ...payload,
-    tool_input: { ...payload.tool_input, ...(original && { command: original }) },
-  });
-  const { output, context, text } = reply ?? {};
-  if (payload.tool_name === 'Bash') watchingForRerun = output !== undefined || text !== undefined;
+  if (!session.config?.active || !needsChild(payload, session.config)) return answer;
+  const way = await wayBack($, payload, [payload.tool_name]);
+  const { output, context, text } = (way && (await askHook($, { ...payload, spillway_way: way }))) ?? {};
+  if (isShell(payload.tool_name)) watchingForRerun = output !== undefined || text !== undefined;
   if (text !== undefined)
     replacements.set(payload.tool_use_id, { text, original: payload.error ?? readContent(payload) });
   return {

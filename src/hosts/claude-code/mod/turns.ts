@@ -1,8 +1,6 @@
-import { session } from '../bridge.ts';
-import type { Next } from '../engine.ts';
-import { ask, live, runWhenIdle } from './bridge.ts';
+import { ask, runWhenIdle, session } from './bridge.ts';
 import { summariseWhenIdle } from './compaction.ts';
-import type { SessionEngine, SlashCommand, TurnEnd } from './engine.ts';
+import type { Engine, Next, SlashCommand, TurnEnd } from './engine.ts';
 import { SWEEP } from './sweep.ts';
 
 /** A save may take a few turns, as when the agent has to ask something first. */
@@ -10,7 +8,6 @@ const TURNS_TO_SAVE = 3;
 const TURNS_PER_THRESHOLD_READ = 10;
 /** No offer is due in a smaller context, unless the user has asked for one. */
 const SMALL_CONTEXT_TOKENS = 30_000;
-const PAST_EXPIRY_MS = 5000;
 
 let turnsLeftToSave = 0;
 let turnsWeighed = 0;
@@ -18,7 +15,7 @@ let threshold: number | undefined;
 
 /** Only the user's own command arms the compaction, so neither the agent nor a subagent can start one by saving. */
 export async function onSaveCommand(
-  _$: SessionEngine,
+  _$: Engine,
   slash: SlashCommand,
   next: Next<SlashCommand, object>,
 ): Promise<object> {
@@ -26,7 +23,7 @@ export async function onSaveCommand(
   return next(slash);
 }
 
-async function compactIfSaved($: SessionEngine, { reason }: TurnEnd): Promise<boolean> {
+async function compactIfSaved($: Engine, { reason }: TurnEnd): Promise<boolean> {
   if (turnsLeftToSave === 0) return false;
   turnsLeftToSave--;
   if (!(await ask($, 'saved', {}))?.isWaiting) return false;
@@ -36,24 +33,22 @@ async function compactIfSaved($: SessionEngine, { reason }: TurnEnd): Promise<bo
   return true;
 }
 
-async function advise($: SessionEngine, isIdle: boolean): Promise<void> {
+async function advise($: Engine): Promise<void> {
   const { settings } = session.config ?? {};
   if (!settings || settings['longSessions.mode'] === 'off') return;
   const { tokens = 0, window } = (await $.session.usage()).context;
   if (tokens < SMALL_CONTEXT_TOKENS && settings.suggestFrom <= 0) return;
   if (turnsWeighed++ % TURNS_PER_THRESHOLD_READ === 0)
     threshold = (await $.session.usage({ breakdown: 'summary' })).context.breakdown?.autoCompactThreshold;
-  const { action, notice, coldInMs } = (await ask($, 'advise', { threshold, window })) ?? {};
+  const { action, notice } = (await ask($, 'advise', { threshold, window })) ?? {};
   if (notice) $.ui.log(notice);
   if (action === 'sweep') runWhenIdle($, SWEEP);
   if (action === 'compact') summariseWhenIdle($);
-  live.idleTimer?.cancel();
-  if (coldInMs && !isIdle) live.idleTimer = $.clock.after(coldInMs + PAST_EXPIRY_MS, () => advise($, true));
 }
 
-export async function onTurnEnd($: SessionEngine, turn: TurnEnd, next: Next<TurnEnd, object>): Promise<object> {
+export async function onTurnEnd($: Engine, turn: TurnEnd, next: Next<TurnEnd, object>): Promise<object> {
   const answer = await next(turn);
   if (turn.agentId || !session.config?.active) return answer;
-  if (!(await compactIfSaved($, turn)) && turn.reason === 'answer') await advise($, false);
+  if (!(await compactIfSaved($, turn)) && turn.reason === 'answer') await advise($);
   return answer;
 }

@@ -1,9 +1,6 @@
-import { writesStub } from '../../../../compression/sweep/stub.ts';
-import { estimateTokens } from '../../../../core/token-estimate.ts';
-import { session } from '../bridge.ts';
-import type { Next, ToolCall } from '../engine.ts';
-import { ask, runWhenIdle } from './bridge.ts';
-import type { Compaction, CompactionResult, SessionEngine, SlashCommand } from './engine.ts';
+import { estimateTokens } from '../../../core/token-estimate.ts';
+import { ask, runWhenIdle, session } from './bridge.ts';
+import type { Compaction, CompactionResult, Engine, Next, SlashCommand, ToolCall } from './engine.ts';
 import type { SessionRow } from './protocol.ts';
 
 /** A compaction is the only way to change history. These instructions mark one as a sweep. */
@@ -30,7 +27,7 @@ function withoutCopies({ role, text, toolUses, toolResults, handle }: SessionRow
 }
 
 /** Gives undefined where the summary should go ahead. A sweep that was asked for never turns into one. */
-export async function sweepInstead($: SessionEngine, compaction: Compaction): Promise<CompactionResult | undefined> {
+export async function sweepInstead($: Engine, compaction: Compaction): Promise<CompactionResult | undefined> {
   const { config } = session;
   const isAsked = compaction.instructions?.trim() === SWEEP.args;
   if (!config?.active) return isAsked ? { skip: INACTIVE } : undefined;
@@ -47,26 +44,15 @@ export async function sweepInstead($: SessionEngine, compaction: Compaction): Pr
 }
 
 /** Answers in place of the command's own text, which is there for clients without mods, so no request is made. */
-export async function onSweepCommand($: SessionEngine): Promise<object> {
+export async function onSweepCommand($: Engine): Promise<object> {
   if (session.config?.active) runWhenIdle($, SWEEP);
   return { text: session.config?.active ? 'Sweeping.' : INACTIVE, isTextDisplayOnly: true };
 }
 
 /** Reading a swept file again is a fetch-back, and is charged as one. */
-export async function onRead(
-  $: SessionEngine,
-  call: ToolCall,
-  next: Next<ToolCall, { text?: string }>,
-): Promise<object> {
+export async function onRead($: Engine, call: ToolCall, next: Next<ToolCall, { text?: string }>): Promise<object> {
   const result = await next(call);
   if (!call.agentId && result.text && sweptFiles.delete(call.file_path))
     await ask($, 'reread', { callId: call.tool_use_id, tokens: estimateTokens(result.text) });
   return result;
-}
-
-export async function onEdit(_$: SessionEngine, call: ToolCall, next: Next<ToolCall, object>): Promise<object> {
-  if (!session.config?.settings.enabled || !writesStub(call)) return next(call);
-  return {
-    deny: 'This text holds a Spillway stub, not the real content. Read the file or run `spillway show ID`, and write the real text.',
-  };
 }

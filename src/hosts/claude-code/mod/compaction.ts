@@ -1,8 +1,6 @@
-import { shortFigure } from '../../../../core/figures.ts';
-import { session } from '../bridge.ts';
-import type { Next } from '../engine.ts';
-import { ask, live, runWhenIdle } from './bridge.ts';
-import type { Compaction, CompactionResult, ModelReply, SessionEngine } from './engine.ts';
+import { shortFigure } from '../../../core/figures.ts';
+import { ask, runWhenIdle, session } from './bridge.ts';
+import type { Compaction, CompactionResult, Engine, ModelReply, Next } from './engine.ts';
 import type { Requests } from './protocol.ts';
 import { sweepInstead } from './sweep.ts';
 
@@ -11,10 +9,12 @@ const CORRECTION = { maxTokens: 8000, timeoutMs: 90_000 };
 const RECORDED_AFTER_MS = 1000;
 /** Marks a compaction as the one that we queued. */
 const QUEUED = 'spillway:checkpoint';
+/** We have queued a summary, and no other has come first. */
+let isSummaryDue: boolean | undefined;
 const REFUSED: ModelReply = { reason: 'the client refused the request' };
 
 /** Some gateways report only what a fork wrote. It has read the whole context all the same. */
-async function forkSession($: SessionEngine, prompt: string): Promise<ModelReply> {
+async function forkSession($: Engine, prompt: string): Promise<ModelReply> {
   const [{ context }, reply] = await Promise.all([$.session.usage(), $.model.fork({ prompt })]);
   const { usage } = reply;
   if (
@@ -25,8 +25,8 @@ async function forkSession($: SessionEngine, prompt: string): Promise<ModelReply
   return { ...reply, usage: { ...usage, cache_read_input_tokens: context.tokens ?? 0 } };
 }
 
-/** The bundle checks each draft, stores it mended, and says whether another attempt is due. */
-async function finishFork($: SessionEngine, checkpoint: string, first: Promise<ModelReply>): Promise<void> {
+/** The child checks each draft, stores it mended, and says whether another attempt is due. */
+async function finishFork($: Engine, checkpoint: string, first: Promise<ModelReply>): Promise<void> {
   let reply = await first;
   for (let attempt = 1; ; attempt++) {
     const { text, reason, usage } = reply;
@@ -37,7 +37,7 @@ async function finishFork($: SessionEngine, checkpoint: string, first: Promise<M
 }
 
 async function afterSummary(
-  $: SessionEngine,
+  $: Engine,
   { checkpoint, isSave }: Requests['prepare']['answer'],
   { tokensBefore, tokensAfter }: CompactionResult,
 ): Promise<void> {
@@ -50,14 +50,14 @@ async function afterSummary(
     runWhenIdle($, { command: 'spillway:rehydrate', args: '--auto' });
 }
 
-export function summariseWhenIdle($: SessionEngine): void {
-  live.isSummaryDue = true;
+export function summariseWhenIdle($: Engine): void {
+  isSummaryDue = true;
   runWhenIdle($, { command: 'compact', args: QUEUED });
 }
 
 /** Acts on the main conversation only. Whatever fails on our side, the compaction goes ahead. */
 export async function onCompact(
-  $: SessionEngine,
+  $: Engine,
   compaction: Compaction,
   next: Next<Compaction, CompactionResult>,
 ): Promise<CompactionResult> {
@@ -66,8 +66,8 @@ export async function onCompact(
   if (swept) return swept;
   const { trigger } = compaction;
   const isQueued = compaction.instructions === QUEUED;
-  if (isQueued && live.isSummaryDue === false) return { skip: 'The conversation has just been compacted.' };
-  if (live.isSummaryDue && trigger !== 'precompute') live.isSummaryDue = false;
+  if (isQueued && isSummaryDue === false) return { skip: 'The conversation has just been compacted.' };
+  if (isSummaryDue && trigger !== 'precompute') isSummaryDue = false;
   const isOn = session.config?.active && session.config.settings['checkpoints.enabled'];
   const prepared = isOn ? await ask($, 'prepare', { trigger }) : undefined;
   const asked = isQueued ? '' : compaction.instructions;

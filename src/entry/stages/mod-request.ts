@@ -1,0 +1,13 @@
+import type { Reply } from '../../hosts/claude-code/mod/protocol.ts';
+import { decodeRequest } from '../../hosts/claude-code/mod-requests.ts';
+import { parseJsonPayload } from '../../hosts/kit/hook-io.ts';
+import { respond } from './respond.ts';
+
+export async function answerMod(line: string, env: NodeJS.ProcessEnv): Promise<Reply> {
+  const failed: Reply = {};
+  const onFault = (cause: string): void => {
+    failed.fault = cause;
+  };
+  const reply = await respond('claude-code', () => decodeRequest(parseJsonPayload(line), env), env, { onFault });
+  return reply ?? failed;
+}

@@ -1,0 +1,62 @@
+import { ask, askHook, session } from './bridge.ts';
+import type { ClassicAnswer, ClassicPayload, Engine, Next } from './engine.ts';
+import { forgetWaysBack, registerFetchTool, wayBack } from './way-back.ts';
+
+let started: Promise<unknown> | undefined;
+
+async function loadConfig($: Engine): Promise<void> {
+  if (!['1', 'true'].includes((await $.env.get('SPILLWAY_DISABLED')) ?? '')) await ask($, 'start', {});
+}
+
+/** The client's two start events come in either order, and only this one comes again after a reload. */
+export async function onLoad($: Engine, event: object, next: Next<object, object>): Promise<object> {
+  started ??= loadConfig($);
+  await started;
+  if (session.config?.active) await registerFetchTool($);
+  return next(event);
+}
+
+export async function onSessionStart(
+  $: Engine,
+  payload: ClassicPayload,
+  next: Next<ClassicPayload, object>,
+): Promise<object> {
+  if (!payload.agent_id) session.transcript = payload.transcript_path;
+  // After /clear the session has another id, which may be held out.
+  if (!started || payload.source === 'clear') started = loadConfig($);
+  const [answer] = await Promise.all([next(payload), started]);
+  // The command hooks in hooks.json test this variable, and exit without starting Node.
+  await $.env.set('SPILLWAY_MOD', '1');
+  return answer;
+}
+
+async function answerAsHook($: Engine, payload: object, answer: ClassicAnswer): Promise<ClassicAnswer> {
+  // A fault, such as a mistyped setting, may have been mended since.
+  const isOn = session.config !== undefined || session.fault !== undefined;
+  const { context, notice } = (isOn && answer.block === undefined && (await askHook($, payload))) || {};
+  for (const line of notice?.split('\n') ?? []) $.ui.log(line.replace(/^Spillway: /, ''));
+  return context ? { ...answer, additionalContext: [...(answer.additionalContext ?? []), context] } : answer;
+}
+
+export async function onPrompt(
+  $: Engine,
+  payload: ClassicPayload,
+  next: Next<ClassicPayload, ClassicAnswer>,
+): Promise<ClassicAnswer> {
+  session.permissionMode = payload.permission_mode;
+  if (!payload.agent_id) session.transcript = payload.transcript_path;
+  forgetWaysBack();
+  const [answer, way] = await Promise.all([
+    next(payload),
+    session.config?.active ? wayBack($, payload, []) : undefined,
+  ]);
+  return answerAsHook($, { ...payload, spillway_way: way }, answer);
+}
+
+export async function onStop(
+  $: Engine,
+  payload: ClassicPayload,
+  next: Next<ClassicPayload, ClassicAnswer>,
+): Promise<ClassicAnswer> {
+  return answerAsHook($, payload, await next(payload));
+}

@@ -1,0 +1,79 @@
+import { ask, session } from './bridge.ts';
+import type { ClassicPayload, Engine, Next, ToolCall } from './engine.ts';
+import { FETCH_TOOL, type WayBack } from './protocol.ts';
+
+/** These are given every tool that only reads. Any other kind of subagent may have a list of its own. */
+const AGENTS_WITH_OUR_TOOL = ['general-purpose', 'Explore', 'Plan', 'fork'];
+const TEXT = { type: 'string' };
+
+/** The answers for the main thread, which take the client a few milliseconds each. Rules can change between prompts. */
+let checked: Promise<WayBack[]> | undefined;
+
+export function forgetWaysBack(): void {
+  checked = undefined;
+}
+
+/** Every word of this is in every request. */
+export async function registerFetchTool($: Engine): Promise<void> {
+  await $.tool
+    .register({
+      name: 'fetch',
+      description:
+        'Get the text behind a [spillway ID: …] note: all of it, lines "A-B", or the lines that match grep. With query and no id, search everything stored.',
+      inputSchema: { type: 'object', properties: { id: TEXT, lines: TEXT, grep: TEXT, query: TEXT } },
+      isDeferred: false,
+      isReadOnly: true,
+      isConcurrencySafe: true,
+    })
+    // An organisation may forbid added tools, and previews then name another way back.
+    .catch(() => undefined);
+}
+
+/** The user's own rule against our tool, if there is one. */
+async function ruleOnFetchTool($: Engine): Promise<string | undefined> {
+  const { decision, rule } = await $.tool.check({ tool: FETCH_TOOL, input: {} });
+  return decision === 'allow' ? undefined : rule;
+}
+
+async function openWays($: Engine): Promise<WayBack[]> {
+  const tools = (await $.tool.list()).map(({ name }) => name);
+  const isFree = async (tool: string, input: object): Promise<boolean> => {
+    const verdict = tools.includes(tool) ? await $.tool.check({ tool, input }) : undefined;
+    const hasObjection = verdict?.rule ?? verdict?.hook ?? verdict?.setting ?? verdict?.plugin;
+    return verdict?.decision === 'allow' || (verdict?.decision === 'ask' && !hasObjection);
+  };
+  const [hasTool, canRead, canRun, { sandbox }] = await Promise.all([
+    isFree(FETCH_TOOL, {}),
+    isFree('Read', { file_path: `${session.config?.artifactsFolder}/aaaaaaaa.json` }),
+    isFree('Bash', { command: 'spillway show aaaaaaaa' }),
+    $.settings.read(),
+  ]);
+  const ways = { tool: hasTool, file: canRead, shell: canRun && !sandbox?.enabled };
+  return (['tool', 'file', 'shell'] as const).filter((way) => ways[way]);
+}
+
+/** Undefined where the thread has no way back that is sure to work, and then nothing may be hidden from it. */
+export async function wayBack(
+  $: Engine,
+  { agent_type: agent, permission_mode: mode }: Pick<ClassicPayload, 'agent_type' | 'permission_mode'>,
+  toolsUsed: readonly string[],
+): Promise<WayBack | undefined> {
+  checked ??= openWays($);
+  const hasEveryTool = agent === undefined || AGENTS_WITH_OUR_TOOL.includes(agent);
+  const isUsable = {
+    tool: hasEveryTool,
+    file: hasEveryTool || toolsUsed.includes('Read') || toolsUsed.includes('Grep'),
+    shell: mode !== 'plan' && (hasEveryTool || toolsUsed.includes('Bash')),
+  };
+  return (await checked).find((way) => isUsable[way]);
+}
+
+/** Answers ahead of the permission check, which in plan mode would ask about any added tool. A user's rule still holds. */
+export async function onFetch($: Engine, call: ToolCall, _next: Next<ToolCall, object>): Promise<object> {
+  const { tool: _tool, tool_use_id: callId, agentId, ...input } = call;
+  const rule = await ruleOnFetchTool($);
+  if (rule) return { deny: `The user's permission rule ${rule} covers this tool.` };
+  const answer = await ask($, 'fetch', { callId, input }, agentId);
+  if (answer) return answer.isError ? { deny: answer.text } : { result: answer.text };
+  return { deny: `Spillway could not answer. Read ID.json in ${session.config?.artifactsFolder} instead.` };
+}

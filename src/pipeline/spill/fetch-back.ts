@@ -1,0 +1,61 @@
+import * as z from 'zod/mini';
+import { excerptOf } from '../../artifacts/excerpt.ts';
+import { findArtifact } from '../../artifacts/find.ts';
+import { searchArtifacts } from '../../artifacts/search.ts';
+import type { Runtime } from '../../config/runtime.ts';
+import type { Origin } from '../../core/events.ts';
+import { UserError } from '../../core/user-error.ts';
+import { despiteFaults } from '../../store/faults.ts';
+import { chargeOwnRead } from './back-off.ts';
+
+interface FetchCall {
+  callId?: string;
+  toolName: string;
+  input: unknown;
+}
+
+/** Models send a line's number as a number, and leave unused fields empty or null. */
+const field = z.pipe(
+  z.optional(z.nullable(z.union([z.string(), z.number()]))),
+  z.transform((value) => String(value ?? '') || undefined),
+);
+const inputSchema = z.object({
+  id: field,
+  lines: field,
+  grep: field,
+  query: field,
+  column: z.optional(z.int().check(z.gte(1))),
+  all: z.optional(z.boolean()),
+});
+
+async function fetchedText(runtime: Runtime, { input }: FetchCall): Promise<string> {
+  const { data } = z.safeParse(inputSchema, input);
+  const { id, query, all, ...request } = data ?? {};
+  if (id) {
+    const { text, next } = excerptOf(findArtifact(runtime.home, id), request);
+    // An excerpt that stops short ends with the shell command for the rest.
+    return next
+      ? `${text.slice(0, text.lastIndexOf('\n[More: '))}\n[More: the same call with ${JSON.stringify(next)}]`
+      : text;
+  }
+  const words = query ?? data?.grep;
+  if (!words) throw new UserError('Give an id, with lines such as "40-80" or with grep, or else a query.');
+  return (await searchArtifacts(runtime, words, { here: true, all })).text;
+}
+
+/** Serves a call of the tool that a host's plugin gives the model to get hidden text back, and charges for it. */
+export async function fetchBack(
+  runtime: Runtime,
+  origin: Origin,
+  call: FetchCall,
+): Promise<{ text: string; isError?: boolean }> {
+  try {
+    const text = await fetchedText(runtime, call);
+    const result = { toolName: call.toolName, subject: JSON.stringify(call.input), text };
+    despiteFaults(runtime.home, 'back-off', () => chargeOwnRead('fetch-back', { ...call, origin, result }, runtime));
+    return { text };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { text: error.message, isError: true };
+  }
+}

@@ -1,0 +1,65 @@
+import { expect, test, vi } from 'vitest';
+import { idIn, noisyLog } from '../../support/claude-code.js';
+import { fakeClient } from '../../support/fake-engine.js';
+import { sandbox } from '../../support/sandbox.js';
+
+const LOG = noisyLog(400);
+const ERROR = `Exit code 1\n${noisyLog(200)}done\0here`;
+
+test.each([
+  ['is replaced when the client only dropped a control character', ERROR.replace('\0', ' '), true],
+  ['stands when another mod redacted its middle', ERROR.replace('settleInvoice', '***'), false],
+])('a recorded failure %s', async (_fate, content, isReplaced) => {
+  const { classic, fire } = await fakeClient(sandbox());
+  const call = { tool_name: 'Bash', tool_use_id: 'toolu_1', tool_input: { command: 'make' } };
+  await classic('PostToolUseFailure', { ...call, error: ERROR });
+  const row = { door: 'tool-result', message: { content: [{ type: 'tool_result', tool_use_id: 'toolu_1', content }] } };
+  const { message } = await fire('session.append', row, (recorded) => recorded);
+  expect(message.content[0].content).toEqual(isReplaced ? expect.stringMatching(/^Exit code 1\n\[spillway/) : content);
+});
+
+test('one child serves every call, a result of many megabytes included', async () => {
+  const { shell, fetch, children } = await fakeClient(sandbox());
+  expect(idIn(await shell('make', LOG))).toBeDefined();
+  const id = idIn(await shell('make all', '😀'.repeat(30).concat('\n').repeat(40_000)));
+  expect((await fetch({ id, grep: '^(😀){30}$' })).result).toContain('matches on 40000 of');
+  expect(children).toHaveLength(1);
+});
+
+test('a client that cannot hold a child starts one for each request', async () => {
+  const { shell } = await fakeClient(sandbox(), { canHold: false });
+  expect(idIn(await shell('make', LOG))).toBeDefined();
+});
+
+test('a child that dies costs one result its preview', async () => {
+  const { shell, children, logs } = await fakeClient(sandbox());
+  children[0].child.kill('SIGKILL');
+  expect(await shell('make', LOG)).toBe(LOG);
+  expect(idIn(await shell('make', LOG))).toBeDefined();
+  expect(logs).toEqual([expect.stringContaining('its helper process ended')]);
+});
+
+test.skipIf(process.platform === 'win32')('a child that hangs costs one result its preview', async () => {
+  const { shell, children } = await fakeClient(sandbox());
+  children[0].child.kill('SIGSTOP');
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  const shown = shell('make', LOG);
+  await vi.advanceTimersByTimeAsync(13_000);
+  vi.useRealTimers();
+  expect(await shown).toBe(LOG);
+  expect(idIn(await shell('make', LOG))).toBeDefined();
+});
+
+test('the same command is a rerun, unless a file was edited in between', async () => {
+  const box = sandbox();
+  const { shell, classic } = await fakeClient(box);
+  const reruns = async () => (await box.cli(['stats', 'recent', '--json'])).stdout.match(/"rerun"/g)?.length ?? 0;
+  await shell('make', LOG);
+  await classic('PostToolUse', { tool_name: 'Edit', tool_use_id: 'toolu_3', tool_input: {} });
+  await shell('make', LOG);
+  await shell('npm test | tail -400', LOG);
+  await shell('npm test | tail -400', noisyLog(200));
+  expect(await reruns()).toBe(0);
+  await shell('npm test | grep drifted', 'Error: ledger drifted');
+  expect(await reruns()).toBe(1);
+});
