@@ -23,7 +23,7 @@ const ENTRIES = {
 /**
  * A lazy import inside one bundle is still parsed at start-up, so in the spawned programs every
  * `import()` of our own code becomes a file of its own. The rows of a table are the exception: they share
- * most of their code, so they stay in one bundle and are only run lazily. A hook's bundle leaves out the hosts' set-ups and readers.
+ * most of their code, so they stay in one bundle and are only run lazily. Of each host's row, a hook gets only the codec.
  */
 function splitLazyImports(queue, isCli) {
   return {
@@ -31,8 +31,7 @@ function splitLazyImports(queue, isCli) {
     setup(bundler) {
       bundler.onResolve({ filter: /^\..*\.ts$/ }, ({ kind, path, resolveDir }) => {
         if (kind !== 'dynamic-import') return undefined;
-        if (resolveDir === TABLES)
-          return !isCli && /\/(setup|transcript)\.ts$/.test(path) ? { path, external: true } : undefined;
+        if (resolveDir === TABLES) return !isCli && !path.endsWith('/codec.ts') ? { path, external: true } : undefined;
         const source = resolve(resolveDir, path);
         const file = `${relative(join(ROOT, 'src'), source).replaceAll(sep, '-').slice(0, -3)}.cjs`;
         if (!queue.some((job) => job.file === file)) queue.push({ source, file, options: NODE_CJS });

@@ -1,5 +1,6 @@
 import type { Decision } from './decisions.ts';
 import type { HookEvent, Origin } from './events.ts';
+import type { StatusPayload } from './status.ts';
 
 /** One payload, understood: the event it stands for, and how to answer it. */
 export interface Exchange<Runtime> {
@@ -44,6 +45,8 @@ interface HostRow<Runtime, Reader> {
   codec?(): Promise<{ decode: Decoder<Runtime> }>;
   /** For a host whose transcripts we can read. */
   transcript?(): Promise<{ reader: Reader }>;
+  /** For a host that can run `spillway statusline`. */
+  status?(): Promise<{ parseStatusPayload(text: string): StatusPayload }>;
 }
 
 export type HostTable<Runtime, Reader = unknown> = Readonly<Record<string, HostRow<Runtime, Reader>>>;

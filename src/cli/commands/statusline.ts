@@ -1,7 +1,6 @@
 import { isatty } from 'node:tty';
 import { Command } from 'clipanion';
 import { statusLine } from '../../analytics/budget/status-line.ts';
-import { parseStatusPayload } from '../../hosts/claude-code/status-payload.ts';
 import { GROUPS, SpillwayCommand } from '../command.ts';
 import { readStdin } from '../stdin.ts';
 
@@ -22,6 +21,7 @@ export class StatusLineCommand extends SpillwayCommand {
 
   async execute(): Promise<void> {
     const input = isatty(0) ? '' : await readStdin(this.context.stdin, MAX_PAYLOAD_BYTES);
-    this.print(statusLine(await this.withReader(this.openRuntime()), parseStatusPayload(input)));
+    const status = await this.context.hosts['claude-code']?.status?.();
+    this.print(statusLine(await this.withReader(this.openRuntime()), status?.parseStatusPayload(input) ?? {}));
   }
 }

@@ -8,6 +8,7 @@ export const HOSTS: HostTable<Runtime, TranscriptReader> = {
     setup: () => import('../../hosts/claude-code/setup.ts'),
     codec: () => import('../../hosts/claude-code/codec.ts'),
     transcript: () => import('../../hosts/claude-code/transcript.ts'),
+    status: () => import('../../hosts/claude-code/status-payload.ts'),
   },
   codex: {
     setup: () => import('../../hosts/codex/setup.ts'),

@@ -6,7 +6,7 @@ import type { Finding, SetupContext } from '../../core/host.ts';
 import { clipped } from '../../core/lines.ts';
 import { MINUTE_MS } from '../../core/time.ts';
 import { messageOf } from '../../core/user-error.ts';
-import { lastSeenAt } from './last-seen.ts';
+import { lastSeenAt } from '../kit/last-seen.ts';
 import { matchesTool, type OtherHook, otherHooks } from './other-hooks.ts';
 import { pluginLink, settingsFiles } from './settings-files.ts';
 
@@ -39,9 +39,9 @@ function switches(files: readonly string[]): Finding[] {
 
 function abilities(home: string): Finding {
   const topic = 'hooks';
-  const hooksAt = lastSeenAt(home, 'hooks');
+  const hooksAt = lastSeenAt(home, 'claude-code', 'hooks');
   if (hooksAt === undefined) return { level: 'limited', topic, detail: 'no session has started since the install' };
-  if ((lastSeenAt(home, 'mod') ?? 0) > hooksAt - MINUTE_MS) {
+  if ((lastSeenAt(home, 'claude-code', 'mod') ?? 0) > hooksAt - MINUTE_MS) {
     return {
       level: 'ok',
       topic,

@@ -3,26 +3,14 @@ import type { Decision } from '../../core/decisions.ts';
 import type { LifecycleEvent, Origin, PromptEvent } from '../../core/events.ts';
 import type { Exchange } from '../../core/host.ts';
 import { despiteFaults } from '../../store/faults.ts';
+import { readOrigin, startSource } from '../kit/command-hooks/payload.ts';
+import { noteSeen } from '../kit/last-seen.ts';
 import { parsePayload } from '../kit/payload.ts';
 import { capabilities } from './capabilities.ts';
 import { dropKeptOutputs, keepFailedOutputs } from './failed-output.ts';
-import { noteSeen } from './last-seen.ts';
 import { type Payload, payloadSchema } from './payloads.ts';
 import { asPlainContext, contextReply } from './replies.ts';
 import { afterFailure, afterSuccess, beforeCall } from './tool-exchanges.ts';
-
-const START_SOURCES = ['startup', 'resume', 'clear', 'compact'] as const;
-
-function originOf(payload: Payload): Origin {
-  return {
-    host: 'claude-code',
-    session: payload.session_id,
-    cwd: payload.cwd,
-    agent: payload.agent_id ?? undefined,
-    model: typeof payload.model === 'string' ? payload.model : undefined,
-    transcript: payload.transcript_path ?? undefined,
-  };
-}
 
 function sessionEvent(payload: Payload, origin: Origin): PromptEvent | LifecycleEvent | undefined {
   const base = { origin, can: capabilities(payload.spillway_way) };
@@ -32,14 +20,10 @@ function sessionEvent(payload: Payload, origin: Origin): PromptEvent | Lifecycle
       return text.startsWith('<task-notification>') ? undefined : { kind: 'prompt', ...base, text };
     }
     case 'SessionStart':
-      return {
-        kind: 'session-start',
-        ...base,
-        source: START_SOURCES.find((each) => each === payload.source) ?? 'resume',
-      };
+      return { kind: 'session-start', ...base, source: startSource(payload) ?? 'resume' };
     case 'PreCompact': {
       const trigger = payload.trigger === 'auto' ? 'auto' : 'manual';
-      return { kind: 'compact', ...base, trigger, instructions: payload.custom_instructions ?? undefined };
+      return { kind: 'compact', ...base, trigger, instructions: payload.custom_instructions };
     }
     case 'PostCompact':
       return { kind: 'compacted', ...base, summary: payload.compact_summary ?? '' };
@@ -59,7 +43,7 @@ function sessionExchange(payload: Payload, origin: Origin, env: NodeJS.ProcessEn
     despiteFaults(home, `claude-code ${event.kind}`, () => {
       if (event.kind === 'session-start' && settings.enabled) {
         keepFailedOutputs(payload, env);
-        noteSeen(home, 'hooks');
+        noteSeen(home, origin.host, 'hooks');
       }
       if (event.kind === 'turn-end' || event.kind === 'session-end') dropKeptOutputs(payload, env);
     });
@@ -75,7 +59,7 @@ function sessionExchange(payload: Payload, origin: Origin, env: NodeJS.ProcessEn
 
 export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime> | undefined {
   const payload = parsePayload(payloadSchema, input);
-  const origin = originOf(payload);
+  const origin = { ...readOrigin('claude-code', payload), transcript: payload.transcript_path };
   const call = { payload, origin, can: capabilities(payload.spillway_way), env };
   switch (payload.hook_event_name) {
     case 'PreToolUse':

@@ -14,8 +14,8 @@ import type { SessionRuntime } from '../../sessions/reader.ts';
 import { despiteFaults } from '../../store/faults.ts';
 import { takeLastPreview } from '../../store/last-preview.ts';
 import { artifactsFolder } from '../../store/layout.ts';
+import { noteSeen } from '../kit/last-seen.ts';
 import { decode } from './codec.ts';
-import { noteSeen } from './last-seen.ts';
 import { FETCH_TOOL, type ModConfig, type Reply, type Request, type Requests } from './mod/protocol.ts';
 import { reader } from './transcript.ts';
 
@@ -30,7 +30,7 @@ type Task<Kind extends TaskKind> = (
 ) => Requests[Kind]['answer'] | Promise<Requests[Kind]['answer']>;
 
 const TASKS: { [Kind in TaskKind]: Task<Kind> } = {
-  start: ({ home }) => despiteFaults(home, 'claude-code mod', () => noteSeen(home, 'mod')) ?? {},
+  start: ({ home }) => despiteFaults(home, 'claude-code mod', () => noteSeen(home, 'claude-code', 'mod')) ?? {},
   fetch: (runtime, origin, { callId, input }) => fetchBack(runtime, origin, { callId, toolName: FETCH_TOOL, input }),
   ownCall: (_runtime, _origin, { command }) => ({ rest: withoutOwnCalls(command) }),
   edited: ({ home }, { session }) => takeLastPreview(home, session) ?? {},

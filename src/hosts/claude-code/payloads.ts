@@ -1,22 +1,10 @@
 import * as z from 'zod/mini';
+import { commonFields, optionalText } from '../kit/command-hooks/payload.ts';
 
-const optionalText = () => z.optional(z.nullable(z.string()));
-
-/** The fields of a hook payload that we read. Others are accepted, and `tool_input` keeps every field it came with. */
+/** The fields of a hook payload that we read. Others are accepted. */
 export const payloadSchema = z.object({
-  hook_event_name: z.string(),
-  session_id: z.string(),
-  cwd: z.string(),
-  transcript_path: optionalText(),
-  agent_id: optionalText(),
-  model: z.optional(z.unknown()),
-  tool_name: z.optional(z.string()),
-  tool_use_id: z.optional(z.string()),
-  tool_input: z.optional(z.record(z.string(), z.unknown())),
-  tool_response: z.optional(z.unknown()),
+  ...commonFields(),
   error: optionalText(),
-  prompt: optionalText(),
-  source: optionalText(),
   trigger: optionalText(),
   custom_instructions: optionalText(),
   compact_summary: optionalText(),

@@ -1,12 +1,9 @@
+import { hookReply } from '../kit/command-hooks/payload.ts';
 import type { Payload } from './payloads.ts';
 
 /** The client wraps added context in these tags, so stored text must not be able to close or open them. */
 export function asPlainContext(text: string): string {
   return text.replace(/<(?=\s*\/?\s*system-reminder)/gi, '‹');
-}
-
-export function hookReply(payload: Payload, fields: Record<string, unknown>): object {
-  return { hookSpecificOutput: { hookEventName: payload.hook_event_name, ...fields } };
 }
 
 export function contextReply(payload: Payload, text: string, fields: Record<string, unknown> = {}): object | undefined {

@@ -7,11 +7,12 @@ import type { Decision } from '../../core/decisions.ts';
 import type { AfterToolEvent, Origin, ToolResult } from '../../core/events.ts';
 import type { Exchange } from '../../core/host.ts';
 import { artifactsFolder } from '../../store/layout.ts';
+import { hookReply } from '../kit/command-hooks/payload.ts';
 import { takeFailedOutput, wasCutByHost } from './failed-output.ts';
 import type { HookAnswer } from './mod/protocol.ts';
 import { matchesTool, otherHooks, restrictsHead } from './other-hooks.ts';
 import type { Payload } from './payloads.ts';
-import { contextReply, hookReply } from './replies.ts';
+import { contextReply } from './replies.ts';
 import { unpack } from './tool-results.ts';
 
 interface Call {

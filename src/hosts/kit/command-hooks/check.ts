@@ -5,7 +5,7 @@ import { readUserJson } from '../../../config/user-file.ts';
 import type { Finding, SetupContext } from '../../../core/host.ts';
 import { clipped } from '../../../core/lines.ts';
 import { isOnPath } from '../find-program.ts';
-import { seenMarker } from './exchanges.ts';
+import { lastSeenAt } from '../last-seen.ts';
 import { type HookedHost, scriptIn, wantedHooks } from './hooked-host.ts';
 import { isOurs, listedHooks, rivalHooks, settingsIn } from './listed.ts';
 
@@ -44,9 +44,9 @@ function listing(host: HookedHost, context: SetupContext): Finding {
 
 function lastRun(host: HookedHost, { env }: SetupContext): Finding {
   const topic = 'hooks';
-  const seen = statSync(seenMarker(spillwayHome(env), host.name), { throwIfNoEntry: false });
-  if (seen && seen.mtimeMs >= statSync(host.file(env)).mtimeMs) {
-    return { level: 'ok', topic, detail: `they last started at ${seen.mtime.toISOString()}` };
+  const seen = lastSeenAt(spillwayHome(env), host.name, 'hooks');
+  if (seen && seen >= statSync(host.file(env)).mtimeMs) {
+    return { level: 'ok', topic, detail: `they last started at ${new Date(seen).toISOString()}` };
   }
   return { level: 'limited', topic, detail: `they have not run since their file last changed. ${host.activation}` };
 }

@@ -1,12 +1,11 @@
-import { join } from 'node:path';
 import type { Runtime } from '../../../config/runtime.ts';
 import type { HostCapabilities } from '../../../core/capabilities.ts';
 import type { Decision } from '../../../core/decisions.ts';
 import type { Exchange } from '../../../core/host.ts';
 import { MAX_CONTEXT_CHARS } from '../../../core/limits.ts';
 import { despiteFaults } from '../../../store/faults.ts';
-import { writeAtomically } from '../../../store/files.ts';
-import { type Call, hookReply, inputText } from './payload.ts';
+import { noteSeen } from '../last-seen.ts';
+import { type Call, hookReply, inputText, startSource } from './payload.ts';
 
 /**
  * Both hosts judge the rewritten command, and each part of a pipeline by itself, so even `| head` changes the decision.
@@ -15,12 +14,6 @@ import { type Call, hookReply, inputText } from './payload.ts';
 export const CAN: HostCapabilities = { rewrite: 'none', replace: false, maxContextChars: MAX_CONTEXT_CHARS };
 /** The least that `minReduceChars` can be. For a shorter result none of the host's files is opened. */
 export const NEVER_SHORTENED_CHARS = 200;
-const START_SOURCES = ['startup', 'resume', 'clear', 'compact'] as const;
-
-/** An empty file whose time tells `doctor` when the host last started our hooks. */
-export function seenMarker(home: string, host: string): string {
-  return join(home, 'seen', `${host}-hooks`);
-}
 
 function contextReply({ payload }: Call, decision: Decision): object | undefined {
   if (decision.kind !== 'context') return undefined;
@@ -30,9 +23,9 @@ function contextReply({ payload }: Call, decision: Decision): object | undefined
 
 export function atSessionStart(call: Call): Exchange<Runtime> {
   const { payload, origin } = call;
-  const source = START_SOURCES.find((each) => each === payload.source) ?? 'startup';
+  const source = startSource(payload) ?? 'startup';
   const reply = (decision: Decision, { home }: Runtime): unknown => {
-    despiteFaults(home, `${origin.host} session-start`, () => writeAtomically(seenMarker(home, origin.host), ''));
+    despiteFaults(home, `${origin.host} session-start`, () => noteSeen(home, origin.host, 'hooks'));
     return contextReply(call, decision);
   };
   return { event: { kind: 'session-start', origin, can: CAN, source }, reply };

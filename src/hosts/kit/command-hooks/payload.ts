@@ -1,28 +1,37 @@
 import * as z from 'zod/mini';
-import type { Origin } from '../../../core/events.ts';
+import type { Origin, SessionStartEvent } from '../../../core/events.ts';
 import { parsePayload } from '../payload.ts';
 
-const optionalText = () => z.optional(z.nullable(z.string()));
+const START_SOURCES = ['startup', 'resume', 'clear', 'compact'] as const;
 
-/** The fields that we read. Others are accepted, and `tool_input` keeps every field it came with. */
-const payloadSchema = () =>
-  z.object({
-    hook_event_name: z.string(),
-    session_id: z.string(),
-    cwd: z.string(),
-    transcript_path: optionalText(),
-    agent_id: optionalText(),
-    model: optionalText(),
-    prompt: optionalText(),
-    source: optionalText(),
-    tool_name: optionalText(),
-    tool_use_id: optionalText(),
-    tool_input: z.optional(z.record(z.string(), z.unknown())),
-    tool_response: z.optional(z.unknown()),
-    original_request_name: optionalText(),
-  });
+/** Hosts send null for what they lack, or leave it out. */
+export const optionalText = () =>
+  z.pipe(
+    z.nullish(z.string()),
+    z.transform((text) => text ?? undefined),
+  );
+
+/** What every host with command hooks sends. `tool_input` keeps every field it came with. */
+export const commonFields = () => ({
+  hook_event_name: z.string(),
+  session_id: z.string(),
+  cwd: z.string(),
+  transcript_path: optionalText(),
+  agent_id: optionalText(),
+  model: z.optional(z.unknown()),
+  prompt: optionalText(),
+  source: optionalText(),
+  tool_name: optionalText(),
+  tool_use_id: optionalText(),
+  tool_input: z.optional(z.record(z.string(), z.unknown())),
+  tool_response: z.optional(z.unknown()),
+});
+
+/** The fields that we read. Others are accepted. */
+const payloadSchema = () => z.object({ ...commonFields(), original_request_name: optionalText() });
 
 export type Payload = z.infer<ReturnType<typeof payloadSchema>>;
+type CommonPayload = Omit<Payload, 'original_request_name'>;
 
 export interface Call {
   payload: Payload;
@@ -30,17 +39,24 @@ export interface Call {
   env: NodeJS.ProcessEnv;
 }
 
-/** The origin names no transcript, as the features that open one read only Claude Code's format. */
-export function readCall(host: string, input: unknown, env: NodeJS.ProcessEnv): Call {
-  const payload = parsePayload(payloadSchema(), input);
-  const { session_id: session, cwd, agent_id: agent, model } = payload;
-  return { payload, origin: { host, session, cwd, agent: agent ?? undefined, model: model ?? undefined }, env };
+export function readOrigin(host: string, { session_id: session, cwd, agent_id: agent, model }: CommonPayload): Origin {
+  return { host, session, cwd, agent, model: typeof model === 'string' ? model : undefined };
 }
 
-export function inputText({ tool_input: input }: Payload, name: string): string {
+/** The origin names no transcript, as only Claude Code's is read while its session runs. */
+export function readCall(host: string, input: unknown, env: NodeJS.ProcessEnv): Call {
+  const payload = parsePayload(payloadSchema(), input);
+  return { payload, origin: readOrigin(host, payload), env };
+}
+
+export function startSource({ source }: CommonPayload): SessionStartEvent['source'] | undefined {
+  return START_SOURCES.find((each) => each === source);
+}
+
+export function inputText({ tool_input: input }: CommonPayload, name: string): string {
   return typeof input?.[name] === 'string' ? input[name] : '';
 }
 
-export function hookReply({ hook_event_name: hookEventName }: Payload, fields: Record<string, unknown>): object {
+export function hookReply({ hook_event_name: hookEventName }: CommonPayload, fields: Record<string, unknown>): object {
   return { hookSpecificOutput: { hookEventName, ...fields } };
 }
