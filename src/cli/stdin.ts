@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { fstatSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { UserError } from '../core/user-error.ts';
 
@@ -12,4 +14,15 @@ export async function readStdin(stdin: Readable, maxBytes: number): Promise<stri
     chunks.push(chunk);
   }
   return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
+const IDLE_INPUT_MS = 500;
+
+/** A shell's pipe is waited for. A program that starts us may leave its end open and never write to it. */
+export async function hasInput(stdin: Readable): Promise<boolean> {
+  if ('isTTY' in stdin && stdin.isTTY) return false;
+  const mayStayOpen = 'fd' in stdin && fstatSync(Number(stdin.fd)).isSocket();
+  const signal = mayStayOpen ? AbortSignal.timeout(IDLE_INPUT_MS) : undefined;
+  await Promise.race([once(stdin, 'readable', { signal }), once(stdin, 'end')]).catch(() => stdin.destroy());
+  return stdin.readableLength > 0;
 }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, renameSync, rmdirSync, statSync } from 'node:f
 import { join } from 'node:path';
 import type { Project } from './project.ts';
 
-function moveWithoutOverwriting(from: string, to: string): void {
+export function moveWithoutOverwriting(from: string, to: string): void {
   if (!existsSync(to)) {
     renameSync(from, to);
   } else if (statSync(from).isDirectory()) {

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { fingerprint } from '../core/fingerprint.ts';
 
 export interface Project {
@@ -11,7 +11,7 @@ export interface Project {
   root: string;
 }
 
-function gitCommonDir(folder: string): string | undefined {
+export function gitCommonDir(folder: string): string | undefined {
   const dotGit = join(folder, '.git');
   const stats = existsSync(dotGit) ? statSync(dotGit) : undefined;
   if (stats?.isDirectory()) return dotGit;
@@ -48,4 +48,20 @@ export function projectAt(cwd: string): Project {
     if (common) return { ...projectKeys(common), root: folder };
     if (dirname(folder) === folder) return { ...projectKeys(start), root: start };
   }
+}
+
+const superprojects = new WeakMap<Project, Project | undefined>();
+
+function findSuperproject({ root }: Project): Project | undefined {
+  const outer = projectAt(dirname(root));
+  const list = join(outer.root, '.gitmodules');
+  if (outer.root === root || !existsSync(list)) return undefined;
+  const paths = Array.from(readFileSync(list, 'utf8').matchAll(/^\s*path ?= ?"?(.+?)"?\s*$/gm), ([, path]) => path);
+  return paths.includes(relative(outer.root, root).replaceAll(sep, '/')) ? (superproject(outer) ?? outer) : undefined;
+}
+
+/** The outermost repository that has this one as a submodule. One that merely lies inside another has none. */
+export function superproject(project: Project): Project | undefined {
+  if (!superprojects.has(project)) superprojects.set(project, findSuperproject(project));
+  return superprojects.get(project);
 }

@@ -12,8 +12,9 @@ export interface ContextOptions {
   summaries?: boolean;
 }
 
-export interface ContextItem extends Pick<Item, 'kind' | 'name' | 'priority' | 'updatedAt' | 'text'> {
+export interface ContextItem extends Pick<Item, 'name' | 'priority' | 'updatedAt' | 'text'> {
   id: string;
+  kind: Exclude<Item['kind'], 'checkpoint'>;
   score: number;
   /** Whether `text` is only a part of the item. */
   truncated: boolean;
@@ -52,7 +53,8 @@ export function buildContext(runtime: Runtime, query: string, options: ContextOp
     const { kind, name, priority, updatedAt } = item;
     return {
       id: idOf(item),
-      kind,
+      // Only a prompt is given a checkpoint.
+      kind: kind as ContextItem['kind'],
       name,
       priority,
       score: Number(score.toFixed(3)),

@@ -1,6 +1,7 @@
 import type { Settings } from '../config/schema.ts';
 import { type Budget, fits, longestFitting, remainderOf } from '../core/context-budget.ts';
 import { clipped, safeCut } from '../core/lines.ts';
+import { fenced } from '../core/markdown.ts';
 import { shellQuoted } from '../core/shell-quote.ts';
 import { dayOf } from '../core/time.ts';
 import type { Item } from './items.ts';
@@ -17,24 +18,23 @@ export interface Bundle {
 
 const PREAMBLE =
   '[spillway: notes saved earlier. Cite them by id. They may be stale; the conversation wins a conflict. Do not reword critical ones.]';
-const COMMAND_FOR = { memory: 'memory get', skill: 'skill run', summary: 'compress show' };
+const COMMAND_FOR = {
+  memory: 'memory get',
+  skill: 'skill run',
+  summary: 'compress show',
+  checkpoint: 'checkpoint show',
+};
 const MIN_EXCERPT_CHARS = 160;
 const MAX_NAMED_CHARS = 300;
 
 export const idOf = ({ kind, name }: Item): string => `${kind}:${name}`;
-
-/** The fence is longer than any run of backticks in the text, so the text cannot close it. */
-function fenced(text: string): string {
-  const longestRun = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longestRun + 1);
-  return `${fence}\n${text}\n${fence}`;
-}
 
 function entryOf({ item, score }: RankedItem, text: string, settings: Settings): string {
   const sources = [item.priority, score !== undefined && `score ${score.toFixed(2)}`, dayOf(item.updatedAt)];
   const notes = [
     ...(settings['grounding.citeSources'] ? sources : []),
     item.kind === 'summary' && 'lossy extract, verify before acting',
+    item.kind === 'checkpoint' && 'work may have gone on since; its rules: spillway checkpoint show ID',
     item.kind === 'skill' && 'a template, for use if the user wants it',
     text !== item.text &&
       `a part; all of it: spillway ${COMMAND_FOR[item.kind]} ${shellQuoted(clipped(item.name, 200))}`,

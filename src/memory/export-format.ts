@@ -26,7 +26,16 @@ const exportSchema = z.object({
     }),
   ),
   skills: z.optional(
-    z.array(z.object({ name: z.string(), description: z.nullish(z.string()), template: z.string(), ...times })),
+    z.array(
+      z.object({
+        name: z.string(),
+        description: z.nullish(z.string()),
+        template: z.string(),
+        isAgentSkill: z.optional(z.boolean()),
+        folder: z.optional(z.string()),
+        ...times,
+      }),
+    ),
   ),
   summaries: z.optional(
     z.array(

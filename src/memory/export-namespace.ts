@@ -19,8 +19,8 @@ export function exportNamespace(runtime: Runtime, scope: Scope): Required<Export
     memories: listMemories(runtime, { scope }).map(({ key, content, tags, priority, createdAt, updatedAt }) => {
       return { key, content, tags, priority, createdAt: iso(createdAt), updatedAt: iso(updatedAt) };
     }),
-    skills: skills.map(({ name, description, body, updatedAt }) => {
-      return { name, description, template: body, updatedAt: iso(updatedAt) };
+    skills: skills.map(({ name, description, body, isAgentSkill, folder, updatedAt }) => {
+      return { name, description, template: body, isAgentSkill, folder, updatedAt: iso(updatedAt) };
     }),
     summaries: summaries.map(({ id, scope, title, text, originalTokens, at }) => {
       return { sessionId: id, scope, title, content: text, originalTokenCount: originalTokens, updatedAt: iso(at) };

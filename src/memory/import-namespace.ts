@@ -55,14 +55,15 @@ function memorySteps(runtime: Runtime, scope: Scope, { memories }: ExportFile): 
 }
 
 function skillSteps(runtime: Runtime, scope: Scope, { skills = [] }: ExportFile): Step[] {
-  return skills.map(({ name, description, template, updatedAt }) => {
+  return skills.map(({ name, description, template, isAgentSkill, folder, updatedAt }) => {
     const before = readSkill(runtime, scope, name);
     const then = { ...runtime, now: () => millisOf(updatedAt, runtime.now()) };
     return {
       kind: 'skills',
       name: name.normalize(),
       exists: before !== undefined,
-      apply: () => addSkill(then, { name, description: description ?? '', body: template, scope }),
+      apply: () =>
+        addSkill(then, { name, description: description ?? '', body: template, isAgentSkill, folder, scope }),
       undo: () => (before ? writeSkill(runtime, before) : deleteSkill(runtime, scope, name)),
     };
   });

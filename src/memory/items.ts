@@ -1,12 +1,12 @@
 import { listSummaries } from '../compression/summaries/summaries.ts';
 import type { Runtime } from '../config/runtime.ts';
 import { fingerprint } from '../core/fingerprint.ts';
-import { listSkills } from '../skills/store.ts';
+import { listSkills, withFolderNote } from '../skills/store.ts';
 import { type Memory, type Priority, packedMemoriesIn, visibleMemories } from './store.ts';
 
 /** A memory, a skill or a summary, as the ranker and the bundle see it. */
 export interface Item {
-  kind: 'memory' | 'skill' | 'summary';
+  kind: 'memory' | 'skill' | 'summary' | 'checkpoint';
   name: string;
   /** The few words that say what it is about. A match here counts most. */
   labels: string[];
@@ -40,13 +40,13 @@ export function memoryItems(runtime: Runtime): Item[] {
 
 /** A template is full of general instructions, so a skill is matched by what it says it is for. */
 function skillItems(runtime: Runtime): Item[] {
-  return listSkills(runtime).map(({ name, description, body, updatedAt }) => {
+  return listSkills(runtime).map(({ name, description, body, folder, updatedAt }) => {
     return {
       kind: 'skill',
       name,
       labels: [name],
       matched: description || body,
-      text: body,
+      text: withFolderNote(runtime, { folder }, body),
       priority: 'normal',
       updatedAt,
     };

@@ -5,7 +5,7 @@ import { UserError } from '../core/user-error.ts';
 import { matcherOf } from '../search/matcher.ts';
 import { passagesOf } from '../search/passages.ts';
 import { termsOf } from '../search/terms.ts';
-import type { Scope } from '../store/namespace.ts';
+import { outerRuntime, type Scope } from '../store/namespace.ts';
 import { type Memory, memoriesIn, PRIORITIES, readMemory, removeMemory, visibleMemories } from './store.ts';
 
 const MAX_TYPO_EDITS = 2;
@@ -13,12 +13,14 @@ const MAX_TYPO_EDITS = 2;
 /** Without a scope: the project's memory of this key, else the user-wide one. */
 export function getMemory(runtime: Runtime, key: string, scope?: Scope): Memory | undefined {
   const inScope = readMemory(runtime, scope ?? 'project', key.trim());
-  return inScope || scope ? inScope : readMemory(runtime, 'user', key.trim());
+  if (inScope || scope) return inScope;
+  const outer = outerRuntime(runtime);
+  return outer ? getMemory(outer, key) : readMemory(runtime, 'user', key.trim());
 }
 
 /** Says whether there was such a memory. */
 export function deleteMemory(runtime: Runtime, key: string, scope: Scope = 'project'): boolean {
-  return removeMemory(runtime, scope, key.trim());
+  return [runtime, outerRuntime(runtime)].some((each) => each && removeMemory(each, scope, key.trim()));
 }
 
 /** The refusal for a key that is not in the scope asked for, with the likeliest way out. */

@@ -7,7 +7,7 @@ import { messageOf } from '../core/user-error.ts';
 import { recordFault } from '../store/faults.ts';
 import { namesIn, readDerived, readRecord, writeAtomically } from '../store/files.ts';
 import { cacheFolder, fileNameFor } from '../store/layout.ts';
-import { namespaceFolder, type Scope } from '../store/namespace.ts';
+import { namespaceFolder, outerRuntime, type Scope } from '../store/namespace.ts';
 
 export const PRIORITIES = ['critical', 'normal', 'archive'] as const;
 export type Priority = (typeof PRIORITIES)[number];
@@ -118,7 +118,8 @@ export function packedMemoriesIn(runtime: Runtime, scope: Scope): Memory[] {
 /** What this project sees: its own memories, and the user-wide ones whose keys it does not use. */
 export function visibleMemories(runtime: Runtime, read: typeof memoriesIn = memoriesIn): Memory[] {
   const own = read(runtime, 'project');
-  const shared = read(runtime, 'user');
+  const outer = outerRuntime(runtime);
+  const shared = outer ? visibleMemories(outer, read) : read(runtime, 'user');
   const keys = new Set(shared.length > 0 ? own.map(({ key }) => key) : []);
   return own.concat(shared.filter(({ key }) => !keys.has(key)));
 }

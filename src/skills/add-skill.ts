@@ -27,7 +27,7 @@ export function addSkill(runtime: Runtime, given: Omit<Skill, 'updatedAt'>): { s
   };
   const body = aroundPlaceholders(given.body.trim(), mask);
   const description = clipped(mask(given.description), MAX_DESCRIPTION_CHARS);
-  const skill = { name, description, body, scope: given.scope, updatedAt: runtime.now() };
+  const skill = { ...given, name, description, body, updatedAt: runtime.now() };
   writeSkill(runtime, skill);
   return { skill, masked };
 }

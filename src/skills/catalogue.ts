@@ -4,17 +4,11 @@ import { clipped } from '../core/lines.ts';
 import { UserError } from '../core/user-error.ts';
 import type { Scope } from '../store/namespace.ts';
 import { BUILT_IN_SKILLS } from './built-in.ts';
-import { listSkills, readSkill } from './store.ts';
+import { listSkills, readSkill, type Skill } from './store.ts';
 
 const MAX_TYPO_EDITS = 2;
 
-export interface RunnableSkill {
-  name: string;
-  description: string;
-  body: string;
-  scope: Scope | 'built-in';
-  updatedAt?: number;
-}
+export type RunnableSkill = Omit<Skill, 'scope' | 'updatedAt'> & { scope: Scope | 'built-in'; updatedAt?: number };
 
 /** Every skill that can be run here: the user's own by name, then the built-in ones that those do not hide. */
 export function runnableSkills(runtime: Runtime): RunnableSkill[] {

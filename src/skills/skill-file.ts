@@ -1,9 +1,13 @@
+import { readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { parseDocument } from 'yaml';
+import { readUserText } from '../config/user-file.ts';
 import { UserError } from '../core/user-error.ts';
 
 const FENCE = /^---[ \t]*$/;
 const KEY = /^["']?[\w-]+["']?[ \t]*:/;
+const NAME = /^["']?name["']?[ \t]*:[ \t]*["']?(.+?)["']?[ \t]*(?: #.*)?$/;
 const DESCRIPTION = /^(["']?)description\1[ \t]*:/;
 
 const isLikeDescription = (line: string): boolean => /^[^\w#]*description\b/i.test(stripVTControlCharacters(line));
@@ -11,6 +15,7 @@ const isLikeDescription = (line: string): boolean => /^[^\w#]*description\b/i.te
 export interface SkillFile {
   body: string;
   description?: string;
+  name?: string;
 }
 
 /** Names a line that was meant as the description. An indented one below a bare key or a block is part of that entry. */
@@ -52,5 +57,19 @@ export function parseSkillFile(text: string, place: string): SkillFile {
   if (!FENCE.test(lines[0] ?? '') || !hasEntries) return { body: lines.join('\n') };
   const end = lines.findIndex((line, at) => at > 0 && FENCE.test(line));
   if (end === -1) throw new UserError(`${place}: the front matter is never closed. End it with a line of ---.`);
-  return { body: lines.slice(end + 1).join('\n'), description: descriptionIn(lines.slice(1, end), place) };
+  const frontMatter = lines.slice(1, end);
+  const name = frontMatter.map((line) => NAME.exec(line)?.[1]).find(Boolean);
+  return { body: lines.slice(end + 1).join('\n'), description: descriptionIn(frontMatter, place), name };
+}
+
+/** Reads a template's file, or a skill's folder in the Agent Skills format, named by itself or by its SKILL.md. */
+export function readSkillFile(path: string, maxBytes: number): SkillFile & { isAgentSkill?: boolean; folder?: string } {
+  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  const main = isFolder ? readdirSync(path).find((name) => name.toLowerCase() === 'skill.md') : basename(path);
+  if (!main) throw new UserError(`${path}: this folder has no SKILL.md.`);
+  const folder = isFolder ? path : dirname(path);
+  const file = parseSkillFile(readUserText(join(folder, main), maxBytes), join(folder, main));
+  if (!isFolder && !(file.name && main.toLowerCase() === 'skill.md')) return file;
+  const hasFiles = readdirSync(folder).some((name) => name !== main && !name.startsWith('.'));
+  return { ...file, name: file.name ?? basename(folder), isAgentSkill: true, folder: hasFiles ? folder : undefined };
 }

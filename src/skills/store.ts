@@ -1,5 +1,5 @@
 import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import type { Runtime } from '../config/runtime.ts';
 import { namesIn, readDerived, readRecord, writeAtomically } from '../store/files.ts';
@@ -12,6 +12,10 @@ const skillSchema = z.object({
   description: z.string(),
   /** The template. */
   body: z.string(),
+  /** It is in the Agent Skills format, which has no variables, so a placeholder needs no value. */
+  isAgentSkill: z.optional(z.boolean()),
+  /** Where the files that it refers to are: absolute, or from the project's root. */
+  folder: z.optional(z.string()),
   updatedAt: z.number(),
 });
 
@@ -58,4 +62,14 @@ export function deleteSkill(runtime: Runtime, scope: Scope, name: string): boole
   const existed = existsSync(path);
   rmSync(path, { force: true });
   return existed;
+}
+
+/** A skill's text, with the place that its relative paths start from. */
+export function withFolderNote({ project }: Runtime, { folder }: Pick<Skill, 'folder'>, text: string): string {
+  if (folder === undefined) return text;
+  const path = resolve(project.root, folder);
+  const note = existsSync(path)
+    ? 'The files of this skill are in'
+    : 'The files of this skill are missing. They were in';
+  return `${note} ${path}\n\n${text}`;
 }

@@ -1,3 +1,4 @@
+import { markdownLines } from '../core/markdown.ts';
 import { UserError } from '../core/user-error.ts';
 
 // No dots, so that `${{ github.ref }}` and the like are ordinary text.
@@ -19,14 +20,27 @@ export function parseAssignments(assignments: readonly string[]): Map<string, st
   );
 }
 
+/** `{{ x }}` in a piece of code is most likely an example of another template language. */
+export function requiredVariables({ body, isAgentSkill }: { body: string; isAgentSkill?: boolean }): string[] {
+  const withoutExamples = (code: string): string => code.replaceAll('{{ ', '');
+  const lines = markdownLines(isAgentSkill ? '' : body).map(({ text, inCode }) =>
+    inCode ? withoutExamples(text) : text.replace(/`[^`]*`/g, withoutExamples),
+  );
+  return variablesOf(lines.join('\n'));
+}
+
 /** Fills every placeholder in one pass, so that a value which looks like a placeholder stays as it is. */
-export function fillTemplate(template: string, values: ReadonlyMap<string, string>): string {
-  const missing = variablesOf(template).filter((name) => !values.has(name));
+export function fillTemplate(
+  template: string,
+  values: ReadonlyMap<string, string>,
+  required: readonly string[] = variablesOf(template),
+): string {
+  const missing = required.filter((name) => !values.has(name));
   if (missing.length > 0) {
     const example = missing.map((name) => `${name}=…`).join(' ');
     throw new UserError(`This skill needs a value for ${missing.join(', ')}. Add: ${example}`);
   }
-  return template.replace(PLACEHOLDER, (_placeholder, name: string) => values.get(name.normalize()) ?? '');
+  return template.replace(PLACEHOLDER, (placeholder, name: string) => values.get(name.normalize()) ?? placeholder);
 }
 
 /** Rewrites the text between placeholders, which themselves stay as they are. */

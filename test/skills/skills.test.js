@@ -1,11 +1,11 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { addSkill } from '../../src/skills/add-skill.ts';
 import { findSkill } from '../../src/skills/catalogue.ts';
 import { parseSkillFile } from '../../src/skills/skill-file.ts';
 import { listSkills } from '../../src/skills/store.ts';
-import { fillTemplate, parseAssignments } from '../../src/skills/template.ts';
+import { fillTemplate, parseAssignments, requiredVariables } from '../../src/skills/template.ts';
 import { namespaceFolder } from '../../src/store/namespace.ts';
 import { sandbox } from '../support/sandbox.js';
 
@@ -31,7 +31,7 @@ test.each([
   ['---\nname: x\n---\nBody', undefined],
   ['---\narguments:\n  - name: tag\n    description: The tag\n---\nBody', undefined],
 ])('reads the front matter of %j', (text, description) => {
-  expect(parseSkillFile(text, 'SKILL.md')).toEqual({ body: 'Body', description });
+  expect(parseSkillFile(text, 'SKILL.md')).toMatchObject({ body: 'Body', description });
 });
 
 test.each([
@@ -113,4 +113,24 @@ test('a skill can be added, run, listed and deleted from the command line', asyn
     stderr: expect.stringContaining('no skill'),
   });
   expect((await box.cli(['skill', 'add', 'x'])).stderr).toContain('--file PATH, --template TEXT or --stdin');
+});
+
+test('a folder in the Agent Skills format loads as it is, and its files are found after the project moves', async () => {
+  const box = sandbox();
+  const body = 'Write {{title}} as in references/a.md:\n```\n<h1>{{ title }}</h1>\n```';
+  box.write(join(box.project, 'my skills/x/SKILL.md'), `---\nname: "pages"\ndescription: Write pages\n---\n${body}\n`);
+  box.write(join(box.project, 'my skills/x/references/a.md'), 'Headings first.');
+  expect((await box.cli(['skill', 'add', 'my skills/x/'])).stdout).toMatch(/spillway skill run pages\n$/);
+  expect((await box.cli(['skill', 'add', 'y', '-f', 'my skills'])).stderr).toContain('has no SKILL.md');
+  const cwd = join(box.root, 'moved');
+  renameSync(box.project, cwd);
+  const run = async () => (await box.cli(['skill', 'run', 'pages'], { cwd })).stdout;
+  expect(await run()).toBe(`The files of this skill are in ${join(cwd, 'my skills/x')}\n\n${body}\n`);
+  rmSync(join(cwd, 'my skills'), { recursive: true });
+  expect(await run()).toContain('are missing');
+});
+
+test('a spaced placeholder in code is an example, and needs no value', () => {
+  const body = 'Port {{ file }} with `run {{tool}}`, as in `{{ x }}` and\n```\n{{ y }}\n```';
+  expect(requiredVariables({ body })).toEqual(['file', 'tool']);
 });

@@ -17,7 +17,7 @@ import { makeFolder, OWNER_ONLY_FILE } from '../../store/files.ts';
 import type { Scope } from '../../store/namespace.ts';
 import { choiceArgument, wholeArgument } from '../arguments.ts';
 import { GROUPS, NamespaceCommand } from '../command.ts';
-import { readStdin } from '../stdin.ts';
+import { hasInput, readStdin } from '../stdin.ts';
 import { table } from '../table.ts';
 
 function withTokens(memory: Memory): Memory & { tokens: number } {
@@ -44,6 +44,7 @@ export class MemorySaveCommand extends MemoryCommand {
     details:
       'It comes back when a prompt is about it, so put the subject in the key or a tag. A critical one is given to every session.',
     examples: [
+      ['With a key made from its first words', '$0 memory save "Use uv, not pip"'],
       ['A fact', '$0 memory save api-base "Use https://api.example.com/v2" -t api -t urls'],
       ['Content that starts with a dash', '$0 memory save hooks -- "--no-verify is not allowed"'],
       ['A rule, from a file', '$0 memory save deploy-rules -p critical < DEPLOY.md'],
@@ -60,7 +61,7 @@ export class MemorySaveCommand extends MemoryCommand {
   async execute(): Promise<void> {
     const priority = this.priority === undefined ? undefined : choiceArgument('--priority', this.priority, PRIORITIES);
     const tags = this.tags?.flatMap((tag) => tag.split(',')).filter((tag) => tag.trim() !== '');
-    const given = { key: this.key, content: await this.content(), tags, priority, scope: this.scope };
+    const given = { ...(await this.keyAndContent()), tags, priority, scope: this.scope };
     const { memory, replaced, masked } = saveMemory(this.openScoped(), given);
     this.report({ ...withTokens(memory), replaced, masked }, () => {
       const secrets = masked > 0 ? `, with ${counted(masked, 'secret')} masked` : '';
@@ -68,15 +69,19 @@ export class MemorySaveCommand extends MemoryCommand {
     });
   }
 
-  private async content(): Promise<string> {
+  /** One argument is the key of what is piped in. With nothing piped in, a phrase is the content. */
+  private async keyAndContent(): Promise<{ key?: string; content: string }> {
+    const { key, context } = this;
     const typed = this.words.join(' ');
-    if (this.words.length > 0 && typed !== '-') return typed;
-    const { stdin } = this.context;
-    if (typed === '' && 'isTTY' in stdin && stdin.isTTY)
+    if (this.words.length > 0 && typed !== '-') return { key, content: typed };
+    const isPhrase = typed === '' && /\s|[\u0e00-\u0eff\u3000-\u9fff]/.test(key.trim());
+    if (isPhrase && !(await hasInput(context.stdin))) return { content: key };
+    if (typed === '' && 'isTTY' in context.stdin && context.stdin.isTTY)
       throw new UserError('Give the content after the key, or pipe it in.');
-    const piped = await readStdin(stdin, MAX_MEMORY_CHARS * 4);
-    if (piped.includes('\ufffd')) throw new UserError('The input is not UTF-8 text. Save it with the UTF-8 encoding.');
-    return piped;
+    const content = await readStdin(context.stdin, MAX_MEMORY_CHARS * 4);
+    if (content.includes('\ufffd'))
+      throw new UserError('The input is not UTF-8 text. Save it with the UTF-8 encoding.');
+    return { key, content };
   }
 }
 

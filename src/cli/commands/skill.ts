@@ -1,12 +1,13 @@
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { isAbsolute, parse, relative, resolve } from 'node:path';
 import { Command, Option } from 'clipanion';
-import { readUserText } from '../../config/user-file.ts';
 import { clipped } from '../../core/lines.ts';
 import { UserError } from '../../core/user-error.ts';
 import { addSkill, MAX_SKILL_CHARS } from '../../skills/add-skill.ts';
 import { findSkill, runnableSkills } from '../../skills/catalogue.ts';
-import { deleteSkill } from '../../skills/store.ts';
-import { fillTemplate, parseAssignments, variablesOf } from '../../skills/template.ts';
+import type { SkillFile } from '../../skills/skill-file.ts';
+import { deleteSkill, withFolderNote } from '../../skills/store.ts';
+import { fillTemplate, parseAssignments, requiredVariables, variablesOf } from '../../skills/template.ts';
 import { GROUPS, NamespaceCommand } from '../command.ts';
 import { readStdin } from '../stdin.ts';
 import { table } from '../table.ts';
@@ -19,13 +20,14 @@ export class SkillAddCommand extends NamespaceCommand {
     category: GROUPS.memory,
     description: 'Save a prompt template with {{variables}}',
     examples: [
+      ['A folder in the Agent Skills format, under its own name', '$0 skill add ./skills/pdf'],
       ['From a SKILL.md or any text file', '$0 skill add release --file SKILL.md'],
       ['Typed out', "$0 skill add port --template 'Port {{file}} to {{language}}' -d 'Port one file'"],
     ],
   });
 
   name = Option.String();
-  file = Option.String('-f,--file', { description: 'Read the template from this file.' });
+  file = Option.String('-f,--file', { description: 'Read the template from this file, or from this skill’s folder.' });
   template = Option.String('--template', { description: 'The template itself.' });
   stdin = Option.Boolean('--stdin', false, { description: 'Read the template from standard input.' });
   description = Option.String('-d,--description', { description: 'What it is for; prompts are matched against this.' });
@@ -33,27 +35,36 @@ export class SkillAddCommand extends NamespaceCommand {
 
   async execute(): Promise<void> {
     const runtime = this.openScoped();
-    const { parseSkillFile } = await import('../../skills/skill-file.ts');
-    const { body, description } = parseSkillFile(await this.source(), this.file ?? 'The template');
+    const ways = [this.file !== undefined, this.template !== undefined, this.stdin].filter(Boolean).length;
+    const isNamedByPath = ways === 0 && existsSync(resolve(this.context.cwd, this.name));
+    if (ways !== 1 && !isNamedByPath) {
+      throw new UserError(
+        'Give a skill’s folder, or the template in one way: --file PATH, --template TEXT or --stdin.',
+      );
+    }
+    const { name, description, folder, ...read } = await this.source(isNamedByPath ? this.name : this.file);
+    // A path from the root still holds after the project moves.
+    const inProject = folder && relative(runtime.project.root, folder);
+    const isInside = inProject && !this.user && !inProject.startsWith('..') && !isAbsolute(inProject);
     const { skill, masked } = addSkill(runtime, {
-      name: this.name,
+      isAgentSkill: name !== undefined || undefined,
+      ...read,
+      name: isNamedByPath ? (name ?? parse(this.name).name) : this.name,
       description: this.description ?? description ?? '',
-      body,
+      folder: isInside ? inProject : folder,
       scope: this.user ? 'user' : 'project',
     });
     const variables = variablesOf(skill.body);
     this.report({ ...skill, variables }, () => {
-      const run = [skill.name, ...variables.map((variable) => `${variable}=…`)].join(' ');
+      const run = [skill.name, ...requiredVariables(skill).map((variable) => `${variable}=…`)].join(' ');
       return `Saved skill ${skill.name}${masked > 0 ? ', with its secrets masked' : ''}. Run it: spillway skill run ${run}`;
     });
   }
 
-  private async source(): Promise<string> {
-    if ([this.file !== undefined, this.template !== undefined, this.stdin].filter(Boolean).length !== 1) {
-      throw new UserError('Give the template in one way: --file PATH, --template TEXT or --stdin.');
-    }
-    if (this.file !== undefined) return readUserText(resolve(this.context.cwd, this.file), MAX_SKILL_BYTES);
-    return this.template ?? readStdin(this.context.stdin, MAX_SKILL_BYTES);
+  private async source(path: string | undefined): Promise<SkillFile & { folder?: string }> {
+    const { parseSkillFile, readSkillFile } = await import('../../skills/skill-file.ts');
+    if (path !== undefined) return readSkillFile(resolve(this.context.cwd, path), MAX_SKILL_BYTES);
+    return parseSkillFile(this.template ?? (await readStdin(this.context.stdin, MAX_SKILL_BYTES)), 'The template');
   }
 }
 
@@ -119,12 +130,14 @@ export class SkillRunCommand extends NamespaceCommand {
   assignments = Option.Rest({ name: 'name=value' });
 
   async execute(): Promise<void> {
-    const { name, body } = findSkill(this.openScoped(), this.name);
+    const runtime = this.openScoped();
+    const skill = findSkill(runtime, this.name);
+    const { name, body } = skill;
     const values = parseAssignments(this.assignments);
     const variables = new Set(variablesOf(body));
     const unused = [...values.keys()].filter((key) => !variables.has(key));
     if (unused.length > 0) this.context.stderr.write(`Skill ${name} does not use ${unused.join(', ')}.\n`);
-    const text = fillTemplate(body, values);
+    const text = withFolderNote(runtime, skill, fillTemplate(body, values, requiredVariables(skill)));
     this.report({ name, text }, () => text);
   }
 }

@@ -1,7 +1,7 @@
+import { cutAt, markdownLines } from '../../core/markdown.ts';
 import { DAY_MS } from '../../core/time.ts';
 import { phrasing } from '../../rules/wording.ts';
 import type { Message } from '../../sessions/message.ts';
-import { cutAt, markdownLines } from './quoting.ts';
 import type { UserMessage } from './user-messages.ts';
 
 const MAX_LIST_CHARS = 2000;

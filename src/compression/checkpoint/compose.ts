@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { clipped } from '../../core/lines.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
@@ -18,7 +19,8 @@ export function measureOptionsOf(
   runtime: Situation['runtime'],
 ): MeasureOptions {
   const budget = Number(header.budget) || runtime.settings['checkpoints.budget'];
-  return { root: header.project ?? runtime.project.root, budget };
+  const hasMoved = !header.project || !existsSync(header.project);
+  return { root: hasMoved ? runtime.project.root : String(header.project), budget };
 }
 
 /** The checkpoint that needs no model: what was owed, and the files in hand. */
@@ -93,5 +95,9 @@ export function storeCheckpoint(situation: Situation, { sections: written, facts
     open: withCaptured(withOwed(written, 'open', situation), captured),
   };
   const document = { header: { ...headerOf(situation, sections), ...facts }, sections };
-  return writeCheckpoint(runtime, path ?? newCheckpointPath(runtime.home, workspace.key, runtime.now()), document);
+  return writeCheckpoint(
+    runtime,
+    path ?? newCheckpointPath({ ...runtime, project: workspace }, runtime.now()),
+    document,
+  );
 }

@@ -1,4 +1,4 @@
-import { markdownLines, paragraphs } from './quoting.ts';
+import { markdownLines, paragraphs } from '../../core/markdown.ts';
 
 /** Each section's title, and the words that find it in a file that titles it differently. */
 const SECTIONS = {

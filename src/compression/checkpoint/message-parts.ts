@@ -1,5 +1,5 @@
+import { markdownLines } from '../../core/markdown.ts';
 import { type InstructionKind, instructionKind, isLastingRule } from '../../rules/instructions.ts';
-import { markdownLines } from './quoting.ts';
 import type { UserMessage } from './user-messages.ts';
 
 /** A message up to this long is kept whole or not at all, so that a rule stays with its exception. */

@@ -1,8 +1,8 @@
+import { fenced, paragraphs } from '../../core/markdown.ts';
 import { isLastingRule } from '../../rules/instructions.ts';
 import { chooseParts } from './choose-parts.ts';
 import { plainly, quotationsIn } from './item-match.ts';
 import type { Part } from './message-parts.ts';
-import { fenced, paragraphs } from './quoting.ts';
 import type { Situation } from './situation.ts';
 import type { StoredConversation } from './stored-conversation.ts';
 import type { UserMessage } from './user-messages.ts';

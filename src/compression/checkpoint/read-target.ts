@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { linesOf } from '../../core/lines.ts';
+import { markdownLines } from '../../core/markdown.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
-import { markdownLines } from './quoting.ts';
 
 /** What the host's read tool gives when no range is named. */
 const WHOLE_FILE_LINES = 2000;

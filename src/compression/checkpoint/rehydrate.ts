@@ -1,14 +1,14 @@
-import { projectAt } from '../../config/project.ts';
 import type { Origin } from '../../core/events.ts';
+import { fenced, paragraphs, roughTokens } from '../../core/markdown.ts';
 import { HOUR_MS } from '../../core/time.ts';
 import type { Message } from '../../sessions/message.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
+import { measureOptionsOf } from './compose.ts';
 import { readDialogue, readSession } from './dialogue.ts';
 import { asList } from './document.ts';
 import { describeSkipped, type ManifestRow } from './manifest.ts';
 import { measureInContext } from './notice.ts';
 import { readProfile } from './profile.ts';
-import { fenced, paragraphs, roughTokens } from './quoting.ts';
 import { readState } from './session-state.ts';
 import { type Checkpoint, checkpointPaths, findCheckpoint, readCheckpoint } from './store.ts';
 import { gitFacts } from './workspace.ts';
@@ -24,13 +24,13 @@ export interface RehydrateRequest {
 }
 
 function reasonsToAsk(
-  { header }: Checkpoint,
+  { header, path }: Checkpoint,
   runtime: SessionRuntime,
   origin: Origin,
   context: readonly Message[],
 ): string[] {
   const isFresh = context.filter(({ typed }) => typed?.some(({ source }) => source === 'prompt')).length <= FRESH_TURNS;
-  const isSameProject = !header.project || projectAt(header.project).key === runtime.project.key;
+  const isSameProject = !header.project || checkpointPaths(runtime, true).includes(path);
   return [
     header.session !== origin.session && 'it is from another session',
     !isSameProject && header.cwd !== origin.cwd && `it is from another project (${header.project})`,
@@ -59,8 +59,8 @@ export function rehydrationPlan(runtime: SessionRuntime, origin: Origin, request
   const measurement = measureInContext(runtime, transcript, checkpoint, request);
   const steps = measurement.rows.filter(({ status }) => status === 'planned').map(stepOf);
   const reasons = request.isUnasked ? [] : reasonsToAsk(checkpoint, runtime, origin, context);
-  const { commit, writer, project = runtime.project.root } = checkpoint.header;
-  const head = commit && gitFacts(project, runtime.env)?.commit;
+  const { commit, writer } = checkpoint.header;
+  const head = commit && gitFacts(measureOptionsOf(checkpoint, runtime).root, runtime.env)?.commit;
   return paragraphs(
     reasons.length > 0 && `Ask the user before you use this checkpoint: ${reasons.join('; ')}.`,
     fenced(checkpoint.text.trimEnd()),

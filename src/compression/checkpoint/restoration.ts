@@ -1,12 +1,12 @@
 import { CONVERSATION_RULE, sessionArtifacts } from '../../artifacts/index-log.ts';
 import { labelOf } from '../../artifacts/source.ts';
+import { paragraphs } from '../../core/markdown.ts';
 import { artifactPath } from '../../store/layout.ts';
 import { asList } from './document.ts';
 import { obligationsOf } from './guard.ts';
 import { plainly, quotationsIn } from './item-match.ts';
 import { readProfile } from './profile.ts';
 import { isIn, quoteUser } from './quote-user.ts';
-import { paragraphs } from './quoting.ts';
 import type { Situation } from './situation.ts';
 import type { Checkpoint } from './store.ts';
 import type { StoredConversation } from './stored-conversation.ts';

@@ -6,6 +6,7 @@ import { UserError } from '../../core/user-error.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
 import { makeFolder, namesIn, writeAtomically } from '../../store/files.ts';
 import { projectFolder } from '../../store/layout.ts';
+import { wholeProjectFolder } from '../../store/namespace.ts';
 import { type CheckpointDocument, parseCheckpoint, renderCheckpoint } from './document.ts';
 
 const KEPT_PER_PROJECT = 10;
@@ -18,7 +19,7 @@ export interface Checkpoint extends CheckpointDocument {
   text: string;
 }
 
-const folderOf = (home: string, projectKey: string): string => join(projectFolder(home, projectKey), 'checkpoints');
+const folderOf = (runtime: Runtime): string => join(wholeProjectFolder(runtime), 'checkpoints');
 
 function pathsIn(folder: string): string[] {
   const names = namesIn(folder).filter((name) => name.endsWith('.md'));
@@ -26,14 +27,15 @@ function pathsIn(folder: string): string[] {
 }
 
 /** Newest first. */
-export function checkpointPaths({ home, project }: Runtime, withArchive: boolean = false): string[] {
-  const folder = folderOf(home, project.key);
-  return [...pathsIn(folder), ...(withArchive ? pathsIn(join(folder, ARCHIVE)) : [])];
+export function checkpointPaths(runtime: Runtime, withArchive: boolean = false): string[] {
+  // Release 0.1.0 kept a submodule's checkpoints apart.
+  const folders = new Set([folderOf(runtime), join(projectFolder(runtime.home, runtime.project.key), 'checkpoints')]);
+  return [...folders].flatMap((folder) => [...pathsIn(folder), ...(withArchive ? pathsIn(join(folder, ARCHIVE)) : [])]);
 }
 
-export function newCheckpointPath(home: string, projectKey: string, at: number): string {
-  const path = join(folderOf(home, projectKey), `${new Date(at).toISOString().replace(/[-:.]/g, '')}.md`);
-  return existsSync(path) ? newCheckpointPath(home, projectKey, at + 1) : path;
+export function newCheckpointPath(runtime: Runtime, at: number): string {
+  const path = join(folderOf(runtime), `${new Date(at).toISOString().replace(/[-:.]/g, '')}.md`);
+  return existsSync(path) ? newCheckpointPath(runtime, at + 1) : path;
 }
 
 export function writeCheckpoint(runtime: Runtime, path: string, document: CheckpointDocument): Checkpoint {

@@ -1,8 +1,8 @@
+import { cutAt, fenced, paragraphs } from '../../core/markdown.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
 import { asList, SECTION_NAMES, type SectionName, titleOf } from './document.ts';
 import { readProfile } from './profile.ts';
 import { quoteList } from './quote-user.ts';
-import { cutAt, fenced, paragraphs } from './quoting.ts';
 import type { Situation } from './situation.ts';
 import { askGit } from './workspace.ts';
 

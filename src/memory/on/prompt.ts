@@ -8,6 +8,7 @@ import { bundleOf } from '../bundle.ts';
 import { injectedKeys, noteInjected } from '../injected.ts';
 import { type Item, injectionKeyOf, memoryItem, savedItems } from '../items.ts';
 import { rankItems, type Strictness } from '../rank-items.ts';
+import { planToResume } from '../resume.ts';
 
 /** Nobody asked for these, and each is paid for in every later request. */
 const MAX_ITEMS = 4;
@@ -22,7 +23,8 @@ function savedFor(
 ): Injection {
   const isOffered = ({ kind, name, priority }: Item): boolean =>
     priority !== 'archive' && !(kind === 'summary' && name === event.origin.session);
-  const ranked = rankItems(runtime, event.text, savedItems(runtime).filter(isOffered), strictness)
+  const matching = rankItems(runtime, event.text, savedItems(runtime).filter(isOffered), strictness);
+  const ranked = [...planToResume(runtime, event.text), ...matching]
     .slice(0, MAX_ITEMS)
     .filter(({ item }) => !given.has(injectionKeyOf(item)));
   const { text, included, leftOut } = bundleOf(ranked, budget, MAX_ITEM_CHARS, runtime.settings);

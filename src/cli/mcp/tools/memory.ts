@@ -13,7 +13,7 @@ export const memorySave = mcpTool({
   name: 'memory_save',
   description: 'Save a fact about this project for later sessions, in place of any with the same key.',
   input: {
-    key: z.string(),
+    key: z.optional(z.string()),
     content: z.string(),
     tags: described(z.optional(z.array(z.string())), 'Words that a prompt about it would use.'),
     priority: described(z.optional(z.enum(PRIORITIES)), 'Critical ones are given to every session.'),

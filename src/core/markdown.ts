@@ -26,5 +26,5 @@ export function markdownLines(markdown: string): MarkdownLine[] {
   });
 }
 
-export { shortFigure as roughTokens } from '../../core/figures.ts';
-export { cutAt } from '../../core/lines.ts';
+export { shortFigure as roughTokens } from './figures.ts';
+export { cutAt } from './lines.ts';
