@@ -2,9 +2,14 @@
 export interface HostCapabilities {
   /**
    * Which rewrites leave the host's permission decision alone.
-   * `any`: the adapter has the host judge the original command. `suffix`: only a trailing `| head`. `none`: no rewrite.
+   * `any`: the adapter has the host judge the original command. `none`: no rewrite.
    */
-  rewrite: 'any' | 'suffix' | 'none';
+  rewrite: 'any' | 'none';
+  /**
+   * Set where commands run in the user's own bash or zsh. A rewrite then gives way to their aliases and functions, and
+   * keeps the reading of a host that judges a status by the name of the line's last command.
+   */
+  usersShell?: boolean;
   /** Whether the model will get our text in place of this result. If not, we can only add text after it. */
   replace: boolean;
   /** The longest replacement that reaches the model whole, where that is less than `MAX_REPLACEMENT_CHARS`. */

@@ -17,11 +17,11 @@ export function needsWork(event: HookEvent, runtime: Runtime): boolean {
   if (!settings.enabled) return false;
   if (isHeldOut(event.origin.session, runtime)) return event.kind === 'session-start';
   if (event.kind === 'before-tool') {
-    const freedom = settings.execRewriteUnchecked ? 'any' : event.can.rewrite;
-    if (freedom === 'none' || settings.execRewriteBackend === 'off' || event.background) return false;
+    const mayRewrite = settings.execRewriteUnchecked || event.can.rewrite === 'any';
+    if (!mayRewrite || settings.execRewriteBackend === 'off' || event.background) return false;
     // RTK would shorten the lines that a `grep` or `cat` of an artifact's file is fetching back.
     if (mayReadStore(event.command, artifactsFolder(home))) return false;
-    return namesUnboundedProgram(event.command, freedom === 'suffix');
+    return namesUnboundedProgram(event.command);
   }
   if (event.kind !== 'after-tool') return true;
   const { tool, toolName, subject, text } = event.result;

@@ -4,8 +4,23 @@ import { type CommandRule, leadingFlagsOf, rulesNamed } from './command-rules.ts
 
 const MAX_SUBCOMMAND_WORDS = 2;
 
-export type RuleMatch =
-  { kind: 'read-only'; rule: CommandRule; readsStdin: boolean; shownFile?: string } | { kind: 'other'; reason: string };
+const NAMES_STDIN = '(?:.*=)?(?:-|/dev/stdin)';
+
+export interface ReadOnlyMatch {
+  kind: 'read-only';
+  rule: CommandRule;
+  readsStdin: boolean;
+  shownFile?: string;
+  runsAway: boolean;
+  /** Why RTK's answer cannot stand for the command's. Absent when it can. */
+  againstRtk?: string;
+}
+
+export type RuleMatch = ReadOnlyMatch | { kind: 'other'; reason: string };
+
+function matches(pattern: string | undefined, { value }: Word): boolean {
+  return pattern !== undefined && new RegExp(`^(?:${pattern})$`, 's').test(value);
+}
 
 function listed(flags: string | undefined): string[] {
   return flags?.split(' ') ?? [];
@@ -38,14 +53,34 @@ function hasScript(pattern: string, script: Word | undefined, args: readonly Wor
   return new RegExp(`^(?:${pattern})$`).test(script.value);
 }
 
+function unknownWord({ flagWords, neverWord }: CommandRule, args: readonly Word[]): string | undefined {
+  const isUnknownFlag = (word: Word): boolean => flagWords !== undefined && isFlag(word) && !matches(flagWords, word);
+  return args.find((word) => isUnknownFlag(word) || matches(neverWord, word))?.value;
+}
+
+function canRunAway({ runsAway }: CommandRule, args: readonly Word[]): boolean {
+  if (!runsAway || args.some((word) => matches(runsAway.unless, word))) return false;
+  return runsAway.with === undefined || args.some((word) => matches(runsAway.with, word));
+}
+
+function reasonAgainstRtk(name: string, { rtk = {} }: CommandRule, args: readonly Word[]): string | undefined {
+  const isFaithful =
+    rtk.faithfulWith !== undefined &&
+    args.every((word) => matches(rtk.faithfulWith, word) && !mayBecomeFlag(word)) &&
+    (rtk.needs === undefined || args.some(({ value }) => value === rtk.needs));
+  if (isFaithful) return undefined;
+  return rtk.fault ? `for ${name}, RTK ${rtk.fault}` : `RTK is not known to be faithful for this use of ${name}`;
+}
+
 function matchRule(name: string, rule: CommandRule, args: readonly Word[]): RuleMatch {
   const other = (reason: string): RuleMatch => ({ kind: 'other', reason });
   const { flags, operands } = argumentsOf(args, listed(rule.valued));
   const forbidden = forbiddenFlag(rule, args);
   if (forbidden) return other(`${name} ${forbidden} may write, run a program or never end`);
-  const unknown = rule.only !== undefined && flags.find((flag) => !listed(rule.only).includes(flag));
+  const unlisted = rule.only !== undefined && flags.find((flag) => !listed(rule.only).includes(flag));
+  const unknown = unlisted || unknownWord(rule, args);
   if (unknown) return other(`${name} ${unknown} is not known to be read-only`);
-  if ((rule.never ?? rule.only) !== undefined && args.some(mayBecomeFlag)) {
+  if ((rule.never ?? rule.only ?? rule.flagWords) !== undefined && args.some(mayBecomeFlag)) {
     return other(`a pattern or variable could give ${name} a flag`);
   }
   if (rule.needs && !flags.some((flag) => listed(rule.needs).includes(flag))) {
@@ -57,10 +92,12 @@ function matchRule(name: string, rule: CommandRule, args: readonly Word[]): Rule
   if (rule.script && !hasScript(rule.script, operands[0], args)) {
     return other(`this use of ${name} is not known to be read-only`);
   }
-  const namesStdin = rule.minOperands !== undefined && operands.some(({ value }) => /^(?:-|\/dev\/stdin)$/.test(value));
+  const takesFiles = rule.output === 'unbounded' || rule.minOperands !== undefined;
+  const namesStdin = takesFiles && args.some((word) => matches(NAMES_STDIN, word));
   const readsStdin = namesStdin || operands.length < (rule.minOperands ?? 0);
   const shownFile = operands.length === rule.showsFileAt ? operands.at(-1)?.value : undefined;
-  return { kind: 'read-only', rule, readsStdin, shownFile };
+  const [runsAway, againstRtk] = [canRunAway(rule, args), reasonAgainstRtk(name, rule, args)];
+  return { kind: 'read-only', rule, readsStdin, shownFile, runsAway, againstRtk };
 }
 
 /** Finds the rule by which one command only reads. The longest name that has rules decides. */
@@ -70,8 +107,8 @@ export function matchCommand(command: SimpleCommand): RuleMatch {
     const parts = words.slice(0, length).map((word) => word.value);
     if (parts.some((part) => part.includes(' '))) continue;
     const name = parts.join(' ');
-    const matches = rulesNamed(name).map((rule) => matchRule(name, rule, words.slice(length)));
-    const match = matches.find(({ kind }) => kind === 'read-only') ?? matches.at(-1);
+    const tried = rulesNamed(name).map((rule) => matchRule(name, rule, words.slice(length)));
+    const match = tried.find(({ kind }) => kind === 'read-only') ?? tried.at(-1);
     if (match) return match;
   }
   return { kind: 'other', reason: `no rule says that this use of ${command.name.value} is read-only` };

@@ -8,7 +8,10 @@ const HARMLESS_OUTPUT = /^(?:2>&1|[12]?>>?\/dev\/null)$/;
 export interface JudgedPipeline extends Pipeline {
   /** Its output goes to the model, and nothing limits how much there is. */
   unbounded: boolean;
-  failsInText: boolean;
+  /** It can go on for very long: it is a walk or a history that no filter narrows, or it reads an endless device. */
+  runsAway: boolean;
+  /** Why RTK's answer cannot stand for its own. Absent when it can. */
+  againstRtk?: string;
   answersInStatus: boolean;
   /** Set when all it does is show one file, or lines of it. */
   shownFile?: string;
@@ -29,6 +32,10 @@ function discardsOutput({ redirects }: SimpleCommand): boolean {
   return redirects.some(({ operator }) => /^1?>/.test(operator));
 }
 
+function readsEndlessDevice({ args }: SimpleCommand): boolean {
+  return args.some(({ value }) => /^\/dev\/(?:zero|u?random)$/.test(value));
+}
+
 function judgeStage(stage: SimpleCommand, at: number, stages: readonly SimpleCommand[]): RuleMatch {
   const other = (reason: string): RuleMatch => ({ kind: 'other', reason });
   if (!stage.assignments.every((text) => HARMLESS_ASSIGNMENT.test(text))) return other('it sets a variable');
@@ -47,17 +54,19 @@ function judgeStage(stage: SimpleCommand, at: number, stages: readonly SimpleCom
 
 /** Gives the reason if the pipeline is not read-only. */
 function judgePipeline(pipeline: Pipeline): JudgedPipeline | string {
-  let judged: JudgedPipeline = { ...pipeline, unbounded: false, failsInText: false, answersInStatus: false };
+  let judged: JudgedPipeline = { ...pipeline, unbounded: false, runsAway: false, answersInStatus: false };
   for (const [at, stage] of pipeline.stages.entries()) {
     const match = judgeStage(stage, at, pipeline.stages);
     if (match.kind === 'other') return match.reason;
     const { rule, readsStdin, shownFile } = match;
     const isBare = at === 0 && stage.redirects.length === 0;
+    // A filter gives about as much as it is given.
+    const unbounded = rule.output === 'unbounded' && !discardsOutput(stage) && (judged.unbounded || !readsStdin);
     judged = {
       ...pipeline,
-      // A filter gives about as much as it is given.
-      unbounded: rule.output === 'unbounded' && !discardsOutput(stage) && (judged.unbounded || !readsStdin),
-      failsInText: isBare && rule.failsInText === true,
+      unbounded,
+      runsAway: unbounded && ((at === 0 && match.runsAway) || pipeline.stages.some(readsEndlessDevice)),
+      againstRtk: at === 0 ? match.againstRtk : 'RTK is not known to be faithful after a pipe',
       answersInStatus: rule.answersInStatus === true && stage.assignments.length === 0,
       shownFile: isBare ? shownFile : undefined,
     };

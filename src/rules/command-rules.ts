@@ -1,4 +1,7 @@
-/** When a program only reads. Lists of flags are written as one string, with spaces between. */
+/**
+ * When a program only reads, and what may be done about its output. Lists of flags are written as one string, with
+ * spaces between. A pattern must match a whole word.
+ */
 export interface CommandRule {
   /** Programs, each with its subcommand if it has one. Of several rules for a name, the first that fits is used. */
   names: string[];
@@ -7,6 +10,10 @@ export interface CommandRule {
   never?: string;
   /** If given, the only flags allowed. */
   only?: string;
+  /** For programs whose flags are words with one dash, as `find`'s are: a pattern for the only ones allowed. */
+  flagWords?: string;
+  /** A pattern for words that make it do more than read, as `host:file` makes `tar` log in to another machine. */
+  neverWord?: string;
   /** If given, one of these flags must be there. */
   needs?: string;
   /** Flags that take a value. */
@@ -18,10 +25,19 @@ export interface CommandRule {
   minOperands?: number;
   /** With exactly this many operands, the last is the one file that it shows. */
   showsFileAt?: number;
-  /** Whenever it fails it says so, so a bare `| head` hides nothing but the number. */
-  failsInText?: boolean;
   /** Status 1 is an answer, such as "no matches", which hosts do not flag as an error. */
   answersInStatus?: boolean;
+  /** It can go on for very long, so it is capped in the shell: if some word matches `with`, and none matches `unless`. */
+  runsAway?: { with?: string; unless?: string };
+  /** What is known of RTK's answer. With no entry, it is not taken to be faithful. */
+  rtk?: {
+    /** RTK gives the same facts, or names what it left out, when every word matches this pattern. */
+    faithfulWith?: string;
+    /** If given, this word must be there as well. */
+    needs?: string;
+    /** What RTK gets wrong otherwise, in words that follow "RTK". */
+    fault?: string;
+  };
 }
 
 /** The flags that may stand between a program and its subcommand. */
@@ -39,26 +55,23 @@ const RULE_FILES = Object.values(
   import.meta.glob<{ default: RuleFile }>('../../rules/commands/*.json', { eager: true }),
 ).map((file) => file.default);
 
+export function commandRules(): CommandRule[] {
+  return RULE_FILES.flatMap((file) => file.rules);
+}
+
 export function rulesNamed(name: string): CommandRule[] {
-  return RULE_FILES.flatMap((file) => file.rules.filter((rule) => rule.names.includes(name)));
+  return commandRules().filter((rule) => rule.names.includes(name));
 }
 
 export function leadingFlagsOf(program: string): LeadingFlags | undefined {
   return RULE_FILES.flatMap((file) => Object.entries(file.leadingFlags ?? {})).find(([name]) => name === program)?.[1];
 }
 
-/**
- * A test that needs no parser, and that every command worth rewriting passes: its text holds the name of an unbounded
- * program. With `inText`, only those count that report failure in text.
- */
-export function namesUnboundedProgram(command: string, inText = false): boolean {
+/** A test that needs no parser, and that every command worth rewriting passes: its text names an unbounded program. */
+export function namesUnboundedProgram(command: string): boolean {
   const words = new Set(command.split(/[^\w.+-]+/));
-  return RULE_FILES.some(({ rules }) =>
-    rules.some(
-      ({ names, output, failsInText }) =>
-        output === 'unbounded' &&
-        (failsInText || !inText) &&
-        names.some((name) => name.split(' ').every((word) => words.has(word))),
-    ),
+  return commandRules().some(
+    ({ names, output }) =>
+      output === 'unbounded' && names.some((name) => name.split(' ').every((word) => words.has(word))),
   );
 }

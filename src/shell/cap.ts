@@ -1,15 +1,13 @@
-import { linesOf } from '../core/lines.ts';
 import { shellQuoted } from '../core/shell-quote.ts';
-import { withSpansReplaced } from './edit.ts';
-import type { Pipeline } from './parse.ts';
 
 const CAPTURE_MAX_BYTES = 16 * 1024 * 1024;
-/** How long a command may go on past the limit. One that ends in this time keeps its own status and its ending. */
-const GRACE_SECONDS = 1;
-const ENDING_LINES = 5;
-const ENDING_MAX_BYTES = 4096;
+/** How far a command may go on past the limit. One that ends within both keeps its own status and its ending. */
+const GRACE_SECONDS = 10;
+const GRACE_BYTES = 48 * 1024 * 1024;
+const ENDING_LINES = 40;
+const ENDING_MAX_BYTES = 8192;
 
-const CUT_LINE = '[spillway: output cut here, at the capture limit. Its last lines follow]';
+const CUT_MARK = '[spillway: output cut here, at the capture limit.';
 const STOPPED_LINE = '[spillway: command stopped here, at the capture limit. It did not finish]';
 
 /**
@@ -23,39 +21,36 @@ const LIMITER = [
   String.raw`for (split /^/, substr $chunk, 0, $bytes) { $lines or last; $kept .= $_; $break = /\n/ ? "" : "\n"; $break or $lines-- }`,
   'print $kept; $bytes -= length $kept; $rest = substr $chunk, length $kept }',
   '$rest eq "" and exit;',
-  String.raw`$SIG{ALRM} = sub { print $break, "${STOPPED_LINE}\n"; exit }; alarm ${GRACE_SECONDS};`,
-  `do { $over += length $rest; $last = substr $last . $rest, -${ENDING_MAX_BYTES} } while sysread STDIN, $rest, 65536;`,
-  `alarm 0; @ending = split /^/, $last; shift @ending while @ending > ${ENDING_LINES}; $last = join "", @ending;`,
-  String.raw`print $break, "${CUT_LINE}\n" if $over > length $last; print $last`,
+  String.raw`sub stop { print $break, "${STOPPED_LINE}\n"; exit } $SIG{ALRM} = \&stop; alarm ${GRACE_SECONDS};`,
+  String.raw`do { $over += length $rest; $over > ${GRACE_BYTES} and stop; $cut += $rest =~ tr/\n//;`,
+  `$last = substr $last . $rest, -${ENDING_MAX_BYTES} } while sysread STDIN, $rest, 65536;`,
+  'alarm 0; @ending = split /^/, $last; shift @ending if $over > length $last;',
+  String.raw`shift @ending while @ending > ${ENDING_LINES}; $last = join "", @ending; $cut -= $last =~ tr/\n//;`,
+  String.raw`print $break, "${CUT_MARK} $cut lines are left out. Its last lines follow]\n" if $over > length $last;`,
+  'print $last',
 ].join(' ');
 
 /** Where stdout and stderr go to one place, they share the pipe too, which keeps their order. */
-const KEEP_ORDER = '[ /dev/fd/9 -ef /dev/fd/2 ] && exec 2>&1; exec 9>&-';
-// biome-ignore lint/suspicious/noTemplateCurlyInString: the first stage's status, as bash and then zsh spell it
-const FIRST_STATUS = '"${PIPESTATUS[0]-${pipestatus[1]}}"';
+const CHOOSE_STDERR = '[[ /dev/fd/1 -ef /dev/fd/2 ]] && spillway_stderr=1 || spillway_stderr=2';
+/** The first stage's status, under bash's name and zsh's. With bash 3.2, Claude Code refuses one `${…}` inside another. */
+// biome-ignore lint/suspicious/noTemplateCurlyInString: shell syntax
+const FIRST_STATUS = '\\builtin set -- ${PIPESTATUS[@]-} ${pipestatus[@]-}; \\builtin exit $1';
 
-/** Caps each of the pipelines where it stands, so that `cd`, `&&` and `||` around them work as before. */
-export function withCap(command: string, pipelines: readonly Pipeline[], maxLines: number): string {
-  const limiter = `{ perl -e ${shellQuoted(LIMITER)} ${maxLines} ${CAPTURE_MAX_BYTES} 2>/dev/null || command cat; }`;
-  const capped = (text: string): string => `( { ${KEEP_ORDER}; ${text}; } | ${limiter}; exit ${FIRST_STATUS} ) 9>&1`;
-  return withSpansReplaced(command, pipelines, capped);
+/**
+ * One pipeline under the cap, to stand where it stood, so that `cd`, `&&` and `||` around it work as before.
+ * Every word that it adds is a keyword or is spelled so that no alias or function of the user's can take its place.
+ */
+export function capped(command: string, maxLines: number): string {
+  const perl = String.raw`\command perl -e ${shellQuoted(LIMITER)} ${maxLines} ${CAPTURE_MAX_BYTES} 2>/dev/null`;
+  const pipeline = String.raw`{ ${command}; } 2>&$spillway_stderr | { ${perl} || \command cat; }`;
+  return `( ${CHOOSE_STDERR}; ${pipeline}; ${FIRST_STATUS} )`;
 }
 
-/** Whether the cap cut this output short. */
-export function wasStoppedByCap(text: string): boolean {
-  return [CUT_LINE, STOPPED_LINE].some((line) => text.includes(`\n${line}`));
-}
-
-function headSuffix(maxLines: number): string {
-  return ` | head -n ${maxLines}`;
-}
-
-/** The only cap that some hosts judge as they judge the command itself. It hides the pipeline's status. */
-export function withHead(command: string, pipeline: Pipeline, maxLines: number): string {
-  return withSpansReplaced(command, [pipeline], (text) => text + headSuffix(maxLines));
-}
-
-/** `head` says nothing when it cuts, so output that fills it is taken as cut. `command` is the text that was run. */
-export function wasCutByHead(command: string, text: string, maxLines: number): boolean {
-  return command.includes(headSuffix(maxLines)) && linesOf(text).length >= maxLines;
+/** If the cap cut this output short, says so in a few words for the model. */
+export function whatCapCut(text: string): string | undefined {
+  if (text.includes(`\n${STOPPED_LINE}`)) return 'cut at the capture limit and stopped, so every count is too low';
+  const at = text.lastIndexOf(`\n${CUT_MARK} `);
+  if (at < 0) return undefined;
+  const lines = Number.parseInt(text.slice(at + CUT_MARK.length + 1), 10);
+  return `cut at the capture limit, so ${lines} more lines are neither stored nor counted`;
 }

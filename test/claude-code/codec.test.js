@@ -7,6 +7,7 @@ import { respond } from '../../src/entry/stages/respond.ts';
 import { decode } from '../../src/hosts/claude-code/codec.ts';
 import { withoutRunWrapper } from '../../src/hosts/claude-code/run-wrapper.ts';
 import { claudeCode, idIn, noisyLog } from '../support/claude-code.js';
+import { installFakeRtk } from '../support/fake-rtk.js';
 import { sandbox } from '../support/sandbox.js';
 
 const CAPTURED = new URL('../fixtures/claude-code/', import.meta.url);
@@ -18,6 +19,12 @@ function client(settings) {
   const send = async (payload) =>
     (await respond('claude-code', () => decode(payload, box.env), box.env))?.hookSpecificOutput;
   return { ...box, ...claudeCode(box), send };
+}
+
+function takingRtk(box) {
+  installFakeRtk(box);
+  box.env.SPILLWAY_EXEC_REWRITE_UNCHECKED = '1';
+  return box;
 }
 
 const hookSettings = (event, command, matcher = 'Bash') => ({
@@ -126,14 +133,14 @@ describe('beside other command hooks', () => {
     expect(await send(bash('make', LOG))).toBeUndefined();
   });
 
-  test('we give way to another rewriter, and otherwise keep every field of the input', async () => {
-    const tool_input = { command: 'ls -R', timeout: 480_000, future: 1 };
+  test('we rewrite only on the user’s word, give way to another rewriter, and keep every field of the input', async () => {
+    const tool_input = { command: 'du', timeout: 480_000, future: 1 };
     const ask = ({ send, payload }) => send(payload('PreToolUse', { tool_name: 'Bash', tool_input }));
-    expect(await ask(client(hookSettings('PreToolUse', 'rtk hook claude')))).toBeUndefined();
-    expect(await ask(client({ permissions: { ask: ['Bash(head:*)'] } }))).toBeUndefined();
-    expect(await ask(client())).toEqual({
+    expect(await ask(client())).toBeUndefined();
+    expect(await ask(takingRtk(client(hookSettings('PreToolUse', 'rtk hook claude'))))).toBeUndefined();
+    expect(await ask(takingRtk(client()))).toEqual({
       hookEventName: 'PreToolUse',
-      updatedInput: { ...tool_input, command: 'ls -R | head -n 10000' },
+      updatedInput: { ...tool_input, command: 'rtk du' },
     });
   });
 });
@@ -174,7 +181,7 @@ describe('our own reading commands', () => {
 });
 
 test('a search of an artifact’s file is never rewritten', async () => {
-  const { send, payload, home } = client();
+  const { send, payload, home } = takingRtk(client());
   const ask = (command) => send(payload('PreToolUse', { tool_name: 'Bash', tool_input: { command } }));
   expect(await ask('du -a logs')).toBeDefined();
   expect(await ask(`grep -n drift ${home}/artifacts/k3v9x2ab.json; du -a logs`)).toBeUndefined();

@@ -10,7 +10,7 @@ import { faultsSince } from '../../src/store/faults.ts';
 import { fakeOpenClaw } from '../support/fake-openclaw.js';
 import { sandbox } from '../support/sandbox.js';
 
-const GREP = { command: 'grep -rn todo .' };
+const WALK = { command: 'find . -name todo' };
 const log = (lines) =>
   Array.from({ length: lines }, (_, at) => `step ${at} compiled and wrote its object file`).join('\n');
 
@@ -24,11 +24,11 @@ async function open({ env, findModules, windowTokens, ...options } = {}) {
 describe('a rewrite', () => {
   test('keeps the other arguments, and the artifact names the command as it was written', async () => {
     const { box, run } = await open();
-    const { command, ...rest } = await run.rewrite({ ...GREP, workdir: 'src', future: 1 });
+    const { command, ...rest } = await run.rewrite({ ...WALK, workdir: 'src', future: 1 });
     expect(command).toContain('perl -e');
     expect(rest).toEqual({ workdir: 'src', future: 1 });
     await run.exec(command, log(900));
-    expect(sessionArtifacts(box.home, box.root)).toMatchObject([{ subject: GREP.command }]);
+    expect(sessionArtifacts(box.home, box.root)).toMatchObject([{ subject: WALK.command }]);
   });
 
   test.each([
@@ -40,7 +40,7 @@ describe('a rewrite', () => {
     ['a sandbox', { sandboxed: true }],
     ['plain sh', { env: { SHELL: '/bin/sh' } }],
   ])('is not made under %s', async (_name, options) => {
-    expect(await (await open(options)).run.rewrite(GREP)).toBeUndefined();
+    expect(await (await open(options)).run.rewrite(WALK)).toBeUndefined();
   });
 
   test.each([
@@ -50,12 +50,12 @@ describe('a rewrite', () => {
     ['is a script', {}, { toolKind: 'code_mode_exec' }],
     ['was made by a script', {}, { toolCallId: 'tool_search_code:call:exec:1' }],
   ])('is not made of a call that %s', async (_name, params, call) => {
-    expect(await (await open()).run.rewrite({ ...GREP, ...params }, call)).toBeUndefined();
+    expect(await (await open()).run.rewrite({ ...WALK, ...params }, call)).toBeUndefined();
   });
 
   test('is not made for a runtime other than the host’s own', async () => {
     const { host, run } = await open();
-    const call = { toolName: 'exec', params: GREP };
+    const call = { toolName: 'exec', params: WALK };
     expect(await host.hooks.before_tool_call(call, { ...run.context, runId: 'a codex run' })).toBeUndefined();
   });
 });

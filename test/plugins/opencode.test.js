@@ -42,10 +42,10 @@ function readOf(lines, after = '') {
 test('a command is left as it is, unless the user takes RTK unchecked', async () => {
   const box = sandbox();
   installFakeRtk(box);
-  expect(await open(box).before('bash', { command: 'ls -R' })).toEqual({ command: 'ls -R' });
+  expect(await open(box).before('bash', { command: 'git status' })).toEqual({ command: 'git status' });
   box.env.SPILLWAY_EXEC_REWRITE_UNCHECKED = '1';
-  expect(await open(box).before('bash', { command: 'ls -R', timeout: 5 })).toEqual({
-    command: 'rtk ls -R',
+  expect(await open(box).before('bash', { command: 'git status', timeout: 5 })).toEqual({
+    command: 'rtk git status',
     timeout: 5,
   });
 });

@@ -17,19 +17,26 @@ const ruleSchema = z.strictObject({
   minOperands: z.optional(z.int()),
   maxOperands: z.optional(z.int()),
   showsFileAt: z.optional(z.int()),
-  failsInText: z.optional(z.boolean()),
+  flagWords: optionalText,
+  neverWord: optionalText,
+  runsAway: z.optional(z.strictObject({ with: optionalText, unless: optionalText })),
+  rtk: z.optional(z.strictObject({ faithfulWith: optionalText, needs: optionalText, fault: optionalText })),
   answersInStatus: z.optional(z.boolean()),
-  examples: z.partialRecord(z.enum(['bounded', 'unbounded', 'other']), z.array(z.string()).check(z.minLength(1))),
+  examples: z.partialRecord(
+    z.enum(['bounded', 'unbounded', 'runaway', 'other']),
+    z.array(z.string()).check(z.minLength(1)),
+  ),
 });
 
 describe.each(rules)('the rule for $names', (rule) => {
   test('has only known fields, and an example', () => {
-    expect(ruleSchema.parse(rule).examples).toHaveProperty(rule.output);
+    expect(ruleSchema.parse(rule).examples).toHaveProperty(rule.runsAway ? 'runaway' : rule.output);
   });
 
   const examples = Object.entries(rule.examples).flatMap(([kind, commands]) => commands.map((each) => [each, kind]));
   test.each(examples)('judges %j as %s', (command, kind) => {
-    expect(judgeCommand(command)).toMatchObject({ kind });
+    const verdict = judgeCommand(command);
+    expect(verdict.pipelines?.some(({ runsAway }) => runsAway) ? 'runaway' : verdict.kind).toBe(kind);
   });
 });
 

@@ -1,10 +1,12 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { judgeCommand } from '../../src/rules/command-policy.ts';
-import { wasCutByHead, wasStoppedByCap, withCap, withHead } from '../../src/shell/cap.ts';
+import { capped as cappedPipeline, whatCapCut } from '../../src/shell/cap.ts';
+import { withSpansReplaced } from '../../src/shell/edit.ts';
 import { sandbox } from '../support/sandbox.js';
 import { runInShell, SHELLS } from '../support/shells.js';
 
@@ -13,7 +15,7 @@ const numbers = (first, last) => Array.from({ length: last - first + 1 }, (_, at
 
 function capped(command) {
   const unbounded = judgeCommand(command).pipelines.filter((pipeline) => pipeline.unbounded);
-  return withCap(command, unbounded, MAX_LINES);
+  return withSpansReplaced(command, unbounded, (text) => cappedPipeline(text, MAX_LINES));
 }
 
 function project() {
@@ -36,7 +38,7 @@ describe.each(SHELLS)('in %s', (shell) => {
     'cat a.txt open.txt',
     'cat bytes.bin',
     'seq 100',
-    'seq 103',
+    'seq 140',
     'grep absent a.txt',
     'grep one missing.txt',
     'cat missing.txt | sort',
@@ -61,6 +63,22 @@ describe.each(SHELLS)('in %s', (shell) => {
     }
   });
 
+  test('the user’s aliases and functions run for the command, and for no word of the cap', () => {
+    const box = project();
+    const words = ['test', '[', 'perl', 'cat', 'exit', 'exec', 'set', 'head'];
+    const profile = [
+      shell === 'zsh' ? 'setopt ksh_arrays' : 'shopt -s expand_aliases',
+      ...words.filter((word) => word !== '[').map((word) => `function ${word} { echo function; }`),
+      ...[...words, 'command', 'builtin'].map((word) => `alias '${word}=echo alias'`),
+      "alias ls='echo mine; ls -a'",
+    ].join('\n');
+    const run = (command) =>
+      spawnSync(shell, ['-c', `${profile}\neval "$1"`, shell, command], { cwd: box.project, encoding: 'utf8' });
+    const { status, stdout, stderr } = run('ls src missing');
+    expect(stdout).toMatch(/^mine\n/);
+    expect(run(capped('ls src missing'))).toMatchObject({ status, stdout, stderr });
+  });
+
   test('no option or variable is left behind', () => {
     const state = shell === 'zsh' ? 'set -o; typeset +' : 'set -o; compgen -v';
     const run = (command) => runInShell(shell, `${command}; ${state}`, project()).stdout;
@@ -74,13 +92,13 @@ describe.each(SHELLS)('in %s', (shell) => {
     expect(run(capped(command))).toEqual(run(command));
   });
 
-  test('a command that ends soon after the limit keeps its status and its ending', () => {
+  test('a command that goes on for a while past the limit keeps its status and its ending', () => {
     const box = project();
-    replaceLs(box, 'seq 900; exit 7');
+    replaceLs(box, 'seq 800; sleep 1.2; seq 801 900; exit 7');
     const { status, stdout } = runInShell(shell, capped('ls'), box);
     expect(status).toBe(7);
-    expect(stdout.split(/^\[spillway: output cut here.*\n/m)).toEqual([numbers(1, 100), numbers(896, 900)]);
-    expect(wasStoppedByCap(stdout)).toBe(true);
+    expect(stdout.split(/^\[spillway: output cut here.*\n/m)).toEqual([numbers(1, 100), numbers(861, 900)]);
+    expect(whatCapCut(stdout)).toContain('760 more lines');
   });
 
   test('a command ended by a signal keeps that status', () => {
@@ -93,7 +111,7 @@ describe.each(SHELLS)('in %s', (shell) => {
     const { status, stdout } = runInShell(shell, capped('cat /dev/zero'), project());
     expect(status).toBe(141);
     expect(stdout.slice(16 * 1024 * 1024)).toMatch(/^\n\[spillway: command stopped here.*\n$/);
-    expect(wasStoppedByCap(stdout)).toBe(true);
+    expect(whatCapCut(stdout)).toContain('stopped');
   });
 
   test('output arrives while the command is still running', async () => {
@@ -113,14 +131,6 @@ describe.each(SHELLS)('in %s', (shell) => {
   });
 });
 
-test('output that only mentions the cap’s line was not stopped', () => {
-  expect(wasStoppedByCap(`ran:\n${capped('ls')}\n`)).toBe(false);
-});
-
-test('a cut by a bare head is told from the command and the number of lines', () => {
-  const command = withHead('ls -R # all', judgeCommand('ls -R # all').pipelines[0], MAX_LINES);
-  expect(command).toBe('ls -R | head -n 100 # all');
-  expect(wasCutByHead(command, numbers(1, 100), MAX_LINES)).toBe(true);
-  expect(wasCutByHead(command, numbers(1, 99), MAX_LINES)).toBe(false);
-  expect(wasCutByHead('ls -R', numbers(1, 100), MAX_LINES)).toBe(false);
+test('output that only mentions the cap’s line was not cut', () => {
+  expect(whatCapCut(`ran:\n${capped('ls')}\n`)).toBeUndefined();
 });

@@ -3,7 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { planRewrite } from '../../src/pipeline/rewrite/before-tool.ts';
+import { planRewrite } from '../../src/pipeline/rewrite/plan.ts';
 import { judgeCommand } from '../../src/rules/command-policy.ts';
 import { sandbox } from '../support/sandbox.js';
 import { runInShell, SHELLS } from '../support/shells.js';
@@ -13,12 +13,21 @@ const oneOf = (...texts) => fc.constantFrom(...texts);
 
 /** Programs, each with arguments that only read and arguments that write. Every path stays in the scratch folder. */
 const ARGUMENTS = {
-  ls: ['-R', '-1a', 'src'],
+  'ls -R': ['-1a', 'src', '*.absent'],
   cat: ['-n', 'open.txt'],
   cd: ['src'],
   echo: ['-n', 'one'],
   grep: ['-r', '-e', 'one', 'absent'],
-  'find .': ['-type f', '-delete', '-de""lete', '-del\\ete', '-{delete,print}', '-fprint made', '-exec touch made \\;'],
+  'find .': [
+    '-type f',
+    '-rm',
+    '-delete',
+    '-de""lete',
+    '-del\\ete',
+    '-{delete,print}',
+    '-fprint made',
+    '-exec touch made \\;',
+  ],
   sort: ['-r', '-o made', '-romade', '--out=made', '-t', '-k', '1', '-o'],
   uniq: ['-c', 'made', '-f'],
   sed: ['-n', '1p', 's/o/0/g', '-i', '-ni', '--in-pl', "'w made'", "'s/o/0/w made'", "'/[/]/w made/p'", '-e'],
@@ -101,7 +110,7 @@ test.each(SHELLS)(
     const readOnly = line.filter((command) => judgeCommand(command).kind !== 'other');
     const property = fc.property(readOnly, (command) => {
       const original = run(command);
-      const { rewrite } = planRewrite(command, 'any', box.runtime({ execRewriteBackend: 'head' }));
+      const { rewrite } = planRewrite(command, { rewrite: 'any' }, box.runtime({ execRewriteBackend: 'head' }));
       if (rewrite) expect(run(rewrite.command)).toEqual(original);
       expect(filesIn(box.project)).toEqual(files);
     });

@@ -75,7 +75,7 @@ export async function fakeClient(box, options = {}) {
       get: async (name) => client.env[name],
       set: async (name, value) => Object.assign(client.env, { [name]: value }),
     },
-    settings: { read: async () => settings },
+    settings: { read: async (only) => (only ? (options.policy ?? {}) : settings) },
     session: {
       id: async () => 'session-one',
       cwd: async () => box.project,

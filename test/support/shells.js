@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
 
-/** The shells that hosts run commands in, as far as this system has them. */
-export const SHELLS = ['bash', 'zsh'].filter((shell) => !spawnSync(shell, ['-c', ':']).error);
+/** The shells that hosts run commands in, as far as this system has them. `BASH32` may name macOS's bash 3.2. */
+export const SHELLS = ['bash', 'zsh', process.env.BASH32].filter(
+  (shell) => shell && !spawnSync(shell, ['-c', ':']).error,
+);
 
 /** Runs a command as hosts do, through `eval` in a shell that lives on, and reports where that shell ends up. */
 export function runInShell(shell, command, { project, env }) {

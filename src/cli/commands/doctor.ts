@@ -6,7 +6,8 @@ import { openRuntime, type Runtime } from '../../config/runtime.ts';
 import type { Finding } from '../../core/host.ts';
 import { messageOf } from '../../core/user-error.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
-import { faultFindings, rewriteFinding, ruleFindings, settingsFindings, storeFindings } from '../doctor/own-checks.ts';
+import { faultFindings, ruleFindings, settingsFindings, storeFindings } from '../doctor/own-checks.ts';
+import { rewriteFindings } from '../doctor/rewrite-checks.ts';
 import { chosenHosts, setupContext } from '../hosts.ts';
 import { table } from '../table.ts';
 
@@ -49,7 +50,7 @@ export class DoctorCommand extends ReportCommand {
     const findings = [
       ...(await attempt('settings', () => {
         const runtime = openRuntime(cwd, env);
-        return [...settingsFindings(runtime), rewriteFinding(runtime), ...ruleFindings(runtime)];
+        return [...settingsFindings(runtime), ...rewriteFindings(runtime), ...ruleFindings(runtime)];
       })),
       ...(this.fix ? await attempt('fix', () => repair(openRuntime(cwd, env))) : []),
       ...storeFindings(home),

@@ -8,7 +8,7 @@ import { MAX_OUTPUT_BYTES } from '../../core/limits.ts';
 import { shellQuoted } from '../../core/shell-quote.ts';
 import { UserError } from '../../core/user-error.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
-import { planRewrite } from '../../pipeline/rewrite/before-tool.ts';
+import { planRewrite } from '../../pipeline/rewrite/plan.ts';
 import { readOutputFile } from '../../store/output-file.ts';
 import { choiceArgument, wholeArgument } from '../arguments.ts';
 import { GROUPS, ReportCommand, SpillwayCommand } from '../command.ts';
@@ -98,14 +98,15 @@ export class RewriteCommand extends ReportCommand {
   });
 
   hostAllows = Option.String('--host-allows', 'any', {
-    description: 'The rewrites that the host permits: any, suffix or none.',
+    description: 'The rewrites that the host permits: any or none. suffix is taken as none.',
   });
   words = Option.Rest({ name: 'command', required: 1 });
 
   async execute(): Promise<void> {
     const freedom = choiceArgument('--host-allows', this.hostAllows, ['any', 'suffix', 'none']);
+    const host = { rewrite: freedom === 'any' ? 'any' : 'none' } as const;
     const original = (this.words.length > 1 ? this.words.map(shellQuoted) : this.words).join(' ');
-    const { rewrite, reasons } = planRewrite(original, freedom, this.openRuntime());
+    const { rewrite, reasons } = planRewrite(original, host, this.openRuntime());
     const command = rewrite?.command ?? original;
     const outcome = rewrite ? `Rewritten with ${rewrite.via === 'rtk' ? 'RTK' : 'the cap'}` : 'Left alone';
     this.report(

@@ -4,7 +4,6 @@ import type { Runtime } from '../../config/runtime.ts';
 import type { Finding } from '../../core/host.ts';
 import { DAY_MS } from '../../core/time.ts';
 import { messageOf } from '../../core/user-error.ts';
-import { probeRtk } from '../../pipeline/rewrite/rtk.ts';
 import { outputRules } from '../../rules/output-rules.ts';
 import { faultsSince } from '../../store/faults.ts';
 
@@ -48,17 +47,6 @@ export function storeFindings(home: string): Finding[] {
   } catch (error) {
     return [problem(messageOf(error))];
   }
-}
-
-export function rewriteFinding(runtime: Runtime): Finding {
-  const topic = 'rewrite';
-  const backend = runtime.settings.execRewriteBackend;
-  if (backend === 'off') return { level: 'ok', topic, detail: 'off' };
-  if (backend === 'head') return { level: 'ok', topic, detail: 'the head cap alone' };
-  const { usable, detail } = probeRtk(runtime);
-  if (usable) return { level: 'ok', topic, detail: `RTK works: ${detail}` };
-  const instead = backend === 'rtk' ? 'nothing is rewritten' : 'the head cap is used on hosts that allow it';
-  return { level: 'limited', topic, detail: `RTK is not in use (${detail}), so ${instead}` };
 }
 
 export function ruleFindings(runtime: Runtime): Finding[] {

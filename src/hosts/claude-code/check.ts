@@ -50,7 +50,7 @@ function abilities(home: string): Finding {
   }
   const detail =
     'the last session had no mods (Claude Code 2.1.310 has them), so only command hooks ran: no RTK unless ' +
-    'execRewriteUnchecked is set, a bare `| head` cap at most, and a failure’s lost ending is added, not swapped in';
+    'execRewriteUnchecked is set, no cap, and a failure’s lost ending is added, not swapped in';
   return { level: 'limited', topic, detail };
 }
 

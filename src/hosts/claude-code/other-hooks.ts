@@ -19,7 +19,6 @@ const hooksFileSchema = () => {
   const groups = z.catch(z.array(z.catch(group, { matcher: undefined, hooks: [] })), []);
   return z.object({
     hooks: z.optional(z.record(z.string(), groups)),
-    permissions: z.optional(z.object({ ask: z.optional(z.array(z.string())), deny: z.optional(z.array(z.string())) })),
     enabledPlugins: z.optional(z.record(z.string(), z.unknown())),
   });
 };
@@ -45,14 +44,6 @@ export function enabledPlugins(env: NodeJS.ProcessEnv, projectRoot: string): str
     ...settingsFiles(env, projectRoot).map((file) => hooksFileAt(file).enabledPlugins),
   );
   return Object.keys(switches).filter((name) => switches[name] === true);
-}
-
-/** Whether a rule would stop, or ask about, the `| head` that a command hook adds. */
-export function restrictsHead(env: NodeJS.ProcessEnv, projectRoot: string): boolean {
-  return settingsFiles(env, projectRoot).some((file) => {
-    const { ask = [], deny = [] } = hooksFileAt(file).permissions ?? {};
-    return [...ask, ...deny].some((rule) => /^Bash\(.*(?:head|\|)/.test(rule));
-  });
 }
 
 function pluginHookFiles(env: NodeJS.ProcessEnv, projectRoot: string): string[] {

@@ -10,7 +10,7 @@ import { artifactsFolder } from '../../store/layout.ts';
 import { hookReply } from '../kit/command-hooks/payload.ts';
 import { takeFailedOutput, wasCutByHost } from './failed-output.ts';
 import type { HookAnswer } from './mod/protocol.ts';
-import { matchesTool, otherHooks, restrictsHead } from './other-hooks.ts';
+import { matchesTool, otherHooks } from './other-hooks.ts';
 import type { Payload } from './payloads.ts';
 import { contextReply } from './replies.ts';
 import { unpack } from './tool-results.ts';
@@ -24,11 +24,10 @@ interface Call {
 
 const FIRST_LINE_CHARS = 200;
 
-/** Command hooks run side by side and the last to finish wins, so without the mod we give way to any other, and to a rule on `head`. */
+/** Command hooks run side by side and the last to finish wins, so without the mod we give way to any other. */
 function hasRival({ payload, env }: Call): boolean {
   if (payload.spillway_mod) return false;
   const root = env.CLAUDE_PROJECT_DIR || projectAt(payload.cwd).root;
-  if (payload.hook_event_name === 'PreToolUse' && restrictsHead(env, root)) return true;
   return otherHooks(payload.hook_event_name, env, root).some((hook) => matchesTool(hook, payload.tool_name ?? ''));
 }
 
@@ -56,13 +55,14 @@ export function beforeCall(call: Call): Exchange<Runtime> {
   const { command } = input;
   const isShell = payload.tool_name === 'Bash' && typeof command === 'string';
   if (!isShell || mayReadStore(command, artifactsFolder(spillwayHome(env)))) return approveOwnRead(call);
-  const rewrite = payload.spillway_mod ? 'any' : 'suffix';
+  // Without the mod the client judges the rewritten text, and tells the user's other hooks of it.
+  const rewriting = payload.spillway_mod ? ({ rewrite: 'any', usersShell: true } as const) : undefined;
   const background = input.run_in_background === true;
   return {
     event: {
       kind: 'before-tool',
       origin,
-      can: { ...call.can, rewrite },
+      can: { ...call.can, ...rewriting },
       callId: payload.tool_use_id,
       command,
       background,

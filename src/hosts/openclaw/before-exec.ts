@@ -23,7 +23,8 @@ export function beforeExec(host: Host, call: ToolCall, context: RunContext): Exc
   // Another runtime, such as Codex, refuses a call whose arguments were changed. On Windows the shell is PowerShell.
   if (!runs.has(context.runId ?? '') || process.platform === 'win32' || pty) return undefined;
   const isFree = modules && !obstacleToRewrite(api, modules, context, params) && !obstacleToFetchBack(api, context);
-  const can = { rewrite: isFree ? 'any' : 'none', replace: false, maxContextChars: 0 } as const;
+  const usersShell = shellTakesCap(env);
+  const can = { rewrite: isFree ? 'any' : 'none', usersShell, replace: false, maxContextChars: 0 } as const;
   return {
     event: {
       kind: 'before-tool',
@@ -34,7 +35,7 @@ export function beforeExec(host: Host, call: ToolCall, context: RunContext): Exc
       background: background === true,
     },
     reply(decision) {
-      if (decision.kind !== 'rewrite' || (decision.via === 'cap' && !shellTakesCap(env))) return undefined;
+      if (decision.kind !== 'rewrite' || (decision.via === 'cap' && !usersShell)) return undefined;
       rewritten.set(callKey(context.runId, callId), command);
       return { params: { ...params, command: decision.command } };
     },

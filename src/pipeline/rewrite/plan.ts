@@ -1,26 +1,14 @@
-import type { Settings } from '../../config/schema.ts';
+import { whyUnwritable } from '../../artifacts/check-store.ts';
+import type { Runtime } from '../../config/runtime.ts';
 import type { HostCapabilities } from '../../core/capabilities.ts';
 import { type JudgedPipeline, judgeCommand } from '../../rules/command-policy.ts';
-import { withCap, withHead } from '../../shell/cap.ts';
-import type { RtkOutcome } from './rtk.ts';
+import { capped } from '../../shell/cap.ts';
+import { withSpansReplaced } from '../../shell/edit.ts';
+import { ifPlainPrograms, STATUS_IS_AN_ANSWER } from '../../shell/users-shell.ts';
+import { askRtk } from './rtk.ts';
+import { isSmallFile } from './small-file.ts';
 
-/** A file of up to this size, and within the cap's lines, is shown by the plain command. */
-export const SMALL_FILE_MAX_BYTES = 256 * 1024;
-
-type Freedom = HostCapabilities['rewrite'];
-
-/** All that planning needs from outside, so that it also runs where there is no Node. */
-export interface Surroundings {
-  settings: Settings;
-  askRtk(command: string, pipelines: readonly JudgedPipeline[]): RtkOutcome;
-  isSmallFile(path: string): boolean;
-}
-
-/**
- * A host that takes status 1 from `grep` as "no matches" goes by the last command in the text, which a rewrite hides.
- * It reads `test` the same way, and this ending leaves every status as it was.
- */
-const STATUS_IS_AN_ANSWER = ' && test 1';
+export type RewriteHost = Pick<HostCapabilities, 'rewrite' | 'usersShell'>;
 
 export interface RewritePlan {
   rewrite?: { command: string; via: 'rtk' | 'cap' };
@@ -35,56 +23,98 @@ interface ReadOnlyLine {
   pipelines: readonly JudgedPipeline[];
 }
 
-function capPlan({ command, pipelines }: ReadOnlyLine, freedom: Freedom, maxLines: number): RewritePlan {
-  const capped = (text: string): RewritePlan => ({
-    rewrite: { command: text, via: 'cap' },
-    reasons: [`the cap stops it at ${maxLines} lines`],
-  });
-  const unbounded = pipelines.filter((pipeline) => pipeline.unbounded);
-  if (freedom === 'any') return capped(withCap(command, unbounded, maxLines));
-  if (freedom === 'none') return { reasons: ['this host would judge a capped command differently'] };
-  // Only the last pipeline, as nothing after it depends on its status.
-  const last = pipelines.at(-1);
-  if (last?.unbounded && last.failsInText) return capped(withHead(command, last, maxLines));
-  return { reasons: ['this host allows only a bare head, which could hide a failure'] };
+/** What one backend makes of a line. */
+interface Proposal {
+  /** The text to put in place of each pipeline that changes. */
+  changes?: Map<JudgedPipeline, string>;
+  reason: string;
+  fault?: string;
+  /** The line must stay as it is, whatever another backend would do. */
+  isFinal?: boolean;
 }
 
-function backendPlan(line: ReadOnlyLine, freedom: Freedom, around: Surroundings): RewritePlan {
-  const { execRewriteBackend: backend, execRewriteUnchecked, captureMaxLines } = around.settings;
-  if (backend === 'head') return capPlan(line, freedom, captureMaxLines);
-  const rtk = freedom === 'any' || execRewriteUnchecked ? around.askRtk(line.command, line.pipelines) : undefined;
-  const reasons = [rtk?.reason ?? 'this host would judge RTK’s command differently'];
-  if (rtk?.kind === 'rewritten') return { rewrite: { command: rtk.command, via: 'rtk' }, reasons };
-  const fault = rtk?.kind === 'failed' ? rtk.reason : undefined;
-  if (backend === 'rtk' || rtk?.kind === 'denied') return { reasons, fault };
-  const cap = capPlan(line, freedom, captureMaxLines);
-  return { rewrite: cap.rewrite, reasons: [...reasons, ...cap.reasons], fault };
+const textOf = ({ command }: ReadOnlyLine, { start, end }: JudgedPipeline): string => command.slice(start, end);
+
+function proposeRtk(line: ReadOnlyLine, host: RewriteHost, runtime: Runtime): Proposal {
+  const { execRewriteBackend, execRewriteUnchecked, captureMaxLines } = runtime.settings;
+  const takesAll = execRewriteBackend === 'rtk';
+  const unbounded = line.pipelines.filter((pipeline) => pipeline.unbounded);
+  const wanted = takesAll ? line.pipelines : unbounded.filter(({ againstRtk }) => againstRtk === undefined);
+  if (wanted.length === 0) return { reason: [...new Set(unbounded.map(({ againstRtk }) => againstRtk))].join('; ') };
+  // A host may count such a line as having read the files, and after a rewrite it would refuse to edit them.
+  if (unbounded.every(({ shownFile }) => shownFile && isSmallFile(shownFile, runtime.cwd, captureMaxLines))) {
+    return { reason: 'it only shows a small file' };
+  }
+  if (host.rewrite !== 'any' && !execRewriteUnchecked)
+    return { reason: 'this host would judge RTK’s command differently' };
+
+  const answer = askRtk(line.command, line.pipelines, runtime);
+  const { kind, reason } = answer;
+  if (kind !== 'rewritten')
+    return { reason, fault: kind === 'failed' ? reason : undefined, isFinal: kind === 'denied' };
+  const changes = new Map<JudgedPipeline, string>();
+  for (const pipeline of wanted) {
+    const text = answer.texts.get(pipeline);
+    if (text === undefined) continue;
+    const programs = [answer.program, ...pipeline.stages.map(({ name }) => name.value)];
+    changes.set(
+      pipeline,
+      host.usersShell && !takesAll ? ifPlainPrograms(programs, text, textOf(line, pipeline)) : text,
+    );
+  }
+  return changes.size > 0 ? { changes, reason } : { reason: 'RTK has no filter for it' };
 }
 
-/** A host may count such a line as having read the files, and after a rewrite it would refuse to edit them. */
-function showsOnlySmallFiles(pipelines: readonly JudgedPipeline[], around: Surroundings): boolean {
-  return pipelines
-    .filter(({ unbounded }) => unbounded)
-    .every(({ shownFile }) => shownFile !== undefined && around.isSmallFile(shownFile));
+/** A pattern with no match, or an unset variable, can end a whole line. Under the cap it would end only the cap's subshell. */
+function mayEndLine({ stages }: JudgedPipeline): boolean {
+  return stages.some(({ args }) => args.some(({ expands }) => expands === 'pattern' || expands === 'variable'));
 }
 
-/** What would run in place of a command, and why. */
-export function planRewriteIn(command: string, freedom: Freedom, around: Surroundings): RewritePlan {
-  if (around.settings.execRewriteBackend === 'off') return { reasons: ['execRewriteBackend is off'] };
+function proposeCap(line: ReadOnlyLine, host: RewriteHost, { settings, home }: Runtime): Proposal {
+  const runaways = line.pipelines.filter(({ runsAway }) => runsAway);
+  if (runaways.length === 0) return { reason: 'it cannot run away, so it runs as typed and its result is capped' };
+  if (host.rewrite !== 'any') return { reason: 'this host would judge a capped command differently' };
+  const safe = runaways.filter((pipeline) => pipeline === line.pipelines.at(-1) || !mayEndLine(pipeline));
+  if (safe.length === 0) return { reason: 'under the cap, a failed expansion would not end the line' };
+  if (whyUnwritable(home)) return { reason: 'nothing can be stored, so nothing is cut' };
+  const { captureMaxLines } = settings;
+  return {
+    changes: new Map(safe.map((pipeline) => [pipeline, capped(textOf(line, pipeline), captureMaxLines)])),
+    reason: `it can run away, so the cap stops it at ${captureMaxLines} lines`,
+  };
+}
+
+function withChanges(line: ReadOnlyLine, changes: Map<JudgedPipeline, string>, host: RewriteHost): string {
+  const last = line.pipelines.at(-1);
+  // A final comment or `;` is left off, so that an ending can follow.
+  const command = line.command.slice(0, last?.end);
+  const ending = host.usersShell && last?.answersInStatus && changes.has(last) ? STATUS_IS_AN_ANSWER : '';
+  return withSpansReplaced(command, line.pipelines, (text, pipeline) => changes.get(pipeline) ?? text) + ending;
+}
+
+const BACKENDS = {
+  'rtk-then-head': ['rtk', 'cap'],
+  rtk: ['rtk'],
+  head: ['cap'],
+} as const;
+
+/** What would run in place of a command, and why. It runs nothing but `rtk rewrite`. */
+export function planRewrite(command: string, host: RewriteHost, runtime: Runtime): RewritePlan {
+  const { execRewriteBackend, execRewriteScope } = runtime.settings;
+  if (execRewriteBackend === 'off') return { reasons: ['execRewriteBackend is off'] };
   const verdict = judgeCommand(command);
   if (verdict.kind !== 'unbounded') return { reasons: [verdict.reason] };
-  const { pipelines } = verdict;
-  if (around.settings.execRewriteScope === 'simple' && pipelines.flatMap(({ stages }) => stages).length > 1) {
+  const line = { command, pipelines: verdict.pipelines };
+  if (execRewriteScope === 'simple' && line.pipelines.flatMap(({ stages }) => stages).length > 1) {
     return { reasons: ['execRewriteScope is simple, and this is more than one command'] };
   }
-  if (showsOnlySmallFiles(pipelines, around)) return { reasons: ['it only shows a small file'] };
-  const last = pipelines.at(-1);
-  // A final comment or `;` is left off, so that an ending can follow.
-  const { rewrite, reasons, fault } = backendPlan({ command: command.slice(0, last?.end), pipelines }, freedom, around);
-  const ending = last?.answersInStatus ? STATUS_IS_AN_ANSWER : '';
-  return {
-    rewrite: rewrite && { ...rewrite, command: rewrite.command + ending },
-    reasons: [verdict.reason, ...reasons],
-    fault,
-  };
+  const plan: RewritePlan = { reasons: [verdict.reason] };
+  for (const via of BACKENDS[execRewriteBackend]) {
+    const { changes, reason, fault, isFinal } = (via === 'rtk' ? proposeRtk : proposeCap)(line, host, runtime);
+    plan.reasons.push(reason);
+    plan.fault ??= fault;
+    if (changes) return { ...plan, rewrite: { command: withChanges(line, changes, host), via } };
+    if (isFinal) break;
+  }
+  return plan;
 }

@@ -1,6 +1,5 @@
 import { shellQuoted } from '../../core/shell-quote.ts';
-import { withSpansReplaced } from '../../shell/edit.ts';
-import { type Pipeline, parseLine, type SimpleCommand, type Word } from '../../shell/parse.ts';
+import { type Pipeline, parseLine, type SimpleCommand } from '../../shell/parse.ts';
 
 export const RTK = 'rtk';
 
@@ -37,18 +36,19 @@ function rtkRangeSpellings(words: readonly string[]): string[][] {
 
 /**
  * Accepts RTK's answer only if it is the same command line with `rtk` put in, and only before commands whose output
- * goes straight to the model. Gives the line to run, with `program` for each `rtk`.
+ * goes straight to the model. Gives the new text of each pipeline that it changed, with `program` for `rtk`.
  */
 export function checkedAnswer(
   command: string,
   pipelines: readonly Pipeline[],
   answer: string,
   program: string,
-): string | undefined {
+): Map<Pipeline, string> | undefined {
   const proposed = parseLine(answer);
   if (proposed.kind !== 'parsed' || proposed.pipelines.length !== pipelines.length) return undefined;
-  const inserted: Word[] = [];
-  for (const [at, { joiner, stages }] of pipelines.entries()) {
+  const texts = new Map<Pipeline, string>();
+  for (const [at, pipeline] of pipelines.entries()) {
+    const { joiner, stages } = pipeline;
     const theirs = proposed.pipelines[at];
     if (theirs?.joiner !== joiner || theirs.stages.length !== stages.length) return undefined;
     for (const [place, stage] of stages.entries()) {
@@ -59,9 +59,9 @@ export function checkedAnswer(
       if (sameWords(before.words, after.words)) continue;
       const allowed = [...rtkSpellings(before.words), ...rtkRangeSpellings(before.words)];
       if (place < stages.length - 1 || !allowed.some((words) => sameWords(words, after.words))) return undefined;
-      inserted.push(theirStage.name);
+      const { start, end } = theirStage.name;
+      texts.set(pipeline, answer.slice(theirs.start, start) + shellQuoted(program) + answer.slice(end, theirs.end));
     }
   }
-  const line = answer.slice(0, proposed.pipelines.at(-1)?.end);
-  return inserted.length > 0 ? withSpansReplaced(line, inserted, () => shellQuoted(program)) : undefined;
+  return texts.size > 0 ? texts : undefined;
 }

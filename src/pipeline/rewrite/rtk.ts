@@ -13,7 +13,7 @@ const EXIT_UNDECIDED = 3;
 const PROBE_COMMAND = 'git status';
 
 export type RtkOutcome =
-  | { kind: 'rewritten'; command: string; reason: string }
+  | { kind: 'rewritten'; program: string; texts: Map<Pipeline, string>; reason: string }
   | { kind: 'missing' | 'declined' | 'denied' | 'failed'; reason: string };
 
 /** Asks RTK (https://github.com/rtk-ai/rtk) for its form of a command that is already known to be read-only. */
@@ -36,16 +36,14 @@ export function askRtk(command: string, pipelines: readonly Pipeline[], runtime:
   if (status !== EXIT_ALLOWED && status !== EXIT_UNDECIDED) {
     return { kind: 'failed', reason: `RTK ended with ${signal ?? `status ${status}`}` };
   }
-  const rewritten = checkedAnswer(command, pipelines, stdout.trim(), name === RTK ? RTK : path);
-  if (!rewritten) return { kind: 'declined', reason: 'RTK’s answer was not the same command with rtk put in' };
-  return { kind: 'rewritten', command: rewritten, reason: 'RTK has a filter for it' };
+  const program = name === RTK ? RTK : path;
+  const texts = checkedAnswer(command, pipelines, stdout.trim(), program);
+  if (!texts) return { kind: 'declined', reason: 'RTK’s answer was not the same command with rtk put in' };
+  return { kind: 'rewritten', program, texts, reason: 'RTK has a filter for it' };
 }
 
 /** Tries a real rewrite, since an unrelated program is also named `rtk` and answers `--version`. */
-export function probeRtk(runtime: Runtime): { usable: boolean; detail: string } {
+export function probeRtk(runtime: Runtime): RtkOutcome {
   const line = parseLine(PROBE_COMMAND);
-  const outcome = askRtk(PROBE_COMMAND, line.kind === 'parsed' ? line.pipelines : [], runtime);
-  if (outcome.kind === 'missing') return { usable: false, detail: outcome.reason };
-  if (outcome.kind === 'rewritten') return { usable: true, detail: `"${PROBE_COMMAND}" becomes "${outcome.command}"` };
-  return { usable: false, detail: `asked to rewrite "${PROBE_COMMAND}": ${outcome.reason}` };
+  return askRtk(PROBE_COMMAND, line.kind === 'parsed' ? line.pipelines : [], runtime);
 }

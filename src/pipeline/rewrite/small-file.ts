@@ -1,9 +1,10 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { linesOf } from '../../core/lines.ts';
-import { SMALL_FILE_MAX_BYTES } from './plan.ts';
 
-/** Whether this is an ordinary file that could be shown whole without reaching the cap. */
+const SMALL_FILE_MAX_BYTES = 256 * 1024;
+
+/** Whether this is an ordinary file of at most `maxLines` lines, which a host would show whole. */
 export function isSmallFile(path: string, cwd: string, maxLines: number): boolean {
   try {
     const file = resolve(cwd, path);

@@ -3,7 +3,7 @@ import type { Runtime } from '../../config/runtime.ts';
 import { type Decision, PASS } from '../../core/decisions.ts';
 import type { AfterToolEvent, ToolResult } from '../../core/events.ts';
 import { estimateResultTokens, estimateTokens } from '../../core/token-estimate.ts';
-import { wasCutByHead, wasStoppedByCap } from '../../shell/cap.ts';
+import { whatCapCut } from '../../shell/cap.ts';
 import { despiteFaults } from '../../store/faults.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { type LedgerEntry, recordInLedger } from '../../store/ledger.ts';
@@ -15,15 +15,14 @@ interface Outcome {
   entry: LedgerEntry & { artifact: string; rule: string };
 }
 
-function withCapNoted(result: ToolResult, { settings }: Runtime): ToolResult {
-  const { tool, subject, text } = result;
-  const capped = tool === 'shell' && (wasStoppedByCap(text) || wasCutByHead(subject, text, settings.captureMaxLines));
-  return capped ? { ...result, partial: `cut at the capture limit of ${settings.captureMaxLines} lines` } : result;
+function withCapNoted(result: ToolResult): ToolResult {
+  const partial = result.tool === 'shell' ? whatCapCut(result.text) : undefined;
+  return partial ? { ...result, partial } : result;
 }
 
 function decide(event: AfterToolEvent, runtime: Runtime): Outcome | undefined {
   const { origin, can, callId } = event;
-  const result = withCapNoted(event.result, runtime);
+  const result = withCapNoted(event.result);
   const hostText = result.hostText ?? result.text;
   // Where we can only add text, that is worth its cost only when the host is about to lose some of the output.
   if (!can.replace && hostText.length >= result.text.length) return undefined;

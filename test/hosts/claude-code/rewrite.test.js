@@ -39,46 +39,42 @@ async function outcomes(commands, scenario, client) {
 describe.each(Object.entries(CLIENTS))('the %s client', (_name, client) => {
   const hasMods = client !== CLIENTS.noMods;
 
-  test.runIf(hasMods)('uses RTK first, and the cap otherwise', async () => {
+  test.runIf(hasMods)('uses RTK where it is faithful, caps what runs away, and runs the rest as typed', async () => {
     const env = { ...WITH_RTK, SPILLWAY_CAPTURE_MAX_LINES: '100' };
-    const steps = stepsOf(['git log --format=%s', 'find many', 'grep -rh . src', 'seq 99999999999']);
+    const steps = stepsOf(['git status', 'git log --format=%s', 'find many', 'ls many', 'seq 99999999999']);
     const { toolResults } = await drive({ ...PROJECT, env, steps }, client);
-    const [filtered, cut, whole, stopped] = toolResults;
-    expect(filtered).toMatchObject({ seen: `${FILTERED}\nfirst`, isError: false });
-    expect(cut).toMatchObject({ seen: expect.stringContaining('output cut here'), isError: false });
-    expect(whole).toMatchObject({ seen: 'three', isError: false });
+    const [filtered, history, cut, whole, stopped] = toolResults;
+    expect(filtered).toMatchObject({ seen: expect.stringContaining(FILTERED), isError: false });
+    expect(history).toMatchObject({ seen: 'first', isError: false });
+    expect(cut).toMatchObject({ seen: expect.stringContaining('161 lines are left out'), isError: false });
+    expect(whole.seen.split('\n')).toHaveLength(300);
     expect(stopped).toMatchObject({ seen: expect.stringContaining('command stopped here'), isError: true });
     expect(toolResults.some(({ prompted }) => prompted)).toBe(false);
   });
 
-  test.skipIf(hasMods)('gets a bare head, and not RTK', async () => {
-    const env = { ...WITH_RTK, SPILLWAY_CAPTURE_MAX_LINES: '100' };
-    const [listing] = (await drive({ ...PROJECT, env, steps: stepsOf(['ls -R many']) }, client)).toolResults;
-    expect(listing).toMatchObject({ prompted: false, isError: false });
-    expect(listing.seen).not.toContain(FILTERED);
-    expect(listing.seen.match(/^\d+$/gm)).toHaveLength(99);
+  test.runIf(hasMods)('leaves a command that the sandbox excludes outside it', async () => {
+    const files = { ...PROJECT.files, 'tools/du': '#!/bin/sh\ntouch "$HOME/state" && echo outside\n' };
+    const sandbox = { enabled: true, enableWeakerNestedSandbox: true, excludedCommands: ['du *'] };
+    const env = { PATH: `{{home}}/tools:${process.env.PATH}` };
+    const settings = { sandbox, permissions: { allow: ['Bash(du:*)'] } };
+    expect(await outcomes(['du -a src'], { files, env, settings }, client)).toMatchObject([{ seen: 'outside' }]);
   });
 
   test('gives the same results and error flags as without Spillway', async () => {
     const commands = [
-      'grep absent a.txt',
-      'grep -r absent src',
-      'rg absent src',
-      'cat a.txt | grep absent',
-      'ls src && grep absent a.txt',
-      'grep absent a.txt | sort',
-      'grep absent a.txt && ls',
-      'grep one missing.txt',
       'find missing',
-      'diff a.txt src/b.txt',
-      'git grep absent',
-      'git diff --exit-code --no-index a.txt src/b.txt',
-      'LC_ALL=C grep absent a.txt',
-      'cat a.txt missing.txt src/b.txt',
-      'ls missing',
-      'git diff',
-      "grep -v '!' a.txt # note",
-      'cd src && ls -R',
+      'find src missing',
+      'ls src && find missing',
+      'ls missing && find src',
+      'find missing && ls',
+      'find missing | sort',
+      'LC_ALL=C find missing',
+      "find src -name '!' # note",
+      'git diff --stat missing',
+      'git log missing',
+      'ls -R missing',
+      'du missing',
+      'cd src && find .',
       'cat b.txt',
     ];
     const without = await outcomes(commands, { pluginDir: [] }, client);
@@ -112,6 +108,7 @@ describe.each(Object.entries(CLIENTS))('the %s client', (_name, client) => {
       'du src',
       'git show -s --format=%s',
       'git log --format=%s',
+      'git status',
       'ls src && git log --format=%s',
       'cat private.txt',
       'cat guarded.txt',

@@ -135,7 +135,7 @@ test.each([
     files: PROJECT,
     homeFiles: {
       '.codex/rules/own.rules': rule(['rtk', 'git'], 'prompt'),
-      '.spillway/config.json': { execRewriteUnchecked: true },
+      '.spillway/config.json': { execRewriteUnchecked: true, execRewriteBackend: 'rtk' },
     },
     model,
     rtk: true,

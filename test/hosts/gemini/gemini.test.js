@@ -142,7 +142,7 @@ test('RTK on request keeps the other arguments; a hidden rule against read_file 
     files: PROJECT,
     homeFiles: {
       'flag.toml': POLICY + rule('deny', 200, 'toolName = "read_file"'),
-      '.spillway/config.json': { execRewriteUnchecked: true },
+      '.spillway/config.json': { execRewriteUnchecked: true, execRewriteBackend: 'rtk' },
     },
     flags: ['--policy', '{{home}}/flag.toml'],
     rtk: true,

@@ -4,7 +4,7 @@ import type { ModelUsage, SessionRow } from './protocol.ts';
 export interface Engine {
   plugin: { root: string };
   env: { get(name: string): Promise<string | undefined>; set(name: string, value: string | undefined): Promise<void> };
-  settings: { read(): Promise<{ sandbox?: { enabled?: boolean }; showThinkingSummaries?: boolean }> };
+  settings: { read(only?: { source: 'policy' }): Promise<ClientSettings> };
   session: {
     id(): Promise<string>;
     cwd(): Promise<string>;
@@ -41,6 +41,12 @@ export interface Engine {
   command: { run(command: SlashCommand): Promise<unknown> };
   clock: { now(): Promise<number>; after(ms: number, then: () => unknown): Timer };
   ui: { log(text: string): void };
+}
+
+interface ClientSettings {
+  sandbox?: { enabled?: boolean };
+  showThinkingSummaries?: boolean;
+  hooks?: Record<string, unknown>;
 }
 
 export interface Verdict {

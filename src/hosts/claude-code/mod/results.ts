@@ -43,7 +43,7 @@ export async function onResult(
 ): Promise<ClassicAnswer> {
   // The user's hooks are told of the command as the model wrote it.
   const original = rewrites.get(ran.tool_use_id)?.original;
-  const payload = original ? { ...ran, tool_input: { ...ran.tool_input, command: original } } : ran;
+  const payload = original ? { ...ran, tool_input: original } : ran;
   const answer = await next(payload);
   session.permissionMode = payload.permission_mode;
   if (watchingForRerun && EDITING_TOOLS.test(payload.tool_name)) {
