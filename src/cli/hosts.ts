@@ -13,15 +13,21 @@ export function setupContext({ env, cwd }: CliContext): SetupContext {
   return { env, cwd, pluginRoot: pluginRoot() };
 }
 
+export function installableHosts(hosts: CliContext['hosts']): string[] {
+  return Object.keys(hosts).filter((name) => hosts[name]?.setup);
+}
+
 /** The host that the user named, or else all those that pass the test. */
 export async function chosenHosts(
   { hosts }: CliContext,
   named: string | undefined,
   otherwise: (setup: HostSetup) => boolean,
 ): Promise<Host[]> {
-  if (named !== undefined) choiceArgument('The host', named, Object.keys(hosts));
+  if (named !== undefined) choiceArgument('The host', named, installableHosts(hosts));
   const rows = Object.entries(hosts).filter(([name]) => named === undefined || name === named);
-  const loaded = await Promise.all(rows.map(async ([name, row]) => ({ name, setup: (await row.setup()).setup })));
+  const loaded = await Promise.all(
+    rows.flatMap(([name, row]) => row.setup?.().then(({ setup }) => ({ name, setup })) ?? []),
+  );
   return loaded.filter(({ setup }) => named !== undefined || otherwise(setup));
 }
 

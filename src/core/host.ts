@@ -40,7 +40,8 @@ export interface HostSetup {
 }
 
 interface HostRow<Runtime, Reader> {
-  setup(): Promise<{ setup: HostSetup }>;
+  /** For a host that Spillway can be installed in. */
+  setup?(): Promise<{ setup: HostSetup }>;
   /** For a host that runs us as a command hook. */
   codec?(): Promise<{ decode: Decoder<Runtime> }>;
   /** For a host whose transcripts we can read. */

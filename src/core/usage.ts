@@ -19,6 +19,8 @@ export interface RequestUsage extends TokenCounts {
   model: string;
   /** Made in fast mode, which costs more. */
   fast: boolean;
+  /** The part of `output` that was reasoning, for a host that leaves it out of its own count of output. */
+  reasoning?: number;
   /** Kept to one region, which costs more. */
   regional?: boolean;
   /** Made by a subagent or a side question, so it says nothing of the main context. */

@@ -9,7 +9,7 @@ export interface CacheRules {
   lifetimeMs: number;
   /** The same for the dearer tier, where there is one. */
   longLifetimeMs?: number;
-  /** The maker caches by itself and reports no writes, so uncached input is what a write is elsewhere. */
+  /** The maker caches by itself and need report no writes, so uncached input is what a write is elsewhere. */
   isAutomatic: boolean;
 }
 
@@ -18,7 +18,7 @@ export const ANTHROPIC_CACHE: CacheRules = {
   ...{ lifetimeMs: 5 * MINUTE_MS, longLifetimeMs: HOUR_MS, isAutomatic: false },
 };
 
-/** OpenAI's and Google's: a write costs no more than plain input. */
+/** OpenAI's and Google's: a write costs no more than plain input, except on the models that name a price for it. */
 const AUTOMATIC_CACHE: CacheRules = {
   ...{ cacheRead: 0.1, cacheWrite5m: 1, cacheWrite1h: 1 },
   ...{ lifetimeMs: 5 * MINUTE_MS, isAutomatic: true },

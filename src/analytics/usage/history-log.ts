@@ -20,6 +20,7 @@ type Row = [
   flags: number,
   hostCostUsd: number,
   context?: number,
+  reasoning?: number,
 ];
 
 const FAST = 1;
@@ -29,7 +30,8 @@ const REGIONAL = 4;
 /** A tuple schema would say the same, at several times the cost of reading the row. */
 function isRow(row: unknown): boolean {
   if (!Array.isArray(row)) return false;
-  const numbers = row[3] + row[4] + row[5] + row[6] + row[7] + row[8] + row[9] + row[10] + (row[11] ?? 0);
+  const numbers =
+    row[3] + row[4] + row[5] + row[6] + row[7] + row[8] + row[9] + row[10] + (row[11] ?? 0) + (row[12] ?? 0);
   return typeof row[0] === 'string' && typeof row[2] === 'string' && Number.isFinite(numbers);
 }
 
@@ -46,7 +48,7 @@ function rowOf(request: Request): Row {
   const { id, requestId = '', model, at, input, output, cacheRead, cacheWrite5m, cacheWrite1h, costUsd = 0 } = request;
   const flags = (request.fast ? FAST : 0) | (request.sidechain ? SIDECHAIN : 0) | (request.regional ? REGIONAL : 0);
   const row: Row = [id, requestId, model, at, input, output, cacheRead, cacheWrite5m, cacheWrite1h, flags, costUsd];
-  if (request.context) row.push(request.context);
+  if (request.context || request.reasoning) row.push(request.context ?? 0, request.reasoning ?? 0);
   return row;
 }
 
@@ -61,7 +63,8 @@ function requestOf(row: Row, { session, project, branch, agent }: z.infer<typeof
     cacheRead: row[6],
     cacheWrite5m: row[7],
     cacheWrite1h: row[8],
-    context: row[11],
+    context: row[11] || undefined,
+    reasoning: row[12],
     regional: (row[9] & REGIONAL) !== 0,
     fast: (row[9] & FAST) !== 0,
     sidechain: (row[9] & SIDECHAIN) !== 0,

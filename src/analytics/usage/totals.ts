@@ -9,6 +9,8 @@ export interface TokenTotals {
   outputTokens: number;
   cacheCreationTokens: number;
   cacheReadTokens: number;
+  /** For the hosts that count reasoning apart from `outputTokens`. It is in `totalTokens` and the cost. */
+  reasoningTokens?: number;
 }
 
 export interface Totals extends TokenTotals {
@@ -40,9 +42,11 @@ function noTotals(): Totals {
 
 export function sumOfTotals(parts: readonly Totals[]): Totals {
   const sum = noTotals();
-  for (const name of Object.keys(sum) as Exclude<keyof Totals, 'unpricedModels'>[]) {
+  for (const name of Object.keys(sum) as Exclude<keyof Totals, 'unpricedModels' | 'reasoningTokens'>[]) {
     sum[name] = total(parts, (part) => part[name]);
   }
+  const reasoning = total(parts, ({ reasoningTokens = 0 }) => reasoningTokens);
+  if (reasoning > 0) sum.reasoningTokens = reasoning;
   const unpriced = new Set(parts.flatMap((part) => part.unpricedModels ?? []));
   return unpriced.size > 0 ? { ...sum, unpricedModels: [...unpriced].sort() } : sum;
 }
@@ -54,7 +58,8 @@ function totalsOfEachModel(requests: readonly Request[], prices: Prices): [model
     const totals = byModel.get(request.model) ?? noTotals();
     byModel.set(request.model, totals);
     totals.inputTokens += request.input;
-    totals.outputTokens += request.output;
+    totals.outputTokens += request.output - (request.reasoning ?? 0);
+    if (request.reasoning) totals.reasoningTokens = (totals.reasoningTokens ?? 0) + request.reasoning;
     totals.cacheCreationTokens += request.cacheWrite5m + request.cacheWrite1h;
     totals.cacheReadTokens += request.cacheRead;
     totals.totalTokens += totalTokens(request);
@@ -75,8 +80,16 @@ export function totalsByModel(requests: readonly Request[], prices: Prices): Tot
     ...sumOfTotals(models.map(([, totals]) => totals)),
     modelsUsed: models.map(([model]) => model),
     modelBreakdowns: models.map(([modelName, totals]) => {
-      const { inputTokens, outputTokens, cacheCreationTokens, cacheReadTokens, totalCost } = totals;
-      return { modelName, inputTokens, outputTokens, cacheCreationTokens, cacheReadTokens, cost: totalCost };
+      const { inputTokens, outputTokens, cacheCreationTokens, cacheReadTokens, reasoningTokens, totalCost } = totals;
+      return {
+        modelName,
+        inputTokens,
+        outputTokens,
+        cacheCreationTokens,
+        cacheReadTokens,
+        reasoningTokens,
+        cost: totalCost,
+      };
     }),
   };
 }

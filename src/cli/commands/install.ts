@@ -2,7 +2,7 @@ import { Command, Option } from 'clipanion';
 import type { HostSetup } from '../../core/host.ts';
 import { messageOf, UserError } from '../../core/user-error.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
-import { chosenHosts, type Host, setupContext } from '../hosts.ts';
+import { chosenHosts, type Host, installableHosts, setupContext } from '../hosts.ts';
 
 abstract class SetupCommand extends ReportCommand {
   host = Option.String({ name: 'host', required: false });
@@ -41,7 +41,7 @@ export class InstallCommand extends SetupCommand {
     const hosts = await chosenHosts(this.context, this.host, (setup) => setup.isPresent(context));
     if (hosts.length === 0)
       throw new UserError(
-        `Found no coding agent. Name one: spillway install ${Object.keys(this.context.hosts).join('|')}`,
+        `Found no coding agent. Name one: spillway install ${installableHosts(this.context.hosts).join('|')}`,
       );
     return this.forEachHost(hosts, (setup) => setup.install(context));
   }

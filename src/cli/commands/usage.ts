@@ -26,9 +26,13 @@ const MAX_ROWS = 100;
 
 type TableRow = [labels: string[], totals: Totals & Partial<Pick<TotalsByModel, 'modelBreakdowns'>>];
 
+/** The output here includes reasoning for every host, so that the rows of a table add up. */
 function figures(tokens: TokenTotals, cost: string): string[] {
-  const { inputTokens, outputTokens, cacheCreationTokens, cacheReadTokens } = tokens;
-  return [...[inputTokens, outputTokens, cacheCreationTokens, cacheReadTokens].map(wholeFigure), cost];
+  const { inputTokens, outputTokens, cacheCreationTokens, cacheReadTokens, reasoningTokens = 0 } = tokens;
+  return [
+    ...[inputTokens, outputTokens + reasoningTokens, cacheCreationTokens, cacheReadTokens].map(wholeFigure),
+    cost,
+  ];
 }
 
 /** A usage report whose rows each have labels, tokens and a cost. */

@@ -13,11 +13,21 @@ export const HOSTS: HostTable<Runtime, TranscriptReader> = {
   codex: {
     setup: () => import('../../hosts/codex/setup.ts'),
     codec: () => import('../../hosts/codex/codec.ts'),
+    transcript: () => import('../../hosts/codex/transcript.ts'),
   },
+  copilot: { transcript: () => import('../../hosts/copilot/transcript.ts') },
   gemini: {
     setup: () => import('../../hosts/gemini/setup.ts'),
     codec: () => import('../../hosts/gemini/codec.ts'),
+    transcript: () => import('../../hosts/gemini/transcript.ts'),
   },
-  openclaw: { setup: () => import('../../hosts/openclaw/setup.ts') },
-  opencode: { setup: () => import('../../hosts/opencode/setup.ts') },
+  openclaw: {
+    setup: () => import('../../hosts/openclaw/setup.ts'),
+    transcript: () => import('../../hosts/openclaw/transcript.ts'),
+  },
+  opencode: {
+    setup: () => import('../../hosts/opencode/setup.ts'),
+    transcript: () => import('../../hosts/opencode/transcript.ts'),
+  },
+  pi: { transcript: () => import('../../hosts/pi/transcript.ts') },
 };

@@ -1,5 +1,5 @@
 import { basename, join, resolve } from 'node:path';
-import { userHome } from '../../config/home.ts';
+import { expandHome, userHome } from '../../config/home.ts';
 import { findFiles } from '../../sessions/find-files.ts';
 
 /** Where Claude Code keeps transcripts. `CLAUDE_CONFIG_DIR` may list several folders, with or without `projects`. */
@@ -7,7 +7,7 @@ export function transcriptFolders(env: NodeJS.ProcessEnv): string[] {
   const home = userHome(env);
   const named = (env.CLAUDE_CONFIG_DIR ?? '')
     .split(',')
-    .map((entry) => entry.trim().replace(/^~(?=$|[\\/])/, () => home))
+    .map((entry) => expandHome(entry.trim(), env))
     .filter(Boolean);
   const usual = [join(env.XDG_CONFIG_HOME || join(home, '.config'), 'claude'), join(home, '.claude')];
   return (named.length > 0 ? named : usual).map((folder) =>

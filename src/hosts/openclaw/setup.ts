@@ -22,7 +22,7 @@ function pathFrom(variable: string | undefined, env: NodeJS.ProcessEnv): string 
   return variable ? resolve(variable.replace(/^~(?=$|[\\/])/, () => userHome(env))) : undefined;
 }
 
-function stateFolder(env: NodeJS.ProcessEnv): string {
+export function stateFolder(env: NodeJS.ProcessEnv): string {
   return pathFrom(env.OPENCLAW_STATE_DIR, env) ?? join(pathFrom(env.OPENCLAW_HOME, env) ?? userHome(env), '.openclaw');
 }
 

@@ -41,5 +41,7 @@ export interface OpencodeHooks {
   'chat.params': Hook<{ sessionID: string; agent: string; model?: { id: string } }, unknown>;
   'experimental.session.compacting': Hook<{ sessionID: string }, { context: string[]; prompt?: string }>;
   'experimental.text.complete': Hook<{ sessionID: string }, { text: string }>;
-  event(input: { event: { type: string; properties?: { sessionID?: string } } }): Promise<unknown>;
+  event(input: {
+    event: { type: string; properties?: { sessionID?: string; info?: Record<string, unknown> } };
+  }): Promise<unknown>;
 }

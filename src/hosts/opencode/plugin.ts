@@ -3,6 +3,7 @@ import type { HostCapabilities } from '../../core/capabilities.ts';
 import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
 import { contextFrom, type Respond, type SessionStep } from '../kit/in-process.ts';
 import type { OpencodeHooks, OpencodeInput, UserMessage } from './api.ts';
+import { keepUsage } from './keep-usage.ts';
 import { afterCall, beforeCall, type EventBase } from './tool-exchanges.ts';
 
 const HOST = 'opencode';
@@ -14,6 +15,7 @@ interface Session {
   started?: boolean;
   /** A subagent's prompts are written by a model, so they hold no rule or wish of the user's. */
   isSubagent?: boolean;
+  parent?: string;
   model?: string;
   /** Whether the model's next text is a summary. */
   summarising?: boolean;
@@ -48,6 +50,7 @@ export function opencodeHooks(
       client.session.get({ path: { id } }),
       client.session.messages({ path: { id }, query: { limit: 1 } }),
     ]).catch(() => []);
+    session.parent = about?.data?.parentID;
     session.isSubagent = about?.data?.parentID !== undefined;
     if (session.isSubagent) return '';
     return tell(id, { kind: 'session-start', source: history?.data?.length === 0 ? 'startup' : 'resume' });
@@ -97,6 +100,9 @@ export function opencodeHooks(
     },
 
     async event({ event }) {
+      const info = event.type === 'message.updated' ? event.properties?.info : undefined;
+      const owner = String(info?.sessionID);
+      if (info) await respond(HOST, () => keepUsage(baseOf(owner).origin, info, sessions.get(owner)?.parent), env);
       const id = event.type === 'session.idle' ? event.properties?.sessionID : undefined;
       const session = id === undefined ? undefined : sessions.get(id);
       if (!id || session?.lastMessage === undefined) return;

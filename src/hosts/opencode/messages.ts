@@ -1,0 +1,75 @@
+import { type RequestUsage, totalTokens } from '../../core/usage.ts';
+import { asCount, asFields, asName, asText, asTime, type Fields } from '../../sessions/fields.ts';
+import { type CallResult, emptyMessage, joinTexts, type Message, type ToolCall } from '../../sessions/message.ts';
+import { classifyCall, type ToolKinds } from '../kit/tool-calls.ts';
+import { compactionMessages, promptMessage, resultsMessage, separateCounts } from '../kit/transcript-parts.ts';
+
+/** A message as opencode exports it and hands it to plugins. */
+export interface OpencodeMessage {
+  info: Fields;
+  parts: Fields[];
+}
+
+const KINDS: ToolKinds = {
+  shell: /^(?:bash|shell)$/,
+  read: /^read$/,
+  search: /^(?:grep|glob|list)$/,
+  fetch: /^(?:webfetch|websearch|codesearch)$/,
+  edit: /^(?:edit|multiedit|write|patch|apply_patch)$/,
+  agent: /^task$/,
+  skill: /^skill$/,
+  plan: /^plan_(?:enter|exit)$/,
+  question: /^question$/,
+  todo: /^todo(?:write|read)$/,
+};
+
+/** A subagent's requests count towards the session that started it, which is `parent`. */
+export function toUsage(info: Fields, parent?: string): RequestUsage | undefined {
+  const { input, output, reasoning, cache } = asFields(info.tokens);
+  const { created, completed } = asFields(info.time);
+  const { read: cacheRead, write: cacheWrite } = asFields(cache);
+  const counts = separateCounts({ input, output: asCount(output) + asCount(reasoning), cacheRead, cacheWrite });
+  const at = asTime(created ?? completed);
+  if (at === undefined || totalTokens(counts) === 0) return undefined;
+  return {
+    ...counts,
+    reasoning: asCount(reasoning),
+    id: asName(info.id),
+    at,
+    model: asName(info.modelID) ?? 'unknown',
+    fast: false,
+    sidechain: parent !== undefined,
+    session: parent ?? asName(info.sessionID),
+    agent: parent && asName(info.agent),
+    costUsd: asCount(info.cost) || undefined,
+  };
+}
+
+function toCall({ callID, tool, state }: Fields): ToolCall {
+  return classifyCall(KINDS, asText(callID), asText(tool), asFields(asFields(state).input));
+}
+
+function toResult({ callID, state }: Fields): CallResult[] {
+  const { status, output, error, metadata, attachments } = asFields(state);
+  if (status !== 'completed' && status !== 'error') return [];
+  const isError = status === 'error' || Boolean(asFields(metadata).exit);
+  const hasAttachment = Array.isArray(attachments) && attachments.length > 0;
+  return [{ callId: asText(callID), text: asText(output ?? error), isError, ...(hasAttachment && { isPinned: true }) }];
+}
+
+/** One of opencode's messages holds a reply together with its results, so it may give two rows. */
+export function toMessages({ info, parts }: OpencodeMessage, parent?: string): Message[] {
+  const ofType = (wanted: string): Fields[] => parts.filter(({ type }) => type === wanted);
+  const texts = (wanted: string): string[] =>
+    ofType(wanted).map(({ text, synthetic }) => (synthetic ? '' : asText(text)));
+  const { created, completed } = asFields(info.time);
+  const at = asTime(created);
+  if (info.role === 'user') return [promptMessage(texts('text'), at)];
+  const text = joinTexts(texts('text'));
+  const reply: Message = { ...emptyMessage('assistant', at), startedAt: at, usage: toUsage(info, parent) };
+  if (info.summary === true) return [reply, ...compactionMessages(text, at)];
+  if (ofType('reasoning').length > 0) reply.thinking = { text: joinTexts(texts('reasoning')), sealedChars: 0 };
+  const results = ofType('tool').flatMap(toResult);
+  const answered = results.length > 0 ? [resultsMessage(results, asTime(completed) ?? at)] : [];
+  return [{ ...reply, text, calls: ofType('tool').map(toCall) }, ...answered];
+}
