@@ -145,9 +145,11 @@ function unreadRivals(
   return inOrder.slice(readCount).filter(({ promise }) => promise > bar * RIVAL_SHARE).length;
 }
 
-function gapsOf(unread: number, pending: number, damaged: number): string[] {
+function gapsOf(unread: number, skipped: number, pending: number, damaged: number): string[] {
   return [
     unread > 0 && `${unread} more artifacts may match and were not read. Narrow the search, or add --all.`,
+    skipped > 0 &&
+      `${skipped} more artifacts were not read, as none has these words whole. For a part of a word, add --all.`,
     pending > 0 && `${pending} artifacts are not indexed yet and were left out. Search again to include them.`,
     damaged > 0 && `${damaged} damaged artifacts were left out. Run \`spillway doctor\`.`,
   ].filter((gap) => gap !== false);
@@ -173,17 +175,18 @@ export async function searchArtifacts(
   const { passages } = spellings.size > 0 ? rankPassages(sources, respelt) : ranking;
 
   const unread = unreadRivals(candidates, count, passages[0]);
-  const gaps = gapsOf(unread, index.pending, index.damaged + damaged);
+  const skipped = passages.length === 0 ? ids.length - count - unread : 0;
+  const gaps = gapsOf(unread, skipped, index.pending, index.damaged + damaged);
   const notes = [...Array.from(spellings, ([word, near]) => `Read "${word}" as "${near}".`), ...gaps];
   const footer = notes.map((note) => `\n[${note}]`).join('');
   const hits = pickHits(passages, limit, MAX_RESULT_CHARS - footer.length - 1);
-  const text = `${printHits(hits) || nothingFound(entries.length, index.entries.length)}${footer}`;
+  const text = `${printHits(hits) || nothingFound(count - damaged, entries.length, index.entries.length)}${footer}`;
   return { hits: hits.map(hitOf), artifacts: entries.length, complete: gaps.length === 0, notes, text };
 }
 
-function nothingFound(withinFilters: number, stored: number): string {
+function nothingFound(read: number, withinFilters: number, stored: number): string {
   if (stored === 0) return 'Nothing is stored here yet. Try: spillway run -- ls -lR /usr/share';
   if (withinFilters === 0)
     return 'No artifact is within these filters. `spillway list --json` shows sessions and tools.';
-  return `No line matches in ${withinFilters} artifacts. Try other words, or a part of a name with --all.`;
+  return `No line matches in ${read} artifacts. Try other words.`;
 }

@@ -1,10 +1,11 @@
 import stringWidth from 'string-width';
+import { plainText } from '../core/terminal-text.ts';
 
 const FIGURE = /^[-+~$]*[\d,.]+[%×kMB]?$|^-?$/;
 
 /** A row is as many lines high as its tallest cell. */
 function linesOfRow(row: readonly string[]): string[][] {
-  const cells = row.map((cell) => cell.split('\n'));
+  const cells = row.map((cell) => plainText(cell).split('\n'));
   const height = Math.max(...cells.map((lines) => lines.length));
   return Array.from({ length: height }, (_, at) => cells.map((lines) => lines[at] ?? ''));
 }

@@ -1,3 +1,5 @@
+import { plainText } from './terminal-text.ts';
+
 /** The lines that artifacts, previews and `show` all number alike. A final newline starts no further line. */
 export function linesOf(text: string): string[] {
   const lines = text.split('\n');
@@ -16,10 +18,9 @@ export function cutAt(text: string, maxChars: number): string {
   return text.length <= maxChars ? text : `${text.slice(0, safeCut(text, maxChars - 1))}…`;
 }
 
-/** Shortens a label to `maxChars` on one line, never through the middle of a surrogate pair. */
+/** Shortens a label to `maxChars` on one line, with no terminal codes and never through the middle of a surrogate pair. */
 export function clipped(text: string, maxChars: number): string {
-  const flat = text
-    .slice(0, maxChars * 4)
+  const flat = plainText(text.slice(0, maxChars * 4))
     .replace(/\s+/g, ' ')
     .trim();
   if (flat.length <= maxChars && text.length <= maxChars * 4) return flat;

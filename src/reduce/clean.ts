@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: terminal codes are made of control characters
-const TERMINAL_CODE =
-  /\x1b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|[()][0-9A-B]|[78=>M])/g;
+import { TERMINAL_CODE } from '../core/terminal-text.ts';
+
 const BACK_TO_FIRST_COLUMN = /\x1b\[[01]?G/g;
 const OVERSTRIKE = /[^\n\x08]?\x08/g;
 const PROGRESS = /\d ?%|\d\/\d|\d ?[kKMG]i?B|\d:\d\d|[\u2800-\u28ff]/;

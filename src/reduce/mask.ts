@@ -1,3 +1,5 @@
+import { isWideText } from '../core/terminal-text.ts';
+
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with the escape character
 const COLOUR_CODE = /\x1b(?:\[[\d;:]*[mK]|\(B)/g;
 /** Text that holds nothing but masks, ours or the untagged ones of 0.1.0. */
@@ -106,9 +108,9 @@ export function maskSpans(text: string, spans: readonly Span[], maskOf: (secret:
   return { text: masked + text.slice(copied), count };
 }
 
-/** A colour code may stand between a name and its value, or inside either, so a line with a secret is kept without colour. */
+/** Colour codes, and the zeros of UTF-16, would hide a secret from the rules. A line with one is kept without them. */
 export function maskUnderColour(text: string, mask: (text: string) => Masked): Masked {
-  const plain = text.replace(COLOUR_CODE, '');
+  const plain = (isWideText(text) ? text.replaceAll('\0', '') : text).replace(COLOUR_CODE, '');
   const masked = mask(plain);
   if (plain.length === text.length) return masked;
   const [coloured, plainLines] = [text.split('\n'), plain.split('\n')];

@@ -1,11 +1,11 @@
-import { stripVTControlCharacters } from 'node:util';
 import { safeCut } from '../core/lines.ts';
+import { plainText } from '../core/terminal-text.ts';
 
 /** A line longer than this is matched and quoted in pieces, so that minified output can be searched too. */
 export const PASSAGE_CHARS = 400;
 
 export function withoutColour(line: string): string {
-  return line.includes('\u001b') ? stripVTControlCharacters(line) : line;
+  return plainText(line);
 }
 
 /** A whole line, or a piece of a long one. */

@@ -86,6 +86,14 @@ test('a search that left likely artifacts unread says so, and --all reads them',
   expect([everything.complete, everything.hits[0].id]).toEqual([true, oldest.id]);
 });
 
+test('a search that finds nothing counts only the artifacts that it read', async () => {
+  const { box } = largeStore();
+  const { text, complete } = await search(box, 'walrus');
+  const [read, unread] = text.match(/\d+(?= (?:more )?artifacts)/g).map(Number);
+  expect([read < 16, read + unread, complete]).toEqual([true, 16, false]);
+  expect((await search(box, 'walrus', { all: true })).text).toContain('No line matches in 16 artifacts');
+});
+
 test('a pruned artifact is forgotten, and a damaged one is reported', async () => {
   const box = sandbox();
   const pruned = storeOutput(box, 'needle');

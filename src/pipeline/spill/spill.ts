@@ -2,6 +2,7 @@ import { newArtifactId, saveArtifact } from '../../artifacts/artifact-file.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { AfterToolEvent } from '../../core/events.ts';
 import { clipped } from '../../core/lines.ts';
+import { isWideText } from '../../core/terminal-text.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
 import { capRead } from './read-cap.ts';
 import { type Shortened, shorten } from './shorten.ts';
@@ -23,6 +24,8 @@ export function spill(
   { result, can, origin }: Pick<AfterToolEvent, 'result' | 'can' | 'origin'>,
   runtime: Runtime,
 ): Spilled | undefined {
+  // Neither the rules nor a search could read it, so what we hid would be lost.
+  if (isWideText(result.text)) return undefined;
   const id = newArtifactId(runtime.home);
   const preview = shorten(result, can, runtime, id);
   const shortened = preview ?? capRead(result, can, runtime, id);
