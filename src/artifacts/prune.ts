@@ -7,6 +7,7 @@ import { ifPresent, namesIn, TEMPORARY_SUFFIX, writeAtomically } from '../store/
 import { artifactPath, artifactsFolder, cacheFolder, sessionsFolder } from '../store/layout.ts';
 import { storedIds } from './artifact-file.ts';
 import { INDEX_FILE, readIndex } from './index-log.ts';
+import { awaitsTranscript, inheritedIds } from './inherited.ts';
 import { notePruned, prunedFolder } from './pruned-ids.ts';
 import { isLive, lastActiveAt } from './session-life.ts';
 
@@ -36,6 +37,9 @@ function sessionFolders(home: string): string[] {
     .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'))
     .map(({ name }) => join(sessionsFolder(home), name));
 }
+
+const liveFolders = (home: string, now: number): string[] =>
+  sessionFolders(home).filter((folder) => isLive(folder, now));
 
 function survey(home: string, now: number): Stored[] {
   const ids = storedIds(home);
@@ -86,10 +90,15 @@ function removeDebris({ home, settings, now }: Runtime): void {
   }
 }
 
-/** Removes artifacts by age, count and size. It deletes whole files only, and never one of a live session. */
+/** Removes artifacts by age, count and size. It deletes whole files only, and never one that a live session names. */
 export function prune(runtime: Runtime, dryRun = false): PruneResult {
   const { home, now } = runtime;
   const artifacts = survey(home, now());
+  // Transcripts are large, so they are read only when something would go.
+  if (expired(artifacts, runtime).length > 0) {
+    const inherited = new Set(liveFolders(home, now()).flatMap(inheritedIds));
+    for (const artifact of artifacts) artifact.live ||= inherited.has(artifact.id);
+  }
   const removed = expired(artifacts, runtime);
   if (!dryRun) {
     for (const { id } of removed) rmSync(artifactPath(home, id), { recursive: true, force: true });
@@ -115,6 +124,7 @@ export function pruneIfDue(runtime: Runtime): void {
   const marker = join(cacheFolder(runtime.home), 'last-prune');
   if (!ifPresent(() => lstatSync(artifactsFolder(runtime.home)))) return;
   if (runtime.now() - (ifPresent(() => lstatSync(marker).mtimeMs) ?? 0) < HOUR_MS) return;
+  if (liveFolders(runtime.home, runtime.now()).some(awaitsTranscript)) return;
   writeAtomically(marker, '');
   prune(runtime);
 }

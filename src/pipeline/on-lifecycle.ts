@@ -1,3 +1,4 @@
+import { noteResumed } from '../artifacts/inherited.ts';
 import { pruneIfDue } from '../artifacts/prune.ts';
 import { noteSessionActive, noteSessionEnded } from '../artifacts/session-life.ts';
 import { type Decision, PASS } from '../core/decisions.ts';
@@ -7,6 +8,7 @@ import { despiteFaults } from '../store/faults.ts';
 import { recordInLedger } from '../store/ledger.ts';
 import { gatherContributions, type Handlers } from './contributions.ts';
 import { isHeldOut } from './gate.ts';
+import { whileEnding } from './unfinished-ends.ts';
 
 /** Records which sessions are live, and gathers what the features have to add. */
 export function onLifecycle<Event extends LifecycleEvent>(
@@ -15,18 +17,20 @@ export function onLifecycle<Event extends LifecycleEvent>(
   handlers: Handlers<Event>,
 ): Decision {
   const { home, now } = runtime;
-  const { session } = event.origin;
+  const { session, transcript } = event.origin;
   if (isHeldOut(session, runtime)) {
     recordInLedger(runtime, event.origin, { op: 'holdout', baseline: 0, returned: 0 });
     return PASS;
   }
   if (event.kind === 'session-start') {
     despiteFaults(home, 'prune', () => {
+      if (event.source === 'resume' && transcript) noteResumed(home, session, transcript);
       noteSessionActive(home, session, now());
       pruneIfDue(runtime);
     });
   }
-  const decision = gatherContributions(event, runtime, handlers);
-  if (event.kind === 'session-end') noteSessionEnded(home, session);
-  return decision;
+  const gather = (): Decision => gatherContributions(event, runtime, handlers);
+  if (event.kind !== 'session-end') return gather();
+  noteSessionEnded(home, session);
+  return whileEnding(home, event.origin, now(), gather);
 }

@@ -6,12 +6,15 @@ import { handle as logQuestions } from '../../compression/checkpoint/on/turn-end
 import { takeSweepMark } from '../../compression/checkpoint/session-state.ts';
 import { handle as summariseSession } from '../../compression/on/session-end.ts';
 import { handle as adviseSweep } from '../../compression/sweep/on/turn-end.ts';
-import type { Runtime } from '../../config/runtime.ts';
+import { openRuntime, type Runtime } from '../../config/runtime.ts';
 import type { Decision } from '../../core/decisions.ts';
 import type { LifecycleEvent } from '../../core/events.ts';
 import { handle as giveCriticalMemories } from '../../memory/on/session-start.ts';
-import type { Handlers } from '../../pipeline/contributions.ts';
+import { gatherContributions, type Handlers } from '../../pipeline/contributions.ts';
+import { withDeadline } from '../../pipeline/deadline.ts';
 import { onLifecycle } from '../../pipeline/on-lifecycle.ts';
+import { takeUnfinishedEnd } from '../../pipeline/unfinished-ends.ts';
+import { despiteFaults } from '../../store/faults.ts';
 import { withReader } from './with-reader.ts';
 
 type EventsByKind = { [Event in LifecycleEvent as Event['kind']]: Event };
@@ -51,6 +54,19 @@ function withSweepAsResume(event: LifecycleEvent, { home }: Runtime): LifecycleE
     : event;
 }
 
+/** Does what the host cut short when an earlier session ended, in at most half of this hook's time. */
+function finishEarlierEnd({ can }: LifecycleEvent, { home, env, now, settings }: Runtime): void {
+  const origin = takeUnfinishedEnd(home, now());
+  if (!origin) return;
+  const runtime = withReader(openRuntime(origin.cwd, env), origin.host);
+  const end = { kind: 'session-end', origin, can } as const;
+  withDeadline(Math.ceil(settings.hookDeadlineMs / 2), () =>
+    gatherContributions(end, runtime, HANDLERS['session-end']),
+  );
+}
+
 export function lifecycleStage(event: LifecycleEvent, runtime: Runtime): Decision {
+  if (event.kind === 'session-start')
+    despiteFaults(runtime.home, 'session-end', () => finishEarlierEnd(event, runtime));
   return dispatch(event.kind, withSweepAsResume(event, runtime), runtime);
 }
