@@ -10,7 +10,7 @@ import { lastSeenAt } from '../kit/last-seen.ts';
 import { matchesTool, type OtherHook, otherHooks } from './other-hooks.ts';
 import { pluginLink, settingsFiles } from './settings-files.ts';
 
-const SHORTENED_TOOLS = ['Bash', 'Read', 'Grep', 'Glob', 'WebFetch'];
+const SHORTENED_TOOLS = ['Bash', 'PowerShell', 'Read', 'Grep', 'Glob', 'WebFetch'];
 
 function installation({ env }: SetupContext, marketplacePlugin: string | undefined): Finding {
   const topic = 'plugin';

@@ -13,7 +13,7 @@ import type { HookAnswer } from './mod/protocol.ts';
 import { matchesTool, otherHooks } from './other-hooks.ts';
 import type { Payload } from './payloads.ts';
 import { contextReply } from './replies.ts';
-import { unpack } from './tool-results.ts';
+import { isShellTool, unpack } from './tool-results.ts';
 
 interface Call {
   payload: Payload;
@@ -127,7 +127,7 @@ export function afterFailure(call: Call): Exchange<Runtime> | undefined {
   const error = payload.error ?? '';
   const [statusLine, status] = /^Exit code (\d+)\n/.exec(error) ?? [];
   const command = payload.tool_input?.command;
-  if (payload.tool_name !== 'Bash' || typeof command !== 'string' || statusLine === undefined) return undefined;
+  if (!isShellTool(payload.tool_name) || typeof command !== 'string' || statusLine === undefined) return undefined;
   const hostText = error.slice(statusLine.length);
   const whole = takeFailedOutput(payload, env, Number(status), hostText);
   const partial = whole ? whole.partial : wasCutByHost(hostText) ? 'the host cut this output' : undefined;

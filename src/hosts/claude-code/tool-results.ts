@@ -12,9 +12,13 @@ export interface Unpacked {
   repack(text: string): unknown;
 }
 
+/** The two have the same input and the same response. PowerShell is the default shell tool on Windows. */
+export const isShellTool = (toolName: string | null | undefined): boolean =>
+  toolName === 'Bash' || toolName === 'PowerShell';
+
 const textAt = (input: Input, key: string): string => (typeof input[key] === 'string' ? input[key] : '');
 
-function unpackBash(input: Input, response: unknown): Unpacked | undefined {
+function unpackShell(input: Input, response: unknown): Unpacked | undefined {
   const { data } = z.safeParse(
     z.looseObject({
       stdout: z.string(),
@@ -103,7 +107,7 @@ function unpackMcp(input: Input, response: unknown): Unpacked | undefined {
 
 /** Gives undefined for a tool, or a form of response such as an image, that we leave alone. */
 export function unpack(toolName: string, input: Input, response: unknown): Unpacked | undefined {
-  if (toolName === 'Bash') return unpackBash(input, response);
+  if (isShellTool(toolName)) return unpackShell(input, response);
   if (toolName === 'Read') return unpackRead(input, response);
   if (toolName === 'Grep' || toolName === 'Glob') return unpackSearch(input, response);
   if (toolName === 'WebFetch') return unpackFetch(input, response);
