@@ -10,6 +10,8 @@ export interface Exchange<Runtime> {
   task?: { name: string; deadlineMs: number };
   /** The host's reply to a decision, as a JSON value. Undefined is silence. */
   reply(decision: Decision, runtime: Runtime): unknown;
+  /** The call would write a mask or a stub. The first time that `key` is seen, `refuse` gives the reply instead. */
+  challenge?: { key: string; refuse(): unknown };
 }
 
 /** Gives undefined for a payload that is none of our business, and throws for one that it cannot read. */

@@ -132,18 +132,13 @@ describe.each(HOSTS)('the $name installer', ({ name, setup, path, event, before 
     expect(read()).not.toContain('/old/');
   });
 
-  test('lists a hook before commands only under execRewriteUnchecked', () => {
-    const { box, context, details, read } = user();
+  test('an installation with no hook before calls, as 0.1.0 made, is told to install again', () => {
+    const { box, context, details, read, file } = user();
     setup.install(context);
-    const plain = read();
-    expect(plain).not.toContain(before);
-    box.env.SPILLWAY_EXEC_REWRITE_UNCHECKED = 'true';
+    box.write(file, read().replace(before, 'Notification'));
     expect(details('problem').join()).toContain(`lacks our ${before} hook`);
     setup.install(context);
-    expect(read()).toContain(before);
-    delete box.env.SPILLWAY_EXEC_REWRITE_UNCHECKED;
-    setup.install(context);
-    expect(read()).toBe(plain);
+    expect(details('problem').join()).not.toContain('lacks');
   });
 
   test('follows the variable that moves the host’s folder', () => {

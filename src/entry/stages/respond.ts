@@ -7,6 +7,7 @@ import type { Exchange } from '../../core/host.ts';
 import { messageOf } from '../../core/user-error.ts';
 import { withDeadline } from '../../pipeline/deadline.ts';
 import { needsWork } from '../../pipeline/gate.ts';
+import { takeFirstChallenge } from '../../store/challenges.ts';
 import { recordFault } from '../../store/faults.ts';
 
 /** Each stage is a bundle of its own, so that a hook parses only the one that it needs. */
@@ -42,10 +43,13 @@ export async function respond(
   try {
     const exchange = decode();
     if (!exchange) return undefined;
-    const { event, task } = exchange;
+    const { event, task, challenge } = exchange;
     place = `${host} ${task?.name ?? event.kind}`;
     const runtime = openRuntime(event.origin.cwd, env, overrides?.());
     if (task) return await withDeadline(task.deadlineMs, () => exchange.reply(PASS, runtime));
+    const isChallenged = challenge && runtime.settings.enabled;
+    if (isChallenged && takeFirstChallenge(runtime.home, event.origin.session, challenge.key))
+      return challenge.refuse();
     const work = event.kind !== 'idle' && needsWork(event, runtime) ? await loadWork(event, runtime) : undefined;
     return await exchange.reply(work ? withDeadline(runtime.settings.hookDeadlineMs, work) : PASS, runtime);
   } catch (error) {

@@ -1,7 +1,7 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { Exchange } from '../../core/host.ts';
-import { atPrompt, atSessionEnd, atSessionStart, beforeShell } from '../kit/command-hooks/exchanges.ts';
-import { readCall } from '../kit/command-hooks/payload.ts';
+import { atPrompt, atSessionEnd, atSessionStart, beforeShell, beforeWrite } from '../kit/command-hooks/exchanges.ts';
+import { hookReply, readCall } from '../kit/command-hooks/payload.ts';
 import { afterShell } from './after-shell.ts';
 
 /** Codex ignores new input that comes without `allow`, and still applies its own rules and approvals to it. */
@@ -16,7 +16,10 @@ export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime
     case 'UserPromptSubmit':
       return atPrompt(call, prompt ?? '');
     case 'PreToolUse':
-      return tool === 'Bash' ? beforeShell(call, rewriteFields) : undefined;
+      if (tool !== 'Bash' && tool !== 'apply_patch') return undefined;
+      return beforeWrite(call, tool === 'Bash' ? beforeShell(call, rewriteFields) : undefined, (reason) =>
+        hookReply(call.payload, { permissionDecision: 'deny', permissionDecisionReason: reason }),
+      );
     case 'PostToolUse':
       return tool === 'Bash' ? afterShell(call) : undefined;
     case 'SessionEnd':

@@ -20,10 +20,10 @@ const CODEX: HookedHost = {
   hooks: [
     { event: 'SessionStart', options: contextOptions },
     { event: 'UserPromptSubmit', options: contextOptions },
+    { event: 'PreToolUse', matcher: 'Bash|apply_patch', options: toolOptions },
     { event: 'PostToolUse', matcher: 'Bash', options: toolOptions },
     { event: 'SessionEnd', options: { timeout: END_TIMEOUT_SECONDS } },
   ],
-  rewriteHook: { event: 'PreToolUse', matcher: 'Bash', options: toolOptions },
   activation: 'Codex skips hooks until you trust them: start codex, type /hooks and trust Spillway’s.',
 };
 

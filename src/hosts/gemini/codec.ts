@@ -1,9 +1,10 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { Exchange } from '../../core/host.ts';
-import { atSessionEnd, beforeShell } from '../kit/command-hooks/exchanges.ts';
+import { atSessionEnd, beforeShell, beforeWrite } from '../kit/command-hooks/exchanges.ts';
 import { readCall } from '../kit/command-hooks/payload.ts';
 import { afterTool } from './after-tool.ts';
 import { promptExchange, startExchange } from './session.ts';
+import { WRITING_TOOLS } from './tool-results.ts';
 import { trayBeside } from './tray.ts';
 
 export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime> | undefined {
@@ -15,8 +16,11 @@ export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime
       return startExchange(call, tray);
     case 'BeforeAgent':
       return promptExchange(call, tray);
-    case 'BeforeTool':
-      return tool === 'run_shell_command' ? beforeShell(call, (tool_input) => ({ tool_input })) : undefined;
+    case 'BeforeTool': {
+      if (!WRITING_TOOLS.includes(tool ?? '')) return undefined;
+      const rewrite = tool === 'run_shell_command' ? beforeShell(call, (tool_input) => ({ tool_input })) : undefined;
+      return beforeWrite(call, rewrite, (reason) => ({ decision: 'deny', reason }));
+    }
     case 'AfterTool':
       return tray ? afterTool(call, tray) : undefined;
     case 'SessionEnd':

@@ -6,6 +6,7 @@ import type { HookedHost } from '../kit/command-hooks/hooked-host.ts';
 import { installerFor } from '../kit/command-hooks/installer.ts';
 import { fieldOf, listOf, settingsIn } from '../kit/command-hooks/listed.ts';
 import { readRestrictedBy, settingsFiles, userFolder } from './client-settings.ts';
+import { WRITING_TOOLS } from './tool-results.ts';
 import { allTrays, MAX_LINE_CHARS, unreadReplies } from './tray.ts';
 
 const TIMEOUT_MS = 10_000;
@@ -19,10 +20,10 @@ const GEMINI: HookedHost = {
   hooks: [
     { event: 'SessionStart', options },
     { event: 'BeforeAgent', options },
+    { event: 'BeforeTool', matcher: `^(${WRITING_TOOLS.join('|')})$`, options },
     { event: 'AfterTool', matcher: `^(${TOOLS.join('|')})`, options },
     { event: 'SessionEnd', options },
   ],
-  rewriteHook: { event: 'BeforeTool', matcher: 'run_shell_command', options },
   activation: 'They run from the next session, in the folders that you trust in Gemini CLI.',
 };
 

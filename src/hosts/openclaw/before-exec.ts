@@ -1,5 +1,6 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { Exchange } from '../../core/host.ts';
+import { guardWrites } from '../kit/guard-writes.ts';
 import type { RunContext, ToolCall } from './api.ts';
 import { type Host, originOf } from './host.ts';
 import { obstacleToFetchBack, obstacleToRewrite } from './policy.ts';
@@ -7,13 +8,14 @@ import { callKey, processMemory } from './process-memory.ts';
 
 /** The ids of calls made by `tool_call` or by a script, whose output may be read by a program. */
 const NESTED_CALL = 'tool_search_code:';
+const WRITING_TOOLS = ['exec', 'write', 'edit', 'apply_patch'];
 
 /** OpenClaw runs commands in `SHELL`, or else in `sh`, which cannot give the cap a command's own status. */
 export function shellTakesCap(env: NodeJS.ProcessEnv): boolean {
   return /\/(?:ba|z)sh$/.test(env.SHELL ?? '');
 }
 
-export function beforeExec(host: Host, call: ToolCall, context: RunContext): Exchange<Runtime> | undefined {
+function beforeExec(host: Host, call: ToolCall, context: RunContext): Exchange<Runtime> | undefined {
   const { api, modules, env } = host;
   const { toolName, toolKind, toolCallId: callId, params } = call;
   const { command, pty, background } = params;
@@ -40,4 +42,13 @@ export function beforeExec(host: Host, call: ToolCall, context: RunContext): Exc
       return { params: { ...params, command: decision.command } };
     },
   };
+}
+
+export function beforeCall(host: Host, call: ToolCall, context: RunContext): Exchange<Runtime> | undefined {
+  if (!WRITING_TOOLS.includes(call.toolName)) return undefined;
+  return guardWrites(beforeExec(host, call, context), {
+    origin: () => originOf(host, context),
+    input: call.params,
+    refuse: (blockReason) => ({ block: true, blockReason }),
+  });
 }

@@ -3,7 +3,7 @@ import { despiteFaults } from '../../store/faults.ts';
 import type { Respond } from '../kit/in-process.ts';
 import { abilities } from './abilities.ts';
 import type { OpenClawApi } from './api.ts';
-import { beforeExec } from './before-exec.ts';
+import { beforeCall } from './before-exec.ts';
 import { HOST_NAME, type Host, originOf } from './host.ts';
 import { type HostModules, hostModules } from './host-modules.ts';
 import { noteLastRun } from './last-run.ts';
@@ -52,5 +52,5 @@ export function registerWithOpenClaw(
   watchRuns(host);
   followSessions(host);
   shortenResults(host);
-  api.on('before_tool_call', (call, context) => host.ask(() => beforeExec(host, call, context)), { priority: FIRST });
+  api.on('before_tool_call', (call, context) => host.ask(() => beforeCall(host, call, context)), { priority: FIRST });
 }

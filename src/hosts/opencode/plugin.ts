@@ -1,12 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import type { HostCapabilities } from '../../core/capabilities.ts';
 import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
+import { guardWrites } from '../kit/guard-writes.ts';
 import { contextFrom, type Respond, type SessionStep } from '../kit/in-process.ts';
 import type { OpencodeHooks, OpencodeInput, UserMessage } from './api.ts';
 import { keepUsage } from './keep-usage.ts';
 import { afterCall, beforeCall, type EventBase } from './tool-exchanges.ts';
 
 const HOST = 'opencode';
+const WRITING_TOOLS = ['bash', 'write', 'edit', 'multiedit', 'apply_patch'];
 const MAX_SESSIONS = 500;
 /** opencode judges a rewritten command afresh, and shows it to the model as the model's own. */
 const CAN: HostCapabilities = { rewrite: 'none', replace: true, maxContextChars: MAX_CONTEXT_CHARS };
@@ -57,8 +59,17 @@ export function opencodeHooks(
   }
 
   return {
-    'tool.execute.before': (call, output) =>
-      respond(HOST, () => beforeCall(baseOf(call.sessionID), call, output.args), env),
+    async 'tool.execute.before'(call, { args }) {
+      const base = baseOf(call.sessionID);
+      const writing = { origin: () => base.origin, input: args, refuse: (reason: string) => new Error(reason) };
+      const decode = () =>
+        WRITING_TOOLS.includes(call.tool)
+          ? guardWrites(beforeCall(base, call, args), writing)
+          : beforeCall(base, call, args);
+      const refusal = await respond(HOST, decode, env);
+      // A throw is how a plugin stops a call. The model gets its message as the tool's error.
+      if (refusal instanceof Error) throw refusal;
+    },
 
     'tool.execute.after': (call, output) =>
       respond(HOST, () => afterCall(baseOf(call.sessionID), call, output, env), env),

@@ -16,15 +16,15 @@ wire_api = "responses"
 env_key = "MOCK_KEY"
 `;
 
-/** Plays `prompts` as the turns of one session, in the read-only sandbox. With `trusted: false`, no hook is trusted. */
+/** Plays `prompts` as the turns of one session, by default in the read-only sandbox. With `trusted: false`, no hook is trusted. */
 export async function play(scenario, stage) {
   const { home, env, write, run } = stage;
-  const { prompts, trusted = true } = scenario;
+  const { prompts, trusted = true, sandbox = 'read-only' } = scenario;
   const model = await startModel(responses, scenario);
   env.MOCK_KEY = 'made-up';
   write(join(home, '.codex/config.toml'), config(scenario.model, model.url));
   const doctor = await prepareUser(scenario, stage);
-  const flags = ['--skip-git-repo-check', '-s', 'read-only', ...(trusted ? ['--dangerously-bypass-hook-trust'] : [])];
+  const flags = ['--skip-git-repo-check', '-s', sandbox, ...(trusted ? ['--dangerously-bypass-hook-trust'] : [])];
   const turns = [];
   for (const prompt of prompts) {
     const resume = turns.length > 0 ? ['resume', '--last'] : [];

@@ -6,7 +6,7 @@ import type { Finding, SetupContext } from '../../../core/host.ts';
 import { clipped } from '../../../core/lines.ts';
 import { isOnPath } from '../find-program.ts';
 import { lastSeenAt } from '../last-seen.ts';
-import { type HookedHost, scriptIn, wantedHooks } from './hooked-host.ts';
+import { type HookedHost, scriptIn } from './hooked-host.ts';
 import { isOurs, listedHooks, rivalHooks, settingsIn } from './listed.ts';
 
 /** The first line that does not parse, with no trailing comma allowed. */
@@ -35,7 +35,7 @@ function listing(host: HookedHost, context: SetupContext): Finding {
   if (problem) return { level: 'problem', topic, detail: problem };
   if (!isOnPath('node', context.env)) return { level: 'problem', topic, detail: 'the hooks need node on the PATH' };
   const mend = `Run: spillway install ${host.name}`;
-  const missing = wantedHooks(host, context).find(({ event }) => !listed.some((hook) => hook.event === event));
+  const missing = host.hooks.find(({ event }) => !listed.some((hook) => hook.event === event));
   if (missing) return { level: 'problem', topic, detail: `${file} lacks our ${missing.event} hook. ${mend}` };
   const gone = listed.map(({ command }) => scriptIn(command)).find((script) => script && !existsSync(script));
   if (gone) return { level: 'problem', topic, detail: `${file} starts ${gone}, which is gone. ${mend}` };

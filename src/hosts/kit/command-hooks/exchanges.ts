@@ -4,6 +4,7 @@ import type { Decision } from '../../../core/decisions.ts';
 import type { Exchange } from '../../../core/host.ts';
 import { MAX_CONTEXT_CHARS } from '../../../core/limits.ts';
 import { despiteFaults } from '../../../store/faults.ts';
+import { guardWrites } from '../guard-writes.ts';
 import { noteSeen } from '../last-seen.ts';
 import { type Call, hookReply, inputText, startSource } from './payload.ts';
 
@@ -56,4 +57,13 @@ export function beforeShell(
         ? hookReply(payload, fieldsFor({ ...payload.tool_input, command: decision.command }))
         : undefined,
   };
+}
+
+/** Adds the check for masks and stubs before a call that can write. `refuse` puts a refusal in the host's words. */
+export function beforeWrite(
+  { payload, origin }: Call,
+  otherwise: Exchange<Runtime> | undefined,
+  refuse: (reason: string) => unknown,
+): Exchange<Runtime> | undefined {
+  return guardWrites(otherwise, { origin: () => origin, input: payload.tool_input ?? {}, refuse });
 }

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { openRuntime } from '../../../config/runtime.ts';
 import type { SetupContext } from '../../../core/host.ts';
 import { shellQuoted } from '../../../core/shell-quote.ts';
 
@@ -17,14 +16,8 @@ export interface HookedHost {
   file(env: NodeJS.ProcessEnv): string;
   allowsComments: boolean;
   hooks: readonly WantedHook[];
-  /** Listed only under `execRewriteUnchecked`, so that nobody else pays for a process before each command. */
-  rewriteHook: WantedHook;
   /** What the user must know or do before the hooks run. */
   activation: string;
-}
-
-export function wantedHooks(host: HookedHost, { cwd, env }: SetupContext): readonly WantedHook[] {
-  return openRuntime(cwd, env).settings.execRewriteUnchecked ? [...host.hooks, host.rewriteHook] : host.hooks;
 }
 
 export function hookCommand({ name }: HookedHost, { pluginRoot }: SetupContext): string {

@@ -8,7 +8,7 @@ import { isOnPath } from '../find-program.ts';
 import { editSettings } from '../settings-edit.ts';
 import { lineAtFault, syntaxProblem } from './check.ts';
 import { withOurHooks, withoutOurHooks } from './edit.ts';
-import { type HookedHost, hookCommand, wantedHooks } from './hooked-host.ts';
+import { type HookedHost, hookCommand } from './hooked-host.ts';
 import { isOurs, listedHooks, settingsIn } from './listed.ts';
 import { keepReceipt, mended, mendOf, readReceipt, settleReceipt } from './receipt.ts';
 
@@ -20,13 +20,12 @@ const missingFolders = (path: string): number => (existsSync(dirname(path)) ? 0 
 
 function install(host: HookedHost, context: SetupContext): string[] {
   const file = host.file(context.env);
-  const wanted = wantedHooks(host, context);
   const madeFolders = missingFolders(file);
   const original = existsSync(file) && !listsOurHooks(file) ? readUserText(file) : undefined;
   editSettings(file, (text) => {
     const line = lineAtFault(text, true);
     if (line) throw new UserError(`${host.name} cannot read the stray comma near line ${line}. Remove it.`);
-    return withOurHooks(text, wanted, hookCommand(host, context));
+    return withOurHooks(text, host.hooks, hookCommand(host, context));
   });
   const mend = original === undefined ? undefined : mendOf(original, withoutOurHooks(readUserText(file)));
   keepReceipt(file, { version: 1, madeFolders, foundEmpty: original === NEW_FILE, mend });

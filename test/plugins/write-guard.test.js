@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { respond } from '../../src/entry/stages/respond.ts';
+import { decode as decodeCodex } from '../../src/hosts/codex/codec.ts';
+import { decode as decodeGemini } from '../../src/hosts/gemini/codec.ts';
+import { beforeCall } from '../../src/hosts/openclaw/before-exec.ts';
+import { opencodeHooks } from '../../src/hosts/opencode/plugin.ts';
+import { sandbox } from '../support/sandbox.js';
+
+const LINE = 'DB_PASSWORD=[masked#0a1b2c3d]';
+const hooked = (decode, event) => (box, tool, input) => {
+  const payload = { hook_event_name: event, session_id: 'one', cwd: box.project, tool_name: tool, tool_input: input };
+  return respond('host', () => decode(payload, box.env), box.env);
+};
+
+/** For each host: its shell, file and reading tools, and a call that gives the reason if it was refused. */
+const HOSTS = {
+  codex: [
+    ['Bash', 'apply_patch', 'view_image'],
+    async (...call) => (await hooked(decodeCodex, 'PreToolUse')(...call))?.hookSpecificOutput.permissionDecisionReason,
+  ],
+  gemini: [
+    ['run_shell_command', 'write_file', 'read_file'],
+    async (...call) => (await hooked(decodeGemini, 'BeforeTool')(...call))?.reason,
+  ],
+  opencode: [
+    ['bash', 'write', 'grep'],
+    (box, tool, args) =>
+      opencodeHooks({ directory: box.project }, respond, box.env)
+        ['tool.execute.before']({ tool, sessionID: 'one' }, { args })
+        .catch((error) => error.message),
+  ],
+  openclaw: [
+    ['exec', 'write', 'read'],
+    async (box, toolName, params) => {
+      const decode = () =>
+        beforeCall({ api: {} }, { toolName, params }, { sessionId: 'one', workspaceDir: box.project });
+      return (await respond('openclaw', decode, box.env))?.blockReason;
+    },
+  ],
+};
+
+describe.each(Object.keys(HOSTS))('%s', (host) => {
+  const [[shell, file, reader], call] = HOSTS[host];
+
+  test('a mask is refused once in a file or a shell write, and the repeat goes through', async () => {
+    const box = sandbox();
+    for (const write of [
+      [shell, { command: `echo '${LINE}' > .env` }],
+      [file, { path: '.env', content: LINE }],
+    ]) {
+      expect(await call(box, ...write)).toContain('mask for a secret');
+      expect(await call(box, ...write)).toBeUndefined();
+    }
+  });
+
+  test('other text and tools pass, as does everything when Spillway is off or could not allow the repeat', async () => {
+    const box = sandbox();
+    expect(await call(box, file, { content: 'plain' })).toBeUndefined();
+    expect(await call(box, reader, { content: LINE })).toBeUndefined();
+    expect(await call(sandbox({ SPILLWAY_ENABLED: 'false' }), file, { content: LINE })).toBeUndefined();
+    box.write(join(box.home, 'sessions'), 'a file where the folder should be');
+    expect(await call(box, file, { content: LINE })).toBeUndefined();
+  });
+});
