@@ -1,9 +1,9 @@
+import { duration, shortFigure } from '../../core/figures.ts';
 import type { StatusPayload } from '../../core/status.ts';
 import { messageOf } from '../../core/user-error.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
 import { recordFault } from '../../store/faults.ts';
 import { summariseSavings } from '../savings/summary.ts';
-import { duration, shortFigure } from '../usage/figures.ts';
 import { minutesUntil } from './current-window.ts';
 import { keepHostWindow } from './host-window.ts';
 import { budgetStatus } from './status.ts';

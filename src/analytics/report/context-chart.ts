@@ -1,10 +1,10 @@
+import { counted, dollars, shortFigure, wholeFigure } from '../../core/figures.ts';
+import { groupedBy } from '../../core/lists.ts';
 import { contextTokens } from '../../core/usage.ts';
 import type { Prices } from '../../cost/prices.ts';
-import { counted, dollars } from '../savings/figures.ts';
-import { shortFigure, wholeFigure } from '../usage/figures.ts';
 import { pathLabel, sessionLabel } from '../usage/label.ts';
 import type { Request } from '../usage/request.ts';
-import { groupedBy, totalsOf } from '../usage/totals.ts';
+import { totalsOf } from '../usage/totals.ts';
 import { html, type Markup } from './html.ts';
 import { figuresBehind, legend } from './parts.ts';
 import { PLOT_WIDTH, plot, type Scales, ticksTo } from './plot.ts';

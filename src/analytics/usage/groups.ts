@@ -1,6 +1,7 @@
+import { groupedBy } from '../../core/lists.ts';
 import type { Prices } from '../../cost/prices.ts';
 import type { Request } from './request.ts';
-import { groupedBy, type TotalsByModel, totalsByModel } from './totals.ts';
+import { type TotalsByModel, totalsByModel } from './totals.ts';
 
 export interface GroupUsage extends TotalsByModel {
   firstActivity: string;

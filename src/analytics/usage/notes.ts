@@ -1,6 +1,6 @@
+import { counted } from '../../core/figures.ts';
 import { priceOverridesPath } from '../../cost/prices.ts';
 import type { TranscriptReader } from '../../sessions/reader.ts';
-import { counted } from '../savings/figures.ts';
 import { labelOf } from './label.ts';
 import type { ScanCounts } from './scan.ts';
 import type { Totals } from './totals.ts';

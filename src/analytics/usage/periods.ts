@@ -1,8 +1,9 @@
 import { Info } from 'luxon';
+import { groupedBy } from '../../core/lists.ts';
 import { DAY_MS, dayOf, MINUTE_MS } from '../../core/time.ts';
 import type { Prices } from '../../cost/prices.ts';
 import type { Request } from './request.ts';
-import { groupedBy, type TotalsByModel, totalsByModel } from './totals.ts';
+import { type TotalsByModel, totalsByModel } from './totals.ts';
 
 export const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'] as const;
 

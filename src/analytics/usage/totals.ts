@@ -1,6 +1,6 @@
+import { total } from '../../core/lists.ts';
 import { totalTokens } from '../../core/usage.ts';
 import { costOf, type Prices } from '../../cost/prices.ts';
-import { total } from '../savings/figures.ts';
 import type { Request } from './request.ts';
 
 /** The field names here and in the reports are ccusage's, so that scripts written for it keep working. */

@@ -7,10 +7,9 @@ import { type Plan, parseTasks, planTasks } from '../../analytics/budget/plan.ts
 import { budgetStatus } from '../../analytics/budget/status.ts';
 import { KINDS_HELP, type TaskKind, taskKind } from '../../analytics/budget/task-kinds.ts';
 import { loggedTasks, logTask } from '../../analytics/budget/task-log.ts';
-import { counted } from '../../analytics/savings/figures.ts';
-import { wholeFigure } from '../../analytics/usage/figures.ts';
 import { joinHistories, usageHistory } from '../../analytics/usage/history.ts';
 import { noUsageNote, skippedIn, skippedNotes } from '../../analytics/usage/notes.ts';
+import { counted, wholeFigure } from '../../core/figures.ts';
 import { HOUR_MS } from '../../core/time.ts';
 import { UserError } from '../../core/user-error.ts';
 import { numberArgument, tokensArgument } from '../arguments.ts';

@@ -1,4 +1,5 @@
-import { cutAt, markdownLines } from '../../core/markdown.ts';
+import { cutAt } from '../../core/lines.ts';
+import { markdownLines } from '../../core/markdown.ts';
 import { DAY_MS } from '../../core/time.ts';
 import { phrasing } from '../../rules/wording.ts';
 import type { Message } from '../../sessions/message.ts';

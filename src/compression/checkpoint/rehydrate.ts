@@ -1,5 +1,6 @@
 import type { Origin } from '../../core/events.ts';
-import { fenced, paragraphs, roughTokens } from '../../core/markdown.ts';
+import { shortFigure } from '../../core/figures.ts';
+import { fenced, paragraphs } from '../../core/markdown.ts';
 import { HOUR_MS } from '../../core/time.ts';
 import type { Message } from '../../sessions/message.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
@@ -69,7 +70,7 @@ export function rehydrationPlan(runtime: SessionRuntime, origin: Origin, request
       : 'Its rules and questions beat the summary, except for what happened after it was written. Files on disk beat both.',
     head && head !== commit && `HEAD has moved from ${commit} to ${head}. Say so.`,
     steps.length > 0 &&
-      `Load these in order, about ${roughTokens(measurement.tokens)} tokens in all:\n${asList(steps)}`,
+      `Load these in order, about ${shortFigure(measurement.tokens)} tokens in all:\n${asList(steps)}`,
     describeSkipped(measurement).join('\n'),
     readProfile(runtime.home).rehydrate,
     `Then report the rules, the open questions under their numbers, and what you read and skipped. End with the line "${marker}" Start no work unless the user asked you to.`,

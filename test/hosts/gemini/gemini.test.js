@@ -112,7 +112,9 @@ describe('a session in the default approval mode', () => {
     const [first, last] = [run.requests.find(({ main }) => main), run.requests.findLast(({ main }) => main)];
     expect(textsIn(first)).toContain('Never edit db/schema.sql by hand.');
     expect(textsIn(first)).toContain('make ship-blue');
-    expect(textsIn(last)).toMatch(/\[spillway recall: .*\.gemini\/tmp\/project\/spillway\][\s\S]*checksum mismatch/);
+    expect(textsIn(last)).toMatch(
+      /\[spillway recall: .*\.gemini\/tmp\/project\/spillway\/ID\.json\][\s\S]*checksum mismatch/,
+    );
   });
 
   test('a resumed session still has its first prompt, and each memory once', () => {

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FeatureHandler } from '../../../core/contribution.ts';
 import type { PromptEvent } from '../../../core/events.ts';
+import { wholeFigure } from '../../../core/figures.ts';
 import type { SessionRuntime } from '../../../sessions/reader.ts';
 import { writeAtomically } from '../../../store/files.ts';
 import { sessionFolder } from '../../../store/layout.ts';
-import { wholeFigure } from '../../usage/figures.ts';
 
 /** Tells the user, once, that the session's context has passed `analytics.warningTokens`. */
 export const handle: FeatureHandler<PromptEvent, SessionRuntime> = ({ origin }, { home, settings, now, reader }) => {

@@ -1,8 +1,8 @@
+import { total } from '../../../core/lists.ts';
 import { estimateTokens } from '../../../core/token-estimate.ts';
 import { contextTokens } from '../../../core/usage.ts';
 import { tokenScale } from '../../../cost/token-scale.ts';
 import type { Exchange } from '../../../sessions/thread.ts';
-import { total } from '../../savings/figures.ts';
 import { type ByCause, noCauses } from './causes.ts';
 
 export interface Growth {

@@ -1,10 +1,9 @@
 import { isAbsolute } from 'node:path';
 import type { Runtime } from '../../../config/runtime.ts';
+import { groupedBy, total } from '../../../core/lists.ts';
 import { maskSecrets } from '../../../rules/secrets.ts';
-import { total } from '../../savings/figures.ts';
 import { labelOf, pathLabel } from '../label.ts';
 import { calendarIn } from '../periods.ts';
-import { groupedBy } from '../totals.ts';
 import { type ByCause, CAUSES, type Cause, noCauses } from './causes.ts';
 import { commandFamily } from './command-family.ts';
 import type { CacheMiss } from './request-charge.ts';
