@@ -47,7 +47,7 @@ abstract class UsageTableCommand extends UsageCommand {
       [...labels, ...figures(row, `${row.unpricedModels ? '~' : ''}${dollars(row.totalCost)}`)],
       ...(this.breakdown ? (row.modelBreakdowns ?? []) : []).map((model) => [
         ...alone(`  ${labelOf(model.modelName.replace(/^claude-|-\d{8}$/g, ''), 24)}`),
-        ...figures(model, row.unpricedModels?.includes(model.modelName) ? 'unknown' : dollars(model.cost)),
+        ...figures(model, `${row.unpricedModels?.includes(model.modelName) ? '~' : ''}${dollars(model.cost)}`),
       ]),
     ]);
     const text = table([...head, 'input', 'output', 'cache write', 'cache read', 'cost'], cells);

@@ -6,6 +6,7 @@ export const MISS_REASONS = {
   expired: 'The cache expired during a break',
   modelChanged: 'The model changed',
   prefixChanged: 'Tools, settings or history changed',
+  notKept: 'An automatic cache did not hit',
 } as const;
 
 export interface CacheMiss {
@@ -31,7 +32,9 @@ function reasonFor(request: RequestUsage, previous: RequestUsage): CacheMiss['re
   const cache = cacheRules(request.model);
   const lifetimeMs = (request.cacheWrite1h > request.cacheWrite5m && cache.longLifetimeMs) || cache.lifetimeMs;
   if (request.at - previous.at > lifetimeMs) return 'expired';
-  return request.model === previous.model ? 'prefixChanged' : 'modelChanged';
+  if (request.model !== previous.model) return 'modelChanged';
+  // Such a cache promises no hit, so a miss need not mean that anything changed.
+  return cache.isAutomatic ? 'notKept' : 'prefixChanged';
 }
 
 /** `previous` is the request before it in the same context. Gives nothing for a model with no price. */

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { reader } from '../../src/hosts/claude-code/transcript.ts';
 import { liveConversation } from '../../src/sessions/conversation.ts';
+import { BOUNDARY, reply, sweptAgain, tool, user, writeTranscript } from '../compression/transcript.js';
 import { sandbox } from '../support/sandbox.js';
-import { BOUNDARY, reply, sweptAgain, tool, user, writeTranscript } from './transcript.js';
 
 const read = (rows, id = 'session') => liveConversation(reader.read(writeTranscript(sandbox(), id, rows)));
 const texts = (rows, id) => read(rows, id).map((message) => message.text);

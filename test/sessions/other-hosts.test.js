@@ -1,0 +1,200 @@
+import { mkdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { usageHistory } from '../../src/analytics/usage/history.ts';
+import { totalsOf } from '../../src/analytics/usage/totals.ts';
+import { loadPrices } from '../../src/cost/prices.ts';
+import { HOSTS } from '../../src/entry/tables/hosts.ts';
+import { keepUsage } from '../../src/hosts/opencode/keep-usage.ts';
+import { liveConversation } from '../../src/sessions/conversation.ts';
+import { findTranscripts } from '../../src/sessions/reader.ts';
+import { toThread } from '../../src/sessions/thread.ts';
+import { jsonLines, jsonOf, reply, writeTranscript } from '../analytics/usage/transcripts.js';
+import { sandbox } from '../support/sandbox.js';
+
+// What each client wrote when every reply reported 1,000 prompt tokens (700 cached) and 50 of output (20 reasoning).
+const sample = (name) =>
+  readFileSync(new URL(`../fixtures/transcripts/${name}.jsonl`, import.meta.url), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+
+function opencodeExport() {
+  const rows = (wanted) => sample('opencode.rows').filter(({ table }) => table === wanted);
+  const messages = rows('message').map(({ id, session_id, data }) => ({
+    info: { ...data, id, sessionID: session_id },
+    parts: rows('part').flatMap((part) => (part.message_id === id ? [part.data] : [])),
+  }));
+  return { info: rows('session')[0], messages };
+}
+
+const SESSIONS = {
+  codex: { file: '.codex/sessions/2026/12/26/rollout-1.jsonl', rows: () => sample('codex.rollout'), requests: 2 },
+  gemini: { file: '.gemini/tmp/project/chats/session-1.jsonl', rows: () => sample('gemini.session'), requests: 3 },
+  opencode: { file: '.local/share/opencode/ses_1.json', rows: () => [opencodeExport()], requests: 4 },
+  openclaw: {
+    file: '.openclaw/agents/main/sessions/s1.jsonl.deleted.2026-12-26T09-00-00.000Z',
+    rows: () => sample('openclaw.rows').map((row) => row.event_json),
+    requests: 4,
+  },
+  pi: { file: '.pi/agent/sessions/--project--/1.jsonl', rows: () => sample('pi.session'), requests: 2 },
+  copilot: { file: '.copilot/session-state/1/events.jsonl', rows: () => sample('copilot.events'), requests: 2 },
+};
+
+async function open(host, rows = SESSIONS[host].rows(), box = sandbox()) {
+  const { reader } = await HOSTS[host].transcript();
+  const path = join(box.env.HOME, SESSIONS[host].file);
+  if (rows.length > 0) box.write(path, jsonLines(rows));
+  const history = () => usageHistory({ ...box.runtime(), reader });
+  const totals = () => totalsOf(history().requests, loadPrices(box.home));
+  const said = () => liveConversation(reader.read(path)).flatMap(({ text }) => text || []);
+  return { box, reader, path, history, totals, said };
+}
+
+describe.each(Object.entries(SESSIONS))('%s', (host, { requests, rows }) => {
+  test('its tokens are counted once each, whichever way it reports the cache and reasoning', async () => {
+    const { totals } = await open(host);
+    const isApart = host === 'gemini' || host === 'opencode';
+    for (const counted of [totals(), totals()])
+      expect(counted).toMatchObject({
+        inputTokens: 300 * requests,
+        cacheReadTokens: 700 * requests,
+        outputTokens: (isApart ? 30 : 50) * requests,
+        totalTokens: 1050 * requests,
+      });
+  });
+
+  test('each request carries the prompt or the result that came before it', async () => {
+    const { reader, path } = await open(host);
+    const [first, second] = toThread(reader.read(path)).exchanges;
+    expect(first.sent.map(({ text }) => text.replaceAll('"', ''))).toEqual(['Run the checks.']);
+    expect(first.reply.calls).toMatchObject([{ kind: 'shell', command: expect.stringMatching(/^echo /) }]);
+    const [{ id, command }] = first.reply.calls;
+    expect(second.sent).toMatchObject([{ results: [{ callId: id, isError: command.endsWith('exit 3') }] }]);
+  });
+
+  test('a byte-order mark and CRLF change nothing, and a torn file is counted as damaged', async () => {
+    const { box, path, totals, history } = await open(host);
+    box.write(path, `\ufeff${jsonLines(rows()).replaceAll('\n', '\r\n')}`);
+    box.write(join(dirname(path), path.endsWith('.json') ? 'ses_2.json' : 'torn.jsonl'), '{"type":"se');
+    expect(totals().totalTokens).toBe(1050 * requests);
+    expect(history().damagedLines).toBe(1);
+  });
+});
+
+describe('Codex', () => {
+  const older = () => sample('codex.rollout').filter(({ type }) => type !== 'token_usage_record');
+  const event = (payload, timestamp = '2026-12-26T09:00:00Z') => ({ timestamp, type: 'event_msg', payload });
+
+  test('older versions’ running totals count when they move', async () => {
+    const repeated = older().findLast(({ payload }) => payload.type === 'token_count');
+    const { totals } = await open('codex', [...older(), repeated]);
+    expect(totals()).toMatchObject({ totalTokens: 2100, totalCost: expect.closeTo(0.0067, 8) });
+  });
+
+  test.each([
+    ['running totals', older, 'token_count', { info: { last_token_usage: { input_tokens: 7 } } }],
+    [
+      'records',
+      () => sample('codex.rollout'),
+      'token_usage_record',
+      { thread_id: 'child', usage: { input_tokens: 7 } },
+    ],
+  ])('a subagent is not charged for its parent’s history, copied as %s', async (_name, parent, type, payload) => {
+    const source = { subagent: { thread_spawn: { parent_thread_id: 'parent', agent_role: 'explorer' } } };
+    const meta = { ...parent()[0], payload: { id: 'child', source } };
+    const own = { ...event({ type, ...payload }), ...(payload.usage && { type }) };
+    const { history } = await open('codex', [meta, ...parent(), own]);
+    expect(history().requests).toMatchObject([{ input: 7, session: 'parent', agent: 'explorer', sidechain: true }]);
+  });
+
+  test('the priority tier costs more, and a turn that was rolled back is still paid for', async () => {
+    const rows = sample('codex.rollout');
+    rows.find(({ payload }) => payload.thread_settings).payload.thread_settings.service_tier = 'priority';
+    const { totals, said } = await open('codex', [...rows, event({ type: 'thread_rolled_back', num_turns: 1 })]);
+    expect(totals().totalCost).toBeCloseTo(0.0067 * 2.5, 8);
+    expect(said()).toEqual([]);
+  });
+
+  test('a script of code mode is no shell call, as its output cannot be shortened', async () => {
+    const { reader, path } = await open('codex', sample('codex-code-mode.rollout'));
+    expect(reader.read(path).messages.flatMap(({ calls }) => calls)).toMatchObject([{ kind: 'other' }]);
+  });
+});
+
+test('Gemini CLI’s older single document is read, and a rewind is still paid for', async () => {
+  const rows = sample('gemini.session');
+  const { box, path, totals, said } = await open('gemini', [...rows, { $rewindTo: rows.at(-2).id }]);
+  expect(said()).toEqual(['Run the checks.']);
+  const messages = [{ ...rows.at(-2), id: 'another' }];
+  box.write(path.replace(/1\.jsonl$/, '2.json'), JSON.stringify({ sessionId: 'old', messages }, null, 2));
+  expect(totals().totalTokens).toBe(4 * 1050);
+});
+
+test('pi’s abandoned branch is out of the conversation, and a fork’s copies count once', async () => {
+  const rows = sample('pi.session');
+  const again = { ...rows[4], id: 'again', message: { role: 'user', content: 'Lint instead.' } };
+  const { box, path, totals, said } = await open('pi', [...rows, again]);
+  expect(said()).toEqual(['Lint instead.']);
+  box.write(path.replace(/1\.jsonl$/, '2.jsonl'), jsonLines([{ ...rows[0], id: 'fork' }, ...rows.slice(1)]));
+  expect(totals()).toMatchObject({ totalTokens: 2100, totalCost: expect.closeTo(0.00248, 8) });
+});
+
+test('older versions of Copilot CLI are counted from their totals at exit, once', async () => {
+  const rows = sample('copilot.events').filter(({ type }) => type !== 'session.usage_record');
+  const { totals } = await open('copilot', [...rows, { ...rows.at(-1), id: 'after-a-resume' }]);
+  expect(totals()).toMatchObject({ inputTokens: 600, totalTokens: 2100 });
+});
+
+test('what the opencode plugin is handed is counted with no transcript, and once with one', async () => {
+  const { box, totals } = await open('opencode', []);
+  for (const { info } of opencodeExport().messages.slice(0, 3))
+    keepUsage({ session: info.sessionID, cwd: box.project }, info)?.reply({}, box.runtime());
+  expect(totals().totalTokens).toBe(2 * 1050);
+  await open('opencode', undefined, box);
+  expect(totals().totalTokens).toBe(4 * 1050);
+});
+
+describe.each([
+  ['opencode', '.local/share/opencode/opencode.db'],
+  ['openclaw', '.openclaw/agents/main/agent/openclaw-agent.sqlite'],
+])('the database of %s', (host, file) => {
+  const sqlite = process.getBuiltinModule?.('node:sqlite');
+
+  test.runIf(sqlite)('gives each session as a transcript', async () => {
+    const { box, reader, totals } = await open(host, []);
+    mkdirSync(dirname(join(box.env.HOME, file)), { recursive: true });
+    const database = new sqlite.DatabaseSync(join(box.env.HOME, file));
+    for (const { table, ...row } of sample(`${host}.rows`)) {
+      const values = Object.values(row).map((value) =>
+        value && typeof value === 'object' ? JSON.stringify(value) : value,
+      );
+      database.exec(`CREATE TABLE IF NOT EXISTS ${table} (${Object.keys(row)})`);
+      database.prepare(`INSERT INTO ${table} VALUES (${values.map(() => '?')})`).run(...values);
+    }
+    database.close();
+    expect(totals()).toMatchObject({ totalTokens: 4200, totalCost: expect.closeTo(0.00496, 8) });
+    const [path] = findTranscripts(reader, box.env);
+    expect(liveConversation(reader.read(path)).at(-1).text).toBe('Again.');
+  });
+
+  test('is named, with the cause, when it cannot be read', async () => {
+    const { box, history } = await open(host, []);
+    box.write(join(box.env.HOME, file), 'not a database '.repeat(20));
+    const cause = sqlite ? 'not a database' : 'Node 22.13 or later';
+    expect(history()).toMatchObject({ unreadableFiles: 1, notes: [expect.stringContaining(cause)] });
+  });
+});
+
+test('--host all adds the hosts up, and no flag means Claude Code alone', async () => {
+  const box = sandbox();
+  writeTranscript(box, [reply('a', { input: 5 })], '-home-dev-project/one');
+  for (const host of ['codex', 'pi']) await open(host, undefined, box);
+  expect((await jsonOf(box, ['usage', 'daily'])).totals.totalTokens).toBe(5);
+  const all = await jsonOf(box, ['usage', 'project', '--host', 'all']);
+  expect(all.projects).toMatchObject([{ projectPath: '-home-dev-project', totalTokens: 4205 }]);
+  expect(all.hosts.map(({ host }) => host)).toEqual(['claude-code', 'codex', 'pi']);
+  const why = await jsonOf(box, ['usage', 'why', '--host', 'all']);
+  expect(why.causes.find(({ cause }) => cause === 'untraced').cost).toBe(0);
+  expect(why.causes.reduce((sum, { cost }) => sum + cost, 0)).toBeCloseTo(all.totals.totalCost, 10);
+});
