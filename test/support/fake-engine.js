@@ -70,7 +70,7 @@ export async function fakeClient(box, options = {}) {
   const { children, api } = processes(box, canHold);
   const client = { logs: [], commands: [], pings: [], agents: [], status: 'busy', env: {}, children };
   const $ = {
-    plugin: { root: PLUGIN },
+    plugin: { root: options.root ?? PLUGIN },
     env: {
       get: async (name) => client.env[name],
       set: async (name, value) => Object.assign(client.env, { [name]: value }),

@@ -1,6 +1,12 @@
+import { rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { capped } from '../../../src/shell/cap.ts';
+import { PLUGIN } from '../../support/build-plugin.js';
+import { idIn, noisyLog } from '../../support/claude-code.js';
 import { fakeClient } from '../../support/fake-engine.js';
 import { sandbox } from '../../support/sandbox.js';
+import { runInShell } from '../../support/shells.js';
 
 const INPUT = { command: 'find .', timeout: 5000 };
 const CALL = { tool: 'Bash', tool_use_id: 'toolu_1', ...INPUT };
@@ -41,4 +47,23 @@ test('a rewrite that one of the user’s rules objects to is dropped', async () 
     /perl/.test(input.command) ? { decision: 'ask', rule: 'Bash(perl:*)' } : { decision: 'allow' };
   const { fire } = await fakeClient(sandbox(), { verdict });
   expect(await fire('classic.PreToolUse', CALL)).toEqual({});
+});
+
+test('after an uninstall in mid-session nothing is cut or hidden, and what was hidden can still be fetched', async () => {
+  const box = sandbox();
+  const root = join(box.root, 'link');
+  symlinkSync(PLUGIN, root);
+  const { fire, shell, fetch } = await fakeClient(box, { root });
+  const id = idIn(await shell('make', noisyLog(500)));
+  rmSync(root);
+  expect(await fire('classic.PreToolUse', CALL)).toEqual({});
+  expect(await shell('make all', noisyLog(600))).toBe(noisyLog(600));
+  expect(JSON.stringify(await fetch({ id, lines: '7' }))).toContain('ok 7 - ');
+});
+
+test('the preview of a capped output says how much it does not count', async () => {
+  const box = sandbox();
+  const { stdout } = runInShell('bash', capped('seq 30000', 10_000), box);
+  const preview = await (await fakeClient(box)).shell('find .', stdout);
+  expect(preview.split('\n')[0]).toContain('partial: cut at the capture limit, so 19960 more lines');
 });
