@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
 import { openRuntime } from '../../src/config/runtime.ts';
@@ -16,7 +16,7 @@ export function sandbox(extraEnv = {}) {
   mkdirSync(project);
   mkdirSync(dirname(home));
   const env = {
-    PATH: `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin`,
+    PATH: [dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin'].join(delimiter),
     HOME: dirname(home),
     SPILLWAY_HOME: home,
     CLAUDE_CONFIG_DIR: join(root, 'user', '.claude'),

@@ -1,40 +1,27 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { spillwayHome } from '../../config/home.ts';
 import { projectAt } from '../../config/project.ts';
-import { readUserJson } from '../../config/user-file.ts';
 import type { Finding, SetupContext } from '../../core/host.ts';
 import { clipped } from '../../core/lines.ts';
 import { MINUTE_MS } from '../../core/time.ts';
-import { messageOf } from '../../core/user-error.ts';
+import { cloneFindings, nodeFindings } from '../kit/installation.ts';
 import { lastSeenAt } from '../kit/last-seen.ts';
+import { LINKED_PLUGIN, obstaclesTo } from './obstacles.ts';
 import { matchesTool, type OtherHook, otherHooks } from './other-hooks.ts';
-import { pluginLink, settingsFiles } from './settings-files.ts';
+import { managedFiles, pluginLink, settingsFiles } from './settings-files.ts';
 
 const SHORTENED_TOOLS = ['Bash', 'PowerShell', 'Read', 'Grep', 'Glob', 'WebFetch'];
 
-function installation({ env }: SetupContext, marketplacePlugin: string | undefined): Finding {
+function installation({ env }: SetupContext, plugin: string): Finding[] {
   const topic = 'plugin';
   const link = pluginLink(env);
-  if (marketplacePlugin) return { level: 'ok', topic, detail: `installed as ${marketplacePlugin}` };
-  if (existsSync(link)) return { level: 'ok', topic, detail: `linked to ${realpathSync(link)}` };
-  return {
-    level: 'problem',
-    topic,
-    detail: `${link} points to a folder that is gone. Run: spillway install claude-code`,
-  };
-}
-
-function switches(files: readonly string[]): Finding[] {
-  return files.filter(existsSync).flatMap((file): Finding[] => {
-    const topic = 'settings';
-    try {
-      const settings: Record<string, unknown> = Object(readUserJson(file));
-      const off = ['disableAllHooks', 'allowManagedHooksOnly'].filter((name) => settings[name] === true);
-      return off.map((name) => ({ level: 'problem', topic, detail: `${file} sets ${name}, which turns Spillway off` }));
-    } catch (error) {
-      return [{ level: 'problem', topic, detail: messageOf(error) }];
-    }
-  });
+  if (plugin !== LINKED_PLUGIN) return [{ level: 'ok', topic, detail: `installed as ${plugin}` }];
+  if (!existsSync(link)) {
+    const detail = `${link} points to a folder that is gone. Run: spillway install claude-code`;
+    return [{ level: 'problem', topic, detail }];
+  }
+  const target = realpathSync(link);
+  return [{ level: 'ok', topic, detail: `linked to ${target}` }, ...cloneFindings(target)];
 }
 
 function abilities(home: string): Finding {
@@ -71,12 +58,14 @@ function clashes(env: NodeJS.ProcessEnv, root: string): Finding[] {
   ];
 }
 
-export function checkClaudeCode(context: SetupContext, marketplacePlugin: string | undefined): Finding[] {
+export function checkClaudeCode(context: SetupContext, plugin: string): Finding[] {
   const { env, cwd } = context;
   const { root } = projectAt(cwd);
+  const obstacles = obstaclesTo(plugin, settingsFiles(env, root), managedFiles());
   return [
-    installation(context, marketplacePlugin),
-    ...switches(settingsFiles(env, root)),
+    ...installation(context, plugin),
+    ...nodeFindings(context),
+    ...obstacles.map((detail): Finding => ({ level: 'problem', topic: 'settings', detail })),
     abilities(spillwayHome(env)),
     ...clashes(env, root),
   ];

@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { userHome } from '../../config/home.ts';
 
@@ -10,6 +11,13 @@ export function configFolder(env: NodeJS.ProcessEnv): string {
   return resolve(env.CLAUDE_CONFIG_DIR || join(userHome(env), '.claude'));
 }
 
+/** The administrator's settings: one file, and then its drop-ins by name. */
+export function managedFiles(folder: string = MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code'): string[] {
+  const dropIns = join(folder, 'managed-settings.d');
+  const names = existsSync(dropIns) ? readdirSync(dropIns).filter((name) => /^[^.].*\.json$/.test(name)) : [];
+  return [join(folder, 'managed-settings.json'), ...names.sort().map((name) => join(dropIns, name))];
+}
+
 /** The client's settings files, weakest first. We only ever read them. */
 export function settingsFiles(env: NodeJS.ProcessEnv, projectRoot: string): string[] {
   return [
@@ -17,7 +25,7 @@ export function settingsFiles(env: NodeJS.ProcessEnv, projectRoot: string): stri
       join(configFolder(env), 'settings.json'),
       join(projectRoot, '.claude', 'settings.json'),
       join(projectRoot, '.claude', 'settings.local.json'),
-      join(MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code', 'managed-settings.json'),
+      ...managedFiles(),
     ]),
   ];
 }

@@ -5,14 +5,31 @@ import { readUserJson } from '../../config/user-file.ts';
 import type { HostSetup, SetupContext } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
 import { isOnPath } from '../kit/find-program.ts';
+import { cloneNotes, refuseOldNode } from '../kit/installation.ts';
 import { checkClaudeCode } from './check.ts';
-import { enabledPlugins } from './other-hooks.ts';
-import { configFolder, pluginLink } from './settings-files.ts';
+import { LINKED_PLUGIN, obstaclesTo, ourSwitches } from './obstacles.ts';
+import { configFolder, managedFiles, pluginLink, settingsFiles } from './settings-files.ts';
 
 // The client loads a plugin that it finds in its skills folder, so one link installs us and no setting is edited.
 
-function marketplaceInstall({ env, cwd }: SetupContext): string | undefined {
-  return enabledPlugins(env, projectAt(cwd).root).find((name) => name.startsWith('spillway@'));
+const filesFor = ({ env, cwd }: SetupContext): string[] => settingsFiles(env, projectAt(cwd).root);
+
+function marketplaceInstall(context: SetupContext, isOn = true): string | undefined {
+  return [...ourSwitches(filesFor(context))].find(
+    ([name, state]) => name !== LINKED_PLUGIN && state.isOn === isOn,
+  )?.[0];
+}
+
+/** The name of the copy that the client runs, or else of one that it has been told not to. */
+function installedPlugin(context: SetupContext): string | undefined {
+  const linked = isOurLink(pluginLink(context.env)) ? LINKED_PLUGIN : undefined;
+  return marketplaceInstall(context) ?? linked ?? marketplaceInstall(context, false);
+}
+
+function unlessObstructed(context: SetupContext, plugin: string, done: string, ...notes: string[]): string[] {
+  const obstacles = obstaclesTo(plugin, filesFor(context), managedFiles());
+  if (obstacles.length > 0) throw new UserError([done, 'But it will not run:', ...obstacles].join('\n  '));
+  return [done, ...notes];
 }
 
 /** True also for a link whose installation has since been moved or deleted. */
@@ -24,36 +41,38 @@ function isOurLink(link: string): boolean {
 export const setup: HostSetup = {
   isPresent: ({ env }) => existsSync(configFolder(env)) || isOnPath('claude', env),
 
-  isInstalled: (context) => isOurLink(pluginLink(context.env)) || marketplaceInstall(context) !== undefined,
+  isInstalled: (context) => installedPlugin(context) !== undefined,
 
   install(context) {
     const { env, pluginRoot } = context;
+    refuseOldNode(context);
     // A settings file that cannot be read may hold a second copy of us, or rules that the user thinks are in force.
     const settingsFile = join(configFolder(env), 'settings.json');
     if (existsSync(settingsFile)) readUserJson(settingsFile);
     const plugin = marketplaceInstall(context);
-    if (plugin) return [`Already installed, as the plugin ${plugin}.`];
+    if (plugin) return unlessObstructed(context, plugin, `Already installed, as the plugin ${plugin}.`);
     const link = pluginLink(env);
     if (isOurLink(link)) rmSync(link);
     else if (lstatSync(link, { throwIfNoEntry: false }))
       throw new UserError(`${link} is in the way, and is not ours. Move it, then try again.`);
     mkdirSync(dirname(link), { recursive: true });
     symlinkSync(pluginRoot, link, 'junction');
-    return [`Installed, as the link ${link}.`, 'It is active from the next session. Check it with: spillway doctor'];
+    const next = 'It is active from the next session. Check it with: spillway doctor';
+    return unlessObstructed(context, LINKED_PLUGIN, `Installed, as the link ${link}.`, ...cloneNotes(context), next);
   },
 
   uninstall(context) {
     const link = pluginLink(context.env);
-    const plugin = marketplaceInstall(context);
+    const plugin = installedPlugin(context);
     const wasLinked = isOurLink(link);
     if (wasLinked) {
       rmSync(link);
       if (lstatSync(dirname(link)).isDirectory() && readdirSync(dirname(link)).length === 0) rmdirSync(dirname(link));
     }
-    if (plugin)
+    if (plugin && plugin !== LINKED_PLUGIN)
       throw new UserError(`It was installed from a marketplace. Remove it with: claude plugin uninstall ${plugin}`);
     return [wasLinked ? `Removed ${link}.` : 'It was not installed.'];
   },
 
-  check: (context) => checkClaudeCode(context, marketplaceInstall(context)),
+  check: (context) => checkClaudeCode(context, installedPlugin(context) ?? LINKED_PLUGIN),
 };

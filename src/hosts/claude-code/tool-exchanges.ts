@@ -6,8 +6,10 @@ import type { HostCapabilities } from '../../core/capabilities.ts';
 import type { Decision } from '../../core/decisions.ts';
 import type { AfterToolEvent, Origin, ToolResult } from '../../core/events.ts';
 import type { Exchange } from '../../core/host.ts';
+import { takeLastPreview } from '../../store/last-preview.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { hookReply } from '../kit/command-hooks/payload.ts';
+import { guardWrites } from '../kit/guard-writes.ts';
 import { takeFailedOutput, wasCutByHost } from './failed-output.ts';
 import type { HookAnswer } from './mod/protocol.ts';
 import { matchesTool, otherHooks } from './other-hooks.ts';
@@ -23,6 +25,7 @@ interface Call {
 }
 
 const FIRST_LINE_CHARS = 200;
+const EDITING_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
 
 /** Command hooks run side by side and the last to finish wins, so without the mod we give way to any other. */
 function hasRival({ payload, env }: Call): boolean {
@@ -49,7 +52,7 @@ function approveOwnRead({ payload, origin }: Call): Exchange<Runtime> {
   };
 }
 
-export function beforeCall(call: Call): Exchange<Runtime> {
+function beforeUnchallenged(call: Call): Exchange<Runtime> {
   const { payload, origin, env } = call;
   const input = payload.tool_input ?? {};
   const { command } = input;
@@ -74,6 +77,27 @@ export function beforeCall(call: Call): Exchange<Runtime> {
       return hookReply(payload, { updatedInput: { ...input, command: rewritten } });
     },
   };
+}
+
+/** The same command after an edit asks a new question, so it must not count as a rerun of the last preview. */
+function beforeEdit({ origin }: Call): Exchange<Runtime> {
+  return {
+    event: { kind: 'idle', origin },
+    reply: (_decision, { home }) => void takeLastPreview(home, origin.session),
+  };
+}
+
+export function beforeCall(call: Call): Exchange<Runtime> | undefined {
+  const { payload, origin } = call;
+  const isEdit = EDITING_TOOLS.includes(payload.tool_name ?? '');
+  const exchange = isEdit ? beforeEdit(call) : beforeUnchallenged(call);
+  // The mod challenges writes itself.
+  if (payload.spillway_mod || !(isEdit || isShellTool(payload.tool_name))) return exchange;
+  return guardWrites(exchange, {
+    origin: () => origin,
+    input: payload.tool_input ?? {},
+    refuse: (reason) => hookReply(payload, { permissionDecision: 'deny', permissionDecisionReason: reason }),
+  });
 }
 
 function afterToolEvent(

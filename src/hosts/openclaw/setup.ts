@@ -1,14 +1,19 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { spillwayHome, userHome } from '../../config/home.ts';
+import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { openclaw } from '../../../hooks/package.json';
+import { spillwayHome } from '../../config/home.ts';
+import { readUserText } from '../../config/user-file.ts';
 import type { Finding, HostSetup } from '../../core/host.ts';
 import { shellQuoted } from '../../core/shell-quote.ts';
 import { UserError } from '../../core/user-error.ts';
 import { writeAtomically } from '../../store/files.ts';
 import { isOnPath } from '../kit/find-program.ts';
+import { isOlder } from '../kit/installation.ts';
 import { copyFinding, PLUGIN_BUNDLE, removeCopy } from '../kit/plugin-copy.ts';
 import { editSettings, withListItem, withoutSetting, withSetting } from '../kit/settings-edit.ts';
 import { lastRunFindings } from './last-run.ts';
+import { installedVersion, settingsFile, stateFolder } from './locations.ts';
 
 // OpenClaw's own installer drops the comments from its settings and replaces a link with a file, so we do the same
 // two steps ourselves: copy the plugin to where it would, and switch it on.
@@ -18,16 +23,6 @@ const MANIFEST = 'openclaw.plugin.json';
 const ENTRY = ['plugins', 'entries', ID];
 const ALLOW_LIST = ['plugins', 'allow'];
 
-function pathFrom(variable: string | undefined, env: NodeJS.ProcessEnv): string | undefined {
-  return variable ? resolve(variable.replace(/^~(?=$|[\\/])/, () => userHome(env))) : undefined;
-}
-
-export function stateFolder(env: NodeJS.ProcessEnv): string {
-  return pathFrom(env.OPENCLAW_STATE_DIR, env) ?? join(pathFrom(env.OPENCLAW_HOME, env) ?? userHome(env), '.openclaw');
-}
-
-const settingsFile = (env: NodeJS.ProcessEnv): string =>
-  pathFrom(env.OPENCLAW_CONFIG_PATH, env) ?? join(stateFolder(env), 'openclaw.json');
 const pluginFolder = (env: NodeJS.ProcessEnv): string => join(stateFolder(env), 'extensions', ID);
 const isInstalled = (env: NodeJS.ProcessEnv): boolean => existsSync(join(pluginFolder(env), MANIFEST));
 
@@ -64,12 +59,34 @@ function editOrAdvise(env: NodeJS.ProcessEnv, edit: typeof switchedOn, commands:
   }
 }
 
+/** OpenClaw itself skips a plugin that needs a later release, and says so only in its log. */
+function oldHost(env: NodeJS.ProcessEnv): string | undefined {
+  const [version, least] = [installedVersion(env), openclaw.install.minHostVersion.slice('>='.length)];
+  return version && isOlder(version, least)
+    ? `it needs OpenClaw ${least} or later, not ${version}. Run: openclaw update`
+    : undefined;
+}
+
+function switchedOffBy(file: string): string | undefined {
+  const { enabled, allow, deny, entries } = Object(Object(existsSync(file) && parse(readUserText(file))).plugins);
+  const causes = {
+    'plugins.enabled': enabled === false,
+    'plugins.deny': Array.isArray(deny) && deny.includes(ID),
+    'plugins.allow': Array.isArray(allow) && allow.length > 0 && !allow.includes(ID),
+    [`${ENTRY.join('.')}.enabled`]: entries?.[ID]?.enabled === false,
+  };
+  const cause = Object.keys(causes).find((name) => causes[name]);
+  return cause && `${cause} in ${file} turns Spillway off`;
+}
+
 export const setup: HostSetup = {
   isPresent: ({ env }) => existsSync(stateFolder(env)) || isOnPath('openclaw', env),
 
   isInstalled: ({ env }) => isInstalled(env),
 
   install({ env, pluginRoot }) {
+    const tooOld = oldHost(env);
+    if (tooOld) throw new UserError(`Not installed: ${tooOld}`);
     editOrAdvise(env, switchedOn, [
       `plugins install ${shellQuoted(pluginRoot)} --force --accept-capabilities`,
       `config set ${ENTRY.join('.')}.hooks.allowConversationAccess true`,
@@ -77,6 +94,8 @@ export const setup: HostSetup = {
     for (const file of [PLUGIN_BUNDLE, 'package.json', MANIFEST]) {
       writeAtomically(join(pluginFolder(env), file), readFileSync(join(pluginRoot, file)));
     }
+    const obstacle = switchedOffBy(settingsFile(env));
+    if (obstacle) throw new UserError(`Installed in ${pluginFolder(env)}, but ${obstacle}.`);
     return [
       `Installed in ${pluginFolder(env)}, and switched on in ${settingsFile(env)}.`,
       'It may read your prompts, for recall and memory. To load it, run: openclaw gateway restart',
@@ -95,6 +114,9 @@ export const setup: HostSetup = {
     const notYet: Finding = { level: 'limited', topic: 'hooks', detail: 'no agent has run with the plugin yet' };
     return [
       copyFinding('openclaw', join(pluginFolder(env), PLUGIN_BUNDLE), pluginRoot),
+      ...[oldHost(env), switchedOffBy(settingsFile(env))].flatMap((detail): Finding[] =>
+        detail ? [{ level: 'problem', topic: 'settings', detail }] : [],
+      ),
       ...(lastRunFindings(spillwayHome(env)) ?? [notYet]),
     ];
   },

@@ -7,7 +7,7 @@ import { addPiEntries } from '../kit/pi-entries.ts';
 import { query, sessionPaths, sessionStats, splitSessionPath } from '../kit/sqlite.ts';
 import type { ToolKinds } from '../kit/tool-calls.ts';
 import { emptyTranscript } from '../kit/transcript-parts.ts';
-import { stateFolder } from './setup.ts';
+import { stateFolder } from './locations.ts';
 
 const KINDS: ToolKinds = {
   shell: /^(?:exec|bash|process)$/,

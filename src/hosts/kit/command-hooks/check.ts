@@ -4,7 +4,7 @@ import { spillwayHome } from '../../../config/home.ts';
 import { readUserJson } from '../../../config/user-file.ts';
 import type { Finding, SetupContext } from '../../../core/host.ts';
 import { clipped } from '../../../core/lines.ts';
-import { isOnPath } from '../find-program.ts';
+import { cloneFindings, nodeFindings } from '../installation.ts';
 import { lastSeenAt } from '../last-seen.ts';
 import { type HookedHost, scriptIn } from './hooked-host.ts';
 import { isOurs, listedHooks, rivalHooks, settingsIn } from './listed.ts';
@@ -33,7 +33,6 @@ function listing(host: HookedHost, context: SetupContext): Finding {
   const listed = listedHooks(readUserJson(file)).filter(isOurs);
   const problem = syntaxProblem(host, file);
   if (problem) return { level: 'problem', topic, detail: problem };
-  if (!isOnPath('node', context.env)) return { level: 'problem', topic, detail: 'the hooks need node on the PATH' };
   const mend = `Run: spillway install ${host.name}`;
   const missing = host.hooks.find(({ event }) => !listed.some((hook) => hook.event === event));
   if (missing) return { level: 'problem', topic, detail: `${file} lacks our ${missing.event} hook. ${mend}` };
@@ -54,7 +53,13 @@ function lastRun(host: HookedHost, { env }: SetupContext): Finding {
 export function hookFindings(host: HookedHost, context: SetupContext): Finding[] {
   const detail =
     'it judges permissions on the rewritten command, so there is no head cap, and no RTK unless execRewriteUnchecked is set';
-  return [listing(host, context), lastRun(host, context), { level: 'limited', topic: 'rewrite', detail }];
+  return [
+    listing(host, context),
+    ...cloneFindings(context.pluginRoot),
+    ...nodeFindings(context),
+    lastRun(host, context),
+    { level: 'limited', topic: 'rewrite', detail },
+  ];
 }
 
 export function clashFindings(files: readonly string[], event: string, toolNames: readonly string[]): Finding[] {

@@ -5,6 +5,7 @@ import type { HostSetup, SetupContext } from '../../../core/host.ts';
 import { UserError } from '../../../core/user-error.ts';
 import { writeAtomically } from '../../../store/files.ts';
 import { isOnPath } from '../find-program.ts';
+import { cloneNotes, refuseOldNode } from '../installation.ts';
 import { editSettings } from '../settings-edit.ts';
 import { lineAtFault, syntaxProblem } from './check.ts';
 import { withOurHooks, withoutOurHooks } from './edit.ts';
@@ -19,6 +20,7 @@ const listsOurHooks = (file: string): boolean => listedHooks(settingsIn(file)).s
 const missingFolders = (path: string): number => (existsSync(dirname(path)) ? 0 : 1 + missingFolders(dirname(path)));
 
 function install(host: HookedHost, context: SetupContext): string[] {
+  refuseOldNode(context);
   const file = host.file(context.env);
   const madeFolders = missingFolders(file);
   const original = existsSync(file) && !listsOurHooks(file) ? readUserText(file) : undefined;
@@ -33,6 +35,7 @@ function install(host: HookedHost, context: SetupContext): string[] {
   return [
     `Installed, as hooks in ${file}.`,
     ...(problem ? [`But ${problem}.`] : []),
+    ...cloneNotes(context),
     host.activation,
     `Check it with: spillway doctor ${host.name}`,
   ];

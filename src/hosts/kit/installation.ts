@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { execaSync } from 'execa';
+import { engines } from '../../../package.json';
+import { findProgram } from '../../config/find-program.ts';
+import type { Finding, SetupContext } from '../../core/host.ts';
+import { UserError } from '../../core/user-error.ts';
+
+// What must hold for a host that starts `node` on the files of this installation, and not on a copy of its own.
+
+const NODE_ANSWER_MS = 10_000;
+
+/** Compares the numbers in two versions, such as `v18.20.8` and `>=20.12`. */
+export function isOlder(version: string, least: string): boolean {
+  const [has, needs] = [version, least].map((text) => /\d+(?:\.\d+)*/.exec(text)?.[0]);
+  return has !== undefined && has.localeCompare(needs ?? '', 'en', { numeric: true }) < 0;
+}
+
+/** Hooks run the first `node` on the PATH, which need not be the one that runs this command. */
+function oldNode(env: NodeJS.ProcessEnv): string | undefined {
+  const node = findProgram('node', env);
+  if (!node) return undefined;
+  const options = { env, extendEnv: false, reject: false, timeout: NODE_ANSWER_MS };
+  const version = node === process.execPath ? process.version : execaSync(node, ['--version'], options).stdout;
+  if (!isOlder(version, engines.node)) return undefined;
+  return `the hooks need Node ${engines.node.slice('>='.length)} or later, but ${node} is ${version}. Put a newer one first on the PATH`;
+}
+
+export function refuseOldNode({ env }: SetupContext): void {
+  const problem = oldNode(env);
+  if (problem) throw new UserError(`Not installed: ${problem}.`);
+}
+
+export function nodeFindings({ env }: SetupContext): Finding[] {
+  const detail = findProgram('node', env) ? oldNode(env) : 'the hooks need node on the PATH';
+  return detail ? [{ level: 'problem', topic: 'node', detail }] : [];
+}
+
+/** `npm install -g .` only links to the clone. Once that moves, `spillway` is gone too, so this is said beforehand. */
+export function cloneFindings(pluginRoot: string): Finding[] {
+  const clone = dirname(pluginRoot);
+  if (!['.git', 'package.json'].every((name) => existsSync(join(clone, name)))) return [];
+  const detail = `it runs from the clone ${clone}, and stops without a word if that is moved or deleted. For a copy, run \`npm install -g --install-links .\` there, and install again`;
+  return [{ level: 'limited', topic: 'plugin', detail }];
+}
+
+export function cloneNotes({ pluginRoot }: SetupContext): string[] {
+  return cloneFindings(pluginRoot).map(({ detail }) => `Note that ${detail}.`);
+}
