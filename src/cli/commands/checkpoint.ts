@@ -12,7 +12,7 @@ import {
   MAX_CHECKPOINT_BYTES,
   readCheckpoint,
 } from '../../compression/checkpoint/store.ts';
-import { checkpointTemplate } from '../../compression/checkpoint/template.ts';
+import { saveInstructions } from '../../compression/checkpoint/template.ts';
 import { BUDGET_RANGE } from '../../config/settings/checkpoints.ts';
 import type { Origin } from '../../core/events.ts';
 import { clipped } from '../../core/lines.ts';
@@ -171,6 +171,6 @@ export class CheckpointTemplateCommand extends SessionCheckpointCommand {
 
   async execute(): Promise<void> {
     const runtime = await this.withReader(this.openRuntime());
-    this.print(checkpointTemplate(situationOf(runtime, this.originIn(runtime))));
+    this.print(saveInstructions(situationOf(runtime, this.originIn(runtime))));
   }
 }

@@ -35,6 +35,7 @@ function byNeed(parts: readonly Part[], isPinned: (part: Part) => boolean): numb
       isEdge && (number === 1 || number > latest - LATEST_MESSAGES),
       source === 'answer' || (isEdge && has(part, 'preference')),
       text.length <= SHORT_MESSAGE_CHARS,
+      part.text === text,
       isEdge || number === 1 || has(part, 'preference'),
       true,
     ];

@@ -41,13 +41,23 @@ interface Line {
 function readsAsProse(line: string): boolean {
   const words = line.slice(0, WHOLE_CHARS).match(/`[^`]*`|\S+/g) ?? [];
   const plain = words.filter((word) => PLAIN_WORD.test(word) || UNSPACED_LETTER.test(word) || word.startsWith('`'));
-  return !QUOTED.test(line) && (LIST_ITEM.test(line) || /^#+ /.test(line) || plain.length > 0.6 * words.length);
+  if (QUOTED.test(line)) return false;
+  if (LIST_ITEM.test(line) || /^#+ /.test(line) || plain.length > 0.6 * words.length) return true;
+  // "Never touch src/a.ts or src/b.ts" is mostly paths.
+  return plain[0] === words[0] && plain[1] === words[1] && instructionKind(line.slice(0, WHOLE_CHARS)) !== undefined;
+}
+
+/** Joins lines that were wrapped in mid-sentence, and leaves every character at its offset. */
+function unwrapped(text: string): string {
+  return text
+    .replace(/(?<=.{60}[\p{L},]\r?)\n(?=[ \t]*\p{Ll}+ \p{Ll}|[ \t]*\p{Ll}+\.\s*$)/gmu, ' ')
+    .replaceAll('\r', ' ');
 }
 
 function linesWithoutPastes(text: string): Line[] {
   const runs: Line[][] = [];
   let start = 0;
-  for (const line of markdownLines(text.replaceAll('\r', ' '))) {
+  for (const line of markdownLines(unwrapped(text))) {
     const isRead = start < READ_CHARS_PER_END || start + line.text.length > text.length - READ_CHARS_PER_END;
     const isProse = isRead && !line.inCode && readsAsProse(line.text);
     if (line.text.trim() !== '') {
@@ -75,7 +85,8 @@ function sentenceParts(message: UserMessage): Part[] {
       const isRead = start < READ_CHARS_PER_END || start > message.text.length - READ_CHARS_PER_END;
       if (!isRead || text.length > READ_CHARS_PER_END) continue;
       const kind = inherited ?? (line.isProse && text.length <= MAX_SENTENCE_CHARS ? instructionKind(text) : undefined);
-      parts.push({ message, start, end: start + text.length, text, sentences: [{ text, kind }] });
+      const end = start + text.length;
+      parts.push({ message, start, end, text: message.text.slice(start, end), sentences: [{ text, kind }] });
     }
     const lead = parts.at(-1)?.sentences[0];
     if (!LIST_ITEM.test(line.text))

@@ -1,4 +1,5 @@
 import { cutAt, fenced, paragraphs } from '../../core/markdown.ts';
+import { shellQuoted } from '../../core/shell-quote.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
 import { asList, SECTION_NAMES, type SectionName, titleOf } from './document.ts';
 import { readProfile } from './profile.ts';
@@ -51,4 +52,16 @@ export function checkpointTemplate(situation: Situation): string {
     diskFacts(situation),
   );
   return maskSecrets(text, runtime).text;
+}
+
+/** The save command only points here, because a host puts a command's own text back after every compaction. */
+export function saveInstructions(situation: Situation): string {
+  return paragraphs(
+    checkpointTemplate(situation),
+    'If the project keeps state files, bring them up to date first. Then save the checkpoint with exactly this command, adding `--budget N` if the user gave a budget:',
+    fenced(
+      `spillway checkpoint save --session ${shellQuoted(situation.origin.session)} <<'CHECKPOINT'\nthe checkpoint\nCHECKPOINT`,
+    ),
+    'If it is refused, mend what it names and save again. Then pass on what it printed, and end your turn.',
+  );
 }

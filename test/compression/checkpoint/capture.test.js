@@ -17,6 +17,7 @@ describe('the rules in a message', () => {
     'I want you to always run lint first.',
     'Note: never run the seed script.',
     'Never use `any`;',
+    'Never touch src/a.ts, src/b.ts, src/c.ts, src/d.ts, src/e.ts, src/f.ts, src/g.ts, src/h.ts.',
     '⚠️ *Never* rebase.',
     "Don't work on main.",
     'Never push. Unless I say so.',
@@ -32,6 +33,11 @@ describe('the rules in a message', () => {
     'warning: do not use this flag',
     'if (never) run(always, never);',
   ])('%j holds none', (text) => expect(rulesIn(text)).toEqual([]));
+
+  test('stay whole when they are wrapped', () => {
+    const start = 'Never run the migration against the production database until the backup';
+    expect(rulesIn(`${start}\nhas finished.\n- a task`)).toEqual([`${start} has finished.`]);
+  });
 
   test('include the items under a rule or a heading of rules, and no others', () => {
     expect(rulesIn('Hi. Never touch these:\n- db/schema.sql\n\nTasks:\n- refunds\n## Rules\n1. tabs')).toEqual([

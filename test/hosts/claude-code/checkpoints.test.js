@@ -54,18 +54,19 @@ describe.each(Object.values(CLIENTS))('%s', (client) => {
     const run = await drive(
       {
         files,
-        prompt: [`Add refunds. ${RULE}`, '/spillway:save', ...(hasMods ? [] : ['/compact'])],
-        steps: [DONE, save('None.'), save(`- "${RULE}" (project)`), DONE],
-        lingerMs: hasMods ? 8000 : 0,
+        prompt: [`Add refunds. ${RULE}`, '/spillway:save', hasMods ? { waitMs: 8000 } : '/compact', 'Go on'],
+        steps: [DONE, bash('spillway checkpoint template'), save('None.'), save(`- "${RULE}" (project)`), DONE, DONE],
       },
       client,
     );
-    const [refused, saved] = run.toolResults;
-    expect(run.sent[1]).toContain(`carries or marks each of these rules:\n- “${RULE}”`);
+    const [template, refused, saved] = run.toolResults;
+    expect(template.prompted).toBe(false);
+    expect(run.sent.at(-1)).not.toContain('seven headings');
+    expect(template.seen).toContain(`carries or marks each of these rules:\n- “${RULE}”`);
     expect(refused).toMatchObject({ isError: true, prompted: false });
     expect(refused.seen).toMatch(/refused.*dropped.*Leave db\/schema\.sql alone/s);
     expect(saved).toMatchObject({ isError: false, prompted: false });
-    expect(lanesOf(run)).toEqual(['main', 'main', 'main', 'main', 'compact']);
+    expect(lanesOf(run)).toEqual(['main', 'main', 'main', 'main', 'main', 'compact', 'main']);
     const [only, ...others] = await listed(run);
     expect([only.writer, only.next, others]).toEqual(['save', 'add $HOME {a,b} refunds', []]);
     expect(textIn(run.requests.at(-1))).toContain(only.path);

@@ -40,6 +40,7 @@ export async function driveTerminal({ claude, args, scenario, session, nextInput
   while (Date.now() < deadline) {
     const input = await nextInput();
     if (input === undefined) break;
+    if (input.after) await until(() => screen().includes(input.after));
     const before = api.requests.length;
     const text = typeof input === 'string' ? input : input.type;
     if (text) {
