@@ -15,6 +15,8 @@ export interface Rereading {
 /** After a sweep, beyond the fetch-backs that can be traced to a swept item. */
 export const SWEEP_REREADING: Rereading = { tokens: 5000, requests: 2 };
 export const SUMMARY_REREADING: Rereading = { tokens: 40_000, requests: 5 };
+/** What follows real summaries by the host. It is less than we charge our own, so that no baseline is made dearer. */
+export const HOST_SUMMARY_REREADING: Rereading = { tokens: 19_000, requests: 5 };
 /** A summary, with the checkpoint that a fork writes beside it. */
 export const SUMMARY_OUTPUT_TOKENS = 12_000;
 /** What a sweep leaves of a result: an outcome, a key line and the way back. */

@@ -9,7 +9,7 @@ import {
   toolsToDefer,
 } from '../../prompt-cache/defer-tools.ts';
 import type { HostLevers, Transcript } from '../../sessions/reader.ts';
-import { prefixPrice } from '../savings/carrying.ts';
+import { prefixPrice, wasWarm } from '../savings/carrying.ts';
 import type { Step } from './steps.ts';
 
 /** What one main thread would gain and lose by deferring each tool. Which are deferred depends on the sessions before it. */
@@ -28,8 +28,7 @@ function firstLoadIn(steps: readonly Step[], loadTool: string, hostVersion: stri
   const at = steps.findIndex(({ reply }) => reply.calls.some(({ name }) => name === loadTool));
   const [search, next] = [steps[at], steps[at + 1]];
   if (!search || !next) return undefined;
-  const wasWarm = !next.opensContext && next.startedAt - search.startedAt < search.cacheLifetimeMs;
-  return { hostVersion, wasWarm, previousInputTokens: search.inputTokens, cacheReadTokens: next.usage.cacheRead };
+  return { hostVersion, wasWarm: !next.opensContext && wasWarm(search, next), previousInputTokens: search.inputTokens, cacheReadTokens: next.usage.cacheRead };
 }
 
 /** Gives undefined where the transcript does not show that the host could load tools on demand. */

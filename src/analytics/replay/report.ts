@@ -1,5 +1,6 @@
 import { percentOf, roundedUsd } from '../../core/figures.ts';
 import { total } from '../../core/lists.ts';
+import type { Lever } from '../savings/levers.ts';
 import type { Replay, ThreadReplay } from './replay.ts';
 import type { ReplayMode, ReportScenario } from './scenarios.ts';
 
@@ -26,8 +27,6 @@ export interface RuleFigures {
   /** Net of what was fetched back. */
   saved_tokens: number;
 }
-
-export type Lever = 'shortening' | 'sweeps' | 'summaries' | 'pings' | 'deferred_tools';
 
 /** The JSON of `spillway replay`. */
 export interface ReplayReport extends ScenarioFigures {

@@ -1,5 +1,5 @@
 import type { Settings } from '../../config/schema.ts';
-import { SUMMARY_REREADING, SWEEP_REREADING } from '../../cost/costs.ts';
+import { HOST_SUMMARY_REREADING, SUMMARY_REREADING, SWEEP_REREADING } from '../../cost/costs.ts';
 import type { Scenario } from './simulate.ts';
 
 /** `spill` is shortening alone. Any other is a value of `longSessions.mode`, with the rest of the user's settings. */
@@ -9,8 +9,6 @@ export const HARSH_REREADING: Scenario['rereading'] = {
   sweep: { tokens: 25_000, requests: 10 },
   summary: { tokens: 80_000, requests: 20 },
 };
-/** What follows real summaries by the host. It is less than we charge our own, so the host's baseline is not made dearer. */
-const HOST_REREADING = { tokens: 19_000, requests: 5 };
 const NO_PINGS = { 'promptCache.keepWarm': false };
 
 export function settingsInMode(settings: Settings, mode: ReplayMode): Settings {
@@ -32,7 +30,7 @@ export function scenarioWith(settings: Settings, changes: Partial<Settings> = {}
 
 /** The same on a host that summarises by itself at `compactsAt`. */
 export function onHost(scenario: Scenario, compactsAt: number | undefined): Scenario {
-  const summary = scenario.settings['longSessions.mode'] === 'auto' ? SUMMARY_REREADING : HOST_REREADING;
+  const summary = scenario.settings['longSessions.mode'] === 'auto' ? SUMMARY_REREADING : HOST_SUMMARY_REREADING;
   return { ...scenario, compactsAt, rereading: { ...scenario.rereading, summary } };
 }
 

@@ -12,6 +12,7 @@ import {
 import { isCacheWarm, newThreadState, noteRequest, noteSummary, type ThreadState } from '../../cost/thread-state.ts';
 import { nextPingAt, notePing, pingCost } from '../../prompt-cache/keep-warm.ts';
 import type { CallKind, Message } from '../../sessions/message.ts';
+import { wasWarm } from '../savings/carrying.ts';
 import { type Absent, newSight, type Sight } from './sight.ts';
 import type { Step } from './steps.ts';
 
@@ -171,9 +172,8 @@ function cachedTokens({ state, context }: Run, previous: Step, step: Step): numb
   const head = CACHED_PREFIX_SHARE * state.prefixTokens;
   const recorded = Math.min(step.usage.cacheRead, step.inputTokens);
   const hit = recorded <= state.prefixTokens ? recorded : Math.max(head, recorded - context.removedTokens);
-  const wasWarm = step.startedAt - previous.startedAt < previous.cacheLifetimeMs;
-  if (wasWarm === isCacheWarm(state, step.startedAt) || step.usage.model !== previous.usage.model) return hit;
-  if (wasWarm) return Math.min(hit, head);
+  if (wasWarm(previous, step) === isCacheWarm(state, step.startedAt) || step.usage.model !== previous.usage.model) return hit;
+  if (wasWarm(previous, step)) return Math.min(hit, head);
   return Math.max(hit, hit + (1 - KEPT_CACHE_MISS_RATE) * (previous.inputTokens - context.removedTokens - hit));
 }
 

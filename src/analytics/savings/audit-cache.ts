@@ -1,22 +1,29 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Runtime } from '../../config/runtime.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
 import { loadPrices } from '../../cost/prices.ts';
+import { type TranscriptReader, transcriptStats } from '../../sessions/reader.ts';
+import { total } from '../../core/lists.ts';
 import { namesIn } from '../../store/files.ts';
 import { cacheFolder } from '../../store/layout.ts';
-import { type Audit, auditSchema, auditSession } from './audit.ts';
+import { type Audit, auditSchema, auditSession, type ThreadFile } from './audit.ts';
 import { keepDerived, recallDerived } from './derived-files.ts';
 import { type LedgerDay, sessionRows } from './rollup.ts';
 
 /** Finding a session's ledger rows takes about as long as reading this much transcript. */
 const SESSION_OVERHEAD_BYTES = 250_000;
 
+/** Raised when the pricing of a session changes, so that those whose transcript is still there are priced again. */
+const METHOD = 2;
+
 const entrySchema = z.object({ session: z.string(), stamp: z.string(), audit: auditSchema });
 const cacheSchema = z.object({ version: z.literal(1), sessions: z.array(entrySchema) });
 
 export interface AuditEffort {
+  /** A session of any other host is left unchecked. */
+  readers: readonly TranscriptReader[];
   /** No further session is begun once this much transcript has been read. */
   maxBytes: number;
   onProgress?: (done: number, total: number) => void;
@@ -29,13 +36,18 @@ export interface Audits {
 }
 
 /** A session's transcript and those of its subagents, unless they are gone or cannot be listed. */
-function filesOf(transcript: string): { paths: string[]; bytes: number } | undefined {
+function findFiles(transcript: string, readers: readonly TranscriptReader[]): { files: ThreadFile[]; bytes: number } | undefined {
+  const sizeOf = (path: string): number | undefined =>
+    readers.map((reader) => transcriptStats(reader, path)).find(Boolean)?.size;
   try {
-    if (!statSync(transcript, { throwIfNoEntry: false })?.isFile()) return undefined;
+    if (sizeOf(transcript) === undefined) return undefined;
     const folder = join(transcript.replace(/\.jsonl$/, ''), 'subagents');
-    const agents = existsSync(folder) ? namesIn(folder).filter((name) => /^agent-.+\.jsonl$/.test(name)) : [];
-    const paths = [transcript, ...agents.map((name) => join(folder, name))];
-    return { paths, bytes: paths.reduce((sum, path) => sum + statSync(path).size, 0) };
+    const agents = (existsSync(folder) ? namesIn(folder) : []).flatMap((name) => {
+      const agent = /^agent-(.+)\.jsonl$/.exec(name)?.[1];
+      return agent ? { path: join(folder, name), agent } : [];
+    });
+    const files = [{ path: transcript }, ...agents];
+    return { files, bytes: total(files, ({ path }) => sizeOf(path) ?? 0) };
   } catch {
     return undefined;
   }
@@ -68,20 +80,22 @@ export function currentAudits(
     const counts = rowCounts(days);
     const transcripts = new Map(days.flatMap((day) => day.transcripts));
     const stale = [...transcripts].reverse().flatMap(([session, transcript]) => {
-      const files = sessions.has(session) ? filesOf(transcript) : undefined;
-      const stamp = `${files?.bytes} ${counts.get(session)} ${pricesStamp}`;
+      const files = sessions.has(session) ? findFiles(transcript, effort.readers) : undefined;
+      const stamp = `${files?.bytes} ${counts.get(session)} ${pricesStamp} ${METHOD}`;
       return files && entries.get(session)?.stamp !== stamp ? [{ session, stamp, ...files }] : [];
     });
     let bytesRead = 0;
-    for (const [done, { session, stamp, paths, bytes }] of stale.entries()) {
+    for (const [done, { session, stamp, files, bytes }] of stale.entries()) {
       effort.onProgress?.(done, stale.length);
       if (bytesRead >= effort.maxBytes) {
         waiting = stale.length - done;
         break;
       }
       const rows = sessionRows(runtime.home, days, session);
+      const reader = effort.readers.find(({ host }) => rows.some((row) => row.transcript && row.host === host));
+      if (!reader) continue;
       try {
-        entries.set(session, { session, stamp, audit: auditSession(paths, rows, prices) });
+        entries.set(session, { session, stamp, audit: auditSession(reader, files, rows, prices) });
         bytesRead += bytes + SESSION_OVERHEAD_BYTES;
       } catch {
         // A transcript that cannot be read leaves its replacements unconfirmed, which the report shows.

@@ -1,13 +1,18 @@
-import { basename } from 'node:path';
 import * as z from 'zod/mini';
+import { groupedBy } from '../../core/lists.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
 import { extraRequestCost } from '../../cost/costs.ts';
-import { costOf, type Prices } from '../../cost/prices.ts';
+import { costOf, likelyCost, type Prices } from '../../cost/prices.ts';
+import { SWEEP_RULE } from '../../cost/record-levers.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
+import type { TranscriptReader } from '../../sessions/reader.ts';
+import { distinctRequests, requestsOf, type Thread, toThread } from '../../sessions/thread.ts';
 import { type LedgerRow, ledgerRowSchema } from '../../store/ledger.ts';
 import { lifetimePrices, type PricedExchange, priceExchanges } from './carrying.ts';
+import { auditChanges, changesHistory } from './history-changes.ts';
+import type { Lever } from './levers.ts';
+import { deferralSaving, rewritesSpared } from './prompt-cache.ts';
 import { isFetchBack } from './tally.ts';
-import { distinctRequests, readThread, requestsOf, type Thread } from './thread.ts';
 
 /** What a session's transcripts say about its ledger rows. */
 export const auditSchema = z.object({
@@ -16,6 +21,8 @@ export const auditSchema = z.object({
   /** Replacements that the host dropped. They earn nothing. */
   dropped: z.array(ledgerRowSchema),
   savedUsd: z.number(),
+  /** The parts of `savedUsd` that a way of saving accounts for. The rest is what memories and checkpoints cost. */
+  byLever: z.optional(z.record(z.string(), z.number())),
   billUsd: z.number(),
   requests: z.number(),
   unpricedRequests: z.number(),
@@ -23,16 +30,15 @@ export const auditSchema = z.object({
 
 export type Audit = z.infer<typeof auditSchema>;
 
-/**
- * The host logs a sweep as a compaction, but without us the context would have gone on, and a warm cache been read.
- * Restores that, and gives what it cost to write the swept context instead.
- */
-function undoSweep(exchange: PricedExchange, previous: PricedExchange | undefined): number {
-  const { usage, prices, cacheLifetimeMs } = exchange;
-  const wasWarm = previous !== undefined && usage.at - previous.usage.at < cacheLifetimeMs;
-  exchange.opensContext = false;
-  exchange.carryPrice = wasWarm ? prices.cacheRead : prices.cacheWrite;
-  return (exchange.inputTokens - usage.cacheRead) * (prices.cacheWrite - exchange.carryPrice);
+/** A session's own transcript, or that of one of its subagents. */
+export interface ThreadFile {
+  path: string;
+  agent?: string;
+}
+
+function credit(audit: Audit, lever: Lever | undefined, usd: number): void {
+  audit.savedUsd += usd;
+  if (lever) audit.byLever = { ...audit.byLever, [lever]: (audit.byLever?.[lever] ?? 0) + usd };
 }
 
 /** A preview names its artifact. A capped read does not, but then its size shows which text was sent. */
@@ -42,18 +48,24 @@ function hasArrived({ artifact, baseline, returned }: LedgerRow, text: string): 
   return Math.abs(tokens - returned) < Math.abs(baseline - returned) / 10;
 }
 
-/** A fork's request is recorded as the cache writes that would cost the same. No later request carries it. */
-function forkCost({ returned }: LedgerRow, nearest: PricedExchange | undefined): number {
+/** A fork or a ping. Version 0.1.0 recorded a fork only as the cache writes that would cost about the same. */
+function ownRequestCost({ usage, model, returned }: LedgerRow, nearest: PricedExchange | undefined, table: Prices): number {
+  if (usage) return likelyCost(table, { ...usage, model: model ?? nearest?.usage.model ?? '' });
   return nearest ? returned * tokenScale(nearest.usage.model) * nearest.prices.cacheWrite : 0;
 }
 
-function auditThread(thread: Thread, rows: readonly LedgerRow[], table: Prices, audit: Audit): void {
-  const exchanges = priceExchanges(thread.exchanges, table);
-  const nextRequest = (row: LedgerRow): number => exchanges.findIndex(({ usage }) => usage.at >= row.at);
-  const afterSweeps = new Set(rows.filter(({ op }) => op === 'sweep').map(nextRequest));
-  for (const [at, exchange] of exchanges.entries()) {
-    if (afterSweeps.has(at)) audit.savedUsd -= undoSweep(exchange, exchanges[at - 1]);
-  }
+/** The number of the first request that was answered after a row was written, or -1. */
+function nextRequest(exchanges: readonly PricedExchange[], row: LedgerRow): number {
+  return exchanges.findIndex(({ usage }) => usage.at >= row.at);
+}
+
+function leverOfText(row: LedgerRow): Lever | undefined {
+  if (row.rule === SWEEP_RULE) return 'sweeps';
+  return row.op === 'spill' || isFetchBack(row) ? 'shortening' : undefined;
+}
+
+/** Rows that made a text of the conversation shorter, or added one. */
+function auditTexts(thread: Thread, exchanges: readonly PricedExchange[], rows: readonly LedgerRow[], audit: Audit): void {
   const lifetimes = lifetimePrices(exchanges);
   const results = new Map(
     [...exchanges.map(({ sent }) => sent), thread.unsent].flatMap((messages, at) =>
@@ -61,11 +73,7 @@ function auditThread(thread: Thread, rows: readonly LedgerRow[], table: Prices, 
     ),
   );
   for (const row of rows) {
-    if (row.op === 'fork') {
-      audit.savedUsd -= forkCost(row, exchanges[nextRequest(row)] ?? exchanges.at(-1));
-      continue;
-    }
-    const result = row.op === 'sweep' ? undefined : results.get(row.callId ?? '');
+    const result = results.get(row.callId ?? '');
     // A spill with no baseline only added text beside the result, so it is a cost whatever the result holds.
     if (row.op === 'spill' && row.baseline > 0) {
       if (!result) continue;
@@ -75,32 +83,51 @@ function auditThread(thread: Thread, rows: readonly LedgerRow[], table: Prices, 
       }
       audit.confirmed++;
     }
-    const at = result?.at ?? nextRequest(row);
+    const at = result?.at ?? nextRequest(exchanges, row);
     const exchange = exchanges[at];
     if (!exchange) continue;
-    const { usage, prices, carryPrice, inputTokens: contextTokens } = exchange;
-    // What a sweep takes out was written to the cache long before.
-    const price = (lifetimes[at] ?? 0) - (row.op === 'sweep' ? prices.cacheWrite - carryPrice : 0);
-    audit.savedUsd += (row.baseline - row.returned) * tokenScale(usage.model) * price;
-    if (isFetchBack(row)) audit.savedUsd -= extraRequestCost(contextTokens, prices);
+    const { usage, prices, inputTokens } = exchange;
+    const carrying = (row.baseline - row.returned) * tokenScale(usage.model) * (lifetimes[at] ?? 0);
+    credit(audit, leverOfText(row), carrying - (isFetchBack(row) ? extraRequestCost(inputTokens, prices) : 0));
   }
 }
 
+function kindOfRow(row: LedgerRow): 'change' | 'request' | 'defer' | 'text' {
+  if (row.op === 'fork' || row.op === 'ping') return 'request';
+  if (row.op === 'defer') return 'defer';
+  return changesHistory(row) ? 'change' : 'text';
+}
+
+function auditThread(thread: Thread, rows: readonly LedgerRow[], table: Prices, compactsAt: number | undefined, audit: Audit): void {
+  const exchanges = priceExchanges(thread.exchanges, table);
+  const kinds = groupedBy(rows, kindOfRow);
+  const next = (row: LedgerRow): number => nextRequest(exchanges, row);
+  const { savedUsd, unchanged } = auditChanges(exchanges, groupedBy(kinds.get('change') ?? [], next), compactsAt);
+  credit(audit, 'sweeps', savedUsd.sweeps);
+  credit(audit, 'summaries', savedUsd.summaries);
+  credit(audit, 'deferred_tools', deferralSaving(exchanges, kinds.get('defer') ?? []));
+  credit(audit, 'pings', rewritesSpared(exchanges, new Set(rows.filter(({ op }) => op === 'ping').map(next))));
+  for (const row of kinds.get('request') ?? []) {
+    const cost = ownRequestCost(row, exchanges[next(row)] ?? exchanges.at(-1), table);
+    credit(audit, row.op === 'ping' ? 'pings' : undefined, -cost);
+    audit.billUsd += cost;
+  }
+  auditTexts(thread, unchanged, kinds.get('text') ?? [], audit);
+}
+
 /** Checks one session's rows against its transcripts, and prices them by the requests that carried them. */
-export function auditSession(paths: readonly string[], rows: readonly LedgerRow[], table: Prices): Audit {
+export function auditSession(reader: TranscriptReader, files: readonly ThreadFile[], rows: readonly LedgerRow[], table: Prices): Audit {
   const audit: Audit = { confirmed: 0, dropped: [], savedUsd: 0, billUsd: 0, requests: 0, unpricedRequests: 0 };
-  const requests = paths.flatMap((path) => {
-    const thread = readThread(path);
-    const agent = /^agent-(.+)\.jsonl$/.exec(basename(path))?.[1];
+  const requests = files.flatMap(({ path, agent }) => {
+    const thread = toThread(reader.read(path));
     const own = rows.filter((row) => row.agent === agent);
-    auditThread(thread, own, table, audit);
+    auditThread(thread, own, table, reader.levers?.compactsAt, audit);
     return requestsOf(thread);
   });
   for (const usage of distinctRequests(requests)) {
-    const cost = costOf(table, usage);
     audit.requests++;
-    audit.billUsd += cost ?? 0;
-    if (cost === undefined) audit.unpricedRequests++;
+    audit.billUsd += likelyCost(table, usage);
+    if (costOf(table, usage) === undefined) audit.unpricedRequests++;
   }
   return audit;
 }

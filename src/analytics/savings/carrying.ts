@@ -39,3 +39,8 @@ export function lifetimePrices(exchanges: readonly PricedExchange[]): number[] {
 export function prefixPrice({ usage, prices }: PricedExchange): number {
   return usage.cacheRead > 0 ? prices.cacheRead : prices.cacheWrite;
 }
+
+/** Whether a request came within the life of the cache entry that the one before left. */
+export function wasWarm(previous: RequestFacts, request: RequestFacts): boolean {
+  return request.startedAt - previous.startedAt < previous.cacheLifetimeMs;
+}

@@ -1,18 +1,47 @@
-import { counted, dollars } from '../../core/figures.ts';
+import { counted, dollars, wholeFigure } from '../../core/figures.ts';
 import type { HoldoutGroup } from './holdout.ts';
+import { LEVER_NAMES, LEVERS, type Lever } from './levers.ts';
 import type { BillFigures, SavingsSummary } from './summary.ts';
 
-function billClause({ saved_usd, saved_pct, sessions, paid_usd }: BillFigures): string {
-  if (paid_usd === 0) return '';
-  return `; about ${dollars(saved_usd)}, or ${saved_pct}% of the bill of ${counted(sessions, 'session')}`;
+const HALF_A_CENT = 0.005;
+
+export function money(usd: number): string {
+  return Math.abs(usd) < HALF_A_CENT ? 'less than a cent' : dollars(Math.abs(usd));
 }
 
-/** The saving in one line. */
-export function headline(summary: SavingsSummary): string {
-  const { saved_tokens, baseline_tokens, shortened, fetch_backs, bill } = summary;
-  const [saved, baseline] = [saved_tokens, baseline_tokens].map((tokens) => tokens.toLocaleString('en-US'));
+/** One line for each way of saving that made a difference, the largest saving first. */
+export function leverLines(usdByLever: Partial<Record<Lever, number>>): string[] {
+  return LEVERS.map((lever) => ({ name: LEVER_NAMES[lever], usd: usdByLever[lever] ?? 0 }))
+    .filter(({ usd }) => Math.abs(usd) >= HALF_A_CENT)
+    .sort((a, b) => b.usd - a.usd)
+    .map(({ name, usd }) => (usd > 0 ? `  ${money(usd)} saved by ${name}` : `  ${money(usd)} lost by ${name}`));
+}
+
+function billSentence({ saved_usd, saved_pct, sessions, paid_usd }: BillFigures): string {
+  const amount = Math.abs(saved_usd) < HALF_A_CENT ? money(saved_usd) : `about ${money(saved_usd)}`;
+  const cost = `${counted(sessions, 'session')} cost ${dollars(paid_usd)}`;
+  if (saved_usd >= 0) return `Saved ${amount}, or ${saved_pct}% of the bill: ${cost}, against ${dollars(paid_usd + saved_usd)} without Spillway.`;
+  return `Spillway has cost ${amount} more than it saved: ${cost}, against ${dollars(Math.max(0, paid_usd + saved_usd))} without it.`;
+}
+
+function tokenSentence({ saved_tokens, baseline_tokens, returned_tokens, shortened, fetch_backs }: SavingsSummary): string {
   const counts = `${counted(shortened, 'result')} shortened, ${counted(fetch_backs, 'fetch-back')}`;
-  return `Saved ${saved} of ${baseline} tokens, net and estimated (${counts})${bill ? billClause(bill) : ''}.`;
+  if (saved_tokens >= 0) return `Saved ${wholeFigure(saved_tokens)} of ${wholeFigure(baseline_tokens)} tokens, net and estimated (${counts}).`;
+  return `Sent the model about ${counted(-saved_tokens, 'token')} more than it would have had without Spillway: ${wholeFigure(returned_tokens)} in place of ${wholeFigure(baseline_tokens)} (${counts}).`;
+}
+
+/** The saving in one sentence: in money once a transcript has been checked, and until then in tokens. */
+export function headline(summary: SavingsSummary): string {
+  return summary.bill?.paid_usd ? billSentence(summary.bill) : tokenSentence(summary);
+}
+
+/** What the headline is made of. */
+export function details(summary: SavingsSummary): string[] {
+  const { bill } = summary;
+  if (!bill?.paid_usd) return [];
+  const { other = 0, ...levers } = bill.saved_usd_by_lever;
+  const added = other <= -HALF_A_CENT ? [`  ${money(other)} spent on memories, recall and checkpoints`] : [];
+  return [...leverLines(levers), ...added, tokenSentence(summary)];
 }
 
 function holdoutLine(name: string, group: HoldoutGroup): string {
@@ -28,7 +57,7 @@ export function caveats({ bill, holdout, unverified_sessions, skipped_lines }: S
   const lines = [
     bill?.dropped && `${counted(bill.dropped, 'replacement')} never reached the model, and earned nothing.`,
     bill?.unpriced_requests &&
-      `The bill leaves out ${counted(bill.unpriced_requests, 'request')} to models with no known price.`,
+      `The cost of ${counted(bill.unpriced_requests, 'request')} to models with no known price is estimated from similar models.`,
     unverified_sessions &&
       `${counted(unverified_sessions, 'session')} not yet checked against transcripts: \`spillway stats --verify\`.`,
     skipped_lines && `Skipped ${counted(skipped_lines, 'damaged ledger line')}.`,

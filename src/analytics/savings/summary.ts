@@ -6,11 +6,12 @@ import type { LedgerRow } from '../../store/ledger.ts';
 import type { Audit } from './audit.ts';
 import { type AuditEffort, currentAudits } from './audit-cache.ts';
 import { compareHoldout, type HoldoutComparison } from './holdout.ts';
+import { LEVERS, type Lever } from './levers.ts';
 import { currentRollup, type LedgerDay, readLedgerDay, sessionRows } from './rollup.ts';
 import { type Grouping, type Groups, groupsOf, merged, sumOf, type Tally, tallyOf } from './tally.ts';
 
 /** About a tenth of a second's reading: enough to keep up with daily use. */
-export const QUICK_AUDIT: AuditEffort = { maxBytes: 4_000_000 };
+export const QUICK_AUDIT_BYTES = 4_000_000;
 
 export interface SavingsQuery {
   /** Milliseconds since the epoch. */
@@ -46,6 +47,9 @@ export interface BillFigures {
   saved_usd: number;
   /** Of what those sessions would have cost without us. */
   saved_pct: number;
+  /** The parts of `saved_usd`. `other` is what memories, recall and checkpoints cost. */
+  saved_usd_by_lever: Record<Lever | 'other', number>;
+  /** Their cost is estimated from similar models. */
   unpriced_requests: number;
 }
 
@@ -73,6 +77,14 @@ function figuresOf([events, baseline, returned, shortened, fetchBacks]: Tally): 
   };
 }
 
+function splitByLever(audits: readonly Audit[], savedUsd: number): BillFigures['saved_usd_by_lever'] {
+  // An audit by version 0.1.0 names no lever, and nearly all that it found was from shortening.
+  const parts = audits.map((audit) => audit.byLever ?? ({ shortening: audit.savedUsd } as Record<string, number>));
+  const sums = LEVERS.map((lever) => [lever, total(parts, (part) => part[lever] ?? 0)] as const);
+  const all = [...sums, ['other', savedUsd - total(sums, ([, usd]) => usd)] as const];
+  return Object.fromEntries(all.map(([name, usd]) => [name, roundedUsd(usd)])) as BillFigures['saved_usd_by_lever'];
+}
+
 function billOf(audits: readonly Audit[]): BillFigures | undefined {
   const read = audits.filter(({ requests }) => requests > 0);
   if (read.length === 0) return undefined;
@@ -84,6 +96,7 @@ function billOf(audits: readonly Audit[]): BillFigures | undefined {
     paid_usd: roundedUsd(paid),
     saved_usd: roundedUsd(saved),
     saved_pct: percentOf(saved, paid + saved),
+    saved_usd_by_lever: splitByLever(read, saved),
     unpriced_requests: total(read, ({ unpricedRequests }) => unpricedRequests),
   };
 }

@@ -1,8 +1,8 @@
 import { Command, Option } from 'clipanion';
 import { DateTime } from 'luxon';
-import { caveats, headline } from '../../analytics/savings/describe.ts';
+import { caveats, details, headline } from '../../analytics/savings/describe.ts';
 import { recentEvents } from '../../analytics/savings/recent.ts';
-import { QUICK_AUDIT, type SavingsSummary, summariseSavings } from '../../analytics/savings/summary.ts';
+import { QUICK_AUDIT_BYTES, type SavingsSummary, summariseSavings } from '../../analytics/savings/summary.ts';
 import { GROUPINGS, type Grouping } from '../../analytics/savings/tally.ts';
 import type { Settings } from '../../config/schema.ts';
 import { total } from '../../core/lists.ts';
@@ -10,6 +10,7 @@ import { UserError } from '../../core/user-error.ts';
 import { ruleWidenings } from '../../store/back-off.ts';
 import { choiceArgument, timeArgument, wholeArgument } from '../arguments.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
+import { chosenReaders } from '../hosts.ts';
 import { withProgress } from '../progress.ts';
 import { table } from '../table.ts';
 
@@ -33,7 +34,7 @@ function groupTable(by: Grouping, groups: NonNullable<SavingsSummary['groups']>)
 }
 
 function savingsText(summary: SavingsSummary, by: Grouping | undefined, backOff: Record<string, number>): string {
-  const lines = [headline(summary), ...caveats(summary)];
+  const lines = [headline(summary), ...details(summary), ...caveats(summary)];
   if (!by || !summary.groups) return lines.join('\n');
   const widened = Object.entries(backOff).map(([rule, factor]) => `${rule} ${factor}×`);
   if (widened.length > 0) lines.push(`Previews widened in this project after fetch-backs: ${widened.join(', ')}.`);
@@ -49,8 +50,9 @@ abstract class SavingsCommand extends ReportCommand {
     const runtime = this.openRuntime();
     const { session } = this;
     const since = sinceText === undefined ? undefined : timeArgument('--since', sinceText, runtime.now());
+    const readers = await chosenReaders(this.context, 'all');
     const summary = await withProgress(this.context.stderr, 'Checking transcripts', (onProgress) => {
-      const audit = this.verify ? { maxBytes: Number.POSITIVE_INFINITY, onProgress } : QUICK_AUDIT;
+      const audit = this.verify ? { readers, maxBytes: Number.POSITIVE_INFINITY, onProgress } : { readers, maxBytes: QUICK_AUDIT_BYTES };
       return summariseSavings(runtime, { since, session, by, audit });
     });
     const backOff = ruleWidenings(runtime);
@@ -70,7 +72,7 @@ export class StatsCommand extends SavingsCommand {
     details:
       'The baseline is what the host would have sent. Added context and fetch-backs are subtracted, so the saving can be negative.',
     examples: [
-      ['In one line', '$0 stats'],
+      ['In a few lines', '$0 stats'],
       ['This week, by rule', '$0 stats --since 7d --by rule'],
     ],
   });

@@ -48,8 +48,12 @@ export function sessionScript(session = 'session-a', model = MODEL) {
     say: (text = 'Done.') => reply({ type: 'text', text }, 0),
     /** A break that outlasts the cache. */
     pause() {
-      at += 2 * 3_600_000;
       cached = 0;
+      return script.wait(2 * 3_600_000).prompt('Go on');
+    },
+    /** Time passes, and the cache lasts. */
+    wait(ms) {
+      at += ms;
       return script;
     },
     compact() {

@@ -4,12 +4,15 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { caveats } from '../../../src/analytics/savings/describe.ts';
 import { rebuildRollup } from '../../../src/analytics/savings/rollup.ts';
-import { QUICK_AUDIT, summariseSavings } from '../../../src/analytics/savings/summary.ts';
+import { recordDeferral, recordFork, recordPing, recordSummary, recordSweep } from '../../../src/cost/record-levers.ts';
+import { reader } from '../../../src/hosts/claude-code/transcript.ts';
+import { QUICK_AUDIT_BYTES, summariseSavings } from '../../../src/analytics/savings/summary.ts';
 import { GROUPINGS } from '../../../src/analytics/savings/tally.ts';
 import { recordInLedger } from '../../../src/store/ledger.ts';
 import { sandbox } from '../../support/sandbox.js';
 import { MODEL, OUTPUT, READ, SCALE, START, sessionScript, WRITE } from './session-script.js';
 
+const QUICK_AUDIT = { maxBytes: QUICK_AUDIT_BYTES, readers: [reader] };
 const HOUR = 3_600_000;
 const SPILL = { op: 'spill', callId: 'c1', artifact: 'abcd1234', rule: 'tests', baseline: 1100, returned: 100 };
 const PREVIEW = '[spillway abcd1234: 3 of 400 lines]';
@@ -165,21 +168,6 @@ describe('against the transcript', () => {
     expect(audited().bill.saved_usd).toBeCloseTo(-(1000 * SCALE * WRITE + 20_000 * READ + 150 * OUTPUT), 4);
   });
 
-  test('a sweep pays for the cache that it made the host write again', () => {
-    const { record, save, audited } = setUp();
-    const transcript = save(sessionScript().say().compact().work(3));
-    for (const _item of [1, 2]) record({ op: 'sweep', baseline: 500, returned: 0 }, { transcript, at: START + 1500 });
-    expect(audited().bill.saved_usd).toBeCloseTo(1000 * SCALE * 3 * READ - 20_000 * (WRITE - READ), 4);
-  });
-
-  test('a sweep on a cold cache costs nothing, and earlier savings carry on through it', () => {
-    const { record, save, audited } = setUp();
-    const transcript = save(withResult(PREVIEW).say().pause().compact().work(3));
-    record(SPILL, { transcript });
-    record({ op: 'sweep', baseline: 500, returned: 0 }, { transcript, at: START + HOUR });
-    expect(audited().bill.saved_usd).toBeCloseTo(SCALE * (1000 * WRITE + 1500 * (WRITE + 2 * READ)), 4);
-  });
-
   test('a preview that a sweep later made a stub of is still confirmed, and earns from when it was first sent', () => {
     const billOf = (script) => {
       const { record, save, audited } = setUp();
@@ -191,7 +179,7 @@ describe('against the transcript', () => {
     expect(swept).toEqual(billOf(withResult(PREVIEW).work(2).compact().work(3)));
   });
 
-  test.each([0, 20])('a fork is paid once, at the cache-write price, with %i requests after it', (requests) => {
+  test.each([0, 20])('a fork that 0.1.0 recorded is paid once, at the cache-write price, with %i requests after it', (requests) => {
     const { record, save, audited } = setUp();
     const transcript = save(sessionScript().say().compact().work(requests));
     record({ op: 'fork', baseline: 0, returned: 5000 }, { transcript, at: START + 1500 });
@@ -215,7 +203,7 @@ describe('against the transcript', () => {
     const { record, save, audited } = setUp();
     for (const session of ['one', 'two', 'three'])
       record(SPILL, { session, transcript: save(withResult(PREVIEW, session).say(), session) });
-    expect(audited({ audit: { maxBytes: 1 } })).toMatchObject({ unverified_sessions: 2, bill: { sessions: 1 } });
+    expect(audited({ audit: { ...QUICK_AUDIT, maxBytes: 1 } })).toMatchObject({ unverified_sessions: 2, bill: { sessions: 1 } });
     expect(audited()).toMatchObject({ unverified_sessions: 0, bill: { sessions: 3 } });
   });
 
@@ -237,7 +225,83 @@ describe('against the transcript', () => {
   });
 });
 
+describe('each way of saving', () => {
+  const NONE = { input: 0, output: 0, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0 };
+  const extraRequest = (context) => context * READ + 150 * OUTPUT;
+  const sized = (script, context) => Object.assign(script, { context });
+  const long = (context) => sized(sessionScript().say(), context).say();
+
+  /** The bill of a session in which `write` was called with `args` just after the second request. */
+  function billAfter(script, write, args, at = START + 2500) {
+    const { box, runtime, save, audited } = setUp();
+    const origin = { host: 'claude-code', session: 'session-a', cwd: box.project, model: MODEL, transcript: save(script) };
+    write({ ...runtime, now: () => at }, origin, args);
+    return audited().bill;
+  }
+
+  const SWEEP = { parts: [{ callId: 'c', tool: 'Read', artifact: 'a', tokens: 48_600, stub: '' }], thinkingTokens: 32_400 };
+  const afterSweep = (script, context = 119_100) => sized(script.compact(), context).work(3);
+  const rereading = 5000 * (WRITE + 2 * READ) + 2 * extraRequest(119_100);
+
+  test('a cold sweep earns the write and the later reads of its items and its thinking, less some re-reading', () => {
+    const { sweeps } = billAfter(afterSweep(long(200_000).pause()), recordSweep, SWEEP).saved_usd_by_lever;
+    expect(sweeps).toBeCloseTo(81_000 * (WRITE + 2 * READ) - rereading, 3);
+  });
+
+  test('a warm one pays for the cache that it made the host write again', () => {
+    const { saved_usd } = billAfter(afterSweep(long(200_000)), recordSweep, SWEEP);
+    const without = 200_000 * READ + 100 * WRITE;
+    expect(saved_usd).toBeCloseTo(without - 119_100 * WRITE + 2 * 81_000 * READ - rereading, 3);
+  });
+
+  test('one that the transcript does not show earns nothing', () => {
+    expect(billAfter(sized(long(200_000), 200_100).work(3), recordSweep, SWEEP).saved_usd).toBe(0);
+  });
+
+  test('its credit ends where the host would have summarised', () => {
+    const later = (requests) =>
+      billAfter(afterSweep(long(200_000).pause()).work(requests), recordSweep, { ...SWEEP, compactsAt: 190_000 }).saved_usd;
+    expect(later(10) - later(0)).toBeCloseTo(10 * (20_000 + 12_000 + 19_000 - 119_100) * READ, 3);
+  });
+
+  test('a summary earns the smaller context only if Spillway started it', () => {
+    const later = (requests, write) => billAfter(afterSweep(long(300_000), 40_100).work(requests), write, NONE).saved_usd;
+    expect(later(0, recordSummary)).toBeLessThan(0);
+    expect(later(50, recordSummary) - later(0, recordSummary)).toBeCloseTo(50 * (260_000 - 40_000) * READ, 3);
+    expect(later(50, recordFork)).toBe(0);
+  });
+
+  test('a fork costs what its model charges for what it used', () => {
+    const bill = billAfter(long(20_000), recordFork, { ...NONE, cacheRead: 100_000, output: 1200 });
+    expect(bill.saved_usd_by_lever.other).toBeCloseTo(-0.08, 4);
+  });
+
+  test('a ping is charged, and earns only if the session came back to a cache that would have lapsed', () => {
+    const pings = (script) => billAfter(script, recordPing, { ...NONE, cacheRead: 100_000 }).saved_usd_by_lever.pings;
+    expect(pings(long(100_000))).toBeCloseTo(-100_000 * READ, 4);
+    expect(pings(long(100_000).say())).toBeCloseTo(-100_000 * READ, 4);
+    expect(pings(long(100_000).pause().say())).toBeCloseTo(-100_000 * READ, 4);
+    expect(pings(long(100_000).wait(1.5 * HOUR).prompt('Go').say())).toBeCloseTo(88_000 * (WRITE - READ) - 100_000 * READ, 4);
+  });
+
+  test('a deferred tool earns its size in each request until it is loaded', () => {
+    const saved = (script) => billAfter(script, recordDeferral, { Workflow: 1620 }, START).saved_usd_by_lever.deferred_tools;
+    const earned = 1620 * (WRITE + 9 * READ);
+    expect(saved(sessionScript().work(10))).toBeCloseTo(earned, 4);
+    const loaded = sessionScript().work(10).call('w', 'Workflow', {}, 'ok').work(5);
+    expect(saved(loaded)).toBeCloseTo(earned - extraRequest(20_000) - 1620 * (WRITE - READ), 4);
+  });
+});
+
 describe('spillway stats', () => {
+  test('says a loss in words', async () => {
+    const { box, record, save } = setUp();
+    record({ op: 'fetch-back', baseline: 0, returned: 9000 }, { transcript: save(sessionScript().work(2)) });
+    const { stdout } = await box.cli(['stats']);
+    expect(stdout).toMatch(/^Spillway has cost about \$0\.17 more than it saved: 1 session cost \$0\.2\d, against/);
+    expect(stdout).not.toMatch(/-\$?\d/);
+  });
+
   test('is one line, with tables and JSON on request', async () => {
     const { box, record } = setUp();
     expect((await box.cli(['stats'])).stdout).toContain('spillway replay');

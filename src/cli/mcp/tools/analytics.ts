@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { budgetStatus } from '../../../analytics/budget/status.ts';
-import { QUICK_AUDIT, summariseSavings } from '../../../analytics/savings/summary.ts';
+import { QUICK_AUDIT_BYTES, summariseSavings } from '../../../analytics/savings/summary.ts';
 import { GROUPINGS } from '../../../analytics/savings/tally.ts';
 import { timeArgument } from '../../arguments.ts';
 import { described, mcpTool } from '../tool.ts';
@@ -16,7 +16,7 @@ export const savings = mcpTool({
     summariseSavings(runtime, {
       since: since === undefined ? undefined : timeArgument('since', since, runtime.now()),
       by,
-      audit: QUICK_AUDIT,
+      audit: { maxBytes: QUICK_AUDIT_BYTES, readers: runtime.reader ? [runtime.reader] : [] },
     }),
 });
 
