@@ -74,7 +74,11 @@ async function run(args: string[], context: CliContext, makeCli: MakeCli): Promi
 export async function main(argv: readonly string[], makeCli: MakeCli, hosts: CliContext['hosts']): Promise<number> {
   process.stdout.on('error', (error) => process.exit(hasCode(error, 'EPIPE') ? 0 : 1));
   try {
-    return await run(normalised(argv), { ...Cli.defaultContext, cwd: process.cwd(), hosts }, makeCli);
+    return await run(
+      argv.length === 0 && process.stdout.isTTY ? ['status'] : normalised(argv),
+      { ...Cli.defaultContext, cwd: process.cwd(), hosts },
+      makeCli,
+    );
   } catch (error) {
     process.stderr.write(`${messageOf(error)}\n`);
     return 1;

@@ -21,9 +21,10 @@ const FAMILIES: Record<string, string> = {
 
 /** The handful that a newcomer needs, in the order in which they need them. */
 const START_HERE = [
+  ['advise', 'What your sessions cost, and what to change'],
   ['install', 'Add it to your coding agents, then work as usual'],
   ['stats', 'What it has saved, net of its own costs'],
-  ['usage why', 'What your sessions cost, and why'],
+  ['usage why', 'Where the money went'],
   ['show ID', 'Get the whole of a shortened output back'],
   ['settings set NAME VALUE', 'Change a setting; `enabled false` turns it off'],
   ['doctor', 'Check that it is working'],

@@ -29,6 +29,7 @@ export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
 export const MAIN_SETTINGS: readonly SettingName[] = [
   'enabled',
   'longSessions.mode',
+  'promptCache.keepWarmWhileIdle',
   'mode',
   'maxInlineChars',
   'enablePromptRecall',

@@ -43,6 +43,17 @@ export interface HookedResult {
   asSent(shown: string): string;
 }
 
+/** The commands that `advise` gives for changing the host's own set-up. */
+export interface HostCommands {
+  cacheLifetime(ms: number): string;
+  compactAt(tokens: number): string;
+  disablePlugin(name: string): string;
+  disableServer(name: string): string;
+  hideSkills(names: readonly string[]): string;
+  hideAgents(names: readonly string[]): string;
+  edit(path: string): string;
+}
+
 /** What `replay` and `stats` must know of a host to price each way of saving on it. */
 export interface HostLevers {
   /** The size of context at which today's version summarises by itself. */
@@ -50,6 +61,7 @@ export interface HostLevers {
   /** The tools that may be deferred, with their sizes in tokens, and the tool that loads them. */
   deferrableTools: Record<string, number>;
   loadTool: string;
+  commands: HostCommands;
   /** `cut-by-host`: the transcript has only the start of the output. */
   asHooked(call: ToolCall, result: CallResult): HookedResult | 'cut-by-host' | undefined;
 }
@@ -89,7 +101,10 @@ export interface TranscriptReader {
   stats?(path: string): TranscriptStats | undefined;
   /** The context after the last reply, without reading the whole transcript. It is 0 when unknown or just compacted. */
   contextSize?(path: string): number;
+  /** For a host on which Spillway can sweep, summarise, ping and defer tools. */
   levers?: HostLevers;
+  /** For one on which it can only sweep. A replay of any other only shortens results. */
+  canSweep?: boolean;
 }
 
 /** What the features that read sessions are given. `reader` is that of the host in hand, if it has one. */

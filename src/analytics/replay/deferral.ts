@@ -28,7 +28,12 @@ function firstLoadIn(steps: readonly Step[], loadTool: string, hostVersion: stri
   const at = steps.findIndex(({ reply }) => reply.calls.some(({ name }) => name === loadTool));
   const [search, next] = [steps[at], steps[at + 1]];
   if (!search || !next) return undefined;
-  return { hostVersion, wasWarm: !next.opensContext && wasWarm(search, next), previousInputTokens: search.inputTokens, cacheReadTokens: next.usage.cacheRead };
+  return {
+    hostVersion,
+    wasWarm: !next.opensContext && wasWarm(search, next),
+    previousInputTokens: search.inputTokens,
+    cacheReadTokens: next.usage.cacheRead,
+  };
 }
 
 /** Gives undefined where the transcript does not show that the host could load tools on demand. */

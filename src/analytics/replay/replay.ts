@@ -7,6 +7,7 @@ import { addRequest, type RequestSet } from '../../sessions/request-set.ts';
 import { distinctRequests, requestsOf, toThread } from '../../sessions/thread.ts';
 import { type DeferralFacts, type DeferralOutcome, deferralFacts, replayDeferral } from './deferral.ts';
 import type { Previewer } from './recorded-result.ts';
+import { withinReach } from './scenarios.ts';
 import { type Outcome, type Scenario, simulate } from './simulate.ts';
 import { type Spill, type Step, toSteps } from './steps.ts';
 
@@ -30,12 +31,16 @@ export interface Replay<Name extends string> {
   unreadableFiles: number;
 }
 
-export interface ReplayInput {
+export interface Source {
   reader: TranscriptReader;
-  paths: readonly string[];
+  path: string;
+}
+
+export interface ReplayInput {
+  sources: readonly Source[];
   settings: Settings;
   prices: Prices;
-  preview: Previewer;
+  previewerFor: (reader: TranscriptReader) => Previewer;
   onProgress?: (done: number, total: number) => void;
   /** For a caller that takes more from each transcript while it is in memory. */
   onThread?: (steps: readonly Step[], transcript: Transcript) => void;
@@ -67,10 +72,12 @@ function priceSessions(
 function simulateAll<Name extends string>(
   steps: readonly Step[],
   isSubagent: boolean,
+  reader: TranscriptReader,
   scenarios: Record<Name, Scenario>,
 ): Record<Name, Outcome> {
   const played = new Map<string, Outcome>();
-  const outcomes = Object.entries<Scenario>(scenarios).map(([name, scenario]) => {
+  const outcomes = Object.entries<Scenario>(scenarios).map(([name, wanted]) => {
+    const scenario = withinReach(wanted, reader);
     const key = JSON.stringify(scenario);
     if (!played.has(key)) played.set(key, simulate(steps, isSubagent, scenario));
     return [name, played.get(key)];
@@ -81,23 +88,27 @@ function simulateAll<Name extends string>(
 /** Replays transcripts one at a time under each scenario, keeping only their figures. */
 export function replayTranscripts<Name extends string>(
   input: ReplayInput,
-  scenarios: Record<Name, Scenario>,
+  scenariosFor: (reader: TranscriptReader) => Record<Name, Scenario>,
 ): Replay<Name> {
-  const { reader, paths } = input;
+  const { sources, prices } = input;
   const seen: RequestSet = new Map();
   const owners = new Map<RequestUsage, string>();
   const deferrals = new Map<ThreadReplay<Name>, DeferralFacts>();
-  const threads = paths.flatMap((path, done) => {
-    input.onProgress?.(done, paths.length);
+  const threads = sources.flatMap(({ reader, path }, done) => {
+    input.onProgress?.(done, sources.length);
     const transcript = readIfReadable(reader, path);
     if (!transcript) return [];
     const thread = toThread(transcript);
-    const steps = toSteps(thread.exchanges, input, ({ usage }) => addRequest(seen, usage) !== 'new');
+    const steps = toSteps(
+      thread.exchanges,
+      { prices, preview: input.previewerFor(reader) },
+      ({ usage }) => addRequest(seen, usage) !== 'new',
+    );
     input.onThread?.(steps, transcript);
     const own = steps.filter(({ isCopy }) => !isCopy);
     const session = requestsOf(thread).at(-1)?.session ?? path;
     for (const usage of requestsOf(thread)) owners.set(usage, session);
-    const outcomes = simulateAll(steps, thread.isSubagent, scenarios);
+    const outcomes = simulateAll(steps, thread.isSubagent, reader, scenariosFor(reader));
     const replayed: ThreadReplay<Name> = {
       session,
       results: total(own, (step) => step.results),
@@ -114,6 +125,6 @@ export function replayTranscripts<Name extends string>(
   const deferred = replayDeferral([...deferrals.values()], input.settings);
   for (const [thread, facts] of deferrals) thread.deferral = deferred.get(facts);
   const requests = distinctRequests(owners.keys()).map((usage) => ({ ...usage, session: owners.get(usage) }));
-  const unreadableFiles = paths.length - threads.length;
+  const unreadableFiles = sources.length - threads.length;
   return { threads, requests: requests.length, unreadableFiles, ...priceSessions(requests, input.prices) };
 }

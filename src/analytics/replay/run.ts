@@ -6,11 +6,11 @@ import { type ReplayInput, replayTranscripts } from './replay.ts';
 import { type ReplayReport, toReport } from './report.ts';
 import { type ReplayMode, reportScenarios, settingsInMode } from './scenarios.ts';
 
-export type ReplayRequest = Pick<ReplayInput, 'reader' | 'paths' | 'onProgress'>;
+export type ReplayRequest = Pick<ReplayInput, 'sources' | 'onProgress'>;
 
 export function replayInput(runtime: Runtime, request: ReplayRequest): ReplayInput {
   const { settings, home } = runtime;
-  return { ...request, settings, prices: loadPrices(home), preview: previewerFor(runtime, request.reader) };
+  return { ...request, settings, prices: loadPrices(home), previewerFor: (reader) => previewerFor(runtime, reader) };
 }
 
 /** What Spillway would have saved in these transcripts, under the runtime's settings. Nothing is stored. */
@@ -20,7 +20,7 @@ export function runReplay(
   mode: ReplayMode = runtime.settings['longSessions.mode'],
 ): ReplayReport & { assumptions: string[] } {
   const input = { ...replayInput(runtime, request), settings: settingsInMode(runtime.settings, mode) };
-  const compactsAt = request.reader.levers?.compactsAt;
-  const replay = replayTranscripts(input, reportScenarios(input.settings, compactsAt));
+  const compactsAt = request.sources.find(({ reader }) => reader.levers)?.reader.levers?.compactsAt;
+  const replay = replayTranscripts(input, ({ levers }) => reportScenarios(input.settings, levers?.compactsAt));
   return { ...toReport(replay, mode, compactsAt), assumptions: describeAssumptions(input.settings, input.prices.date) };
 }

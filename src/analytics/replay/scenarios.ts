@@ -1,5 +1,6 @@
 import type { Settings } from '../../config/schema.ts';
 import { HOST_SUMMARY_REREADING, SUMMARY_REREADING, SWEEP_REREADING } from '../../cost/costs.ts';
+import type { TranscriptReader } from '../../sessions/reader.ts';
 import type { Scenario } from './simulate.ts';
 
 /** `spill` is shortening alone. Any other is a value of `longSessions.mode`, with the rest of the user's settings. */
@@ -34,6 +35,13 @@ export function onHost(scenario: Scenario, compactsAt: number | undefined): Scen
   return { ...scenario, compactsAt, rereading: { ...scenario.rereading, summary } };
 }
 
+/** Leaves out what Spillway cannot do on a host. */
+export function withinReach(scenario: Scenario, { levers, canSweep }: TranscriptReader): Scenario {
+  if (levers) return scenario;
+  const mode = canSweep && scenario.settings['longSessions.mode'] !== 'off' ? 'sweep' : 'off';
+  return { ...scenario, settings: { ...scenario.settings, ...NO_PINGS, 'longSessions.mode': mode } };
+}
+
 export function withoutSpillway(settings: Settings): Scenario {
   return { ...scenarioWith(settingsInMode(settings, 'spill')), previews: false };
 }
@@ -48,7 +56,7 @@ export function reportScenarios(settings: Settings, compactsAt: number | undefin
   return {
     spill: scenarioWith(settingsInMode(settings, 'spill')),
     sweep: scenarioWith(settings, { ...NO_PINGS, 'longSessions.mode': mode === 'auto' ? 'sweep' : mode }),
-    summary: { ...history, sweeps: false },
+    summary: mode === 'auto' ? { ...history, sweeps: false } : history,
     history,
     all,
     harsh: { ...all, rereading: HARSH_REREADING },

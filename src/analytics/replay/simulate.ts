@@ -32,7 +32,7 @@ export interface Scenario {
   rereading: { sweep: Rereading; summary: Rereading };
   /** The size at which the host summarises by itself, besides where it did in the record. */
   compactsAt?: number;
-  /** In place of the recorded one. */
+  /** In place of the recorded one, for the main conversation. */
   cacheLifetimeMs?: number;
 }
 
@@ -172,7 +172,8 @@ function cachedTokens({ state, context }: Run, previous: Step, step: Step): numb
   const head = CACHED_PREFIX_SHARE * state.prefixTokens;
   const recorded = Math.min(step.usage.cacheRead, step.inputTokens);
   const hit = recorded <= state.prefixTokens ? recorded : Math.max(head, recorded - context.removedTokens);
-  if (wasWarm(previous, step) === isCacheWarm(state, step.startedAt) || step.usage.model !== previous.usage.model) return hit;
+  if (wasWarm(previous, step) === isCacheWarm(state, step.startedAt) || step.usage.model !== previous.usage.model)
+    return hit;
   if (wasWarm(previous, step)) return Math.min(hit, head);
   return Math.max(hit, hit + (1 - KEPT_CACHE_MISS_RATE) * (previous.inputTokens - context.removedTokens - hit));
 }
@@ -221,7 +222,7 @@ function onCacheTier(step: Step, cacheLifetimeMs: number | undefined): Step {
 }
 
 function play(run: Run, recorded: Step, previous: Step | undefined): void {
-  const step = onCacheTier(recorded, run.scenario.cacheLifetimeMs);
+  const step = onCacheTier(recorded, run.isSubagent ? undefined : run.scenario.cacheLifetimeMs);
   const savedBefore = run.outcome.savedUsd;
   let cached = step.usage.cacheRead;
   if (previous) keepWarm(run, previous, step.startedAt);

@@ -1,4 +1,5 @@
 import type { Prices } from '../../cost/prices.ts';
+import type { AdviceReport } from '../advice/advice.ts';
 import { counted, dollars, percentOf, total } from '../savings/figures.ts';
 import type { SavingsSummary } from '../savings/summary.ts';
 import { shortFigure } from '../usage/figures.ts';
@@ -6,6 +7,7 @@ import type { Request } from '../usage/request.ts';
 import { totalsOf } from '../usage/totals.ts';
 import type { Explanation } from '../usage/why/explain.ts';
 import { explanationTables, HOW_TRACED } from '../usage/why/tables.ts';
+import { adviceSection } from './advice-section.ts';
 import { contextChart } from './context-chart.ts';
 import { html, type Markup } from './html.ts';
 import { dataTable, section } from './parts.ts';
@@ -21,6 +23,7 @@ interface ReportData {
   explanation: Explanation;
   /** Grouped by rule. */
   savings: SavingsSummary;
+  advice: AdviceReport;
   /** What the figures leave out. */
   notes: string[];
 }
@@ -95,6 +98,7 @@ ${STYLES}
 ${first && html`<p>${new Intl.ListFormat('en').format(data.hosts)} usage from ${first.date} to ${last?.date}</p>`}
 ${notes.map((note) => html`<p>${note}</p>`)}</header>
 ${keyFigures(data)}
+${first && adviceSection(data.advice)}
 ${first && spendSections(data)}
 ${savingsSection(savings)}
 ${first && costliestSection(explanation)}

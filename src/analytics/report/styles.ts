@@ -46,4 +46,6 @@ thead th::first-letter { text-transform: uppercase; }
 th:first-child { min-width: 7em; padding-left: 0; text-align: left; overflow-wrap: anywhere; }
 summary { margin-top: 10px; color: var(--soft); font-size: 13px; cursor: pointer; }
 footer { font-size: 13px; }
+.advice li { margin-block: 0.75rem; }
+.advice code { overflow-wrap: anywhere; }
 </style>`;

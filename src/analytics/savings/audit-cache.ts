@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Runtime } from '../../config/runtime.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
+import { total } from '../../core/lists.ts';
 import { loadPrices } from '../../cost/prices.ts';
 import { type TranscriptReader, transcriptStats } from '../../sessions/reader.ts';
-import { total } from '../../core/lists.ts';
 import { namesIn } from '../../store/files.ts';
 import { cacheFolder } from '../../store/layout.ts';
 import { type Audit, auditSchema, auditSession, type ThreadFile } from './audit.ts';
@@ -36,7 +36,10 @@ export interface Audits {
 }
 
 /** A session's transcript and those of its subagents, unless they are gone or cannot be listed. */
-function findFiles(transcript: string, readers: readonly TranscriptReader[]): { files: ThreadFile[]; bytes: number } | undefined {
+function findFiles(
+  transcript: string,
+  readers: readonly TranscriptReader[],
+): { files: ThreadFile[]; bytes: number } | undefined {
   const sizeOf = (path: string): number | undefined =>
     readers.map((reader) => transcriptStats(reader, path)).find(Boolean)?.size;
   try {

@@ -49,7 +49,11 @@ function hasArrived({ artifact, baseline, returned }: LedgerRow, text: string): 
 }
 
 /** A fork or a ping. Version 0.1.0 recorded a fork only as the cache writes that would cost about the same. */
-function ownRequestCost({ usage, model, returned }: LedgerRow, nearest: PricedExchange | undefined, table: Prices): number {
+function ownRequestCost(
+  { usage, model, returned }: LedgerRow,
+  nearest: PricedExchange | undefined,
+  table: Prices,
+): number {
   if (usage) return likelyCost(table, { ...usage, model: model ?? nearest?.usage.model ?? '' });
   return nearest ? returned * tokenScale(nearest.usage.model) * nearest.prices.cacheWrite : 0;
 }
@@ -65,7 +69,12 @@ function leverOfText(row: LedgerRow): Lever | undefined {
 }
 
 /** Rows that made a text of the conversation shorter, or added one. */
-function auditTexts(thread: Thread, exchanges: readonly PricedExchange[], rows: readonly LedgerRow[], audit: Audit): void {
+function auditTexts(
+  thread: Thread,
+  exchanges: readonly PricedExchange[],
+  rows: readonly LedgerRow[],
+  audit: Audit,
+): void {
   const lifetimes = lifetimePrices(exchanges);
   const results = new Map(
     [...exchanges.map(({ sent }) => sent), thread.unsent].flatMap((messages, at) =>
@@ -98,7 +107,13 @@ function kindOfRow(row: LedgerRow): 'change' | 'request' | 'defer' | 'text' {
   return changesHistory(row) ? 'change' : 'text';
 }
 
-function auditThread(thread: Thread, rows: readonly LedgerRow[], table: Prices, compactsAt: number | undefined, audit: Audit): void {
+function auditThread(
+  thread: Thread,
+  rows: readonly LedgerRow[],
+  table: Prices,
+  compactsAt: number | undefined,
+  audit: Audit,
+): void {
   const exchanges = priceExchanges(thread.exchanges, table);
   const kinds = groupedBy(rows, kindOfRow);
   const next = (row: LedgerRow): number => nextRequest(exchanges, row);
@@ -116,7 +131,12 @@ function auditThread(thread: Thread, rows: readonly LedgerRow[], table: Prices, 
 }
 
 /** Checks one session's rows against its transcripts, and prices them by the requests that carried them. */
-export function auditSession(reader: TranscriptReader, files: readonly ThreadFile[], rows: readonly LedgerRow[], table: Prices): Audit {
+export function auditSession(
+  reader: TranscriptReader,
+  files: readonly ThreadFile[],
+  rows: readonly LedgerRow[],
+  table: Prices,
+): Audit {
   const audit: Audit = { confirmed: 0, dropped: [], savedUsd: 0, billUsd: 0, requests: 0, unpricedRequests: 0 };
   const requests = files.flatMap(({ path, agent }) => {
     const thread = toThread(reader.read(path));

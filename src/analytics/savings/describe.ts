@@ -20,13 +20,21 @@ export function leverLines(usdByLever: Partial<Record<Lever, number>>): string[]
 function billSentence({ saved_usd, saved_pct, sessions, paid_usd }: BillFigures): string {
   const amount = Math.abs(saved_usd) < HALF_A_CENT ? money(saved_usd) : `about ${money(saved_usd)}`;
   const cost = `${counted(sessions, 'session')} cost ${dollars(paid_usd)}`;
-  if (saved_usd >= 0) return `Saved ${amount}, or ${saved_pct}% of the bill: ${cost}, against ${dollars(paid_usd + saved_usd)} without Spillway.`;
+  if (saved_usd >= 0)
+    return `Saved ${amount}, or ${saved_pct}% of the bill: ${cost}, against ${dollars(paid_usd + saved_usd)} without Spillway.`;
   return `Spillway has cost ${amount} more than it saved: ${cost}, against ${dollars(Math.max(0, paid_usd + saved_usd))} without it.`;
 }
 
-function tokenSentence({ saved_tokens, baseline_tokens, returned_tokens, shortened, fetch_backs }: SavingsSummary): string {
+function tokenSentence({
+  saved_tokens,
+  baseline_tokens,
+  returned_tokens,
+  shortened,
+  fetch_backs,
+}: SavingsSummary): string {
   const counts = `${counted(shortened, 'result')} shortened, ${counted(fetch_backs, 'fetch-back')}`;
-  if (saved_tokens >= 0) return `Saved ${wholeFigure(saved_tokens)} of ${wholeFigure(baseline_tokens)} tokens, net and estimated (${counts}).`;
+  if (saved_tokens >= 0)
+    return `Saved ${wholeFigure(saved_tokens)} of ${wholeFigure(baseline_tokens)} tokens, net and estimated (${counts}).`;
   return `Sent the model about ${counted(-saved_tokens, 'token')} more than it would have had without Spillway: ${wholeFigure(returned_tokens)} in place of ${wholeFigure(baseline_tokens)} (${counts}).`;
 }
 

@@ -33,7 +33,9 @@ interface Baseline {
 export const changesHistory = ({ op }: LedgerRow): boolean => op === 'sweep' || op === 'thinking' || op === 'summary';
 
 function sentTokens({ sent, usage }: PricedExchange): number {
-  const texts = sent.flatMap(({ text, results, isSummary }) => (isSummary ? [] : [text, ...results.map((each) => each.text)]));
+  const texts = sent.flatMap(({ text, results, isSummary }) =>
+    isSummary ? [] : [text, ...results.map((each) => each.text)],
+  );
   return total(texts, estimateTokens) * tokenScale(usage.model);
 }
 
@@ -57,7 +59,12 @@ function hiddenCost(lever: ChangeLever, previous: PricedExchange, exchange: Pric
 }
 
 /** What the request after a change saved, less what it paid to write the changed history. Updates `baseline`. */
-function auditChange(baseline: Baseline, rows: readonly LedgerRow[], previous: PricedExchange, exchange: PricedExchange): number {
+function auditChange(
+  baseline: Baseline,
+  rows: readonly LedgerRow[],
+  previous: PricedExchange,
+  exchange: PricedExchange,
+): number {
   const { prices, inputTokens, usage } = exchange;
   const freed = freedTokens(rows, previous, exchange);
   const lever = rows.some(({ op }) => op === 'summary') ? 'summaries' : 'sweeps';

@@ -1,31 +1,59 @@
-import { resolve } from 'node:path';
 import { Command, Option } from 'clipanion';
-import type { ReplayReport } from '../../analytics/replay/report.ts';
-import { transcriptsIn } from '../../analytics/replay/transcripts-in.ts';
-import { counted, dollars } from '../../core/figures.ts';
-import { reader } from '../../hosts/claude-code/transcript.ts';
-import { transcriptFiles, transcriptFolders } from '../../hosts/claude-code/transcript-files.ts';
+import type { ReplayReport, SavingFigures } from '../../analytics/replay/report.ts';
+import { runReplay } from '../../analytics/replay/run.ts';
+import { leverLines, money } from '../../analytics/savings/describe.ts';
+import { labelOf } from '../../analytics/usage/label.ts';
+import type { Settings } from '../../config/schema.ts';
+import { counted, dollars, shortFigure, wholeFigure } from '../../core/figures.ts';
 import { choiceArgument } from '../arguments.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
+import { chosenReaders, hostOption } from '../hosts.ts';
 import { withProgress } from '../progress.ts';
+import { findSources, installedHosts, noSessionNote } from '../sources.ts';
 import { table } from '../table.ts';
 
 const MAX_RULE_ROWS = 8;
-const SCENARIO_NAMES: [keyof NonNullable<ReplayReport['levers']>, string][] = [
-  ['spill', 'shortening alone'],
-  ['sweep', 'with sweeps'],
-  ['summary', 'with summaries'],
-  ['all', 'with both'],
-  ['pessimistic', 'with both, pessimistic'],
-];
 
-function leverTable(levers: NonNullable<ReplayReport['levers']>): string {
-  const rows = SCENARIO_NAMES.map(([scenario, name]) => {
-    const { bill_saved_pct, worst_session_pct, sweeps, swept_fetch_back_pct, summaries } = levers[scenario];
-    const percents = [bill_saved_pct, worst_session_pct, swept_fetch_back_pct].map((pct) => `${pct.toFixed(1)}%`);
-    return [name, ...percents, sweeps, summaries];
-  });
-  return table(['levers', 'of the bill', 'worst session', 'swept and fetched back', 'sweeps', 'summaries'], rows);
+const change = (savedPct: number): string =>
+  savedPct === 0 ? 'the same' : `${Math.abs(savedPct)}% ${savedPct > 0 ? 'less' : 'more'}`;
+
+function spread({ median_session_pct, worst_session_pct }: SavingFigures): string {
+  return `the median session would have cost ${change(median_session_pct)}, and the one that did worst ${change(worst_session_pct)}`;
+}
+
+function savingLines(report: ReplayReport): string[] {
+  const { sessions, requests, bill_usd, saved_usd, bill_saved_pct, harsh, todays_client: today } = report;
+  const amount = `about ${dollars(Math.abs(saved_usd))}`;
+  return [
+    `Replayed ${counted(sessions, 'session')}: ${counted(requests, 'request')} that cost ${dollars(bill_usd)}.`,
+    saved_usd >= 0
+      ? `Spillway would have saved ${amount} net, or ${bill_saved_pct}% of that bill.`
+      : `Spillway would have cost ${money(saved_usd)} more than it saved, adding ${-bill_saved_pct}% to that bill.`,
+    ...leverLines(report.saved_usd_by_lever),
+    sessions > 1 && `Taken one by one, ${spread(report)}.`,
+    harsh.saved_usd !== saved_usd &&
+      `In the harsh case, where the agent reads far more again, the bill would have been ${change(harsh.bill_saved_pct)}; ${spread(harsh)}.`,
+    today !== undefined &&
+      today.bill_usd !== bill_usd &&
+      `Today’s client summarises by itself at ${shortFigure(today.compacts_at_tokens)} tokens, which would have made the bill ${dollars(today.bill_usd)}. Against that, Spillway would have cost ${change(today.bill_saved_pct)}; ${spread(today)}.`,
+  ].filter((line) => line !== false);
+}
+
+function workLines(report: ReplayReport): string[] {
+  const { shortened, results, fetch_backs, sweeps, swept_items, summaries, pings } = report;
+  const { unpriced_models, cut_by_host, skipped_lines, unreadable_files } = report;
+  return [
+    `It would have shortened ${wholeFigure(shortened)} of ${counted(results, 'result')}, and the agent would have fetched ${wholeFigure(fetch_backs)} of those back.`,
+    sweeps > 0 &&
+      `${counted(sweeps, 'sweep')} would have moved ${counted(swept_items, 'item')}, and the agent would have fetched ${report.swept_fetch_back_pct}% of those back.`,
+    summaries > 0 && `It would have started ${counted(summaries, 'summary', 'summaries')}.`,
+    pings > 0 && `It would have sent ${counted(pings, 'ping')} to keep the cache warm.`,
+    unpriced_models.length > 0 &&
+      `Prices are estimated from similar models for ${labelOf(unpriced_models.join(', '), 200)}.`,
+    cut_by_host > 0 && `${counted(cut_by_host, 'result')} that the host had saved to a file could not be replayed.`,
+    skipped_lines + unreadable_files > 0 &&
+      `Skipped ${counted(skipped_lines, 'damaged line')} and ${counted(unreadable_files, 'unreadable file')}.`,
+  ].filter((line) => line !== false);
 }
 
 function ruleTable({ rules }: ReplayReport): string {
@@ -36,33 +64,17 @@ function ruleTable({ rules }: ReplayReport): string {
   return table(['rule', 'shortened', 'fetched back', 'tokens saved'], rows) + rest;
 }
 
-function gapsOf({ unpriced_models, cut_by_host, skipped_lines, unreadable_files }: ReplayReport): string[] {
-  return [
-    unpriced_models.length > 0 && `Estimated from the prices of similar models: ${unpriced_models.join(', ')}.`,
-    cut_by_host > 0 && `${counted(cut_by_host, 'result')} that the host had saved to a file could not be replayed.`,
-    skipped_lines + unreadable_files > 0 &&
-      `Skipped ${counted(skipped_lines, 'damaged line')} and ${counted(unreadable_files, 'unreadable file')}.`,
-  ].filter((gap) => gap !== false);
-}
-
-function replayText(report: ReplayReport, assumptions: readonly string[]): string {
-  const { sessions, requests, bill_usd, saved_usd, bill_saved_pct, results, shortened, levers } = report;
-  const figures = [
-    `Replayed ${counted(sessions, 'session')}: ${counted(requests, 'request')} that cost ${dollars(bill_usd)}.`,
-    `Spillway would have saved about ${dollars(saved_usd)} net, or ${bill_saved_pct}% of that bill.`,
-    `It would have shortened ${shortened.toLocaleString('en-US')} of ${counted(results, 'result')}, and saved ${report.result_tokens_saved_pct}% of all result tokens.`,
-    `${report.fetch_back_pct}% of the shortened results would have been fetched back, which is charged in both figures.`,
-    `If any later call counted as a fetch-back, it would be ${report.any_later_call.fetch_back_pct}%, and shortening would save ${report.any_later_call.bill_saved_pct}% of the bill.`,
-    ...gapsOf(report),
+/** What stands between the user and the saving that was just shown. */
+function nextSteps({ mode, saved_usd }: ReplayReport, settings: Settings, missingHosts: readonly string[]): string {
+  const commands = [
+    ...missingHosts.map((host) => `spillway install ${host}`),
+    ...(settings.enabled ? [] : ['spillway settings set enabled true']),
+    ...(mode === 'spill' || mode === settings['longSessions.mode']
+      ? []
+      : [`spillway settings set longSessions.mode ${mode}`]),
   ];
-  return [
-    figures.join('\n'),
-    shortened > 0 && ruleTable(report),
-    levers ? leverTable(levers) : 'Long sessions can save more: spillway replay --mode auto',
-    ['Assumptions:', ...assumptions].join('\n- '),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  const toGetIt = saved_usd > 0 && commands.length > 0 ? [`To get this saving: ${commands.join(' && ')}`] : [];
+  return [...toGetIt, 'To see what else would save: spillway advise'].join('\n');
 }
 
 export class ReplayCommand extends ReportCommand {
@@ -71,32 +83,44 @@ export class ReplayCommand extends ReportCommand {
     category: GROUPS.savings,
     description: 'Work out what your past sessions would have saved',
     details:
-      'Runs the real pipeline over Claude Code’s transcripts, or those in DIR, with your settings. Stores nothing.',
+      'Runs the real pipeline and policies over your transcripts, or those in DIR, with your settings. Stores nothing.',
     examples: [
       ['All your sessions', '$0 replay'],
-      ['With sweeps and earlier summaries', '$0 replay --mode auto'],
+      ['With earlier summaries too', '$0 replay --mode auto'],
       ['Try a setting on one project', 'SPILLWAY_MAX_INLINE_CHARS=6000 $0 replay ~/.claude/projects/-home-me-shop'],
     ],
   });
 
   folder = Option.String({ name: 'DIR', required: false });
   mode = Option.String('--mode', {
-    description: 'spill (the default), or auto to add the long-session policy.',
+    description: 'sweep or auto, in place of longSessions.mode; or spill, for shortening alone.',
   });
+  host = hostOption();
 
   async execute(): Promise<void> {
+    const { context, folder } = this;
     const mode = this.mode === undefined ? undefined : choiceArgument('--mode', this.mode, ['spill', 'sweep', 'auto']);
     const runtime = this.openRuntime();
-    const named = this.folder === undefined ? undefined : resolve(runtime.cwd, this.folder);
-    const paths = named ? transcriptsIn(named) : transcriptFiles(runtime.env);
-    const { runReplay } = await import('../../analytics/replay/run.ts');
-    const report = await withProgress(this.context.stderr, 'Replaying', (onProgress) =>
-      runReplay(runtime, { reader, paths, onProgress }, mode),
+    const readers = await chosenReaders(context, this.host);
+    const sources = findSources(context, readers, folder);
+    const report = await withProgress(context.stderr, 'Replaying', (onProgress) =>
+      runReplay(runtime, { sources, onProgress }, mode),
+    );
+    const installed = await installedHosts(context);
+    const missingHosts = [...new Set(sources.map(({ reader }) => reader.host))].filter(
+      (host) => !installed.includes(host),
     );
     this.report(report, () => {
-      if (report.requests > 0) return replayText(report, report.assumptions);
-      const searched = named ?? transcriptFolders(runtime.env).join(' or ');
-      return `No Claude Code session was found in ${searched}. Name the folder that holds them: spillway replay DIR`;
+      if (report.requests === 0) return noSessionNote(context, readers, 'replay', folder);
+      return [
+        savingLines(report).join('\n'),
+        nextSteps(report, runtime.settings, missingHosts),
+        workLines(report).join('\n'),
+        report.shortened > 0 && ruleTable(report),
+        ['Assumptions:', ...report.assumptions].join('\n- '),
+      ]
+        .filter(Boolean)
+        .join('\n\n');
     });
   }
 }

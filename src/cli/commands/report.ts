@@ -1,6 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Command, Option } from 'clipanion';
+import { advise } from '../../analytics/advice/advise.ts';
 import { caveats } from '../../analytics/savings/describe.ts';
 import { summariseSavings } from '../../analytics/savings/summary.ts';
 import { skippedNotes, unpricedNotes } from '../../analytics/usage/notes.ts';
@@ -10,7 +11,9 @@ import { traceAll } from '../../analytics/usage/why/trace-all.ts';
 import { UserError } from '../../core/user-error.ts';
 import { writeAtomically } from '../../store/files.ts';
 import { GROUPS } from '../command.ts';
+import { chosenReaders } from '../hosts.ts';
 import { withProgress } from '../progress.ts';
+import { findSources, installedHosts } from '../sources.ts';
 import { UsageCommand } from '../usage-command.ts';
 
 const LISTS = { limit: 8, labelChars: 110 };
@@ -19,7 +22,7 @@ export class HtmlReportCommand extends UsageCommand {
   static override paths = [['report']];
   static override usage = Command.Usage({
     category: GROUPS.savings,
-    description: 'Write a page of charts: spend, context growth and savings',
+    description: 'Write a page of advice and charts: spend, context growth and savings',
     examples: [['The last month, to a file here', '$0 report --since 30d --out report.html']],
   });
 
@@ -36,20 +39,33 @@ export class HtmlReportCommand extends UsageCommand {
       traceAll(runtime.env, usage, onProgress),
     );
     const explanation = explain(runtime, traced, { ...LISTS, zone: this.timezone });
-    const savings = summariseSavings(runtime, { since, by: 'rule', audit: { maxBytes: Number.POSITIVE_INFINITY } });
+    const audit = { readers: await chosenReaders(this.context, 'all'), maxBytes: Number.POSITIVE_INFINITY };
+    const savings = summariseSavings(runtime, { since, by: 'rule', audit });
+    const request = {
+      sources: findSources(this.context, usage.readers),
+      installedIn: await installedHosts(this.context),
+      since,
+    };
+    const advice = await withProgress(this.context.stderr, 'Replaying', (onProgress) =>
+      advise(runtime, { ...request, onProgress }),
+    );
     const notes = [
       ...(requests.length === 0 ? [this.noUsage(usage)] : []),
       ...unpricedNotes(totalsOf(requests, prices), runtime.home),
       ...skippedNotes(history),
       ...caveats(savings),
-      ...(this.project === undefined ? [] : ['Savings are those of every project; --project applies only to spend.']),
-      ...(this.until === undefined ? [] : ['Savings run up to now; the end of the period applies only to spend.']),
+      ...(this.project === undefined
+        ? []
+        : ['Savings and advice are those of every project; --project applies only to spend.']),
+      ...(this.until === undefined
+        ? []
+        : ['Savings and advice run up to now; the end of the period applies only to spend.']),
     ];
     const hosts = usage.readers
       .filter(({ host }) => requests.some((request) => request.host === host))
       .map(({ title }) => title);
     const { reportPage } = await import('../../analytics/report/page.ts');
-    writeAtomically(path, reportPage({ hosts, requests, prices, explanation, savings, notes }));
+    writeAtomically(path, reportPage({ hosts, requests, prices, explanation, savings, advice, notes }));
     this.report({ path, notes }, () => [...notes, `Wrote ${path}`].join('\n'));
   }
 }

@@ -52,7 +52,9 @@ abstract class SavingsCommand extends ReportCommand {
     const since = sinceText === undefined ? undefined : timeArgument('--since', sinceText, runtime.now());
     const readers = await chosenReaders(this.context, 'all');
     const summary = await withProgress(this.context.stderr, 'Checking transcripts', (onProgress) => {
-      const audit = this.verify ? { readers, maxBytes: Number.POSITIVE_INFINITY, onProgress } : { readers, maxBytes: QUICK_AUDIT_BYTES };
+      const audit = this.verify
+        ? { readers, maxBytes: Number.POSITIVE_INFINITY, onProgress }
+        : { readers, maxBytes: QUICK_AUDIT_BYTES };
       return summariseSavings(runtime, { since, session, by, audit });
     });
     const backOff = ruleWidenings(runtime);

@@ -245,6 +245,8 @@ export class UsageBlocksCommand extends UsageTableCommand {
   }
 }
 
+const HOW_TO_SAVE =
+  'To see which changes would cut these costs, by how much, and the command for each: spillway advise';
 const LABEL_CHARS = { text: 64, json: 500 };
 
 export class UsageWhyCommand extends UsageCommand {
@@ -267,7 +269,7 @@ export class UsageWhyCommand extends UsageCommand {
     const explanation = explain(usage.runtime, traced, { limit, labelChars, zone: this.timezone });
     this.reportUsage(usage, { ...explanation, totals: totalsOf(usage.requests, usage.prices) }, () => {
       const tables = Object.values(explanationTables(explanation)).filter(({ rows }) => rows.length > 0);
-      return [...tables.map(({ head, rows }) => table(head, rows)), HOW_TRACED].join('\n\n');
+      return [...tables.map(({ head, rows }) => table(head, rows)), HOW_TRACED, HOW_TO_SAVE].join('\n\n');
     });
   }
 }

@@ -14,6 +14,7 @@ const FAMILIES: readonly Family[] = [
   [['rules'], () => import('../../cli/commands/rules.ts')],
   [['stats'], () => import('../../cli/commands/stats.ts')],
   [['usage'], () => import('../../cli/commands/usage.ts')],
+  [['advise', 'status'], () => import('../../cli/commands/advise.ts')],
   [['replay'], () => import('../../cli/commands/replay.ts')],
   [['report'], () => import('../../cli/commands/report.ts')],
   [['budget', 'calibrate', 'estimate', 'log', 'plan', 'scan'], () => import('../../cli/commands/budget.ts')],

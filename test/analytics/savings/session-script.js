@@ -4,7 +4,7 @@ export const MODEL = 'claude-opus-4-7';
 export const [READ, WRITE, OUTPUT, SCALE] = [0.5e-6, 10e-6, 25e-6, 1.62];
 
 /** Writes a Claude Code transcript whose usage rows follow the prompt cache: each request reads the one before. */
-export function sessionScript(session = 'session-a', model = MODEL) {
+export function sessionScript(session = 'session-a', model = MODEL, tier = '1h') {
   const rows = [];
   let [at, cached, requests] = [START, 0, 0];
   const add = (row) =>
@@ -12,26 +12,39 @@ export function sessionScript(session = 'session-a', model = MODEL) {
   const reply = (content, grow) => {
     at += 1000;
     const context = script.context + grow;
+    const thought = script.thinking > 0 ? [{ type: 'thinking', thinking: '', signature: 'sealed' }] : [];
     const usage = {
       input_tokens: 0,
-      output_tokens: 100,
+      output_tokens: 100 + script.thinking,
       cache_read_input_tokens: cached,
       cache_creation_input_tokens: context - cached,
-      cache_creation: { ephemeral_1h_input_tokens: context - cached },
+      cache_creation: { [`ephemeral_${tier}_input_tokens`]: context - cached },
     };
-    add({ type: 'assistant', message: { id: `${session}-m${++requests}`, model, content: [content], usage } });
-    script.context = cached = context;
+    add({
+      type: 'assistant',
+      message: { id: `${session}-m${++requests}`, model, content: [...thought, content], usage },
+    });
+    cached = context;
+    script.context = context + script.thinking;
     return script;
   };
   const script = {
     context: 20_000,
+    /** The hidden thinking in each reply from now on, which later requests carry. */
+    thinking: 0,
+    attach(attachment) {
+      add({ type: 'attachment', attachment });
+      return script;
+    },
     prompt(text) {
       add({ type: 'user', message: { content: text } });
       return script;
     },
     /** A request that ends in a call, then the call's result. The next request grows by `tokens`. */
-    call(id, name, input, text, { isError = false, tokens = 0 } = {}) {
+    call(id, name, input, text, { isError = false, tokens = 0, takesMs = 0 } = {}) {
       reply({ type: 'tool_use', id, name, input }, 0);
+      at += takesMs;
+      if (takesMs > (tier === '1h' ? 3_600_000 : 300_000)) cached = 0;
       add({
         type: 'user',
         message: { content: [{ type: 'tool_result', tool_use_id: id, content: text, is_error: isError }] },
@@ -47,9 +60,9 @@ export function sessionScript(session = 'session-a', model = MODEL) {
     },
     say: (text = 'Done.') => reply({ type: 'text', text }, 0),
     /** A break that outlasts the cache. */
-    pause() {
+    pause(ms = 2 * 3_600_000) {
       cached = 0;
-      return script.wait(2 * 3_600_000).prompt('Go on');
+      return script.wait(ms).prompt('Go on');
     },
     /** Time passes, and the cache lasts. */
     wait(ms) {

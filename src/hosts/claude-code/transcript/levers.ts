@@ -4,6 +4,7 @@ import type { HostLevers } from '../../../sessions/reader.ts';
 import { numberedByHost } from '../host-view.ts';
 import { COMPACTS_AT_TOKENS, DEFERRABLE_TOOLS, LOAD_TOOL } from '../prefix.ts';
 import { unpack } from '../tool-results.ts';
+import { COMMANDS } from './commands.ts';
 
 const LINE_NUMBER = /^ *(\d+)[→\t]/gm;
 
@@ -28,6 +29,7 @@ export const LEVERS: HostLevers = {
   compactsAt: COMPACTS_AT_TOKENS,
   deferrableTools: DEFERRABLE_TOOLS,
   loadTool: LOAD_TOOL,
+  commands: COMMANDS,
   asHooked(call, { text, isError }) {
     if (text.startsWith('<persisted-output>')) return 'cut-by-host';
     // The client adds its reminders after hooks have run, so they are no part of the output, and stay.

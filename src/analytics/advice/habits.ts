@@ -1,0 +1,39 @@
+import { roundedUsd } from '../../core/figures.ts';
+import { groupedBy, total } from '../../core/lists.ts';
+import type { Prices } from '../../cost/prices.ts';
+import type { Step } from '../replay/steps.ts';
+import { type CacheMiss, chargeFor } from '../usage/why/request-charge.ts';
+import type { Habit } from './advice.ts';
+
+const HABITS: Record<CacheMiss['reason'], Pick<Habit, 'title' | 'instead'>> = {
+  expired: {
+    title: 'Coming back to a long session after its cache has expired',
+    instead: 'If the next task is a new one, start a new session for it.',
+  },
+  modelChanged: {
+    title: 'Changing the model in mid-session',
+    instead: 'Each model has a cache of its own, so choose one at the start, or give the other a subagent.',
+  },
+  prefixChanged: {
+    title: 'Changing tools, settings or earlier history in mid-session',
+    instead: 'Set up MCP servers, plugins and modes before you start. The host causes some of these by itself.',
+  },
+};
+
+export function cacheMisses(steps: readonly Step[], prices: Prices): CacheMiss[] {
+  return steps.flatMap(({ usage, isCopy, opensContext }, at) =>
+    isCopy || opensContext ? [] : (chargeFor(prices, usage, steps[at - 1]?.usage)?.miss ?? []),
+  );
+}
+
+/** The costliest first. */
+export function toHabits(misses: readonly CacheMiss[]): Habit[] {
+  return [...groupedBy(misses, ({ reason }) => reason)]
+    .map(([reason, group]) => ({
+      reason,
+      ...HABITS[reason],
+      requests: group.length,
+      cost_usd: roundedUsd(total(group, ({ cost }) => cost)),
+    }))
+    .sort((a, b) => b.cost_usd - a.cost_usd);
+}

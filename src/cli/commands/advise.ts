@@ -1,0 +1,115 @@
+import { Command, Option } from 'clipanion';
+import type { AdviceReport } from '../../analytics/advice/advice.ts';
+import { advise } from '../../analytics/advice/advise.ts';
+import { adviceIntro, adviceNotes, habitSentence, savingSentence } from '../../analytics/advice/describe.ts';
+import { details, headline } from '../../analytics/savings/describe.ts';
+import { QUICK_AUDIT_BYTES, summariseSavings } from '../../analytics/savings/summary.ts';
+import type { Settings } from '../../config/schema.ts';
+import { counted } from '../../core/figures.ts';
+import { timeArgument } from '../arguments.ts';
+import { GROUPS, ReportCommand, SpillwayCommand } from '../command.ts';
+import { chosenReaders, hostOption } from '../hosts.ts';
+import { withProgress } from '../progress.ts';
+import { findSources, installedHosts, noSessionNote } from '../sources.ts';
+
+/** A second or two of replaying. */
+const STATUS_MAX_BYTES = 8_000_000;
+
+function adviceLines(item: AdviceReport['advice'][number], mark: string): string {
+  return [`${mark} ${item.title}`, savingSentence(item), `The catch: ${item.gives_up}`, `$ ${item.command}`].join(
+    '\n   ',
+  );
+}
+
+function adviceText(report: AdviceReport): string {
+  const { advice, habits, unread_transcripts: unread } = report;
+  const notes = [
+    ...adviceNotes(report),
+    ...(unread > 0 ? [`${counted(unread, 'older transcript')} went unread: add --all.`] : []),
+  ];
+  return [
+    adviceIntro(report),
+    ...advice.map((item, at) => adviceLines(item, `${at + 1}.`)),
+    habits.length > 0 && ['Habits behind costly cache misses:', ...habits.map(habitSentence)].join('\n- '),
+    notes.join('\n'),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export class AdviseCommand extends ReportCommand {
+  static override paths = [['advise']];
+  static override usage = Command.Usage({
+    category: GROUPS.savings,
+    description: 'List the few changes that would have saved you the most',
+    details: 'Replays your own transcripts, or those in DIR, under other settings. It changes nothing.',
+    examples: [
+      ['From your latest sessions', '$0 advise'],
+      ['From the last week alone', '$0 advise --since 7d'],
+    ],
+  });
+
+  folder = Option.String({ name: 'DIR', required: false });
+  since = Option.String('--since', { description: 'Only sessions active since an age (7d) or a date.' });
+  all = Option.Boolean('--all', false, { description: 'Read every transcript, not only the latest 100 MB.' });
+  host = hostOption();
+
+  async execute(): Promise<void> {
+    const { context, folder } = this;
+    const runtime = this.openRuntime();
+    const readers = await chosenReaders(context, this.host);
+    const request = {
+      sources: findSources(context, readers, folder),
+      installedIn: await installedHosts(context),
+      since: this.since === undefined ? undefined : timeArgument('--since', this.since, runtime.now()),
+      maxBytes: this.all ? Number.POSITIVE_INFINITY : undefined,
+    };
+    const report = await withProgress(context.stderr, 'Replaying', (onProgress) =>
+      advise(runtime, { ...request, onProgress }),
+    );
+    this.report(report, () =>
+      request.sources.length > 0
+        ? adviceText(report)
+        : `There is too little to advise from. ${noSessionNote(context, readers, 'advise', folder)}`,
+    );
+  }
+}
+
+const MODE_WORDS: Record<Settings['longSessions.mode'], string> = {
+  sweep: 'Old history is swept when that pays.',
+  auto: 'Long sessions are swept or summarised when that pays.',
+  suggest: 'Sweeps and summaries are only offered.',
+  off: 'Long sessions are left alone.',
+};
+
+function stateLine(settings: Settings, hosts: readonly string[]): string {
+  if (hosts.length === 0) return 'Spillway is not installed in any coding agent. To add it: spillway install';
+  if (!settings.enabled)
+    return 'Spillway is installed, but turned off. To turn it on: spillway settings set enabled true';
+  return `Spillway is installed in ${hosts.join(', ')}. ${MODE_WORDS[settings['longSessions.mode']]}`;
+}
+
+export class StatusCommand extends SpillwayCommand {
+  static override paths = [['status']];
+  static override usage = Command.Usage({
+    category: GROUPS.savings,
+    description: 'Show the state, the saving so far and the top advice',
+    details: 'This is what `spillway` alone shows in a terminal.',
+    examples: [['One screen', '$0 status']],
+  });
+
+  async execute(): Promise<void> {
+    const { context } = this;
+    const runtime = this.openRuntime();
+    const [readers, installedIn] = await Promise.all([chosenReaders(context, 'all'), installedHosts(context)]);
+    const savings = summariseSavings(runtime, { audit: { readers, maxBytes: QUICK_AUDIT_BYTES } });
+    const saved = savings.events > 0 ? [headline(savings), ...details(savings)] : ['Nothing has been saved yet.'];
+    this.print(`${[stateLine(runtime.settings, installedIn), ...saved].join('\n')}\n\n`);
+    const report = await withProgress(context.stderr, 'Replaying', (onProgress) =>
+      advise(runtime, { sources: findSources(context, readers), installedIn, maxBytes: STATUS_MAX_BYTES, onProgress }),
+    );
+    const top = report.advice.slice(0, 1).map((item) => adviceLines(item, 'Top advice:'));
+    const more = 'All the advice: spillway advise\nEvery command:  spillway --help';
+    this.print([adviceIntro(report), ...top, more].join('\n\n'));
+  }
+}

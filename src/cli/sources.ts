@@ -1,0 +1,31 @@
+import { resolve } from 'node:path';
+import type { Source } from '../analytics/replay/replay.ts';
+import { transcriptsIn } from '../analytics/replay/transcripts-in.ts';
+import { findTranscripts, type TranscriptReader } from '../sessions/reader.ts';
+import type { CliContext } from './command.ts';
+import { chosenHosts, setupContext } from './hosts.ts';
+
+/** The transcripts to replay: those at a path that the user named, or else where the hosts keep them. */
+export function findSources({ cwd, env }: CliContext, readers: readonly TranscriptReader[], named?: string): Source[] {
+  return readers.flatMap((reader) => {
+    const paths = named === undefined ? findTranscripts(reader, env) : transcriptsIn(reader, resolve(cwd, named));
+    return paths.map((path) => ({ reader, path }));
+  });
+}
+
+export function noSessionNote(
+  { cwd, env }: CliContext,
+  readers: readonly TranscriptReader[],
+  command: string,
+  named?: string,
+): string {
+  const searched =
+    named === undefined ? readers.flatMap((reader) => reader.folders(env)).join(' or ') : resolve(cwd, named);
+  const host = readers.length === 1 ? `${readers[0]?.title} ` : '';
+  return `No ${host}session was found in ${searched}. Name the folder that holds them: spillway ${command} DIR`;
+}
+
+export async function installedHosts(context: CliContext): Promise<string[]> {
+  const hosts = await chosenHosts(context, undefined, (setup) => setup.isInstalled(setupContext(context)));
+  return hosts.map(({ name }) => name);
+}
