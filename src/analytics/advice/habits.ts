@@ -14,6 +14,10 @@ const HABITS: Record<CacheMiss['reason'], Pick<Habit, 'title' | 'instead'>> = {
     title: 'Changing the model in mid-session',
     instead: 'Each model has a cache of its own, so choose one at the start, or give the other a subagent.',
   },
+  notKept: {
+    title: 'Requests that the provider did not serve from its cache',
+    instead: 'It promises no hit, so a smaller context is the only remedy.',
+  },
   prefixChanged: {
     title: 'Changing tools, settings or earlier history in mid-session',
     instead: 'Set up MCP servers, plugins and modes before you start. The host causes some of these by itself.',
