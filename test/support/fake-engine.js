@@ -101,7 +101,7 @@ export async function fakeClient(box, options = {}) {
     },
     command: { run: async (command) => client.commands.push(command) },
     clock: fakeClock(),
-    ui: { log: (text) => client.logs.push(text) },
+    ui: { status: (text) => Object.assign(client, { statusLine: text }), log: (text) => client.logs.push(text) },
   };
 
   /** Raises an event. `beneath` stands for the user's hooks and the client's own behaviour. */

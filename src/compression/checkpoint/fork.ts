@@ -19,7 +19,7 @@ export function forkPrompt(situation: Situation): string {
 }
 
 /** Undoes what the guard objected to, once the writer has had its chances. */
-function mended(
+function repaired(
   sections: Sections,
   problems: readonly Problem[],
   { owed }: Situation,
@@ -54,7 +54,7 @@ export interface ForkReply {
 }
 
 /**
- * Puts a fork's checkpoint in the place of the model-free one, mended where it fails the checks. While corrections are
+ * Puts a fork's checkpoint in the place of the model-free one, repaired where it fails the checks. While corrections are
  * left, it also gives the prompt for one: a plain completion, since a new fork would see only the summary.
  */
 export function reviewFork(situation: Situation, standIn: Checkpoint, reply: ForkReply): { correction?: string } {
@@ -70,7 +70,7 @@ export function reviewFork(situation: Situation, standIn: Checkpoint, reply: For
   const rows = manifestRows(sections.manifest, measureOptionsOf(standIn, runtime));
   const missing = rows.filter(({ status }) => status === 'missing').map((row) => row.text);
   const facts = { writer: 'fork', trigger: standIn.header.trigger ?? '', attempts: String(attempt) };
-  storeCheckpoint(situation, { sections: mended(sections, problems, situation, missing), facts, path: standIn.path });
+  storeCheckpoint(situation, { sections: repaired(sections, problems, situation, missing), facts, path: standIn.path });
   if (problems.length + missing.length === 0 || attempt > MAX_CORRECTIONS) return {};
   const correction = paragraphs(
     'The checkpoint below was refused. Reply with the whole of it, corrected, and with nothing else.',

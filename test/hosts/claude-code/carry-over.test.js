@@ -4,6 +4,7 @@ import { drive } from './drive.js';
 const CHINESE = '永远不要推送到 main 分支。';
 const REWOUND = 'Never use the streaming writer.';
 const REASON = 'Leave the marker file alone.';
+const FORK = 'Write its checkpoint now';
 const DONE = { text: 'Done.' };
 
 test('after each of two compactions the model has a rule in Chinese and a refusal, and not what was rewound', async () => {
@@ -41,4 +42,25 @@ test('after each of two compactions the model has a rule in Chinese and a refusa
     );
     expect(sent).not.toContain(REWOUND);
   }
+});
+
+test('a fork that never answers is shown, and then given up', async () => {
+  const run = await drive({
+    interactive: true,
+    env: { SPILLWAY_CHECKPOINTS_FORK: 'always' },
+    prompt: [
+      REASON,
+      'Go on',
+      '/compact',
+      { after: 'A fork is writing', keys: ['C-u'] },
+      { after: 'fork failed', keys: ['C-u'] },
+      'Next',
+    ],
+    steps: [DONE, DONE, DONE],
+    branches: { [FORK]: [{ hangs: true }] },
+  });
+  expect(run.screens[3]).toContain('A fork is writing the checkpoint');
+  expect(run.screens.at(-1).replace(/\s+/g, ' ')).toContain('the fork failed: it had not answered 45 s after');
+  expect(run.screens.at(-1)).not.toMatch(/A fork is writing|\ufffd/);
+  expect(run.sent.at(-1)).toContain(`[1] ${REASON}`);
 });

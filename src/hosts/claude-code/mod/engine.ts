@@ -28,19 +28,22 @@ export interface Engine {
     close(request: { token: string }): Promise<void>;
   };
   model: {
-    fork(request: { prompt: string }): Promise<ModelReply>;
+    fork(request: { prompt: string }, options?: { signal: AbortSignal }): Promise<ModelReply>;
     /** `from` is not in 2.1.310. */
-    complete(request: {
-      prompt: string;
-      maxTokens: number;
-      timeoutMs: number;
-      model?: string;
-      from?: { agentId?: string };
-    }): Promise<ModelReply>;
+    complete(
+      request: {
+        prompt: string;
+        maxTokens: number;
+        timeoutMs: number;
+        model?: string;
+        from?: { agentId?: string };
+      },
+      options?: { signal: AbortSignal },
+    ): Promise<ModelReply>;
   };
   command: { run(command: SlashCommand): Promise<unknown> };
   clock: { now(): Promise<number>; after(ms: number, then: () => unknown): Timer };
-  ui: { log(text: string): void };
+  ui: { status(text: string | undefined): void; log(text: string): void };
 }
 
 interface ClientSettings {
