@@ -19,8 +19,8 @@ export const SUMMARY_REREADING: Rereading = { tokens: 40_000, requests: 5 };
 export const HOST_SUMMARY_REREADING: Rereading = { tokens: 19_000, requests: 5 };
 /** A summary, with the checkpoint that a fork writes beside it. */
 export const SUMMARY_OUTPUT_TOKENS = 12_000;
-/** What a sweep leaves of a result: an outcome, a key line and the way back. */
-export const STUB_TOKENS = 60;
+/** What a sweep leaves of a result. The stubs of real sessions' results have a mean of 43. */
+export const STUB_TOKENS = 45;
 /** The share of the system prompt and tools that real sessions still read from the cache after history changed. */
 export const CACHED_PREFIX_SHARE = 0.6;
 /** The tool call that an extra request ends in. */

@@ -10,11 +10,11 @@ import type { Change } from './change.ts';
 
 // What a sweep takes.
 
-/** A string of a call's input that is longer than this moves. It is about twice the stub that replaces it. */
+/** A string of a call's input that is longer than this moves. A shorter one would free little more than its stub takes. */
 const LONG_INPUT_CHARS = 240;
 /** A long command keeps its first line, up to this length, so that the call still says what it did. */
 const COMMAND_START_CHARS = 100;
-const INPUT_STUB_TOKENS = 35;
+const INPUT_STUB_TOKENS = 21;
 const IMAGE_TOKENS = 1200;
 
 /** Tools that report on the world or change it. Any other may carry instructions, a plan, a report or the user's answer. */

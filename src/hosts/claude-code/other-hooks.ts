@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import * as z from 'zod/mini';
 import { readUserText } from '../../config/user-file.ts';
+import { HOST_SPILL_CHARS } from './host-view.ts';
 import { configFolder, settingsFiles } from './settings-files.ts';
 
 /** A hook of the user's, or of another plugin, that may change what ours would change. */
@@ -44,6 +45,15 @@ export function enabledPlugins(env: NodeJS.ProcessEnv, projectRoot: string): str
     ...settingsFiles(env, projectRoot).map((file) => hooksFileAt(file).enabledPlugins),
   );
   return Object.keys(switches).filter((name) => switches[name] === true);
+}
+
+/** How much of a command's output the client sends whole. A user can raise it with `bashOutputMaxChars`. */
+export function shellOutputLimit(env: NodeJS.ProcessEnv, projectRoot: string): number {
+  const schema = z.object({ bashOutputMaxChars: z.number() });
+  const limits = settingsFiles(env, projectRoot).map(
+    (file) => z.safeParse(schema, jsonIn(file)).data?.bashOutputMaxChars,
+  );
+  return limits.findLast(Boolean) ?? HOST_SPILL_CHARS.shell;
 }
 
 function pluginHookFiles(env: NodeJS.ProcessEnv, projectRoot: string): string[] {

@@ -12,7 +12,7 @@ import { hookReply } from '../kit/command-hooks/payload.ts';
 import { guardWrites } from '../kit/guard-writes.ts';
 import { takeFailedOutput, wasCutByHost } from './failed-output.ts';
 import type { HookAnswer } from './mod/protocol.ts';
-import { matchesTool, otherHooks } from './other-hooks.ts';
+import { matchesTool, otherHooks, shellOutputLimit } from './other-hooks.ts';
 import type { Payload } from './payloads.ts';
 import { contextReply } from './replies.ts';
 import { isShellTool, unpack } from './tool-results.ts';
@@ -27,11 +27,15 @@ interface Call {
 const FIRST_LINE_CHARS = 200;
 const EDITING_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
 
+const projectRoot = ({ payload, env }: Call): string => env.CLAUDE_PROJECT_DIR || projectAt(payload.cwd).root;
+
 /** Command hooks run side by side and the last to finish wins, so without the mod we give way to any other. */
-function hasRival({ payload, env }: Call): boolean {
+function hasRival(call: Call): boolean {
+  const { payload, env } = call;
   if (payload.spillway_mod) return false;
-  const root = env.CLAUDE_PROJECT_DIR || projectAt(payload.cwd).root;
-  return otherHooks(payload.hook_event_name, env, root).some((hook) => matchesTool(hook, payload.tool_name ?? ''));
+  return otherHooks(payload.hook_event_name, env, projectRoot(call)).some((hook) =>
+    matchesTool(hook, payload.tool_name ?? ''),
+  );
 }
 
 /** Approves a call that only reads our store. The client's deny and ask rules still outrank this answer. */
@@ -118,7 +122,8 @@ function afterToolEvent(
 
 export function afterSuccess(call: Call): Exchange<Runtime> | undefined {
   const { payload, origin } = call;
-  const unpacked = unpack(payload.tool_name ?? '', payload.tool_input ?? {}, payload.tool_response);
+  const shellLimit = (): number => shellOutputLimit(call.env, projectRoot(call));
+  const unpacked = unpack(payload.tool_name ?? '', payload.tool_input ?? {}, payload.tool_response, shellLimit);
   if (!unpacked || hasRival(call)) return undefined;
   const { result, repack } = unpacked;
   // A subagent that has only shown that it can fetch pages or call a server may have no way to get the rest.

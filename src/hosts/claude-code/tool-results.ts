@@ -18,7 +18,7 @@ export const isShellTool = (toolName: string | null | undefined): boolean =>
 
 const textAt = (input: Input, key: string): string => (typeof input[key] === 'string' ? input[key] : '');
 
-function unpackShell(input: Input, response: unknown): Unpacked | undefined {
+function unpackShell(input: Input, response: unknown, shellLimit: () => number): Unpacked | undefined {
   const { data } = z.safeParse(
     z.looseObject({
       stdout: z.string(),
@@ -35,7 +35,8 @@ function unpackShell(input: Input, response: unknown): Unpacked | undefined {
   const cutByHost = file && size > file.bytes ? `the host saved only ${file.bytes} of ${size} bytes` : undefined;
   // The client reports some non-zero statuses, such as grep's 1, as success, and does not say which it was.
   const exitCode = data.returnCodeInterpretation || data.interrupted ? undefined : 0;
-  const hostText = file ? spilledByHost(text, path) : hostViewOf(text, HOST_SPILL_CHARS.shell);
+  const limit = file || text.length <= HOST_SPILL_CHARS.shell ? HOST_SPILL_CHARS.shell : shellLimit();
+  const hostText = file ? spilledByHost(text, path) : hostViewOf(text, limit);
   return {
     result: {
       tool: 'shell',
@@ -105,9 +106,17 @@ function unpackMcp(input: Input, response: unknown): Unpacked | undefined {
   };
 }
 
-/** Gives undefined for a tool, or a form of response such as an image, that we leave alone. */
-export function unpack(toolName: string, input: Input, response: unknown): Unpacked | undefined {
-  if (isShellTool(toolName)) return unpackShell(input, response);
+/**
+ * Gives undefined for a tool, or a form of response such as an image, that we leave alone.
+ * `shellLimit` is how much of a command's output the client sends, and is asked only for a long one.
+ */
+export function unpack(
+  toolName: string,
+  input: Input,
+  response: unknown,
+  shellLimit: () => number,
+): Unpacked | undefined {
+  if (isShellTool(toolName)) return unpackShell(input, response, shellLimit);
   if (toolName === 'Read') return unpackRead(input, response);
   if (toolName === 'Grep' || toolName === 'Glob') return unpackSearch(input, response);
   if (toolName === 'WebFetch') return unpackFetch(input, response);

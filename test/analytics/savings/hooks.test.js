@@ -18,6 +18,17 @@ test('output that the host would never have sent is no saving', async () => {
   expect(baseline_tokens).toBeLessThan(1000);
 });
 
+test('the baseline follows a raised bashOutputMaxChars', async () => {
+  const baseline = async (settings) => {
+    const box = sandbox();
+    box.write(join(box.env.CLAUDE_CONFIG_DIR, 'settings.json'), JSON.stringify(settings));
+    await box.hook('claude-code', claudeCode(box).bash('npm test', noisyLog(5000).slice(-60_000)));
+    return summariseSavings(box.runtime()).baseline_tokens;
+  };
+  expect(await baseline({})).toBeLessThan(1000);
+  expect(await baseline({ bashOutputMaxChars: 100_000 })).toBeGreaterThan(10_000);
+});
+
 test('storing is no saving, and fetching everything back is a loss', async () => {
   const box = sandbox();
   const host = claudeCode(box);

@@ -21,7 +21,8 @@ function toResponse({ kind }: ToolCall, text: string): unknown {
 function toToolResult(call: ToolCall, text: string, isError: boolean): ToolResult | undefined {
   if (isError && call.kind !== 'shell') return undefined;
   const [heading = '', status] = (isError && /^Exit code (\d+)\n/.exec(text)) || [];
-  const result = unpack(call.name, call.input, toResponse(call, text.slice(heading.length)))?.result;
+  // What the transcript holds was sent, whatever the limit is now.
+  const result = unpack(call.name, call.input, toResponse(call, text.slice(heading.length)), () => text.length)?.result;
   return result && { ...result, toolName: call.name, ...(isError && { exitCode: Number(status ?? 1) }) };
 }
 
