@@ -1,6 +1,7 @@
 import { PassThrough } from 'node:stream';
 import { Cli, type Command } from 'clipanion';
 import { version } from '../../package.json';
+import { isSave } from '../core/handed-save.ts';
 import { hasCode, messageOf, UserError } from '../core/user-error.ts';
 import { type CliContext, SpillwayCommand } from './command.ts';
 import { familyOverview, overview } from './overview.ts';
@@ -66,6 +67,7 @@ async function run(args: string[], context: CliContext, makeCli: MakeCli): Promi
   const cli = await makeCli(args[0] === 'completion' ? undefined : args[0]);
   const command = await parse(cli, args, context, makeCli);
   if (command.help || !(command instanceof SpillwayCommand)) return printHelp(cli, command, context);
+  if (isSave(args) && (await (await import('./hand-over.ts')).handOverSave(args, context))) return 0;
   // clipanion's own `run` would print an error to stdout, with its stack.
   Object.assign(command, { context, cli });
   return command.validateAndExecute();

@@ -5,6 +5,7 @@ import type { Runtime } from '../../config/runtime.ts';
 import type { HostCapabilities } from '../../core/capabilities.ts';
 import type { Decision } from '../../core/decisions.ts';
 import type { AfterToolEvent, Origin, ToolResult } from '../../core/events.ts';
+import { HANDED_SAVE_START } from '../../core/handed-save.ts';
 import type { Exchange } from '../../core/host.ts';
 import { takeLastPreview } from '../../store/last-preview.ts';
 import { artifactsFolder } from '../../store/layout.ts';
@@ -15,7 +16,7 @@ import type { HookAnswer } from './mod/protocol.ts';
 import { matchesTool, otherHooks, shellOutputLimit } from './other-hooks.ts';
 import type { Payload } from './payloads.ts';
 import { contextReply } from './replies.ts';
-import { isShellTool, unpack } from './tool-results.ts';
+import { isShellTool, type Unpacked, unpack } from './tool-results.ts';
 
 interface Call {
   payload: Payload;
@@ -120,10 +121,32 @@ function afterToolEvent(
   };
 }
 
+function handsOverSave({ subject, text }: Unpacked['result']): boolean {
+  return /\b(?:memory|checkpoint)\s+save\b/.test(subject) && text.includes(HANDED_SAVE_START);
+}
+
+function afterHandedSave({ payload, origin, env }: Call, { result, repack }: Unpacked): Exchange<Runtime> {
+  return {
+    event: { kind: 'idle', origin },
+    async reply(_decision, { settings }) {
+      if (!settings.enabled) return undefined;
+      const { finishSaves } = await import('./sandboxed-saves.ts');
+      const saveEnv = { ...env, SPILLWAY_MOD: payload.spillway_mod ? '1' : '' };
+      const text = finishSaves(result, origin, saveEnv, settings.hookDeadlineMs);
+      if (text === undefined) return undefined;
+      const output = repack(text);
+      return payload.spillway_mod
+        ? ({ output } satisfies HookAnswer)
+        : hookReply(payload, { updatedToolOutput: output });
+    },
+  };
+}
+
 export function afterSuccess(call: Call): Exchange<Runtime> | undefined {
   const { payload, origin } = call;
   const shellLimit = (): number => shellOutputLimit(call.env, projectRoot(call));
   const unpacked = unpack(payload.tool_name ?? '', payload.tool_input ?? {}, payload.tool_response, shellLimit);
+  if (unpacked?.result.tool === 'shell' && handsOverSave(unpacked.result)) return afterHandedSave(call, unpacked);
   if (!unpacked || hasRival(call)) return undefined;
   const { result, repack } = unpacked;
   // A subagent that has only shown that it can fetch pages or call a server may have no way to get the rest.

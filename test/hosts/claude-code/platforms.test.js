@@ -63,3 +63,30 @@ test('doctor agrees with the client on a plugin that `claude plugin disable` tur
   expect(toolResults[0].seen).not.toContain('[spillway');
   await expect(cli(['doctor', 'claude-code'])).rejects.toThrow('claude plugin enable spillway@skills-dir');
 });
+
+test.each([CLIENTS.current, CLIENTS.noMods])(
+  'a memory and a checkpoint are saved from the sandbox of %s',
+  async (client) => {
+    const emptyCheckpoint = String.raw`spillway checkpoint template | grep '^## ' | sed 's/$/\nNone./'`;
+    const commands = [
+      'spillway memory save deploy "Deploy only from main"',
+      `${emptyCheckpoint} | spillway checkpoint save --session "$CLAUDE_CODE_SESSION_ID"`,
+      'touch ~/.spillway/from-the-sandbox',
+    ];
+    const { toolResults, cli } = await drive(
+      {
+        settings: { sandbox: { enabled: true, enableWeakerNestedSandbox: true } },
+        onPermissionPrompt: 'allow',
+        steps: commands.map((command) => ({ tool: 'Bash', input: { command } })),
+      },
+      client,
+    );
+    const [memory, checkpoint, direct] = toolResults;
+    expect([memory.seen, checkpoint.seen]).toEqual([
+      expect.stringMatching(/^Saved memory/),
+      expect.stringMatching(/^Saved /),
+    ]);
+    expect(direct.isError).toBe(true);
+    expect((await cli(['memory', 'get', 'deploy'])).stdout).toContain('Deploy only from main');
+  },
+);
