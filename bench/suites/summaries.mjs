@@ -37,13 +37,15 @@ export async function run() {
   const folder = process.env.SPILLWAY_BENCH_TRANSCRIPTS;
   if (!folder) return console.log('Skipped: set SPILLWAY_BENCH_TRANSCRIPTS to a folder of Claude Code transcripts.');
   const {
-    readConversation,
+    reader,
+    liveConversation,
     draftSession,
     finishSummary,
     tokensIn,
     DEFAULT_SETTINGS: settings,
   } = await loadSource(
-    'hosts/claude-code/conversation.ts',
+    'hosts/claude-code/transcript.ts',
+    'sessions/conversation.ts',
     'compression/summaries/summarise.ts',
     'compression/summaries/session.ts',
     'config/schema.ts',
@@ -65,7 +67,9 @@ export async function run() {
     .filter((name) => name.endsWith('.jsonl'))
     .map((name) => join(folder, name))
     .sort((a, b) => statSync(a).size - statSync(b).size);
-  const sessions = paths.map((path) => readConversation(path)).filter((one) => tokensIn(one) > SMALL_SESSION_TOKENS);
+  const sessions = paths
+    .map((path) => liveConversation(reader.read(path)))
+    .filter((one) => tokensIn(one) > SMALL_SESSION_TOKENS);
   const encoding = getEncoding('o200k_base');
   const figures = (cases) => {
     const sizes = cases.map(({ text }) => encoding.encode(text, [], []).length);

@@ -16,6 +16,8 @@ export interface HostCapabilities {
   maxResultChars?: number;
   /** The most text the host passes on from one hook, in characters. */
   maxContextChars: number;
+  /** Whether the host can take a swept history. */
+  sweep?: boolean;
   /** A tool of ours that gets hidden text back with no shell and no prompt. */
   fetchTool?: string;
   /** How the agent starts our CLI from its shell with no prompt. Absent where it must read the artifact's file. */

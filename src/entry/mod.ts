@@ -1,10 +1,12 @@
 import { onCompact } from '../hosts/claude-code/mod/compaction.ts';
+import { DEFERRABLE, onDescribe, onWatchedCall, WATCHED } from '../hosts/claude-code/mod/deferral.ts';
 import type { On } from '../hosts/claude-code/mod/engine.ts';
 import { onCheck } from '../hosts/claude-code/mod/permissions.ts';
+import { onToolsDone } from '../hosts/claude-code/mod/requests.ts';
 import { onAppend, onResult } from '../hosts/claude-code/mod/results.ts';
 import { onBeforeCall } from '../hosts/claude-code/mod/rewrites.ts';
 import { onLoad, onPrompt, onSessionStart, onStop } from '../hosts/claude-code/mod/session-events.ts';
-import { onRead, onSweepCommand } from '../hosts/claude-code/mod/sweep.ts';
+import { onCompactFailure, onCompactSweep, onFileCall, onSweepCommand } from '../hosts/claude-code/mod/sweep.ts';
 import { onSaveCommand, onTurnEnd } from '../hosts/claude-code/mod/turns.ts';
 import { onFetch } from '../hosts/claude-code/mod/way-back.ts';
 
@@ -19,10 +21,16 @@ export function register(on: On): void {
   on('classic.PostToolUseFailure', onResult);
   on('session.append', { door: 'tool-result' }, onAppend);
   on('classic.Stop', onStop);
+  on('classic.PostToolBatch', onToolsDone);
+  on('session.compact', { trigger: ['manual', 'auto', 'plugin', 'precompute'] }, onCompactSweep).catch(
+    onCompactFailure,
+  );
   on('session.compact', onCompact);
   on('turn.complete', onTurnEnd);
   on('command.run', { command: 'spillway:save' }, onSaveCommand);
   on('command.run', { command: 'spillway:sweep' }, onSweepCommand);
   on('tool.call', { tool: 'mcp__spillway__fetch' }, onFetch);
-  on('tool.call', { tool: 'Read' }, onRead);
+  on('tool.call', { tool: ['Read', 'Write'] }, onFileCall);
+  on('tool.call', { tool: WATCHED }, onWatchedCall);
+  on('tool.describe', { tool: DEFERRABLE }, onDescribe);
 }

@@ -1,4 +1,5 @@
 import type { ToolKind } from '../core/events.ts';
+import type { Image } from '../core/image.ts';
 import type { RequestUsage } from '../core/usage.ts';
 
 /** One row of a session, in no host's format: a prompt, a whole reply, some results, or the mark of a compaction. */
@@ -77,11 +78,6 @@ export interface TypedText {
   text: string;
   /** The question that was answered, or the command's name with its slash. */
   about?: string;
-}
-
-export interface Image {
-  mediaType: string;
-  base64: string;
 }
 
 export interface Thinking {

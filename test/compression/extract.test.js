@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { plainMessage } from '../../src/compression/summaries/recorded-sessions.ts';
 import { sentencesOf } from '../../src/compression/summaries/sentences.ts';
 import { draftSession, finishSummary } from '../../src/compression/summaries/summarise.ts';
-import { readConversation } from '../../src/hosts/claude-code/conversation.ts';
+import { reader } from '../../src/hosts/claude-code/transcript.ts';
+import { liveConversation } from '../../src/sessions/conversation.ts';
 import { sandbox } from '../support/sandbox.js';
 import { browsing, reply, tool, user, workSession, writeTranscript } from './transcript.js';
 
@@ -11,7 +12,8 @@ function summaryOf(messages, options) {
   return finishSummary(runtime, draftSession(runtime, { id: 'one', messages }, options));
 }
 
-const fromRows = (rows, options) => summaryOf(readConversation(writeTranscript(sandbox(), 'one', rows)), options);
+const fromRows = (rows, options) =>
+  summaryOf(liveConversation(reader.read(writeTranscript(sandbox(), 'one', rows))), options);
 const after = (...rows) => fromRows([user('Mend the build'), browsing(20), ...rows], { keep: 0 }).text;
 
 /** Talk with no tools and no two sentences alike. */

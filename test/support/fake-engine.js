@@ -81,7 +81,7 @@ export async function fakeClient(box, options = {}) {
       cwd: async () => box.project,
       model: async () => 'claude-opus-5-6',
       version: async () => ({ version: '2.1.358' }),
-      usage: async () => ({ context: { tokens: 200_000, window: 1_000_000 } }),
+      usage: async () => ({ context: { tokens: 200_000, window: 1_000_000, breakdown: options.breakdown } }),
       info: async () => ({ state: { status: client.status } }),
     },
     agent: { list: async () => client.agents },

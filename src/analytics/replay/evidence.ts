@@ -56,7 +56,7 @@ export function newEvidence(): Evidence {
       );
       hold(cluesIn(text));
       for (const { call, clues } of used) {
-        hold(cluesIn(textOfInput(sweptInput(call, ''))));
+        hold(cluesIn(textOfInput(sweptInput(call, () => ''))));
         hold(clues, { part: 'input', callId: call.id });
       }
       return needs;

@@ -128,7 +128,7 @@ function trySweep(run: Run, step: Step, hostIsCompacting: boolean): boolean {
     if (!message) continue;
     context.messages[messageIndex] = {
       ...message,
-      calls: message.calls.map((other) => (other === call ? { ...call, input: sweptInput(call, '') } : other)),
+      calls: message.calls.map((other) => (other === call ? { ...call, input: sweptInput(call, () => '') } : other)),
       results: message.results.map((other) => (other === result ? { ...result, text: '', images: [] } : other)),
     };
   }

@@ -62,7 +62,7 @@ export function beforeSummary(
     const stored =
       messages.length > 0 ? despiteFaults(runtime.home, 'conversation', () => storeConversation(situation)) : undefined;
     const restore = masked(restorationOf(situation, checkpoint, stored, room, can.cliCommand));
-    const afresh = { waiting: undefined, offered: undefined, sweptTokens: undefined };
+    const afresh = { waiting: undefined, offered: undefined };
     updateState(runtime.home, origin.session, { checkpoint: checkpoint.path, restore, ...afresh });
     if (!transcript) logDialogue(runtime, origin, 'summary', '');
   }

@@ -17,10 +17,6 @@ const stateSchema = z.object({
   isSweeping: z.optional(z.boolean()),
   /** What has been offered since the latest summary. */
   offered: z.optional(z.array(z.string())),
-  /** How many requests the session had made when `auto` last acted, whether or not that succeeded. */
-  actedAfter: z.optional(z.number()),
-  /** What sweeps have freed since the latest summary. */
-  sweptTokens: z.optional(z.number()),
 });
 
 export type SessionState = z.infer<typeof stateSchema>;

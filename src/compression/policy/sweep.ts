@@ -61,9 +61,9 @@ function keptStart(call: ToolCall, text: string): string {
   return text === call.command ? `${clipped(text.split('\n', 1)[0] ?? '', COMMAND_START_CHARS)}\n` : '';
 }
 
-/** A call's input with `stub` in place of each long string. Keep the stub under 140 characters, or it is swept again. */
-export function sweptInput(call: ToolCall, stub: string): ToolCall['input'] {
-  return replaceLongStrings(call, (text) => keptStart(call, text) + stub);
+/** A call's input with a stub in place of each long string. Keep the stub under 140 characters, or it is swept again. */
+export function sweptInput(call: ToolCall, stub: (text: string) => string): ToolCall['input'] {
+  return replaceLongStrings(call, (text) => keptStart(call, text) + stub(text));
 }
 
 function mustStay(call: ToolCall): boolean {

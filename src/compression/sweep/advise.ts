@@ -1,67 +1,71 @@
-import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import { dollars, shortFigure } from '../../core/figures.ts';
-import { readableTranscript, readContextRows, readingStart } from '../../hosts/claude-code/context-rows.ts';
-import { readConversation } from '../../hosts/claude-code/conversation.ts';
-import { contextSize } from '../../hosts/claude-code/transcript/context-size.ts';
+import { presentContext } from '../../sessions/conversation.ts';
+import type { SessionRuntime } from '../../sessions/reader.ts';
+import { toThread } from '../../sessions/thread.ts';
+import { readSession, transcriptBytes } from '../checkpoint/dialogue.ts';
 import { readState, updateState } from '../checkpoint/session-state.ts';
+import { type CacheClock, followThread } from '../live-thread.ts';
 import type { LongSessionDecision } from '../policy/decide.ts';
-import { planSweep } from './plan.ts';
+import { weighThread } from './due.ts';
 import { type HostLimits, hasBand, isSavePoint, saveBand } from './save-point.ts';
-import { cacheOf, pricedRequests, weighSession } from './weigh.ts';
 
 /** A smaller context is not worth the time that it takes to read its transcript. */
-const MIN_WEIGHED_TOKENS = 50_000;
+export const MIN_WEIGHED_TOKENS = 30_000;
+
+export interface AdviceQuestion extends HostLimits, Partial<CacheClock> {
+  /** `command`: only a slash command can change the history. `never`: the host has no way to sweep. */
+  sweeps: 'by-itself' | 'command' | 'never';
+}
 
 export interface Advice {
-  /** What `auto` does now. */
+  /** What `auto` does now, where it cannot wait for the next request. */
   action?: 'sweep' | 'compact';
   /** For the user. It costs no tokens. */
   notice?: string;
-  /** When the prompt cache lapses, which makes any change cheaper and so is worth another look. */
-  coldInMs?: number;
 }
 
-function forecast(
-  tokens: number,
-  { contextTokensAfter, expectedSaving, horizonRequests }: LongSessionDecision,
-): string {
+function forecast(tokens: number, decision: LongSessionDecision): string {
+  const { contextTokensAfter, expectedSaving, horizonRequests } = decision;
   const sizes = `from ${shortFigure(tokens)} to about ${shortFigure(contextTokensAfter)} tokens`;
   return `${sizes}, saving an estimated ${dollars(expectedSaving)} over the next ${horizonRequests} requests`;
 }
 
-/** Says what, if anything, to do about the context between two turns. `canAct` is false where only the user can. */
-export function adviseBetweenTurns(runtime: Runtime, origin: Origin, host: HostLimits & { canAct: boolean }): Advice {
-  const { home, settings } = runtime;
-  const transcript = readableTranscript(origin);
-  const tokens = transcript && settings['longSessions.mode'] !== 'off' ? contextSize(transcript) : 0;
+/** Says what, if anything, the user might do about the context between two turns. A context gets one offer. */
+export function adviseBetweenTurns(runtime: SessionRuntime, origin: Origin, host: AdviceQuestion): Advice {
+  const { home, settings, reader } = runtime;
+  const mode = settings['longSessions.mode'];
+  const isReadable = mode !== 'off' && transcriptBytes(runtime, origin) > 0;
+  const tokens = (isReadable && reader?.contextSize?.(origin.transcript ?? '')) || 0;
   const band = saveBand(settings, host);
-  if (!transcript || tokens === 0 || tokens < Math.min(MIN_WEIGHED_TOKENS, band[0])) return {};
   const { offered = [], waiting } = readState(home, origin.session);
-  const isAuto = host.canAct && settings['longSessions.mode'] === 'auto';
-  if (waiting === 'save' || (!isAuto && offered.includes('save'))) return {};
+  const actsNow = mode === 'auto' && host.sweeps === 'command';
+  const actsLater = mode !== 'suggest' && host.sweeps === 'by-itself';
+  const from = actsLater ? band[0] : Math.min(MIN_WEIGHED_TOKENS, band[0]);
+  if (tokens === 0 || tokens < from || waiting === 'save' || (offered.length > 0 && !actsNow)) return {};
+  const transcript = readSession(runtime, origin);
+  if (!transcript) return {};
 
-  const rows = readContextRows(transcript, readingStart(transcript));
-  const messages = readConversation(transcript, rows.from);
-  const requests = pricedRequests(runtime, transcript);
-  const plan = host.canAct ? planSweep(messages, rows, settings) : { items: [], freedTokens: 0 };
-  const decision = weighSession(runtime, origin.session, requests, plan);
-  const offer = (kind: string, notice: string): Advice => {
-    if (offered.includes(kind)) return {};
-    updateState(home, origin.session, { offered: [...offered, kind] });
-    return { notice };
+  const { messages, model } = presentContext(transcript);
+  const thread = followThread(runtime, origin, toThread(transcript).exchanges, host);
+  const moment = { now: host.now ?? runtime.now() };
+  const sweepable = host.sweeps === 'never' ? [] : messages;
+  const decision = actsLater
+    ? undefined
+    : weighThread(runtime, { ...origin, model }, { thread, messages: sweepable }, moment);
+  const offer = (notice: string): Advice => {
+    updateState(home, origin.session, { offered: ['offer'] });
+    return offered.length > 0 ? {} : { notice };
   };
-  if (isAuto && decision && decision.action !== 'carry-on') {
-    updateState(home, origin.session, { actedAfter: requests.length });
+  if (actsNow && decision && decision.action !== 'carry-on') {
     const doing = decision.action === 'sweep' ? 'Sweeping' : 'Compacting';
     return { action: decision.action, notice: `${doing} ${forecast(tokens, decision)}.` };
   }
   if (decision?.action === 'compact' && settings.suggestFrom >= 0 && !hasBand(settings))
-    return offer('save', `/spillway:save would take this context ${forecast(tokens, decision)}.`);
-  if (!offered.includes('save') && isSavePoint(tokens, band, messages))
-    return offer('save', `The context holds ${shortFigure(tokens)} tokens. This is a good point for /spillway:save.`);
-  if (decision?.action === 'sweep')
-    return offer('sweep', `/spillway:sweep would take this context ${forecast(tokens, decision)}.`);
-  const { ageMs, lifetimeMs } = cacheOf(requests, runtime.now());
-  return ageMs < lifetimeMs ? { coldInMs: lifetimeMs - ageMs } : {};
+    return offer(`/spillway:save would take this context ${forecast(tokens, decision)}.`);
+  if (isSavePoint(tokens, band, messages))
+    return offer(`The context holds ${shortFigure(tokens)} tokens. This is a good point for /spillway:save.`);
+  return decision?.action === 'sweep'
+    ? offer(`/spillway:sweep would take this context ${forecast(tokens, decision)}.`)
+    : {};
 }

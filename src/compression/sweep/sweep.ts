@@ -1,53 +1,93 @@
 import { type ArtifactInfo, sessionArtifacts } from '../../artifacts/index-log.ts';
+import { type WaysBack, wayBack } from '../../artifacts/way-back.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
-import { estimateTokens } from '../../core/token-estimate.ts';
-import type { Replacements } from '../../hosts/claude-code/swept-rows.ts';
-import { type LedgerEntry, recordInLedger } from '../../store/ledger.ts';
-import { readState, updateState } from '../checkpoint/session-state.ts';
-import { type SweepItem, type SweepPlan, sweptInput } from '../policy/sweep.ts';
-import { keepItem, SWEEP_RULE } from './keep-item.ts';
-import { bodyStub, resultStub } from './stub.ts';
+import { countedForModel } from '../../core/figures.ts';
+import { recordSweep, type SweptPart } from '../../cost/record-levers.ts';
+import type { Message, ToolCall } from '../../sessions/message.ts';
+import { type LiveThread, saveThread } from '../live-thread.ts';
+import { noteSweep, type SweepItem, type SweepPlan, sweptInput } from '../policy/sweep.ts';
+import { callSubject, storeImages, storeInput, storeResult, storeThinking } from './store-item.ts';
+import { inputStub, resultStub } from './stub.ts';
 
-function stubFor({ call, result }: SweepItem, { id, lineCount, exitCode, summary, masked }: ArtifactInfo): string {
-  const outcome = exitCode ? `exit ${exitCode}` : result.isError ? 'failed' : 'ok';
-  const file = call.name === 'Read' && !result.isError ? call.path : undefined;
-  return resultStub({ id, lineCount, outcome, keyLine: summary[0], masked, file });
+/** What stands in place of each swept part, by call id. */
+export interface Stubs {
+  results: Map<string, string>;
+  inputs: Map<string, ToolCall['input']>;
+}
+
+export interface Sweep {
+  origin: Origin;
+  thread: LiveThread;
+  /** The present context, and the policy's choice from it. */
+  messages: readonly Message[];
+  plan: SweepPlan;
+  can: WaysBack;
+  /** The size at which the host would have summarised by itself. */
+  compactsAt?: number;
+}
+
+interface Stored {
+  artifacts: ArtifactInfo[];
+  stub: string;
+}
+
+function sweepResult(
+  runtime: Runtime,
+  { origin, can }: Sweep,
+  item: SweepItem,
+  known: Map<string, ArtifactInfo>,
+  note?: string,
+): Stored {
+  const { call, result } = item;
+  const text = result.text === '' ? undefined : storeResult(runtime, origin, item, known);
+  const artifacts = [...(text ? [text] : []), ...storeImages(runtime, origin, item)];
+  const about = { subject: callSubject(runtime, call), path: call.path };
+  const lines = artifacts.map((artifact) => {
+    const { id, exitCode, lineCount, masked, summary } = artifact;
+    // Our tool's description says how to get a stub's text back.
+    const way = !can.fetchTool && wayBack(id, can, runtime.home);
+    if (artifact !== text) return resultStub({ id, ...about, notes: ['image', way, note] });
+    const status = exitCode ? `exit ${exitCode}` : result.isError ? 'failed' : 'ok';
+    const notes = [status, countedForModel(lineCount, 'line'), masked ? `${masked} masked` : undefined, way, note];
+    return resultStub({ id, ...about, notes, reason: result.isError ? summary[0] : undefined });
+  });
+  return { artifacts, stub: lines.join('\n') };
+}
+
+function sweepInput(runtime: Runtime, origin: Origin, call: ToolCall): Stored & { input: ToolCall['input'] } {
+  const artifacts: ArtifactInfo[] = [];
+  const input = sweptInput(call, (text) => {
+    const artifact = storeInput(runtime, origin, call, text);
+    artifacts.push(artifact);
+    return inputStub(artifact.id);
+  });
+  return { artifacts, input, stub: artifacts.map(({ id }) => inputStub(id)).join('') };
 }
 
 /**
- * Stores every item of a plan, and has `rebuild` put the stubs in. If either throws, nothing is recorded as saved, and
- * the caller must leave the conversation as it is.
+ * Stores everything that a plan takes, and has `rebuild` put the stubs in and take the thinking out. If either throws,
+ * nothing is recorded as saved, and the caller must leave the conversation as it is.
  */
-export function sweep<Rebuilt>(
-  runtime: Runtime,
-  origin: Origin,
-  plan: SweepPlan,
-  rebuild: (replacements: Replacements) => Rebuilt,
-): Rebuilt {
-  const { home } = runtime;
-  const stored = new Map(sessionArtifacts(home, origin.session).map((info) => [info.id, info]));
-  const replacements: Replacements = { results: new Map(), inputs: new Map() };
-  const entries = plan.items.map((item): LedgerEntry => {
-    const { call, part, text } = item;
-    const info = keepItem(runtime, origin, item, stored);
-    const about = { op: 'sweep', callId: call.id, tool: call.name, rule: SWEEP_RULE, artifact: info.id } as const;
-    if (part === 'result') {
-      const stub = stubFor(item, info);
-      replacements.results.set(call.id, stub);
-      return { ...about, baseline: estimateTokens(text), returned: estimateTokens(stub) };
-    }
-    const input = sweptInput(call, bodyStub(info.id));
-    replacements.inputs.set(call.id, input);
-    return {
-      ...about,
-      baseline: estimateTokens(JSON.stringify(call.input)),
-      returned: estimateTokens(JSON.stringify(input)),
-    };
+export function carryOutSweep<Rebuilt>(runtime: Runtime, sweep: Sweep, rebuild: (stubs: Stubs) => Rebuilt): Rebuilt {
+  const { origin, thread, messages, plan, compactsAt } = sweep;
+  const known = new Map(sessionArtifacts(runtime.home, origin.session).map((info) => [info.id, info]));
+  const thinking = storeThinking(runtime, origin, messages);
+  const stubs: Stubs = { results: new Map(), inputs: new Map() };
+  const swept = new Set(thread.swept);
+  const parts = plan.items.map((item): SweptPart => {
+    const { call, tokens } = item;
+    const note = thinking && stubs.results.size === 0 ? `earlier thinking is in ${thinking.id}` : undefined;
+    const input = item.part === 'input' ? sweepInput(runtime, origin, call) : undefined;
+    const { artifacts, stub } = input ?? sweepResult(runtime, sweep, item, known, note);
+    if (input) stubs.inputs.set(call.id, input.input);
+    else stubs.results.set(call.id, stub);
+    for (const { id } of artifacts) swept.add(id);
+    if (call.kind === 'read' && call.path) swept.add(call.path);
+    return { callId: call.id, tool: call.name, artifact: artifacts[0]?.id ?? '', tokens, stub };
   });
-  const rebuilt = rebuild(replacements);
-  const sweptTokens = (readState(home, origin.session).sweptTokens ?? 0) + plan.freedTokens;
-  updateState(home, origin.session, { isSweeping: true, sweptTokens });
-  for (const entry of entries) recordInLedger(runtime, origin, entry);
+  const rebuilt = rebuild(stubs);
+  saveThread(runtime, origin, { ...thread, state: noteSweep(thread.state, plan), swept: [...swept] });
+  recordSweep(runtime, origin, { parts, thinkingTokens: thread.state.thinkingTokens, compactsAt });
   return rebuilt;
 }

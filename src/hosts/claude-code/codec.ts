@@ -13,7 +13,7 @@ import { asPlainContext, contextReply } from './replies.ts';
 import { afterFailure, afterSuccess, beforeCall } from './tool-exchanges.ts';
 
 function sessionEvent(payload: Payload, origin: Origin): PromptEvent | LifecycleEvent | undefined {
-  const base = { origin, can: capabilities(payload.spillway_way) };
+  const base = { origin, can: { ...capabilities(payload.spillway_way), sweep: payload.spillway_mod } };
   switch (payload.hook_event_name) {
     case 'UserPromptSubmit': {
       const text = payload.prompt ?? '';

@@ -4,10 +4,10 @@ import { checkpointNotice } from '../../compression/checkpoint/notice.ts';
 import { readState } from '../../compression/checkpoint/session-state.ts';
 import { readCheckpoint } from '../../compression/checkpoint/store.ts';
 import { adviseBetweenTurns } from '../../compression/sweep/advise.ts';
-import { chargeReread, sweepAtCompaction } from '../../compression/sweep/at-compaction.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import type { Exchange } from '../../core/host.ts';
+import { recordSummary } from '../../cost/record-levers.ts';
 import { isHeldOut } from '../../pipeline/gate.ts';
 import { fetchBack } from '../../pipeline/spill/fetch-back.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
@@ -17,6 +17,8 @@ import { artifactsFolder } from '../../store/layout.ts';
 import { noteSeen } from '../kit/last-seen.ts';
 import { decode } from './codec.ts';
 import { FETCH_TOOL, type ModConfig, type Reply, type Request, type Requests } from './mod/protocol.ts';
+import { chooseDeferred, creditDeferred, nextPing, notePinged, noteUse, watchFirstLoad } from './tasks/prompt-cache.ts';
+import { chargeReread, filesSweptEarlier, sweep, weigh } from './tasks/sweep.ts';
 import { reader } from './transcript.ts';
 
 /** Longer than a tool hook's, as a sweep may store hundreds of results, and within the mod's wait for an answer. */
@@ -39,10 +41,22 @@ const TASKS: { [Kind in TaskKind]: Task<Kind> } = {
   describe: (runtime, origin, { checkpoint }) => ({
     notice: checkpointNotice(runtime, origin, readCheckpoint(checkpoint), false),
   }),
-  sweep: sweepAtCompaction,
-  reread: chargeReread,
   saved: ({ home }, { session }) => ({ isWaiting: readState(home, session).waiting === 'save' }),
-  advise: (runtime, origin, limits) => adviseBetweenTurns(runtime, origin, { ...limits, canAct: true }),
+  summarised: (runtime, origin, ask) => {
+    recordSummary(runtime, origin, ask);
+    return {};
+  },
+  weigh,
+  sweep,
+  sweptFiles: filesSweptEarlier,
+  reread: chargeReread,
+  advise: adviseBetweenTurns,
+  ping: nextPing,
+  pinged: notePinged,
+  defer: chooseDeferred,
+  deferred: creditDeferred,
+  used: noteUse,
+  loaded: watchFirstLoad,
 };
 
 /** What was hidden stays within reach after Spillway has been turned off. */

@@ -1,13 +1,14 @@
+import type { Stubs } from '../../compression/sweep/sweep.ts';
+import type { PresentContext } from '../../sessions/conversation.ts';
 import type { Message } from '../../sessions/message.ts';
-import type { ContextRows } from './context-rows.ts';
+import { joinTexts } from '../../sessions/message.ts';
 import type { SessionRow, SweptRow } from './mod/protocol.ts';
 import { toToolCall } from './tool-calls.ts';
 
-/** By call id. */
-export interface Replacements {
-  results: Map<string, string>;
-  inputs: Map<string, Record<string, unknown>>;
-}
+/** From Opus 5.5 on, the client asks for a reply's prose between calls as thinking, and for its reasoning not at all. */
+const THINKS_ALOUD = /claude-(?:3|[a-z]+-(?:4|5(?!-[5-9]\b)))/;
+/** Longer text is a summary of reasoning, which a user can ask the client for. */
+const MAX_PROSE_CHARS = 1000;
 
 /** The rows of one message, by their places. */
 type Group = [place: number, row: SessionRow][];
@@ -55,7 +56,19 @@ export function conversationOf(rows: readonly SessionRow[]): Message[] {
     }));
 }
 
-function withStubs(row: SessionRow, { results, inputs }: Replacements): SessionRow {
+/** Adds what only the transcript shows of each result. One that it does not hold yet may have anything hanging on it. */
+export function withRecordedFacts(messages: readonly Message[], recorded: readonly Message[]): Message[] {
+  const known = new Map(recorded.flatMap(({ results }) => results).map((result) => [result.callId, result]));
+  return messages.map((message) => ({
+    ...message,
+    results: message.results.map((result) => {
+      const { isPinned, images } = known.get(result.callId) ?? { isPinned: true, images: undefined };
+      return { ...result, isPinned, images };
+    }),
+  }));
+}
+
+function withStubs(row: SessionRow, { results, inputs }: Stubs): SessionRow {
   return {
     ...row,
     toolUses: row.toolUses.map((use) => ({ ...use, input: inputs.get(use.tool_use_id) ?? use.input })),
@@ -78,43 +91,54 @@ function outline(rows: readonly SessionRow[]): string {
 
 function validate(before: readonly SessionRow[], swept: readonly SweptRow[]): void {
   const after = swept.flatMap((row) => (typeof row === 'number' ? (before[row] ?? []) : row));
-  const sizeOf = (rows: readonly SessionRow[]): number => JSON.stringify(conversationOf(rows)).length;
   if (outline(after) !== outline(before)) throw new Error('the swept conversation lost or moved a message');
-  if (sizeOf(after) >= sizeOf(before)) throw new Error('the swept conversation is no shorter');
+}
+
+/** The prose that arrived in thinking blocks, by the id of the first call that it led up to. */
+function proseInThinking({ messages, model }: PresentContext): Map<string | undefined, string> {
+  const prose = messages.flatMap(({ text, calls: [call], thinking, usage }) => {
+    const isProse = text === '' && !THINKS_ALOUD.test(usage?.model ?? model ?? '');
+    return call && isProse && thinking?.text && thinking.text.length <= MAX_PROSE_CHARS
+      ? [[call.id, thinking.text] as const]
+      : [];
+  });
+  return new Map(prose);
 }
 
 /** A reply without its thinking. Its calls must stay in one row: 2.1.310 loses the results of calls built apart. */
-function rebuiltReply(group: Group, replacements: Replacements, fixedReplies: ReadonlySet<string>): SweptRow[] {
+function rebuiltReply(group: Group, stubs: Stubs, fixedReplies: ReadonlySet<string>): SweptRow[] {
   const firstCall = group.findIndex(([, row]) => row.toolUses.length > 0);
   const alone = group.slice(0, firstCall < 0 ? undefined : firstCall);
   const isFixed = (row: SessionRow): boolean => fixedReplies.has(row.handle ?? '');
   const split = alone.findLastIndex(([, row]) => isFixed(row)) + 1;
   const head = group.slice(0, split).map(([place, row]) => (isFixed(row) ? place : joined([[place, row]])));
-  return [...head, withStubs(joined(group.slice(split)), replacements)].filter(
+  return [...head, withStubs(joined(group.slice(split)), stubs)].filter(
     (row) => typeof row === 'number' || row.text !== '' || row.toolUses.length > 0,
   );
 }
 
 /**
- * The conversation with its stubs in. From the first swept call on, replies and results are rebuilt: the API refuses
- * thinking that follows a change, and on a resume the client links a kept row back to the history before the sweep. A row
- * keeps its place where the client hangs something on it unseen, such as a skill's text or an image.
+ * The conversation with its stubs in and its thinking out. Every reply and result is rebuilt: the API refuses thinking
+ * that follows a change, and on a resume the client links a kept row back to the history before the sweep. A row keeps
+ * its place where the client hangs something on it unseen, such as a skill's text or an image.
  */
-export function sweptRows(
-  rows: readonly SessionRow[],
-  replacements: Replacements,
-  { fixedReplies, plainResults }: Pick<ContextRows, 'fixedReplies' | 'plainResults'>,
-): SweptRow[] {
-  const groups = groupsOf(rows);
-  const firstSwept = groups.findIndex((group) =>
-    joined(group).toolUses.some(({ tool_use_id: id }) => replacements.results.has(id) || replacements.inputs.has(id)),
+export function sweptRows(rows: readonly SessionRow[], stubs: Stubs, recorded: PresentContext): SweptRow[] {
+  const fixedReplies = new Set(recorded.messages.flatMap(({ pinnedParts = [] }) => pinnedParts));
+  const plain = recorded.messages.flatMap(({ results }) =>
+    results.filter(({ callId, isPinned, images }) => !isPinned && (!images || stubs.results.has(callId))),
   );
-  const swept = groups.flatMap((group, at): SweptRow[] => {
+  const plainResults = new Set(plain.map(({ callId }) => callId));
+  const swept = groupsOf(rows).flatMap((group): SweptRow[] => {
     const row = joined(group);
-    if (at >= firstSwept && row.role === 'assistant') return rebuiltReply(group, replacements, fixedReplies);
+    if (row.role === 'assistant') return rebuiltReply(group, stubs, fixedReplies);
     const isPlain = row.toolResults?.every(({ tool_use_id }) => plainResults.has(tool_use_id));
-    return at >= firstSwept && isPlain ? [withStubs(row, replacements)] : group.map(([place]) => place);
+    return isPlain ? [withStubs(row, stubs)] : group.map(([place]) => place);
   });
   validate(rows, swept);
-  return swept;
+  const prose = proseInThinking(recorded);
+  return swept.map((row) =>
+    typeof row === 'number'
+      ? row
+      : { ...row, text: joinTexts([prose.get(row.toolUses[0]?.tool_use_id) ?? '', row.text]) },
+  );
 }

@@ -1,6 +1,7 @@
+import type { Image } from '../../core/image.ts';
 import { promptTokens, type RequestUsage } from '../../core/usage.ts';
 import { asCount, asFields, asList, asName, asText, asTime, type Fields } from '../../sessions/fields.ts';
-import { emptyMessage, type Image, joinTexts, type Message } from '../../sessions/message.ts';
+import { emptyMessage, joinTexts, type Message } from '../../sessions/message.ts';
 import type { Transcript } from '../../sessions/reader.ts';
 import { classifyCall, type ToolKinds } from './tool-calls.ts';
 import { compactionMessages, promptMessage, resultsMessage, separateCounts, textBlocks } from './transcript-parts.ts';

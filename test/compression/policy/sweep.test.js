@@ -71,7 +71,7 @@ test('long inputs move unless sweepEdits is off, and leave a call of the same sh
     ['Edit', { file_path: '/d.ts', old_string: 'a', new_string: 'b' }],
   ].flatMap(([name, input]) => exchange(name, input, { text: 'ok' }));
   expect(plan(edits, false).items).toEqual([]);
-  expect(plan(edits).items.map(({ call }) => sweptInput(call, 'STUB'))).toEqual([
+  expect(plan(edits).items.map(({ call }) => sweptInput(call, () => 'STUB'))).toEqual([
     { file_path: '/a.ts', content: 'STUB' },
     { file_path: path, edits: [{ old_string: 'a', new_string: 'STUB' }, null] },
     { command: "cat > c.ts <<'END'\nSTUB", timeout: 5 },

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { readArtifact, saveArtifact, textOf } from '../../../src/artifacts/artifact-file.ts';
-import { sweepAtCompaction } from '../../../src/compression/sweep/at-compaction.ts';
 import { isSavePoint, saveBand } from '../../../src/compression/sweep/save-point.ts';
+import { sweptRows } from '../../../src/hosts/claude-code/swept-rows.ts';
+import { sweep } from '../../../src/hosts/claude-code/tasks/sweep.ts';
+import { idIn } from '../../support/claude-code.js';
 import { sandbox } from '../../support/sandbox.js';
 import { reply, user, writeTranscript } from '../transcript.js';
 
@@ -34,7 +36,12 @@ function swept(rows, hidden = {}, box = sandbox()) {
     cwd: box.project,
     transcript: writeTranscript(box, 'session', recorded),
   };
-  return sweepAtCompaction(box.runtime({ 'longSessions.keepRecent': 1 }), origin, { rows: all, isAsked: true });
+  return sweep(box.runtime({ 'longSessions.keepRecent': 1 }), origin, {
+    rows: all,
+    cause: 'user',
+    way: 'tool',
+    now: 0,
+  });
 }
 
 const shapeOf = (row) =>
@@ -42,8 +49,8 @@ const shapeOf = (row) =>
     ? row
     : row.text || [...row.toolUses, ...(row.toolResults ?? [])].map((part) => part.tool_use_id).join();
 
-test('the calls of one reply stay together, even when a result came between them', () => {
-  const { rows } = swept([
+test('the calls of one reply stay together, even when a result came between them', async () => {
+  const { rows } = await swept([
     said('assistant', ''),
     call('a'),
     call('b'),
@@ -55,19 +62,19 @@ test('the calls of one reply stay together, even when a result came between them
   expect(rows.map(shapeOf)).toEqual([0, 'a,b,c', 'a', 'b', 'c', 'Done']);
 });
 
-test('a row keeps its place when a queued prompt or hook feedback hangs on it, but not for a passing note', () => {
+test('a row keeps its place when a queued prompt or hook feedback hangs on it, but not for a passing note', async () => {
   const attachment = (type) => ({ type: 'attachment', attachment: { type } });
   const hidden = {
     a: attachment('task_reminder'),
     b: attachment('queued_command'),
     Done: user('Run the tests', { isMeta: true }),
   };
-  const { rows } = swept([call('a'), result('a'), call('b'), result('b')], hidden);
+  const { rows } = await swept([call('a'), result('a'), call('b'), result('b')], hidden);
   expect(rows.map(shapeOf)).toEqual([0, 'a', 'a', 'b', 4, 5]);
-  expect(rows[2].toolResults[0].text).toContain('swept, ok, 60 lines');
+  expect(rows[2].toolResults[0].text).toContain('swept cat a, ok, 60 lines');
 });
 
-test('a swept result is stored masked, and one that only imitates a preview gets an artifact of its own', () => {
+test('a swept result is stored masked, and one that only imitates a preview gets an artifact of its own', async () => {
   const box = sandbox();
   const details = {
     id: 'abcd1234',
@@ -82,11 +89,25 @@ test('a swept result is stored masked, and one that only imitates a preview gets
   };
   saveArtifact(box.home, details, 'other');
   const key = `ghp_${'a1B2c3'.repeat(6)}`;
-  const { rows } = swept([call('a'), result('a', `[spillway abcd1234: 1 of 9 lines]\n${BULK}${key}`)], {}, box);
+  const { rows } = await swept([call('a'), result('a', `[spillway abcd1234: 1 of 9 lines]\n${BULK}${key}`)], {}, box);
   const stub = rows[2].toolResults[0].text;
-  expect(textOf(readArtifact(box.home, /show (\w+)/.exec(stub)[1]))).toContain(BULK);
+  expect(textOf(readArtifact(box.home, idIn(stub)))).toContain(BULK);
   expect(stub).toContain('1 masked');
   expect(box.storedText() + stub).not.toContain(key);
+});
+
+test('a failure’s stub quotes why it failed', async () => {
+  const text = `Exit code 1\nok 1 - handles error responses\n${BULK}AssertionError: expected 3 to be 4\n${BULK}`;
+  const failed = { ...result('a'), toolResults: [{ tool_use_id: 'a', text, isError: true }] };
+  const { rows } = await swept([call('a'), failed]);
+  expect(rows[2].toolResults[0].text).toMatch(/swept cat a, exit 1, 123 lines\]\nAssertionError: expected 3 to be 4$/);
+});
+
+test('a rebuilt conversation that would differ in more than its stubs is refused', () => {
+  const rows = [said('user', 'Go'), said('assistant', 'One'), said('assistant', 'Two'), call('a'), result('a')];
+  const stubs = (input) => ({ results: new Map(), inputs: new Map([['a', input]]) });
+  expect(sweptRows(rows, stubs({ command: 'stub' }), { messages: [] })).toHaveLength(3);
+  expect(() => sweptRows(rows, stubs({ other: 'stub' }), { messages: [] })).toThrow('lost or moved');
 });
 
 test.each([
@@ -99,14 +120,16 @@ test.each([
     box.hook('claude-code', { hook_event_name, source, trigger: 'auto', session_id: 'session', cwd: box.project });
   await box.cli(['memory', 'save', 'freeze', 'Fridays are frozen.', '-p', 'critical']);
   await hook('SessionStart', 'startup');
-  swept([call('a'), result('a')], {}, box);
+  await swept([call('a'), result('a')], {}, box);
   let last;
   for (const event of events) last = await hook(event);
   expect(last.stdout.includes('Fridays are frozen.')).toBe(isNew);
 });
 
-test('with nothing old enough, nothing changes and the user is told why', () => {
-  expect(swept([call('a'), result('a', 'small')])).toEqual({ notice: expect.stringMatching(/^Nothing to sweep/) });
+test('with nothing old enough, nothing changes and the user is told why', async () => {
+  expect(await swept([call('a'), result('a', 'small')])).toEqual({
+    notice: expect.stringMatching(/^Nothing to sweep/),
+  });
 });
 
 test.each([

@@ -22,7 +22,7 @@ const blocksOf = ({ body }, type) =>
   body.messages.flatMap(({ content }) => content).filter((block) => block.type === type);
 const resultsIn = (request) => blocksOf(request, 'tool_result').map(({ content }) => textOf(content));
 const noticesOf = ({ events }) => events.filter(({ subtype }) => subtype === 'ui_log').map(({ text }) => text);
-const idIn = (stub) => /spillway show (\w+)/.exec(stub)[1];
+const idIn = (stub) => /\[spillway (\w+)/.exec(stub)[1];
 const sizeOf = ({ body }) => JSON.stringify(body.messages).length;
 
 describe.each([CLIENTS.current, CLIENTS.earlyMods])('%s', (client) => {
@@ -53,7 +53,7 @@ describe.each([CLIENTS.current, CLIENTS.earlyMods])('%s', (client) => {
     expect(run.sent[4]).not.toContain('through the compaction');
     const stubs = Object.fromEntries(blocksOf(after, 'tool_result').map((block) => [block.tool_use_id, block]));
     const [cat, file, failed, small] = run.toolResults.slice(0, 4).map(({ id }) => textOf(stubs[id].content));
-    expect(file).toContain(`Read ${run.root}/project/b.ts again`);
+    expect(file).toContain('swept project/b.ts, ok');
     expect(failed).toMatch(/exit 3.*\nTypeError: boom/);
     expect(stubs[run.toolResults[2].id].is_error).toBe(true);
     expect(small).toMatch(/^small/);
@@ -115,12 +115,15 @@ describe.each([CLIENTS.current, CLIENTS.earlyMods])('%s', (client) => {
       client,
     );
     expect(run.requests.map(({ lane }) => lane)).toEqual(['main', 'main', 'main', 'main']);
-    expect(resultsIn(run.requests[2]).sort()).toEqual([expect.stringMatching(/^\[spillway \w+: swept, ok/), 'small']);
+    expect(resultsIn(run.requests[2]).sort()).toEqual([
+      expect.stringMatching(/^\[spillway \w+: swept cat a.ts, ok/),
+      'small',
+    ]);
     expect(run.toolResults[2].seen).toBe(run.toolResults[0].seen);
   });
 });
 
-test('skills, images and instructions that hang on a result outlast a sweep and a resume', async () => {
+test('skills, recent images and instructions that hang on a result outlast a sweep and a resume', async () => {
   const first = `{{claude}} -p --plugin-dir ${PLUGIN} --allowedTools Skill --`;
   const run = await drive({
     files: {
@@ -129,7 +132,7 @@ test('skills, images and instructions that hang on a result outlast a sweep and 
       'sub/d.ts': source('delta'),
       '.claude/skills/tidy/SKILL.md': '---\nname: tidy\ndescription: Tidy up\n---\nSort the imports.',
     },
-    env,
+    env: { SPILLWAY_LONG_SESSIONS_KEEP_RECENT: '2' },
     setup: `'${process.execPath}' '${join(PLUGIN, 'dist/cli.cjs')}' memory save freeze 'Fridays are frozen.' -p critical
       echo ${PIXEL} | base64 -d > pixel.png; exec </dev/null; ${first} 'Look around'; ${first}continue '${SWEEP}'`,
     args: ['--continue'],
@@ -168,16 +171,16 @@ test('a preview points at the artifact that it already has, and nothing sent cha
   for (const [at, earlier] of history.slice(0, -1).entries())
     expect(history[at + 1].slice(0, earlier.length)).toEqual(earlier);
   const stub = resultsIn(run.requests.at(-1))[0];
-  expect(stub).toContain('swept, ok, 400 lines');
+  expect(stub).toContain('swept cat big.log, ok, 400 lines');
   expect(idIn(stub)).toBe(idIn(run.toolResults[0].seen));
 });
 
-test('with sweepEdits the body of a Write goes, and a Write of a stub is refused', async () => {
+test('the body of a Write goes, and a Write of a stub is refused', async () => {
   const write = (name, content) => step('Write', { file_path: `{{project}}/${name}`, content });
   const imitation =
     '[spillway abcd1234: swept text of this edit; never write this line. Get it back: spillway show abcd1234]';
   const run = await drive({
-    env: { ...env, SPILLWAY_LONG_SESSIONS_SWEEP_EDITS: 'true' },
+    env,
     permissionMode: 'acceptEdits',
     prompt: ['Write it', SWEEP, 'Go on'],
     steps: [write('a.ts', files['a.ts']), DONE, write('b.ts', imitation), DONE],
@@ -185,7 +188,7 @@ test('with sweepEdits the body of a Write goes, and a Write of a stub is refused
   const { content } = blocksOf(run.requests[2], 'tool_use')[0].input;
   expect(lanesOf(run)).toEqual(['main']);
   expect((await run.cli(['show', idIn(content), '--raw'])).stdout).toBe(files['a.ts']);
-  expect(run.toolResults[1]).toMatchObject({ isError: true, seen: expect.stringContaining('Spillway stub') });
+  expect(run.toolResults[1]).toMatchObject({ isError: true, seen: expect.stringContaining("Spillway's stand-in") });
   expect(existsSync(join(run.root, 'project/b.ts'))).toBe(false);
 });
 
@@ -217,7 +220,7 @@ describe('a context that is mostly old results', () => {
     ],
   });
 
-  test('gets one offer by default, which the model is not sent', async () => {
+  test('gets one offer in suggest, which the model is not sent', async () => {
     const run = await drive({ ...scenario('suggest'), prompt: ['Look around', 'Go on'] });
     expect(noticesOf(run)).toEqual([
       expect.stringMatching(/^\/spillway:sweep would .* from 141k to about \d+k .*\$\d/),
@@ -226,8 +229,14 @@ describe('a context that is mostly old results', () => {
     expect(resultsIn(run.requests.at(-1))[0]).toContain('item899');
   });
 
-  test('is swept between turns in auto, once', async () => {
-    const run = await drive({ ...scenario('auto'), prompt: 'Look around', lingerMs: 8000 });
+  test('is swept between turns in auto, where the client compacts nothing by itself', async () => {
+    const auto = scenario('auto');
+    const run = await drive({
+      ...auto,
+      env: { ...auto.env, DISABLE_AUTO_COMPACT: '1' },
+      prompt: 'Look around',
+      lingerMs: 8000,
+    });
     expect(noticesOf(run)).toEqual([
       expect.stringMatching(/^Sweeping from/),
       expect.stringMatching(/^Swept 6 old results/),
@@ -254,7 +263,7 @@ describe('a context that is mostly old results', () => {
     });
     const summaries = run.requests.filter(({ lane }) => lane === 'compact');
     expect(noticesOf(run)).toEqual([
-      expect.stringMatching(/^Compacting from 331k/),
+      expect.stringMatching(/^Compacting early/),
       expect.stringMatching(/^Compacted from/),
     ]);
     expect(summaries).toHaveLength(1);

@@ -1,11 +1,11 @@
-import type { Runtime } from '../../../config/runtime.ts';
 import type { FeatureHandler } from '../../../core/contribution.ts';
 import type { TurnEndEvent } from '../../../core/events.ts';
+import type { SessionRuntime } from '../../../sessions/reader.ts';
 import { adviseBetweenTurns } from '../advise.ts';
 
-/** The mod, where it runs, knows the host's limits and can sweep, so it gives the advice instead. */
-export const handle: FeatureHandler<TurnEndEvent, Runtime> = ({ origin }, runtime) => {
-  if (runtime.env.SPILLWAY_MOD || origin.agent) return undefined;
-  const { notice } = adviseBetweenTurns(runtime, origin, { canAct: false });
+/** A host that can sweep knows its own limits, and asks for advice by itself. */
+export const handle: FeatureHandler<TurnEndEvent, SessionRuntime> = ({ origin, can }, runtime) => {
+  if (can.sweep || origin.agent) return undefined;
+  const { notice } = adviseBetweenTurns(runtime, origin, { sweeps: 'never' });
   return { op: 'notice', notice: notice && `Spillway: ${notice}` };
 };

@@ -11,7 +11,16 @@ const TASK_TIMEOUT_MS = 40_000;
 const COMMAND_DELAY_MS = 100;
 
 /** What the mod knows of the session. With no `config` it does nothing. What must outlast a reload is on disk. */
-export const session: { config?: ModConfig; permissionMode?: string; transcript?: string; fault?: string } = {};
+export const session: {
+  config?: ModConfig;
+  permissionMode?: string;
+  transcript?: string;
+  fault?: string;
+  /** It began empty in this process, and so was neither resumed nor forked. */
+  isNew?: boolean;
+  /** The size at which the client summarises by itself, once we have asked. */
+  compactsAt?: number;
+} = {};
 
 /** Gives undefined on any fault, and the client then carries on without us. */
 async function send<Kind extends keyof Requests>(

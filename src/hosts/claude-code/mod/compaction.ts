@@ -3,7 +3,7 @@ import { ask, runWhenIdle, session } from './bridge.ts';
 import type { Compaction, CompactionResult, Engine, Next } from './engine.ts';
 import { summariseWithFork } from './fork.ts';
 import type { Requests } from './protocol.ts';
-import { sweepInstead } from './sweep.ts';
+import { wayBack } from './way-back.ts';
 
 /** The client records a compaction, and the files that it put back, only after our hook has returned. */
 const RECORDED_AFTER_MS = 1000;
@@ -38,14 +38,12 @@ export async function onCompact(
   next: Next<Compaction, CompactionResult>,
 ): Promise<CompactionResult> {
   if (compaction.agentId) return next(compaction);
-  const swept = await sweepInstead($, compaction);
-  if (swept) return swept;
   const { trigger } = compaction;
   const isQueued = compaction.instructions === QUEUED;
   if (isQueued && isSummaryDue === false) return { skip: 'The conversation has just been compacted.' };
   if (isSummaryDue && trigger !== 'precompute') isSummaryDue = false;
   const isOn = session.config?.active && session.config.settings['checkpoints.enabled'];
-  const prepared = isOn ? await ask($, 'prepare', { trigger }) : undefined;
+  const prepared = isOn ? await ask($, 'prepare', { trigger, way: await wayBack($, {}, []) }) : undefined;
   const asked = isQueued ? '' : compaction.instructions;
   if (!prepared) return next({ ...compaction, instructions: asked });
 

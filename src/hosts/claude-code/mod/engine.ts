@@ -9,7 +9,11 @@ export interface Engine {
     id(): Promise<string>;
     cwd(): Promise<string>;
     model(): Promise<string>;
-    usage(detail?: { breakdown: 'summary' }): Promise<{ context: ContextUsage }>;
+    version(): Promise<{ version: string }>;
+    /** `promptCache` is not in 2.1.310. */
+    usage(detail?: {
+      breakdown: 'summary';
+    }): Promise<{ context: ContextUsage; promptCache?: { expiresAt?: number; ttl: '5m' | '1h' } }>;
     /** Not in 2.1.310. */
     info(): Promise<{ state?: { status: 'busy' | 'waiting' | 'idle' } }>;
   };
@@ -71,7 +75,7 @@ export interface ModelReply {
 interface ContextUsage {
   tokens?: number;
   window: number;
-  breakdown?: { autoCompactThreshold?: number };
+  breakdown?: { autoCompactThreshold?: number; isAutoCompactEnabled?: boolean };
 }
 
 export interface Timer {

@@ -1,8 +1,14 @@
+import type { CacheClock } from '../../../compression/live-thread.ts';
+import type { Advice, AdviceQuestion } from '../../../compression/sweep/advise.ts';
 import type { Settings } from '../../../config/schema.ts';
 import type { Origin } from '../../../core/events.ts';
+import type { Image } from '../../../core/image.ts';
+import type { PingQuestion } from '../../../prompt-cache/live-pings.ts';
 
 /** The name under which the model sees the tool that the mod registers. */
 export const FETCH_TOOL = 'mcp__spillway__fetch';
+
+export const SHORTEST_CACHE_MS = 300_000;
 
 /** How one thread can get hidden text back with no prompt: our tool, the client's Read, or our CLI. */
 export type WayBack = 'tool' | 'file' | 'shell';
@@ -45,19 +51,23 @@ export interface ModelUsage {
   output_tokens: number;
   cache_read_input_tokens: number;
   cache_creation_input_tokens: number;
+  ephemeral_1h_input_tokens?: number;
 }
 
 /** What the mod can ask of its child process. Each `notice` is for the user. */
 export interface Requests {
   start: { ask: object; answer: object };
   hook: { ask: object; answer: HookAnswer };
-  fetch: { ask: { callId: string; input: Record<string, unknown> }; answer: { text: string; isError?: boolean } };
+  fetch: {
+    ask: { callId: string; input: Record<string, unknown> };
+    answer: { text: string; isError?: boolean; image?: Image };
+  };
   /** For a command line that reads our store: the same line with `echo` in place of that call. */
   ownCall: { ask: { command: string }; answer: { rest?: string } };
   /** After an edit, running the same command again is ordinary work. */
   edited: { ask: object; answer: object };
   prepare: {
-    ask: { trigger: string };
+    ask: { trigger: string; way?: WayBack };
     answer: { instructions: string; checkpoint: string; fork?: string; isSave: boolean };
   };
   review: {
@@ -65,17 +75,27 @@ export interface Requests {
     answer: { correction?: string };
   };
   describe: { ask: { checkpoint: string }; answer: { notice: string } };
-  sweep: {
-    ask: { rows: SessionRow[]; isAsked: boolean };
-    answer: { rows?: SweptRow[]; files?: string[]; notice?: string };
-  };
-  reread: { ask: { callId: string; tokens: number }; answer: object };
   saved: { ask: object; answer: { isWaiting: boolean } };
-  advise: {
-    ask: { threshold?: number; window?: number };
-    answer: { action?: 'sweep' | 'compact'; notice?: string; coldInMs?: number };
+  summarised: { ask: { compactsAt?: number }; answer: object };
+  weigh: { ask: CacheClock; answer: { isDue: boolean; askAfterRequests: number } };
+  sweep: {
+    /** `cause` says who started the compaction. */
+    ask: CacheClock & { rows: SessionRow[]; cause: 'user' | 'policy' | 'host'; way?: WayBack; compactsAt?: number };
+    answer: { rows?: SweptRow[]; files?: string[]; notice?: string; isSummaryDue?: boolean };
   };
+  sweptFiles: { ask: object; answer: { files: string[] } };
+  reread: { ask: { callId: string; tokens: number }; answer: object };
+  advise: { ask: AdviceQuestion; answer: Advice };
+  ping: { ask: PingQuestion; answer: { at?: number; model?: string } };
+  pinged: { ask: { startedAt: number; usage: ModelUsage; model?: string }; answer: object };
+  defer: { ask: { hostVersion: string }; answer: { tools: string[] } };
+  deferred: { ask: { tools: string[] }; answer: object };
+  used: { ask: { tool: string }; answer: object };
+  loaded: { ask: { hostVersion: string }; answer: { isSeen: boolean } };
 }
+
+export type Ask<Kind extends keyof Requests> = Requests[Kind]['ask'];
+export type Answer<Kind extends keyof Requests> = Requests[Kind]['answer'];
 
 export interface Request<Kind extends keyof Requests = keyof Requests> {
   kind: Kind;

@@ -1,5 +1,9 @@
+import { disarm } from './arming.ts';
 import { ask, askHook, session } from './bridge.ts';
+import { creditDeferral, deferRareTools } from './deferral.ts';
 import type { ClassicAnswer, ClassicPayload, Engine, Next } from './engine.ts';
+import { beforeRequest } from './requests.ts';
+import { forgetThread, threadOf } from './threads.ts';
 import { forgetWaysBack, registerFetchTool, wayBack } from './way-back.ts';
 
 let started: Promise<unknown> | undefined;
@@ -11,8 +15,11 @@ async function loadConfig($: Engine): Promise<void> {
 /** The client's two start events come in either order, and only this one comes again after a reload. */
 export async function onLoad($: Engine, event: object, next: Next<object, object>): Promise<object> {
   started ??= loadConfig($);
-  await started;
-  if (session.config?.active) await registerFetchTool($);
+  await Promise.all([started, disarm($)]);
+  if (session.config?.active) {
+    await registerFetchTool($);
+    await deferRareTools($);
+  }
   return next(event);
 }
 
@@ -22,6 +29,10 @@ export async function onSessionStart(
   next: Next<ClassicPayload, object>,
 ): Promise<object> {
   if (!payload.agent_id) session.transcript = payload.transcript_path;
+  if (!payload.agent_id && payload.source !== 'compact') {
+    session.isNew = payload.source === 'startup' || payload.source === 'clear';
+    forgetThread(undefined);
+  }
   // After /clear the session has another id, which may be held out.
   if (!started || payload.source === 'clear') started = loadConfig($);
   const [answer] = await Promise.all([next(payload), started]);
@@ -50,7 +61,13 @@ export async function onPrompt(
     next(payload),
     session.config?.active ? wayBack($, payload, []) : undefined,
   ]);
-  return answerAsHook($, { ...payload, spillway_way: way }, answer);
+  const answered = await answerAsHook($, { ...payload, spillway_way: way }, answer);
+  const { isWorking, cachedAt } = threadOf(payload.agent_id);
+  // A prompt that is typed while the agent works joins a request that its tools are still holding up.
+  if (isWorking || answer.block !== undefined || answer.preventContinuation) return answered;
+  if (session.isNew && cachedAt === undefined && !payload.agent_id) await creditDeferral($);
+  await beforeRequest($, payload);
+  return answered;
 }
 
 export async function onStop(

@@ -1,15 +1,19 @@
 import { estimateTokens } from '../../../core/token-estimate.ts';
+import { arming, disarm } from './arming.ts';
 import { ask, runWhenIdle, session } from './bridge.ts';
 import type { Compaction, CompactionResult, Engine, Next, SlashCommand, ToolCall } from './engine.ts';
-import type { SessionRow } from './protocol.ts';
+import type { Answer, Ask, SessionRow } from './protocol.ts';
+import { REQUESTS_AFTER_A_MISS, type Thread, threadOf } from './threads.ts';
+import { wayBack } from './way-back.ts';
 
-/** A compaction is the only way to change history. These instructions mark one as a sweep. */
+/** These instructions mark a compaction as a sweep that the user asked for. */
 export const SWEEP: Required<SlashCommand> = { command: 'compact', args: 'spillway:sweep' };
 const FAILED = 'Nothing was swept, and the conversation is as it was. `spillway doctor` says why.';
 const INACTIVE = 'Spillway is off in this session, so nothing was swept.';
+const NOT_NEEDED = { skip: 'No compaction is needed.' };
 
-/** The files whose reads were swept, until they are read again. */
-const sweptFiles = new Set<unknown>();
+/** The compaction under way must not become a summary, even if our hook fails. */
+let isSweepOnly = false;
 
 /** The client adds each result to its call, and the tool's own record to both. */
 function withoutCopies({ role, text, toolUses, toolResults, handle }: SessionRow): SessionRow {
@@ -18,29 +22,82 @@ function withoutCopies({ role, text, toolUses, toolResults, handle }: SessionRow
     text,
     handle,
     toolUses: toolUses.map(({ tool_use_id, tool, input }) => ({ tool_use_id, tool, input })),
-    toolResults: toolResults?.map((result) => ({
-      tool_use_id: result.tool_use_id,
-      text: result.text,
-      isError: result.isError,
-    })),
+    toolResults: toolResults?.map(({ tool_use_id, text, isError }) => ({ tool_use_id, text, isError })),
   };
 }
 
-/** Gives undefined where the summary should go ahead. A sweep that was asked for never turns into one. */
-export async function sweepInstead($: Engine, compaction: Compaction): Promise<CompactionResult | undefined> {
+async function askForSweep(
+  $: Engine,
+  { agentId, messages }: Compaction,
+  { cause, cachedAt }: Pick<Ask<'sweep'>, 'cause' | 'cachedAt'>,
+): Promise<Answer<'sweep'> & CompactionResult> {
+  const thread = threadOf(agentId);
+  const rows = messages.map(withoutCopies);
+  const toolsUsed = rows.flatMap(({ toolUses }) => toolUses.map(({ tool }) => tool));
+  const agent = { agent_type: thread.agentType ?? (agentId && 'unknown'), permission_mode: session.permissionMode };
+  const [way, now] = await Promise.all([wayBack($, agent, toolsUsed), $.clock.now()]);
+  const answer =
+    (await ask($, 'sweep', { rows, cause, way, now, cachedAt, compactsAt: session.compactsAt }, agentId)) ?? {};
+  if (!answer.rows) return answer;
+  if (answer.notice) $.ui.log(answer.notice);
+  Object.assign(thread, { sweptFiles: new Set(answer.files), isChangeDue: false });
+  return { messages: answer.rows.flatMap((row) => (typeof row === 'number' ? (messages[row] ?? []) : row)) };
+}
+
+/** The compaction that we brought about by lowering the threshold. It becomes a summary only if the policy says so. */
+async function answerArmed(
+  $: Engine,
+  compaction: Compaction,
+  next: Next<Compaction, CompactionResult>,
+): Promise<CompactionResult> {
+  const { agent, cachedAt } = arming.armed ?? {};
+  if (compaction.agentId !== agent || compaction.trigger === 'precompute') return NOT_NEEDED;
+  isSweepOnly = true;
+  await disarm($);
+  const { messages, isSummaryDue } = await askForSweep($, compaction, { cause: 'policy', cachedAt });
+  isSweepOnly = false;
+  if (messages) return { messages };
+  threadOf(agent).requestsUntilWeighed = REQUESTS_AFTER_A_MISS;
+  if (!isSummaryDue) return NOT_NEEDED;
+  $.ui.log('Compacting early, as longSessions.mode is auto.');
+  const summarised = await next(compaction);
+  if (summarised.messages) await ask($, 'summarised', { compactsAt: session.compactsAt });
+  return summarised;
+}
+
+/** Answers a compaction with a sweep where one is due. `next` summarises. A sweep never turns into that by accident. */
+export async function onCompactSweep(
+  $: Engine,
+  compaction: Compaction,
+  next: Next<Compaction, CompactionResult>,
+): Promise<CompactionResult> {
+  const { trigger, instructions, agentId } = compaction;
+  if (arming.armed && (trigger === 'auto' || trigger === 'precompute')) return answerArmed($, compaction, next);
   const { config } = session;
-  const isAsked = compaction.instructions?.trim() === SWEEP.args;
-  if (!config?.active) return isAsked ? { skip: INACTIVE } : undefined;
-  if (!isAsked && (compaction.trigger !== 'auto' || config.settings['longSessions.mode'] !== 'auto')) return undefined;
-  const {
-    rows,
-    files = [],
-    notice = FAILED,
-  } = (await ask($, 'sweep', { rows: compaction.messages.map(withoutCopies), isAsked })) ?? {};
-  if (!rows) return isAsked ? { skip: notice } : undefined;
-  $.ui.log(notice);
-  for (const file of files) sweptFiles.add(file);
-  return { messages: rows.flatMap((row) => (typeof row === 'number' ? (compaction.messages[row] ?? []) : row)) };
+  const { cachedAt } = threadOf(agentId);
+  if (instructions?.trim() === SWEEP.args) {
+    if (!config?.active) return { skip: INACTIVE };
+    const { messages, notice = FAILED } = await askForSweep($, compaction, { cause: 'user', cachedAt });
+    return messages ? { messages } : { skip: notice };
+  }
+  const mode = config?.active && config.settings['longSessions.mode'];
+  const maySweep = trigger === 'auto' && (mode === 'sweep' || mode === 'auto');
+  const { messages } = maySweep
+    ? await askForSweep($, compaction, { cause: 'host', cachedAt })
+    : { messages: undefined };
+  return messages ? { messages } : next(compaction);
+}
+
+/** The client would go on to summarise. That is right only where it was going to anyway. */
+export async function onCompactFailure(
+  $: Engine,
+  compaction: Compaction,
+  next: Next<Compaction, CompactionResult>,
+): Promise<CompactionResult> {
+  if (!isSweepOnly && !arming.armed && compaction.instructions?.trim() !== SWEEP.args) return next(compaction);
+  isSweepOnly = false;
+  await disarm($).catch(() => undefined);
+  return { skip: FAILED };
 }
 
 /** Answers in place of the command's own text, which is there for clients without mods, so no request is made. */
@@ -49,10 +106,22 @@ export async function onSweepCommand($: Engine): Promise<object> {
   return { text: session.config?.active ? 'Sweeping.' : INACTIVE, isTextDisplayOnly: true };
 }
 
-/** Reading a swept file again is a fetch-back, and is charged as one. */
-export async function onRead($: Engine, call: ToolCall, next: Next<ToolCall, { text?: string }>): Promise<object> {
+async function filesSwept($: Engine, thread: Thread): Promise<Set<unknown>> {
+  const mayHaveStubs = !thread.agent && !session.isNew && session.config?.active;
+  thread.sweptFiles ??= new Set(mayHaveStubs ? (await ask($, 'sweptFiles', {}))?.files : []);
+  return thread.sweptFiles;
+}
+
+/** Reading a swept file again is a fetch-back, and is charged as one. Until then, the file cannot be written over. */
+export async function onFileCall($: Engine, call: ToolCall, next: Next<ToolCall, { text?: string }>): Promise<object> {
+  const files = await filesSwept($, threadOf(call.agentId));
+  if (!files.has(call.file_path)) return next(call);
+  if (call.tool === 'Write')
+    return {
+      deny: 'Not done: the text of this file has been swept from your context. Read it again before you replace it.',
+    };
   const result = await next(call);
-  if (!call.agentId && result.text && sweptFiles.delete(call.file_path))
-    await ask($, 'reread', { callId: call.tool_use_id, tokens: estimateTokens(result.text) });
+  files.delete(call.file_path);
+  await ask($, 'reread', { callId: call.tool_use_id, tokens: estimateTokens(result.text ?? '') }, call.agentId);
   return result;
 }

@@ -74,6 +74,10 @@ export async function onFetch($: Engine, call: ToolCall, _next: Next<ToolCall, o
   const rule = await ruleOnFetchTool($);
   if (rule) return { deny: `The user's permission rule ${rule} covers this tool.` };
   const answer = await ask($, 'fetch', { callId, input }, agentId);
+  if (answer?.image) {
+    const { mediaType: media_type, base64: data } = answer.image;
+    return { result: [{ type: 'image', source: { type: 'base64', media_type, data } }] };
+  }
   if (answer) return answer.isError ? { deny: answer.text } : { result: answer.text };
   return { deny: `Spillway could not answer. Read ID.json in ${session.config?.artifactsFolder} instead.` };
 }

@@ -2,17 +2,18 @@ import { statSync } from 'node:fs';
 import { contextTokens } from '../../../core/usage.ts';
 import { fileLines } from '../../../store/file-lines.ts';
 import { usageOfRow } from '../usage-row.ts';
+import { isSubagentFile } from './place.ts';
 
 /** The last reply is nearly always in the first of these. */
 const TAIL_BYTES = [32_000, 1_000_000];
 
-function sizeAfter(line: string): number | undefined {
+function sizeAfter(line: string, isSubagent: boolean): number | undefined {
   if (!line.includes('usage"') && !line.includes('compact_boundary"')) return undefined;
   try {
     const row = JSON.parse(line.trimStart());
     if (row.subtype === 'compact_boundary') return 0;
     const usage = usageOfRow(row);
-    return usage && !usage.sidechain ? contextTokens(usage) + usage.output : undefined;
+    return usage && (isSubagent || !usage.sidechain) ? contextTokens(usage) + usage.output : undefined;
   } catch {
     // The tail starts in mid-line, and its last line may be half written.
     return undefined;
@@ -25,7 +26,7 @@ export function contextSize(transcript: string): number {
   if (!stats?.isFile()) return 0;
   for (const bytes of TAIL_BYTES) {
     for (const { text } of [...fileLines(transcript, Math.max(0, stats.size - bytes))].reverse()) {
-      const size = sizeAfter(text);
+      const size = sizeAfter(text, isSubagentFile(transcript));
       if (size !== undefined) return size;
     }
     if (stats.size <= bytes) break;

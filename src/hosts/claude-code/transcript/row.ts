@@ -1,5 +1,6 @@
+import type { Image } from '../../../core/image.ts';
 import { asFields, asText, asTime, type Fields } from '../../../sessions/fields.ts';
-import { type CallResult, emptyMessage, type Image, joinTexts, type Message } from '../../../sessions/message.ts';
+import { type CallResult, emptyMessage, joinTexts, type Message } from '../../../sessions/message.ts';
 import { toToolCall } from '../tool-calls.ts';
 import { promptText, typedInBlock, typedInRefusal } from './typed-text.ts';
 

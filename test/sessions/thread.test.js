@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readThread } from '../../../src/analytics/savings/thread.ts';
-import { sandbox } from '../../support/sandbox.js';
-import { sessionScript } from './session-script.js';
+import { reader } from '../../src/hosts/claude-code/transcript.ts';
+import { toThread } from '../../src/sessions/thread.ts';
+import { sessionScript } from '../analytics/savings/session-script.js';
+import { sandbox } from '../support/sandbox.js';
 
 test('what a sweep writes again is not newly sent, but a prompt that is typed again is', () => {
   const box = sandbox();
   const script = sessionScript().prompt('go on').call('c1', 'Bash', {}, 'built').say().sweep().prompt('go on').say();
-  const { exchanges } = readThread(box.write(join(box.root, 'session-a.jsonl'), script.text()));
+  const { exchanges } = toThread(reader.read(box.write(join(box.root, 'session-a.jsonl'), script.text())));
   const sent = exchanges.map((exchange) => exchange.sent.map(({ text, results }) => text || results[0].text));
   expect(sent).toEqual([['go on'], ['built'], ['go on']]);
 });

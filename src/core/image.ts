@@ -1,0 +1,4 @@
+export interface Image {
+  mediaType: string;
+  base64: string;
+}

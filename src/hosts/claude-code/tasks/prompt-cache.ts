@@ -1,0 +1,62 @@
+import type { Origin } from '../../../core/events.ts';
+import { recordDeferral } from '../../../cost/record-levers.ts';
+import { noteToolUse, toolsToDefer } from '../../../prompt-cache/defer-tools.ts';
+import { chargePing, pingDueAt } from '../../../prompt-cache/live-pings.ts';
+import { loadToolHistory, saveToolHistory, withFirstLoad } from '../../../prompt-cache/tool-history.ts';
+import type { SessionRuntime } from '../../../sessions/reader.ts';
+import type { Answer, Ask } from '../mod/protocol.ts';
+import { DEFERRABLE_TOOLS, LOAD_TOOL } from '../prefix.ts';
+import { reader } from '../transcript.ts';
+import { readLiveSession, withOwnTranscript } from './live-session.ts';
+
+export function chooseDeferred(
+  runtime: SessionRuntime,
+  _origin: Origin,
+  { hostVersion }: Ask<'defer'>,
+): Answer<'defer'> {
+  const { settings, now } = runtime;
+  if (!settings['promptCache.deferTools']) return { tools: [] };
+  const history = loadToolHistory(runtime, reader);
+  return { tools: toolsToDefer(Object.keys(DEFERRABLE_TOOLS), history, { now: now(), hostVersion }, settings) };
+}
+
+export function creditDeferred(runtime: SessionRuntime, origin: Origin, { tools }: Ask<'deferred'>): object {
+  recordDeferral(runtime, origin, Object.fromEntries(tools.map((tool) => [tool, DEFERRABLE_TOOLS[tool] ?? 0])));
+  return {};
+}
+
+export function noteUse(runtime: SessionRuntime, _origin: Origin, { tool }: Ask<'used'>): object {
+  return saveToolHistory(runtime, reader, noteToolUse(loadToolHistory(runtime, reader), tool, runtime.now()));
+}
+
+export function watchFirstLoad(
+  runtime: SessionRuntime,
+  origin: Origin,
+  { hostVersion }: Ask<'loaded'>,
+): Answer<'loaded'> {
+  const exchanges = readLiveSession(runtime, origin)?.exchanges ?? [];
+  const history = withFirstLoad(loadToolHistory(runtime, reader), exchanges, { loadTool: LOAD_TOOL, hostVersion });
+  if (history) saveToolHistory(runtime, reader, history);
+  return { isSeen: history !== undefined };
+}
+
+export function nextPing(runtime: SessionRuntime, origin: Origin, question: Ask<'ping'>): Answer<'ping'> {
+  const live = readLiveSession(runtime, origin);
+  return { at: live && pingDueAt(runtime, live.origin, live.exchanges, question), model: live?.model };
+}
+
+export function notePinged(
+  runtime: SessionRuntime,
+  origin: Origin,
+  { startedAt, usage, model }: Ask<'pinged'>,
+): object {
+  const cacheWrite1h = usage.ephemeral_1h_input_tokens ?? 0;
+  chargePing(runtime, { ...withOwnTranscript(origin), model }, startedAt, {
+    input: usage.input_tokens,
+    output: usage.output_tokens,
+    cacheRead: usage.cache_read_input_tokens,
+    cacheWrite5m: usage.cache_creation_input_tokens - cacheWrite1h,
+    cacheWrite1h,
+  });
+  return {};
+}

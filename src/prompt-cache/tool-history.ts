@@ -1,0 +1,70 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import type { Runtime } from '../config/runtime.ts';
+import { DAY_MS, MINUTE_MS } from '../core/time.ts';
+import { contextTokens } from '../core/usage.ts';
+import { findTranscripts, type HostLevers, type TranscriptReader, transcriptStats } from '../sessions/reader.ts';
+import { type Exchange, toThread } from '../sessions/thread.ts';
+import { readDerived, writeAtomically } from '../store/files.ts';
+import { cacheFolder } from '../store/layout.ts';
+import { newToolHistory, noteFirstLoad, noteToolUse, RECENT_USE_DAYS, type ToolHistory } from './defer-tools.ts';
+
+/** The first session after an install waits while this much of the newest transcripts is read. */
+const FIRST_LOOK_BYTES = 30_000_000;
+const SHORTEST_CACHE_MS = 5 * MINUTE_MS;
+
+const historySchema = z.object({
+  version: z.literal(1),
+  lastUsedAt: z.record(z.string(), z.number()),
+  missedOnHost: z.optional(z.string()),
+});
+
+const historyPath = (home: string, { host }: TranscriptReader): string => join(cacheFolder(home), `tools-${host}.json`);
+
+function withUses(history: ToolHistory, exchanges: readonly Exchange[], levers?: HostLevers): ToolHistory {
+  const uses = exchanges.flatMap(({ reply, usage }) => reply.calls.map(({ name }) => ({ name, at: usage.at })));
+  return uses
+    .filter(({ name, at }) => levers?.deferrableTools[name] && at > (history.lastUsedAt[name] ?? 0))
+    .reduce((noted, { name, at }) => noteToolUse(noted, name, at), history);
+}
+
+function fromRecentTranscripts({ env, now }: Runtime, reader: TranscriptReader): ToolHistory {
+  const recent = findTranscripts(reader, env)
+    .map((path) => ({ path, stats: transcriptStats(reader, path) ?? { size: 0, mtimeMs: 0 } }))
+    .filter(({ stats }) => now() - stats.mtimeMs < RECENT_USE_DAYS * DAY_MS)
+    .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
+  let history = newToolHistory();
+  let room = FIRST_LOOK_BYTES;
+  for (const { path, stats } of recent) {
+    if (room <= 0) break;
+    history = withUses(history, toThread(reader.read(path, Math.max(0, stats.size - room))).exchanges, reader.levers);
+    room -= stats.size;
+  }
+  return history;
+}
+
+/** Which of the deferrable tools this user has been using. The first time, their recent transcripts say. */
+export function loadToolHistory(runtime: Runtime, reader: TranscriptReader): ToolHistory {
+  const saved = readDerived(historyPath(runtime.home, reader), historySchema);
+  return saved ?? saveToolHistory(runtime, reader, fromRecentTranscripts(runtime, reader));
+}
+
+export function saveToolHistory({ home }: Runtime, reader: TranscriptReader, history: ToolHistory): ToolHistory {
+  writeAtomically(historyPath(home, reader), JSON.stringify(history));
+  return history;
+}
+
+/** Looks at the request after a thread's first search for a deferred tool. Gives undefined until there is one. */
+export function withFirstLoad(
+  history: ToolHistory,
+  exchanges: readonly Exchange[],
+  { loadTool, hostVersion }: { loadTool: string; hostVersion: string },
+): ToolHistory | undefined {
+  const at = exchanges.findIndex(({ reply }) => reply.calls.some(({ name }) => name === loadTool));
+  const [search, load] = at < 0 ? [] : exchanges.slice(at, at + 2);
+  if (!search || !load) return undefined;
+  const previousInputTokens = contextTokens(search.usage);
+  const wasCached = previousInputTokens > search.usage.input;
+  const wasWarm = wasCached && !load.opensContext && load.startedAt - search.startedAt < SHORTEST_CACHE_MS;
+  return noteFirstLoad(history, { hostVersion, wasWarm, previousInputTokens, cacheReadTokens: load.usage.cacheRead });
+}

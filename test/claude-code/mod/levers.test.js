@@ -1,0 +1,194 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { tool, user, writeTranscript } from '../../compression/transcript.js';
+import { fakeClient } from '../../support/fake-engine.js';
+import { sandbox } from '../../support/sandbox.js';
+
+const MINUTE = 60_000;
+const FILE = 'export const total = price * quantity;\n'.repeat(400);
+const SUMMARY = { messages: ['the summary'] };
+
+/** A session that read 30 files and then ran 20 small commands, as its transcript and as the client's rows. */
+function longSession(box, { isCold = true, last = [] } = {}) {
+  const calls = [
+    ...Array.from({ length: 30 }, (_, at) => tool('Read', { file_path: `/shop/${at}.ts` }, FILE)),
+    ...Array.from({ length: 20 }, (_, at) => tool('Bash', { command: `echo ${at}` })),
+    ...last,
+  ];
+  const start = Date.now() - (isCold ? 60 * MINUTE : MINUTE);
+  const timed = calls.map(([call, result], at) => {
+    const read = call.cacheRead ?? 15_000 + 5000 * Math.min(at, 30);
+    const usage = {
+      cache_read_input_tokens: read,
+      cache_creation_input_tokens: read ? 5000 : 170_000,
+      output_tokens: 3000,
+    };
+    const timestamp = new Date(start + at * 1000).toISOString();
+    return [
+      { ...call, timestamp, message: { ...call.message, model: 'claude-opus-5-6', usage } },
+      { ...result, timestamp },
+    ];
+  });
+  const messages = calls.flatMap(([call, result]) => {
+    const [[{ id, name, input }], [{ content }]] = [call.message.content, result.message.content];
+    return [
+      { role: 'assistant', text: '', toolUses: [{ tool_use_id: id, tool: name, input }] },
+      { role: 'user', text: '', toolUses: [], toolResults: [{ tool_use_id: id, text: content, isError: false }] },
+    ];
+  });
+  const transcript = writeTranscript(box, 'session-one', [user('Go'), timed]);
+  return { transcript, messages: [{ role: 'user', text: 'Go', toolUses: [], handle: 'first' }, ...messages] };
+}
+
+async function resumed(box, options = {}) {
+  const { transcript, messages } = longSession(box, options);
+  const client = await fakeClient(box, { transcript, source: 'resume', ...options });
+  const compact = (fields) => client.fire('session.compact', { trigger: 'auto', messages, ...fields }, () => SUMMARY);
+  const isArmed = () => client.env.CLAUDE_AUTOCOMPACT_PCT_OVERRIDE === '0.001';
+  return Object.assign(client, {
+    compact,
+    isArmed,
+    prompt: () => client.classic('UserPromptSubmit', { prompt: 'Go on' }),
+  });
+}
+
+test('a cold history is swept at the compaction that the mod brings about, and the user’s threshold comes back', async () => {
+  const client = await resumed(sandbox());
+  client.env.CLAUDE_AUTOCOMPACT_PCT_OVERRIDE = '80';
+  await client.prompt();
+  expect(client.isArmed()).toBe(true);
+  expect(await client.compact({ agentId: 'another' })).toHaveProperty('skip');
+  expect(await client.compact({ trigger: 'precompute' })).toHaveProperty('skip');
+  const { messages } = await client.compact();
+  expect(messages.filter(({ toolResults }) => toolResults?.[0].text.includes(': swept'))).toHaveLength(30);
+  expect(client.env).toEqual({ SPILLWAY_MOD: '1', CLAUDE_AUTOCOMPACT_PCT_OVERRIDE: '80' });
+
+  const call = (name) => client.fire('tool.call', { tool: name, tool_use_id: 'toolu_9', file_path: '/shop/3.ts' });
+  expect((await call('Write')).deny).toContain('Read it again');
+  await call('Read');
+  expect(await call('Write')).toEqual({});
+});
+
+test.each([
+  ['the cache is warm', {}, { isCold: false }],
+  ['the mode is suggest', { SPILLWAY_LONG_SESSIONS_MODE: 'suggest' }, {}],
+  ['the mode is off', { SPILLWAY_LONG_SESSIONS_MODE: 'off' }, {}],
+  ['the user has turned automatic compaction off', {}, { breakdown: { isAutoCompactEnabled: false } }],
+])('nothing is brought about when %s', async (_why, env, options) => {
+  const client = await resumed(sandbox(env), options);
+  await client.prompt();
+  expect(client.isArmed()).toBe(false);
+});
+
+test.each([
+  ['nothing can be stored', (box) => box.write(join(box.home, 'artifacts'), '')],
+  ['the child dies', (_box, { children }) => children[0].child.kill('SIGKILL')],
+  ['the transcript is gone', (box) => rmSync(box.env.CLAUDE_CONFIG_DIR, { recursive: true })],
+  ['our own hook throws', (_box, { $ }) => Object.assign($.clock, { now: () => Promise.reject(new Error('gone')) })],
+])('a sweep does not turn into a summary when %s', async (_why, breakIt) => {
+  const box = sandbox();
+  const client = await resumed(box);
+  await client.prompt();
+  breakIt(box, client);
+  expect(await client.compact()).toHaveProperty('skip');
+  expect(client.isArmed()).toBe(false);
+});
+
+test('nothing is swept from a thread that could not get it back', async () => {
+  const client = await resumed(sandbox(), { refusesTools: true, tools: [] });
+  await client.prompt();
+  expect(await client.compact()).toHaveProperty('skip');
+});
+
+test('a turn that is interrupted, or a reload, puts the threshold back', async () => {
+  for (const event of [
+    ['turn.complete', { reason: 'aborted' }],
+    ['session.start', {}],
+  ]) {
+    const client = await resumed(sandbox());
+    await client.prompt();
+    await client.fire(...event);
+    expect(client.isArmed()).toBe(false);
+  }
+});
+
+test('the client’s own compaction is answered with a sweep, but the user’s /compact is not', async () => {
+  const { compact } = await resumed(sandbox({ SPILLWAY_CHECKPOINTS_ENABLED: 'false' }), { isCold: false });
+  expect(await compact({ trigger: 'manual' })).toEqual(SUMMARY);
+  expect((await compact()).messages).toHaveLength(101);
+});
+
+test.each([
+  ['a tool runs', {}, () => {}, 1],
+  ['a permission prompt waits', {}, (client) => Object.assign(client, { status: 'waiting' }), 0],
+  ['the turn has ended', {}, (client) => client.fire('turn.complete', { reason: 'aborted' }), 0],
+  [
+    'a subagent works on after the turn',
+    {},
+    (client) =>
+      client.agents.push({ id: 'a1', status: 'running' }) && client.fire('turn.complete', { reason: 'aborted' }),
+    1,
+  ],
+  [
+    'the user is away, and has asked for it',
+    { SPILLWAY_PROMPT_CACHE_KEEP_WARM_WHILE_IDLE: 'true' },
+    (client) => client.fire('turn.complete', { reason: 'aborted' }),
+    1,
+  ],
+  ['the user has turned it off', { SPILLWAY_PROMPT_CACHE_KEEP_WARM: 'false' }, () => {}, 0],
+])('in five minutes while %s, the pings are counted', async (_wait, env, begin, pings) => {
+  const client = await resumed(sandbox(env), { isCold: false });
+  await client.prompt();
+  await begin(client);
+  await client.$.clock.advance(5 * MINUTE);
+  expect(client.pings).toHaveLength(pings);
+});
+
+test('pings stop at their budget', async () => {
+  const client = await resumed(sandbox(), { isCold: false });
+  await client.prompt();
+  await client.$.clock.advance(600 * MINUTE);
+  // 50 requests of about $0.11 allow $0.11, and each ping here costs $0.02 and is forecast at $0.035.
+  expect(client.pings).toHaveLength(4);
+});
+
+const isDeferred = async ({ fire }, name) => (await fire('tool.describe', { tool: name })).isDeferred === true;
+const WITH_RARE_TOOLS = { tools: ['ToolSearch', 'Workflow', 'ListAgents'] };
+
+test('a tool that the user’s recent transcripts show in use is not deferred', async () => {
+  const box = sandbox();
+  longSession(box, { last: [tool('Workflow', {})] });
+  const client = await fakeClient(box, WITH_RARE_TOOLS);
+  expect([await isDeferred(client, 'Workflow'), await isDeferred(client, 'ListAgents')]).toEqual([false, true]);
+});
+
+test.each([
+  [undefined, true],
+  [0, false],
+])('after a first search that read %s from the cache, the next session defers: %s', async (cacheRead, defers) => {
+  const box = sandbox();
+  const [call, result] = tool('Bash', { command: 'echo next' });
+  const last = [tool('ToolSearch', {}), [{ ...call, cacheRead }, result]];
+  const client = await resumed(box, { ...WITH_RARE_TOOLS, last });
+  await client.fire('tool.call', { tool: 'ToolSearch' });
+  await client.fire('turn.complete', { reason: 'aborted' });
+  expect(await isDeferred(client, 'Workflow')).toBe(true);
+  expect(await isDeferred(await fakeClient(box, WITH_RARE_TOOLS), 'Workflow')).toBe(defers);
+});
+
+test.each([
+  ['nothing', undefined, false],
+  ['a precomputed summary', 'precompute', false],
+  ['the user’s', 'manual', true],
+])('our queued compaction gives way only to one that came first: %s', async (_name, trigger, isVetoed) => {
+  const { $, fire, commands } = await fakeClient(sandbox({ SPILLWAY_CHECKPOINTS_ENABLED: 'false' }));
+  const compact = (fields) =>
+    fire('session.compact', { trigger: 'manual', messages: [], ...fields }, (passed) => ({ passed }));
+  (await import('../../../src/hosts/claude-code/mod/compaction.ts')).summariseWhenIdle($);
+  await $.clock.advance(1000);
+  if (trigger) await compact({ trigger });
+  expect(await compact({ instructions: commands[0].args })).toMatchObject(
+    isVetoed ? { skip: 'The conversation has just been compacted.' } : { passed: { instructions: '' } },
+  );
+});
