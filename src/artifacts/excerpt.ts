@@ -1,15 +1,17 @@
 import { clipped, safeCut } from '../core/lines.ts';
 import { shellQuoted } from '../core/shell-quote.ts';
 import { UserError } from '../core/user-error.ts';
+import { gapMarker } from '../reduce/markers.ts';
 import { compilePattern, isLong, piecesMatching, withinPatternDeadline } from '../search/grep.ts';
 import { placeOf, type Quote, withoutColour } from '../search/passages.ts';
 import { type Artifact, textOf } from './artifact-file.ts';
 import { labelOf } from './source.ts';
+import { type LineFilter, lineTest } from './wanted-lines.ts';
 
 /** Under the size at which any host we know cuts a tool's result. */
 const EXCERPT_CHARS = 20_000;
 
-export interface ExcerptRequest {
+export interface ExcerptRequest extends LineFilter {
   /** `A-B`, `A-` or `A`, numbered from 1. */
   lines?: string;
   /** Where to start in the first of those lines, from 1. */
@@ -36,6 +38,8 @@ interface Span {
   last: number;
   /** Characters to skip in the first line. */
   offset: number;
+  /** Set when only some of its lines are asked for. */
+  isWanted?: (line: number) => boolean;
 }
 
 function spanOf({ id, lines: stored }: Artifact, { lines, column = 1 }: ExcerptRequest): Span {
@@ -52,8 +56,13 @@ function spanOf({ id, lines: stored }: Artifact, { lines, column = 1 }: ExcerptR
   return { first, last: Math.min(last, stored.length), offset: column - 1 };
 }
 
-function* linesIn(lines: readonly string[], { first, last, offset }: Span, maxChars: number): Generator<Quote> {
+function* linesIn(
+  lines: readonly string[],
+  { first, last, offset, isWanted }: Span,
+  maxChars: number,
+): Generator<Quote> {
   for (let line = first; line <= last; line++) {
+    if (isWanted?.(line) === false) continue;
     const text = withoutColour(lines[line - 1] ?? '');
     let start = line === first ? safeCut(text, offset) : 0;
     if (start === 0 && text.length < maxChars) yield { line, text };
@@ -66,10 +75,11 @@ function* linesIn(lines: readonly string[], { first, last, offset }: Span, maxCh
   }
 }
 
-function matchingLines({ lines }: Artifact, { first, last }: Span, pattern: RegExp): number[] {
+function matchingLines({ lines }: Artifact, { first, last, isWanted }: Span, pattern: RegExp | undefined): number[] {
   const found: number[] = [];
   for (let line = first; line <= last; line++) {
-    if (withoutColour(lines[line - 1] ?? '').search(pattern) >= 0) found.push(line);
+    if (isWanted?.(line) === false) continue;
+    if (!pattern || withoutColour(lines[line - 1] ?? '').search(pattern) >= 0) found.push(line);
   }
   return found;
 }
@@ -89,19 +99,24 @@ function* matchesIn(lines: readonly string[], wanted: Iterable<number>, span: Sp
   }
 }
 
-function filled(quotes: Iterable<Quote>, { last }: Span, maxChars: number, print: (quote: Quote) => string): Excerpt {
+function filled(
+  quotes: Iterable<Quote>,
+  { last }: Span,
+  maxChars: number,
+  print: (quote: Quote, previous?: Quote) => string,
+): Excerpt {
   const lines: Quote[] = [];
   let next: Excerpt['next'];
   let chars = 0;
   for (const quote of quotes) {
-    chars += print(quote).length + 1;
+    chars += print(quote, lines.at(-1)).length + 1;
     if (chars > maxChars && lines.length > 0) {
       next = { lines: `${quote.line}-${last}`, column: quote.column === 1 ? undefined : quote.column };
       break;
     }
     lines.push(quote);
   }
-  return { lines, next, text: lines.map(print).join('\n') };
+  return { lines, next, text: lines.map((quote, at) => print(quote, lines[at - 1])).join('\n') };
 }
 
 function framed(artifact: Artifact, { lines, next, text }: Excerpt, contents: string, flags = ''): Excerpt {
@@ -116,14 +131,33 @@ function framed(artifact: Artifact, { lines, next, text }: Excerpt, contents: st
   return { lines, next, text: frame.filter(Boolean).join('\n') };
 }
 
-function rangeExcerpt(artifact: Artifact, span: Span, maxChars: number): Excerpt {
-  const excerpt = filled(linesIn(artifact.lines, span, maxChars), span, maxChars, (quote) => quote.text);
+function filterFlags({ fold, failure, file }: LineFilter): string {
+  const flags = [
+    fold && ' --fold',
+    failure && ` --failure=${shellQuoted(failure)}`,
+    file && ` --file=${shellQuoted(file)}`,
+  ];
+  return flags.filter(Boolean).join('');
+}
+
+function afterGap({ line, text }: Quote, previous?: Quote): string {
+  return previous && previous.line < line - 1 ? `${gapMarker(previous.line + 1, line - 1)}\n${text}` : text;
+}
+
+function rangeExcerpt(artifact: Artifact, span: Span, filter: LineFilter, maxChars: number): Excerpt {
+  const excerpt = filled(linesIn(artifact.lines, span, maxChars), span, maxChars, afterGap);
+  const flags = filterFlags(filter);
   const [first, last] = [excerpt.lines[0], excerpt.lines.at(-1)];
-  if (!first || !last) return framed(artifact, excerpt, 'no text there');
+  if (!first || !last) return framed(artifact, excerpt, `no text there${flags && ` with${flags}`}`);
   const piece = first.column
     ? `, characters ${first.column}-${first.column + first.text.length - 1} of line ${first.line}`
     : '';
-  return framed(artifact, excerpt, `lines ${first.line}-${last.line} of ${artifact.lines.length}${piece}`);
+  return framed(
+    artifact,
+    excerpt,
+    `lines ${first.line}-${last.line} of ${artifact.lines.length}${piece}${flags && `, with${flags}`}`,
+    flags,
+  );
 }
 
 function grepExcerpt(
@@ -139,7 +173,7 @@ function grepExcerpt(
     const quotes = matchesIn(artifact.lines, widened(matches, span, context), span, pattern);
     const excerpt = filled(quotes, span, maxChars, (quote) => `${placeOf(quote)}: ${quote.text}`);
     const hint = matches.length > 0 ? '' : ' (JavaScript syntax, as in a|b; -i ignores case)';
-    const flags = ` --grep=${shellQuoted(grep)}${ignoreCase ? ' -i' : ''}${context ? ` -C ${context}` : ''}`;
+    const flags = ` --grep=${shellQuoted(grep)}${ignoreCase ? ' -i' : ''}${context ? ` -C ${context}` : ''}${filterFlags(request)}`;
     return framed(artifact, excerpt, `matches on ${matches.length} of lines ${span.first}-${span.last}${hint}`, flags);
   });
 }
@@ -147,22 +181,22 @@ function grepExcerpt(
 /** The asked-for part of an artifact, without colour codes, in a size that reaches the model whole. */
 export function excerptOf(artifact: Artifact, request: ExcerptRequest = {}): Excerpt {
   const { grep, maxChars = EXCERPT_CHARS } = request;
-  const span = spanOf(artifact, request);
-  if (grep === undefined) return rangeExcerpt(artifact, span, maxChars);
+  const span = { ...spanOf(artifact, request), isWanted: lineTest(artifact, request) };
+  if (grep === undefined) return rangeExcerpt(artifact, span, request, maxChars);
   return grepExcerpt(artifact, span, { ...request, grep }, maxChars);
 }
 
 /** The asked-for lines exactly as stored, with no frame and no bound. */
 export function rawExcerptOf(artifact: Artifact, request: ExcerptRequest = {}): string {
   const { grep, ignoreCase = false, context = 0 } = request;
-  const span = spanOf(artifact, request);
-  if (grep === undefined) {
+  const span = { ...spanOf(artifact, request), isWanted: lineTest(artifact, request) };
+  if (grep === undefined && !span.isWanted) {
     const finalNewline = artifact.finalNewline || span.last < artifact.lines.length;
     return textOf({ ...artifact, lines: artifact.lines.slice(span.first - 1, span.last), finalNewline }).slice(
       span.offset,
     );
   }
-  const pattern = compilePattern(grep, ignoreCase);
+  const pattern = grep === undefined ? undefined : compilePattern(grep, ignoreCase);
   const matches = withinPatternDeadline(() => matchingLines(artifact, span, pattern));
   return Array.from(widened(matches, span, context), (line) => `${artifact.lines[line - 1]}\n`).join('');
 }

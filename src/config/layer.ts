@@ -69,6 +69,7 @@ const OFF = /^(?:false|off|no|0)$/i;
 
 function typedValue(name: SettingName, text: string): unknown {
   const { fallback } = SETTINGS[name];
+  if (Array.isArray(fallback)) return text.split(',').flatMap((entry) => entry.trim() || []);
   if (typeof fallback === 'boolean') return ON.test(text) || (OFF.test(text) ? false : text);
   return typeof fallback === 'number' && text !== '' && !Number.isNaN(Number(text)) ? Number(text) : text;
 }

@@ -32,6 +32,7 @@ export const MAIN_SETTINGS: readonly SettingName[] = [
   'promptCache.keepWarmWhileIdle',
   'mode',
   'maxInlineChars',
+  'leaveAlone',
   'enablePromptRecall',
   'maxStoreMegabytes',
 ];

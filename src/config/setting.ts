@@ -29,6 +29,11 @@ export function text(fallback: string, about: string): Setting<string> {
   return { fallback, about, expects: 'text', schema: () => z.string() };
 }
 
+/** In a variable or on the command line, the entries are separated by commas. */
+export function list(about: string): Setting<readonly string[]> {
+  return { fallback: [], about, expects: 'a list of texts', schema: () => z.array(z.string()) };
+}
+
 /** The first choice is the default. */
 export function choice<const Choice extends string>(
   choices: readonly [Choice, ...Choice[]],

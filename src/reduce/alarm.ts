@@ -4,3 +4,16 @@ export const ALARM =
 
 /** An error with its message, as a tool appends it to a line of progress: `checking for ssl... configure: error: …`. */
 export const STATED_ERROR = /(?:[Ee]rror|ERROR|Exception|fatal|FATAL|panic): /;
+
+/** A wrapper passing on the status of what it ran. The cause is in the lines before it. */
+export const FAILING_STATUS =
+  /\bexit(?:ed)?(?: with)?(?: exit)?(?: code| status)?:? [1-9]\d{0,2}\b|\b[Cc]ommand failed\b|\*\*\* \[.* Error \d/;
+
+/** The mark that some runners put on the lines that explain a failed assertion. */
+export const EXPLANATION_MARK = /^E +\S/;
+
+/** The line with which a CI runner starts one of a job's commands. */
+export const STEP_START = /^(?:##\[group\]Run |\$ \S)/;
+
+/** The line with which it says that the command failed. */
+export const JOB_STATUS = /^(?:##\[error\]|The command ).{0,400} exit(?:ed with| code) [1-9]/;

@@ -1,6 +1,6 @@
 import { safeCut } from '../core/lines.ts';
 import { ALARM } from './alarm.ts';
-import type { Line, Span } from './line.ts';
+import { type Line, type Span, shownText } from './line.ts';
 import { clipMarker, quoteMarker } from './markers.ts';
 
 /** A clip marker costs about as much as this many characters of text. */
@@ -32,7 +32,7 @@ export function spansWithin(text: string, width: number): Span[] {
 
 /** A line as it is shown: its spans exactly, and a marker for each stretch left out. */
 export function excerptOf(line: Line, spans: readonly Span[]): string {
-  const { text } = line;
+  const text = shownText(line);
   const parts = [line.prefix];
   let shown = line.prefix;
   let reached = 0;

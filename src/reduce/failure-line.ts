@@ -1,4 +1,5 @@
 import general from '../../rules/output/general.json' with { type: 'json' };
+import { EXPLANATION_MARK, FAILING_STATUS } from './alarm.ts';
 import { withoutTerminalCodes } from './clean.ts';
 import { windowOf } from './line.ts';
 import { compileRule, type Rule, roleOf } from './log/classify.ts';
@@ -8,8 +9,6 @@ const WORTH_A_LOOK =
   /err|fail|fatal|panic|exception|fault|assert|not |no such|cannot|unable|denied|refused|timed out|killed|undefined|crit|severe|bug|traceback|caused by|dumped|[✗✘✕×❌✖]|\*\*\*|\d\) /i;
 const FAILED_TOTAL = /[1-9]\d* (?:\w+ )?(?:fail|error)|(?:fail\w*|errors?)\W{1,3}[1-9]/i;
 const STATES_A_CAUSE = /(?:\w(?:Error|Exception)|\berror|\bfatal|\bpanic)\b[^:]{0,24}: +\S|^E +\S|\bassertion\b/i;
-/** Wrappers that only pass on the status of what they ran. */
-const RELAYS_A_STATUS = /\b(?:exit(?:ed)?(?: with)? (?:code|status)|command failed)\b|\*\*\* \[|^npm (?:error|ERR!)/i;
 const SEARCHED_CHARS_PER_END = 100_000;
 
 let rules: Rule[] | undefined;
@@ -27,9 +26,9 @@ function weightOf(line: string): number {
   const role = roleOf(text, rules);
   if (role === 'suspect') return 1;
   if (role === 'summary') return countsFailures(text) ? 2 : 0;
-  const isAssertion = role === 'detail' && /^E +\S/.test(text);
+  const isAssertion = role === 'detail' && EXPLANATION_MARK.test(text);
   if (role !== 'failure' && role !== 'error' && !isAssertion) return 0;
-  if (RELAYS_A_STATUS.test(text)) return 2;
+  if (FAILING_STATUS.test(text)) return 2;
   return STATES_A_CAUSE.test(text) ? 4 : 3;
 }
 

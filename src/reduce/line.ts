@@ -23,9 +23,13 @@ export interface Line {
   /** Counted from 1, as `spillway show` counts. */
   readonly number: number;
   /** What a wrapper, such as a CI runner, put before the tool's own line. It is shown, and otherwise ignored. */
-  readonly prefix: string;
+  prefix: string;
   /** The rest, without colour codes and redraws. */
-  readonly text: string;
+  text: string;
+  /** What to show in place of `text`, when that has lost colour codes that were spelled out, such as `^[[31m`. */
+  written?: string;
+  /** The earlier line that this one stands under. It is shown whenever this one is. */
+  parent?: Line;
   /** Set for lines that no shape claims and a rule recognises. */
   role?: Role;
 }
@@ -53,6 +57,10 @@ export function indentOf({ text }: Line): number {
   return text.length - text.trimStart().length;
 }
 
+export function shownText({ written, text }: Line): string {
+  return written ?? text;
+}
+
 export function charsIn(lines: readonly Line[]): number {
-  return lines.reduce((sum, { prefix, text }) => sum + prefix.length + text.length + 1, 0);
+  return lines.reduce((sum, line) => sum + line.prefix.length + shownText(line).length + 1, 0);
 }

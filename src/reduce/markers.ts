@@ -1,7 +1,8 @@
-import { countedForModel } from '../core/figures.ts';
 import type { Line } from './line.ts';
+import type { Tally } from './plan.ts';
 
-const IMITATION = /(?:^|\r)[\s\p{Cf}]{0,40}\[(?:spillway|\d+-\d+[:\]]|\d+ alike|line \d+ reads)|\[… \d+ chars\]/iu;
+const IMITATION =
+  /(?:^|\r)[\s\p{Cf}]{0,40}\[(?:spillway|\d+-\d+[:\]]|\d+ (?:alike|of this kind)|line \d+ reads)|\[… \d+ chars\]/iu;
 
 /** Text from the output that goes inside a marker cannot close it or start another line. */
 function inert(text: string): string {
@@ -19,8 +20,8 @@ export function clipMarker(chars: number): string {
   return `[… ${chars} chars]`;
 }
 
-export function alikeMarker(count: number): string {
-  return `[${count} alike in all]`;
+export function tallyMarker({ count, areSame }: Tally): string {
+  return areSame ? `[${count} alike in all]` : `[${count} of this kind, not all the same]`;
 }
 
 export function remarkMarker(remark: string): string {
@@ -31,5 +32,3 @@ export function remarkMarker(remark: string): string {
 export function quoteMarker({ number }: Line, shownParts: readonly string[]): string {
   return shownParts.some((part) => part.includes('[') && IMITATION.test(part)) ? `[line ${number} reads] ` : '';
 }
-
-export { countedForModel as counted };

@@ -10,6 +10,7 @@ interface HiddenFile {
 /** No path takes fewer characters than this in a label, which rules out a hopeless attempt cheaply. */
 const MIN_CHARS_PER_NAME = 4;
 const MAX_FOLDER_DEPTH = 12;
+const MAX_NAMED_PATHS = 5000;
 
 function folderOf(path: string): string {
   return path.slice(0, Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
@@ -55,4 +56,10 @@ export function indexOfPaths(gaps: readonly (readonly HiddenFile[])[], room: num
     best = labels;
   }
   return best;
+}
+
+/** About the room that it takes to name every one of these files. */
+export function indexChars(paths: readonly string[]): number {
+  if (paths.length > MAX_NAMED_PATHS) return paths.length * MIN_CHARS_PER_NAME;
+  return Math.ceil(byName(paths.map((path) => ({ path }))).length * 1.05);
 }

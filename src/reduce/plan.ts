@@ -1,65 +1,84 @@
 import type { ReduceRequest } from '../core/reduction.ts';
 import type { Line, Span } from './line.ts';
 
-/** The purposes that a preview spends characters on, most urgent first. Each has an allowance of its own. */
-export const PURSES = [
-  'ending',
+/** What a preview spends characters on, most urgent first. Each purpose has an allowance of its own. */
+export const PURPOSES = [
+  'last',
+  'whole',
   'totals',
+  'ending',
+  'causes',
+  'details',
   'names',
-  'failures',
+  'around',
   'odd',
-  'head',
-  'context',
+  'report',
   'warnings',
-  'tail',
-  'repeats',
+  'context',
+  'head',
   'rare',
+  'repeats',
+  'outline',
+  'extremes',
   'body',
-  'sample',
   'filler',
 ] as const;
 
-export type Purse = (typeof PURSES)[number];
+export type Purpose = (typeof PURPOSES)[number];
 
-/** No budget holds more picks than this, so no shape needs to offer more for one purse. */
+/** No budget holds more picks than this, so no shape needs to offer more for one purpose. */
 export const MAX_PICKS = 1500;
+
+/** How many in the whole output a shown example stands for. */
+export interface Tally {
+  count: number;
+  /** They say the same, and are not merely of one kind. */
+  areSame: boolean;
+  /** The line that the count follows. */
+  line: Line;
+}
 
 /** Lines that are shown together or not at all. */
 export interface Pick {
-  purse: Purse;
+  purpose: Purpose;
   lines: readonly Line[];
   /** Lines longer than this many characters are clipped. */
   width?: number;
   /** The part to show, when the pick is one long line. */
   span?: Span;
-  /** Wanted only if the line above it is shown, so that running text has no holes. */
-  continues?: boolean;
-  /** How many in the whole output are like this, when the others fold into it. */
-  alike?: number;
+  /** Wanted only if that pick was taken, so that text has no holes and a detail has its name. */
+  needs?: Pick;
+  tally?: Tally;
 }
 
 export type IsShown = (line: Line) => boolean;
 
-/** What a shape makes of its stretch of the output. */
+/** What is made of one stretch of the output. */
 export interface Plan {
-  /** The name that savings and setbacks are counted against. */
+  /** The name that savings and fetch-backs are counted against. */
   rule: string;
   lines: readonly Line[];
-  /** Best first within each purse. */
+  /** Best first within each purpose. */
   picks: Pick[];
-  /** The lines that can go even from an output of modest size. */
+  /** Only a log has noise: the lines that can go even from an output of modest size. Any other plan is an answer. */
   noise?: () => Iterable<Line>;
-  /** Source text and diffs: of modest size, they are never shortened. */
+  /** The agent chose a range or a limit for it. */
+  isBounded?: boolean;
+  /** Source text and diffs: of modest size, no setting shortens them. */
   staysWhole?: boolean;
+  /** It quotes a file, whose line numbers a gap's could be taken for. */
+  quotesFiles?: boolean;
   /** Says what each gap hides, in `room` characters all told. */
-  labelGaps?: (gaps: readonly (readonly Line[])[], room: number, isShown: IsShown) => string[];
+  labelGaps?: (gaps: readonly (readonly Line[])[], room: number) => string[];
+  /** The room to hold back for those labels. */
+  labelChars?: number;
   /** What the reader should know about this stretch, given what is shown of it. */
   remark?: (isShown: IsShown) => string | undefined;
 }
 
 export type Hints = Readonly<Omit<ReduceRequest, 'text'>>;
 
-/** A kind of output that is recognised by its content. */
+/** A kind of answer that is recognised by its content. */
 export interface Shape {
   /** Where a stretch of this shape that starts at `start` ends; `start` itself if none starts there. */
   extent: (lines: readonly Line[], start: number, hints: Hints) => number;
@@ -68,13 +87,14 @@ export interface Shape {
 }
 
 /** One pick for each line. */
-export function picksOf(purse: Purse, lines: readonly Line[], width?: number): Pick[] {
-  return lines.slice(0, MAX_PICKS).map((line) => ({ purse, lines: [line], width }));
+export function picksOf(purpose: Purpose, lines: readonly Line[], width?: number): Pick[] {
+  return lines.slice(0, MAX_PICKS).map((line) => ({ purpose, lines: [line], width }));
 }
 
-/** Picks for as many of the lines, from the first on, as there is room for. */
-export function prefixPicksOf(purse: Purse, lines: readonly Line[], width?: number): Pick[] {
-  return picksOf(purse, lines, width).map((pick, at) => ({ ...pick, continues: at > 0 }));
+/** Makes each pick depend on the one before, so that the first to be passed over ends the run. */
+export function unbroken(picks: Pick[]): Pick[] {
+  for (const [at, pick] of picks.entries()) if (at > 0) pick.needs = picks[at - 1];
+  return picks;
 }
 
 /** The end of the run of lines from `start` that pass a test. */

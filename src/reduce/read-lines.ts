@@ -55,7 +55,7 @@ export function readLines(raw: string, prefixes: readonly RegExp[]): Output {
     number++;
     if (number <= MAX_LINES_READ || raw.length - end < ENDING_CHARS || deservesLook(text)) {
       const prefix = prefixes.length > 0 ? prefixOf(text, prefixes) : '';
-      lines.push({ number, prefix, text: text.slice(prefix.length), role: undefined });
+      lines.push({ number, prefix, text: text.slice(prefix.length), role: undefined, parent: undefined });
     }
     start = end + 1;
   }

@@ -2,10 +2,10 @@ import { clipped } from '../core/lines.ts';
 import { groupedBy } from '../core/lists.ts';
 import type { ReduceRequest, Reduction } from '../core/reduction.ts';
 import { budgetFor, type Tuning } from './budget.ts';
-import { charsIn, isBlank, type Line } from './line.ts';
+import { charsIn, isBlank, type Line, shownText } from './line.ts';
 import { inTurns } from './lists.ts';
 import type { Rule } from './log/classify.ts';
-import { type Hints, MAX_PICKS, type Pick, type Plan, PURSES, type Purse, picksOf } from './plan.ts';
+import { type Hints, MAX_PICKS, type Pick, type Plan, PURPOSES, type Purpose, picksOf } from './plan.ts';
 import { type Output, readLines } from './read-lines.ts';
 import { closeSmallGaps, render } from './render.ts';
 import { planSections } from './sections.ts';
@@ -14,8 +14,22 @@ import { repeatedLines } from './tidy.ts';
 
 /** After this much widening, outputs of modest size are left alone. */
 const WIDENING_TO_STAND_ASIDE = 2;
-const MAX_FITTING_ATTEMPTS = 5;
-const KEY_PURSES: readonly Purse[] = ['names', 'totals', 'odd', 'failures', 'warnings', 'ending', 'rare', 'head'];
+const MAX_FITTING_ATTEMPTS = 6;
+/** Whole answers leave at least this much for the rest of an output. */
+const MIN_REST_CHARS = 3000;
+const KEY_PURPOSES: readonly Purpose[] = [
+  'causes',
+  'names',
+  'totals',
+  'odd',
+  'warnings',
+  'last',
+  'outline',
+  'rare',
+  'head',
+  'body',
+];
+const CLOSING_LINES = 100;
 const KEY_LINE_CHARS = 200;
 
 /** A reduction, with what `reduce --explain` tells of it. */
@@ -29,82 +43,135 @@ interface Draft {
   body: string;
 }
 
-/** Every section gets its turn at each purse, so that a long first section cannot starve the rest. */
-function inOrderOfNeed(plans: readonly Plan[], extra: readonly Pick[]): Pick[] {
-  const lists = [extra, ...plans.map((plan) => plan.picks)].map((picks) => groupedBy(picks, (pick) => pick.purse));
-  const turnsAt = (purse: Purse): Pick[][] => lists.map((list) => list.get(purse) ?? []);
-  return PURSES.flatMap((purse) => inTurns(turnsAt(purse), MAX_PICKS));
+function totalChars(plans: readonly Plan[]): number {
+  return plans.reduce((sum, plan) => sum + charsIn(plan.lines), 0);
 }
 
-function endingOf(lines: readonly Line[], plans: readonly Plan[]): Pick[] {
+/** Every section gets its turn at each purpose, so that a long first section cannot starve the rest. */
+function inOrderOfNeed(lists: readonly (readonly Pick[])[]): Pick[] {
+  const grouped = lists.map((picks) => groupedBy(picks, (pick) => pick.purpose));
+  const turnsAt = (purpose: Purpose): Pick[][] => grouped.map((list) => list.get(purpose) ?? []);
+  return PURPOSES.flatMap((purpose) => inTurns(turnsAt(purpose), 2 * MAX_PICKS));
+}
+
+function lastLinePicks(lines: readonly Line[], plans: readonly Plan[]): Pick[] {
   const last = lines.findLast((line) => !isBlank(line));
-  const isPlanned = plans.at(-1)?.picks.some((pick) => pick.purse === 'ending');
-  return last && !isPlanned ? picksOf('ending', [last]) : [];
+  if (!last || plans.at(-1)?.picks.some((pick) => pick.purpose === 'last')) return [];
+  return picksOf('last', [last]);
 }
 
 function without(hidden: Iterable<Line>, lines: readonly Line[]): Line[] {
   const hiddenSet = new Set(hidden);
-  const last = lines.findLast((line) => !isBlank(line));
-  return lines.filter((line) => line === last || !hiddenSet.has(line));
+  hiddenSet.delete(lines.findLast((line) => !isBlank(line)) as Line);
+  for (const line of lines.toReversed()) {
+    if (line.parent && !hiddenSet.has(line) && !isBlank(line)) hiddenSet.delete(line.parent);
+  }
+  return lines.filter((line) => !hiddenSet.has(line));
 }
 
-function drafted(selection: Selection, output: Output, plans: readonly Plan[], hints: Hints): Draft {
-  closeSmallGaps(output.lines, selection, hints.maxLines ?? Number.POSITIVE_INFINITY);
-  return { selection, body: render(plans, selection, output, hints.maxChars) };
+function wholeLines(lines: readonly Line[]): Selection {
+  return new Map(lines.map((line) => [line.number, wholeLine(line, 'body')]));
+}
+
+/** The answers that are shown whole: the bounded ones, and the others if together they are small enough. */
+function wholeAnswers(plans: readonly Plan[], hints: Hints): Plan[] {
+  const { wholeAnswerChars = 0, totalChars: ceiling = hints.maxChars, isOptional, maxLines } = hints;
+  const answers = plans.filter((plan) => !plan.noise);
+  const open = answers.filter((plan) => !plan.isBounded);
+  const openFit = maxLines === undefined && totalChars(open) <= wholeAnswerChars + 1;
+  const whole = answers.filter((plan) => plan.isBounded || openFit || (isOptional && plan.staysWhole));
+  const isAll = whole.length === plans.length && (isOptional || totalChars(whole) <= wholeAnswerChars + 1);
+  return isAll || totalChars(whole) <= ceiling - MIN_REST_CHARS ? whole : [];
 }
 
 /** Remarks and labels are known only once lines are chosen, so a draft that runs over is chosen again with less room. */
 function fitted(
-  picks: readonly Pick[],
+  picks: Pick[],
   budget: Budget,
   output: Output,
-  plans: Plan[],
+  plans: readonly Plan[],
   hints: Hints,
 ): Draft | undefined {
-  let { chars } = budget;
+  const room = budget.chars;
+  const forLabels = plans.reduce((sum, plan) => sum + (plan.labelChars ?? 0), 0);
+  let chars = room - Math.min(forLabels, room * 0.9);
   for (let attempt = 1; attempt <= MAX_FITTING_ATTEMPTS && chars > 0; attempt++) {
     const described = attempt < MAX_FITTING_ATTEMPTS - 1 ? plans : [];
-    const draft = drafted(select(picks, { ...budget, chars }, output.totalLines), output, described, hints);
-    if (draft.body.length <= hints.maxChars) return draft;
-    chars -= Math.min(chars / 3, attempt * (draft.body.length - hints.maxChars + 20));
+    const selection = select(picks, { ...budget, chars }, output.totalLines);
+    const { length } = render(described, selection, output, hints, room);
+    if (length <= room) {
+      closeSmallGaps(output, selection, room - length, budget.lines);
+      const body = render(described, selection, output, hints, room);
+      if (body.length <= room) return { selection, body };
+    }
+    chars -= Math.min(chars / 3, attempt * (Math.max(0, length - room) + 20));
   }
   return undefined;
 }
 
+/** All that is not noise, if that fits. */
+function denoised(kept: readonly Line[], output: Output, plans: readonly Plan[], hints: Hints): Draft | undefined {
+  const { maxChars, maxLines = Number.POSITIVE_INFINITY } = hints;
+  if (kept.length > maxLines) return undefined;
+  const selection = wholeLines(kept);
+  closeSmallGaps(output, selection, 0, maxLines);
+  const body = render(plans, selection, output, hints, maxChars);
+  return body.length <= maxChars ? { selection, body } : undefined;
+}
+
 function draftFor(output: Output, plans: Plan[], hints: Hints, tuning: Tuning, widening: number): Draft | undefined {
   const { lines } = output;
-  const whole = (kept: readonly Line[]): Selection =>
-    new Map(kept.map((line) => [line.number, wholeLine(line, 'body')]));
   if (hints.depth === 'tidy') {
     // A skimmed output may have distinct lines that were never read.
     if (lines.length < output.totalLines) return undefined;
-    return drafted(whole(without(repeatedLines(plans), lines)), output, [], hints);
+    const selection = wholeLines(without(repeatedLines(plans), lines));
+    return { selection, body: render([], selection, output, hints, hints.maxChars) };
   }
 
+  const isDenoising = hints.depth === 'denoise';
   let spare: readonly Line[] = widening > 1 ? inTurns([lines, lines.slice(-MAX_PICKS).reverse()], MAX_PICKS) : [];
-  if (hints.depth === 'denoise') {
-    if (plans.some((plan) => plan.staysWhole)) return undefined;
+  if (isDenoising) {
     const noise = widening < WIDENING_TO_STAND_ASIDE ? plans.flatMap((plan) => [...(plan.noise?.() ?? [])]) : [];
     spare = without(noise, lines);
-    const draft = spare.length <= (hints.maxLines ?? spare.length) && drafted(whole(spare), output, plans, hints);
-    if (draft && draft.body.length <= hints.maxChars) return draft;
+    const draft = denoised(spare, output, plans, hints);
+    if (draft || hints.maxLines === undefined || plans.some((plan) => plan.staysWhole)) return draft;
   }
-  const wanted = inOrderOfNeed(plans, [...endingOf(lines, plans), ...picksOf('filler', spare)]);
-  // Under a line cap most lines are shown, so none stands for others.
-  const picks = hints.depth === 'denoise' ? wanted.map((pick) => ({ ...pick, alike: undefined })) : wanted;
-  const hasFailures = picks.some((pick) => pick.purse === 'failures');
-  const budget = budgetFor(hints, tuning, { inputChars: charsIn(lines), hasFailures, widening });
-  return fitted(picks, budget, output, plans, hints);
+  const whole = wholeAnswers(plans, hints);
+  const others = plans.filter((plan) => !whole.includes(plan));
+  // With nothing to hide, only colour and redraws are left to save.
+  if (others.length === 0) return hints.isOptional ? undefined : denoised(lines, output, [], hints);
+  const picks = inOrderOfNeed([
+    [...lastLinePicks(lines, others), ...picksOf('filler', spare)],
+    whole.map(({ lines }): Pick => ({ purpose: 'whole', lines })),
+    // Under a line cap most lines are shown, so none stands for others.
+    ...others.map((plan) =>
+      isDenoising ? plan.picks.filter((pick) => !pick.tally && pick.purpose !== 'extremes') : plan.picks,
+    ),
+  ]);
+  const hasCauses = picks.some(({ purpose }) => purpose === 'causes' || purpose === 'names');
+  const closing = lines.slice(-CLOSING_LINES);
+  const budget = budgetFor(tuning, {
+    inputChars: totalChars(others),
+    prefixFactor: charsIn(closing) / closing.reduce((sum, line) => sum + shownText(line).length + 1, 0),
+    roomChars: Math.min(hints.maxChars + totalChars(whole), hints.totalChars ?? hints.maxChars),
+    maxLines: hints.maxLines,
+    exitCode: hints.exitCode,
+    hasCauses,
+    fillsRoom: isDenoising,
+    widening,
+  });
+  return fitted(picks, budget, output, others, hints);
 }
 
 function keyLinesOf(plans: readonly Plan[], selection: Selection, count: number): string[] {
   const picks = plans.flatMap((plan) => plan.picks);
-  const linesFor = (purse: Purse): Line[] =>
+  const linesFor = (purpose: Purpose): Line[] =>
     picks
-      .filter((pick) => pick.purse === purse)
-      .slice(0, Math.ceil(count * 0.6))
-      .flatMap((pick) => (purse === 'names' ? pick.lines.slice(-1) : pick.lines.slice(0, 3)));
-  const texts = KEY_PURSES.flatMap(linesFor).map((line) =>
+      .filter((pick) => pick.purpose === purpose)
+      .slice(0, count)
+      .flatMap((pick) => pick.lines.slice(0, 2))
+      .slice(0, Math.ceil(count * 0.6));
+  const texts = KEY_PURPOSES.flatMap(linesFor).map((line) =>
     clipped(selection.get(line.number)?.shown ?? '', KEY_LINE_CHARS),
   );
   return [...new Set(texts)].filter((text) => /\w|[^ -~]{2}/.test(text)).slice(0, count);
@@ -112,7 +179,7 @@ function keyLinesOf(plans: readonly Plan[], selection: Selection, count: number)
 
 /** The rule of the largest section, or of the one that found failures. */
 function leadingRule(plans: readonly Plan[]): string | undefined {
-  const failing = plans.filter((plan) => plan.picks.some((pick) => pick.purse === 'failures'));
+  const failing = plans.filter((plan) => plan.picks.some((pick) => pick.purpose === 'causes'));
   const sized = (failing.length > 0 ? failing : plans).map((plan) => ({ plan, chars: charsIn(plan.lines) }));
   return sized.sort((a, b) => b.chars - a.chars)[0]?.plan.rule;
 }
@@ -127,9 +194,13 @@ export function reduce({ text, ...hints }: ReduceRequest, rules: readonly Rule[]
   const rule = leadingRule(plans);
   if (rule === undefined) return undefined;
   const widening = tuning.wideningOf(rule);
-  const isSpared = hints.isOptional && (widening >= WIDENING_TO_STAND_ASIDE || plans.some((plan) => plan.staysWhole));
+  const isSpared = hints.isOptional && widening >= WIDENING_TO_STAND_ASIDE;
   const draft = draftFor(output, plans, isSpared ? { ...hints, depth: 'denoise' } : hints, tuning, widening);
   if (!draft || draft.selection.size === 0 || draft.body.length >= text.trimEnd().length) return undefined;
-  const keyLines = keyLinesOf(plans, draft.selection, tuning.keyLines);
-  return { ...draft, plans, rule, keyLines, shownLines: draft.selection.size, totalLines: output.totalLines };
+  const { selection } = draft;
+  const partly = [...selection.values()].filter(
+    ({ line, spans }) => spans.reduce((sum, { start, end }) => sum + end - start, 0) < shownText(line).length,
+  );
+  const counts = { shownLines: selection.size, clippedLines: partly.length, totalLines: output.totalLines };
+  return { ...draft, ...counts, plans, rule, keyLines: keyLinesOf(plans, selection, tuning.keyLines) };
 }

@@ -1,15 +1,19 @@
-import type { Line } from './line.ts';
+import { linkToHeadings } from './headings.ts';
+import { charsIn, type Line } from './line.ts';
 import type { Rule } from './log/classify.ts';
 import { planLog } from './log/plan-log.ts';
+import { isRunLine, readLog, readsAsLog } from './log/read-log.ts';
+import { labelTest, type Part, type Program, partsOf } from './parts.ts';
 import type { Hints, Plan, Shape } from './plan.ts';
 import type { Output } from './read-lines.ts';
 import { diff } from './shapes/diff.ts';
 import { history } from './shapes/history.ts';
-import { hits } from './shapes/hits.ts';
+import { hits, isSearch } from './shapes/hits.ts';
 import { json } from './shapes/json.ts';
 import { listing } from './shapes/listing.ts';
 import { page } from './shapes/page.ts';
 import { jsonLines, table } from './shapes/records.ts';
+import { isWrittenText, planText } from './shapes/text.ts';
 import { tree } from './shapes/tree.ts';
 
 /** Shapes that open with a mark of their own, and shapes that are a run of like lines. */
@@ -18,11 +22,13 @@ const RUN_SHAPES: readonly Shape[] = [hits, listing, tree, table];
 /** Deep into a long log, runs are looked for only every so many lines, as each look costs several patterns. */
 const LONG_LOG_LINES = 2000;
 const LONG_LOG_STRIDE = 16;
-/** An output in more pieces than this is no series of documents, and the rest of it is read as a log. */
+/** An output in more pieces than this is no series of documents, and the rest of it is read as text. */
 const MAX_SECTIONS = 24;
 /** Shorter stretches, such as the diff in an assertion's message, belong to the text around them. */
 const MIN_SECTION_LINES = 20;
 const MIN_SECTION_CHARS = 2000;
+/** The lists and tables that a run prints on its way belong to its log, unless they are most of it. */
+const MIN_SHAPED_SHARE = 0.6;
 
 function isSubstantial(lines: readonly Line[], start: number, end: number): boolean {
   if (end - start >= Math.min(MIN_SECTION_LINES, lines.length * 0.7)) return true;
@@ -55,20 +61,69 @@ function shapedSections(lines: readonly Line[], hints: Hints): Plan[] {
   return plans;
 }
 
-/** Splits an output into stretches and plans each: by its shape where it has one, and otherwise as a log. */
-export function planSections({ lines, totalLines }: Output, hints: Hints, rules: readonly Rule[]): Plan[] {
-  const shaped = lines.length === totalLines ? shapedSections(lines, hints) : [];
-  const plans: Plan[] = [];
-  let next = 0;
-  const planLogUpTo = (end: number): void => {
-    if (end > next) plans.push(planLog(lines.slice(next, end), hints, rules));
-  };
-  for (const plan of shaped) {
-    const start = (plan.lines[0]?.number ?? 1) - 1;
-    planLogUpTo(start);
-    plans.push(plan);
-    next = start + plan.lines.length;
+function outside(shaped: readonly Plan[], lines: readonly Line[]): readonly Line[] {
+  if (shaped.length === 0) return lines;
+  const ends = new Map(shaped.map((plan) => [plan.lines[0], plan.lines.length]));
+  const rest: Line[] = [];
+  for (let at = 0; at < lines.length; at += ends.get(lines[at]) ?? 1) {
+    if (!ends.has(lines[at])) rest.push(lines[at] as Line);
   }
-  planLogUpTo(lines.length);
-  return plans;
+  return rest;
+}
+
+function isAnswer(program: Program | undefined): boolean {
+  return program?.prints === 'answer';
+}
+
+/** With no label between them, the answers that come before and after a run end where its own lines begin. */
+function splitAroundRun(part: Part, hints: Hints, rules: readonly Rule[]): Part[] {
+  const { lines, programs } = part;
+  const first = programs.findIndex((program) => !isAnswer(program));
+  if (first < 0 || !programs.some(isAnswer)) return [part];
+  const last = programs.findLastIndex((program) => !isAnswer(program));
+  readLog(lines, hints, rules);
+  const start = first > 0 ? lines.findIndex(isRunLine) : 0;
+  const end = last < programs.length - 1 ? lines.findLastIndex(isRunLine) + 1 : lines.length;
+  if (start < 0 || end <= start) return [part];
+  return [
+    { lines: lines.slice(0, start), programs: programs.slice(0, first) },
+    // The cut is a guess, so the run's part is still told that it may hold an answer.
+    { lines: lines.slice(start, end), programs },
+    { lines: lines.slice(end), programs: programs.slice(last + 1) },
+  ].filter((each) => each.lines.length > 0);
+}
+
+function planPart({ lines, programs }: Part, hints: Hints, rules: readonly Rule[], isSkimmed: boolean): Plan[] {
+  const holdsAnswer = programs.some(isAnswer);
+  const isAllAnswer = holdsAnswer && programs.every(isAnswer);
+  const isAllLog = programs.length > 0 && programs.every(({ prints }) => prints === 'log');
+  const isBounded = programs.some((program) => program.isBounded);
+  const chars = charsIn(lines);
+  const shaped = isSkimmed ? [] : shapedSections(lines, hints);
+  const rest = outside(shaped, lines);
+  const answers = shaped.map((plan): Plan => ({ ...plan, isBounded }));
+  if (rest.length === 0) return answers;
+
+  const log = readLog(rest, hints, rules);
+  const isSmall = chars <= (hints.wholeAnswerChars ?? 0) + 1;
+  const isWanted = isAllAnswer && (isSmall || isSearch(hints) || (isBounded && chars < (hints.totalChars ?? 0)));
+  const isLog = !isWanted && !isWrittenText(rest, hints) && (isAllLog || readsAsLog(rest, hints));
+  if (!isLog) return [...answers, { ...planText(log, hints), isBounded }];
+  if (holdsAnswer || charsIn(rest) <= chars * (1 - MIN_SHAPED_SHARE)) {
+    return [...answers, planLog(log, holdsAnswer && !isAllAnswer)];
+  }
+  return [planLog(shaped.length > 0 ? readLog(lines, hints, rules) : log, false)];
+}
+
+/** Splits an output into stretches by its command and its content, and plans each as an answer or as a log. */
+export function planSections({ lines, totalLines }: Output, hints: Hints, rules: readonly Rule[]): Plan[] {
+  const { steps = [] } = hints;
+  const isLabel = labelTest(steps);
+  const parts = partsOf(lines, steps).flatMap((part) => splitAroundRun(part, hints, rules));
+  const plans = parts.flatMap((part) => {
+    const ofPart = planPart(part, hints, rules, lines.length < totalLines);
+    linkToHeadings(part.lines, isLabel);
+    return ofPart;
+  });
+  return plans.sort((a, b) => (a.lines.at(-1)?.number ?? 0) - (b.lines.at(-1)?.number ?? 0));
 }

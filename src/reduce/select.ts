@@ -1,17 +1,18 @@
 import { excerptOf, mergedSpans, spansWithin } from './excerpt.ts';
-import type { Line, Span } from './line.ts';
-import { alikeMarker } from './markers.ts';
-import type { Pick, Purse } from './plan.ts';
+import { type Line, type Span, shownText } from './line.ts';
+import { tallyMarker } from './markers.ts';
+import type { Pick, Purpose, Tally } from './plan.ts';
 
 const DEFAULT_WIDTH_CHARS = 400;
+const HEADING_WIDTH_CHARS = 200;
 
 /** A line that made it into the preview. */
 export interface Choice {
   line: Line;
   spans: Span[];
   shown: string;
-  purse: Purse;
-  alike?: number;
+  purpose: Purpose;
+  tally?: Tally;
 }
 
 /** By line number, in the order of choosing. */
@@ -20,52 +21,89 @@ export type Selection = Map<number, Choice>;
 export interface Budget {
   chars: number;
   lines: number;
-  purses: Record<Purse, number>;
+  allowances: Record<Purpose, number>;
+  /** The lines around a failure are taken only while the preview is smaller than this. */
+  aroundToChars: number;
   /** How many times wider than usual a line may be. */
   widening: number;
 }
 
-export function wholeLine(line: Line, purse: Purse): Choice {
-  const spans = [{ start: 0, end: line.text.length }];
-  return { line, spans, shown: excerptOf(line, spans), purse };
+export function wholeLine(line: Line, purpose: Purpose): Choice {
+  const spans = [{ start: 0, end: shownText(line).length }];
+  return { line, spans, shown: excerptOf(line, spans), purpose };
 }
 
 function choiceOf(line: Line, pick: Pick, budget: Budget, earlier: Choice | undefined): Choice {
-  const width = Math.min((pick.width ?? DEFAULT_WIDTH_CHARS) * budget.widening, budget.chars / 3);
-  const wanted = pick.span ? [pick.span] : spansWithin(line.text, Math.floor(width));
-  const spans = earlier || pick.span ? mergedSpans([...(earlier?.spans ?? []), ...wanted], line.text.length) : wanted;
-  return { line, spans, shown: excerptOf(line, spans), purse: earlier?.purse ?? pick.purse, alike: earlier?.alike };
+  const text = shownText(line);
+  const widest = pick.purpose === 'body' ? budget.chars * 0.85 : budget.chars / 3;
+  const width = Math.min((pick.width ?? DEFAULT_WIDTH_CHARS) * budget.widening, widest);
+  const wanted = pick.span
+    ? [pick.span]
+    : spansWithin(text, pick.purpose === 'whole' ? text.length : Math.floor(width));
+  const spans = earlier || pick.span ? mergedSpans([...(earlier?.spans ?? []), ...wanted], text.length) : wanted;
+  return {
+    line,
+    spans,
+    shown: excerptOf(line, spans),
+    purpose: earlier?.purpose ?? pick.purpose,
+    tally: earlier?.tally,
+  };
 }
 
-/** Takes the picks in order, passing over each one that its purse or the whole budget cannot pay for. */
+/** What a pick would add, with the headings that its lines stand under. Gives undefined if that costs too much. */
+function priced(
+  pick: Pick,
+  selection: Selection,
+  budget: Budget,
+  totalLines: number,
+  affordable: number,
+): { choices: Selection; cost: number } | undefined {
+  const gapChars = gapCharsFor(totalLines);
+  const choices: Selection = new Map();
+  const isClosed = (number: number): number =>
+    Number(number < 1 || number > totalLines || selection.has(number) || choices.has(number));
+  let cost = pick.tally ? tallyMarker(pick.tally).length + 1 : 0;
+  let added = 0;
+  const add = (line: Line, how: Pick): void => {
+    const earlier = choices.get(line.number) ?? selection.get(line.number);
+    const choice = choiceOf(line, how, budget, earlier);
+    const newGaps = 1 - isClosed(line.number - 1) - isClosed(line.number + 1);
+    cost += choice.shown.length - (earlier ? earlier.shown.length : -1 - newGaps * gapChars);
+    if (!earlier) added++;
+    choices.set(line.number, choice);
+  };
+  for (const line of pick.lines) {
+    add(line, pick);
+    for (let above = line.parent; above && !isClosed(above.number); above = above.parent) {
+      add(above, { purpose: pick.purpose, lines: [], width: HEADING_WIDTH_CHARS });
+    }
+    if (cost > affordable + gapChars) return undefined;
+  }
+  return cost <= affordable && selection.size + added <= budget.lines ? { choices, cost } : undefined;
+}
+
+export function gapCharsFor(totalLines: number): number {
+  return 2 * String(totalLines).length + 4;
+}
+
+/** Takes the picks in order, passing over each one that its allowance or the whole budget cannot pay for. */
 export function select(picks: readonly Pick[], budget: Budget, totalLines: number): Selection {
   const selection: Selection = new Map();
-  const purses = { ...budget.purses };
-  const gapChars = 2 * String(totalLines).length + 4;
-  let room = budget.chars - gapChars;
+  const allowances = { ...budget.allowances };
+  const taken = new Set<Pick>();
+  let spent = gapCharsFor(totalLines);
   for (const pick of picks) {
-    const affordable = Math.min(room, purses[pick.purse]);
-    if (affordable <= 0 || (pick.continues && !selection.has((pick.lines[0]?.number ?? 0) - 1))) continue;
-    const choices = new Map<number, Choice>();
-    const isClosed = (number: number): number =>
-      Number(number < 1 || number > totalLines || selection.has(number) || choices.has(number));
-    let cost = pick.alike ? alikeMarker(pick.alike).length + 1 : 0;
-    let added = 0;
-    for (const line of pick.lines) {
-      const earlier = choices.get(line.number) ?? selection.get(line.number);
-      const choice = choiceOf(line, pick, budget, earlier);
-      const newGaps = 1 - isClosed(line.number - 1) - isClosed(line.number + 1);
-      cost += choice.shown.length - (earlier ? earlier.shown.length : -1 - newGaps * gapChars);
-      if (!earlier) added++;
-      choices.set(line.number, choice);
-      if (cost > affordable + gapChars) break;
-    }
-    if (cost > affordable || selection.size + added > budget.lines) continue;
-    for (const [number, choice] of choices) selection.set(number, choice);
-    const last = choices.get(pick.lines.at(-1)?.number ?? 0);
-    if (pick.alike) for (const choice of choices.values()) choice.alike = choice === last ? pick.alike : undefined;
-    room -= cost;
-    purses[pick.purse] -= cost;
+    const limit = pick.purpose === 'around' ? Math.min(budget.chars, budget.aroundToChars) : budget.chars;
+    const affordable = Math.min(limit - spent, allowances[pick.purpose]);
+    if (affordable <= 0 || (pick.needs && !taken.has(pick.needs))) continue;
+    const offer = priced(pick, selection, budget, totalLines, affordable);
+    if (!offer) continue;
+    for (const [number, choice] of offer.choices) selection.set(number, choice);
+    const counted = pick.tally && selection.get(pick.tally.line.number);
+    if (counted) counted.tally = pick.tally;
+    taken.add(pick);
+    spent += offer.cost;
+    allowances[pick.purpose] -= offer.cost;
   }
   return selection;
 }

@@ -45,3 +45,12 @@ export function templateOf(line: string): number {
   // Halved, so that it stays a small integer, which a Map looks up without allocating.
   return hash >> 1;
 }
+
+/** Times, durations, addresses, process ids and counters: what differs between two reports of the same thing. */
+const INCIDENTAL =
+  /\d{4}[-/]\d\d[-/]\d\dT?|\d\d:\d\d:\d\d[.,]?\d*Z?|\b0x[\da-fA-F]{6,}|==\d+==|\w\[\d+\]:|\[ *\d+(?:\/\d+|%)\]|\(\d+(?:\.\d+)? ?m?s\)|^\s*\d+\) /g;
+
+/** Equal for lines that say the same thing. Unlike a template, it keeps names and values. */
+export function gistOf(text: string): string {
+  return text.replace(INCIDENTAL, '').trim();
+}

@@ -82,6 +82,15 @@ function layerOf(
   return path ? [...entries, { name: nameOf(path), layer, path, state: 'invalid', cause }] : entries;
 }
 
+export function builtInRules(): RuleEntry[] {
+  return Object.entries(BUILT_IN).map(([path, file]) => ({
+    name: nameOf(path),
+    layer: 'built-in',
+    state: 'active',
+    rule: file.default,
+  }));
+}
+
 /** Every rule, in the order in which they are tried. A rule replaces its namesake in a lower layer. */
 export function outputRules(runtime: Runtime): RuleEntry[] {
   const projectPaths = projectRulePaths(runtime);
@@ -89,9 +98,7 @@ export function outputRules(runtime: Runtime): RuleEntry[] {
   const entries: RuleEntry[] = [
     ...layerOf(projectPaths, 'project', (name, text) => trusted?.get(name) === text),
     ...layerOf(rulePathsIn(userRulesFolder(runtime)), 'user'),
-    ...Object.entries(BUILT_IN).map(
-      ([path, file]): RuleEntry => ({ name: nameOf(path), layer: 'built-in', state: 'active', rule: file.default }),
-    ),
+    ...builtInRules(),
   ];
   const taken = new Set<string>();
   return entries.map((entry) => {

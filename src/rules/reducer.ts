@@ -5,7 +5,7 @@ import { compileRule, type Rule } from '../reduce/log/classify.ts';
 import { type Outcome, reduce } from '../reduce/reduce.ts';
 import { ruleWidenings } from '../store/back-off.ts';
 import { recordFault } from '../store/faults.ts';
-import { outputRules } from './output-rules.ts';
+import { builtInRules, outputRules, type RuleEntry } from './output-rules.ts';
 import type { OutputRule } from './output-schema.ts';
 
 /** A big output is searched for each rule's signs in this many slices, from its start to its end. */
@@ -20,21 +20,13 @@ function sampleOf(text: string): string {
 }
 
 /** The rules whose signs are in the output or the command. Only their patterns are compiled. */
-function rulesFor({ text, subject }: ReduceRequest, runtime: Runtime): Rule[] {
+function applicable(entries: readonly RuleEntry[], text: string, subject: string): Rule[] {
   const sample = sampleOf(text);
   const applies = ({ when, commands }: OutputRule): boolean =>
     (!when && !commands) ||
     (when ?? []).some((sign) => sample.includes(sign)) ||
     (commands ?? []).some((command) => subject.includes(command));
-  const rules = outputRules(runtime).flatMap((entry) => {
-    if (entry.state === 'invalid' && entry.layer === 'user') {
-      recordFault(
-        runtime.home,
-        'output rules',
-        `${entry.path} was skipped. Run \`spillway rules check\`.`,
-        runtime.now(),
-      );
-    }
+  const rules = entries.flatMap((entry) => {
     if (entry.state !== 'active' || !applies(entry.rule)) return [];
     const isGeneral = entry.layer === 'built-in' && !entry.rule.when;
     return compileRule(entry.name, entry.rule, isGeneral);
@@ -42,13 +34,26 @@ function rulesFor({ text, subject }: ReduceRequest, runtime: Runtime): Rule[] {
   return rules.sort((a, b) => Number(a.isGeneral) - Number(b.isGeneral));
 }
 
+function rulesFor({ text, subject }: ReduceRequest, runtime: Runtime): Rule[] {
+  const entries = outputRules(runtime);
+  for (const { path } of entries.filter(({ state, layer }) => state === 'invalid' && layer === 'user')) {
+    recordFault(runtime.home, 'output rules', `${path} was skipped. Run \`spillway rules check\`.`, runtime.now());
+  }
+  return applicable(entries, text, subject);
+}
+
+/** For reading a stored output, which may come from another project than the present one. */
+export function builtInRulesFor(text: string, subject: string): Rule[] {
+  return applicable(builtInRules(), text, subject);
+}
+
 /** The reduction, with the reasons for it. */
 export function outcomeWithRules(request: ReduceRequest, runtime: Runtime): Outcome | undefined {
-  const { previewHeadChars, previewTailChars, summaryLineBudget } = runtime.settings;
+  const { previewHeadChars, summaryLineBudget } = runtime.settings;
   const widenings = new Map(Object.entries(ruleWidenings(runtime)));
   return reduce(request, rulesFor(request, runtime), {
     headChars: previewHeadChars,
-    tailChars: previewTailChars,
+    tailChars: runtime.userSettings.previewTailChars,
     keyLines: summaryLineBudget,
     wideningOf: (rule) => widenings.get(rule) ?? 1,
   });
@@ -58,6 +63,6 @@ export function outcomeWithRules(request: ReduceRequest, runtime: Runtime): Outc
 export function reduceWithRules(request: ReduceRequest, runtime: Runtime): Reduction | undefined {
   const outcome = outcomeWithRules(request, runtime);
   if (!outcome) return undefined;
-  const { body, shownLines, totalLines, rule, keyLines } = outcome;
-  return { body, shownLines, totalLines, rule, keyLines };
+  const { body, shownLines, clippedLines, totalLines, rule, keyLines } = outcome;
+  return { body, shownLines, clippedLines, totalLines, rule, keyLines };
 }

@@ -41,17 +41,97 @@ test('tidy mode gives no early preview', () => {
   expect(shortened({}, { mode: 'tidy' })).toBeUndefined();
 });
 
-test('a preview that saves little is made only of a result that is too long', () => {
-  const settings = { previewHeadChars: 4500, previewTailChars: 100 };
-  const text = times(76, (at) => `${phrase(at)} is waiting for the ${phrase(at + 7)}`).join('\n');
-  expect(shortened({ text }, settings)).toBeUndefined();
-  expect(shortened({ text }, { ...settings, maxInlineChars: text.length - 1 }).shown.length).toBeGreaterThan(
-    text.length * 0.75,
+const rows = (count) => times(count, (at) => `${at},${phrase(at)},${(at * 37) % 1000}`).join('\n');
+const ticks = (count) => times(count, (at) => `  ✓ moves the ${phrase(at)}`).join('\n');
+
+test.each([
+  ['file text of many lines', 'cat rates.csv', rows(400)],
+  ['a log file', 'cat server.log', served(300)],
+  ['an answer just over the limit', 'cat rates.csv', rows(560)],
+  ['a range that the agent chose', "sed -n '1,1000p' rates.csv", rows(1000)],
+  ['the end of a run, as much as the agent chose', 'npm test | tail -n 200', ticks(200)],
+  ['what an unknown program prints', 'node report.js', rows(400)],
+  ['a call that refuses its preview', 'npm test # spillway:whole', ticks(2000)],
+])('%s arrives whole', (_name, subject, text) => {
+  expect(shortened({ subject, text })).toBeUndefined();
+});
+
+test.each([
+  ['a larger answer', { subject: 'cat rates.csv', text: rows(1000) }],
+  ['a range beyond what a host sends', { subject: 'head -2000 rates.csv', text: rows(2000) }],
+  ['a range that the host would cut', { subject: 'head -1000 rates.csv', text: rows(1000), hostText: rows(100) }],
+])('%s becomes an outline that fills its room', (_name, result) => {
+  const { length } = shortened(result).shown;
+  expect(length).toBeGreaterThan(10_000);
+  expect(length).toBeLessThanOrEqual(12_000);
+});
+
+test('limits that the user has set hold for answers', () => {
+  const result = { subject: 'cat rates.csv', text: rows(400) };
+  expect(shortened(result, { readOnlyExecMaxLines: 200 }).reduction.shownLines).toBeLessThanOrEqual(200);
+  expect(shortened(result, { previewFromChars: 4000 }).shown.length).toBeLessThan(result.text.length * 0.55);
+  expect(shortened({ ...result, subject: 'head -400 rates.csv' }, { maxInlineChars: 5000 }).shown.length).toBeLessThan(
+    5000,
   );
 });
 
-test('a rule that setbacks have widened gives no early preview', () => {
-  const request = { text: LOG, tool: 'shell', subject: '', depth: 'preview', isOptional: true, maxChars: 11_600 };
+test.each([
+  ['with labels', 'cat a.csv; echo ---; npm test; echo ---; cat b.csv', ['---']],
+  ['without labels', 'cat a.csv && npm test; cat b.csv', []],
+])('the answers around a run stay whole, %s', (_name, subject, label) => {
+  const [before, after] = [rows(250), times(150, phrase).join('\n')];
+  const { shown } = shortened({
+    subject,
+    text: [before, ...label, ticks(900), '900 passing', ...label, after].join('\n'),
+  });
+  expect(shown).toContain(`${before}\n`);
+  expect(shown).toContain(after);
+  expect(shown.match(/✓/g)?.length ?? 0).toBeLessThan(3);
+});
+
+test('a small failed run passes whole, as hiding part of it would save less than fetching it back', () => {
+  const text = `${ticks(120)}\nFAIL rounds cents`;
+  expect(shortened({ text, exitCode: 1 })).toBeUndefined();
+  expect(shortened({ text, exitCode: 0 })).toBeDefined();
+});
+
+test.each([
+  [['terraform plan'], { subject: 'cd infra && sudo /usr/bin/terraform plan -out p' }, true],
+  [['terraform plan'], { subject: 'terraform planet' }, false],
+  [['terraform plan'], { subject: 'make terraform plan' }, false],
+  [[' npm  run e2e* '], { subject: 'npm run e2e:fast | tee log' }, true],
+  [['mcp__db__*'], { tool: 'mcp', toolName: 'mcp__db__query' }, true],
+  [['mcp__db'], { tool: 'mcp', toolName: 'mcp__db__query' }, false],
+  [[''], {}, false],
+])('leaveAlone %j, for %j: %s', (leaveAlone, result, isWhole) => {
+  expect(shortened({ ...result, text: ticks(2000) }, { leaveAlone }) === undefined).toBe(isWhole);
+});
+
+test('what a cap cut is given no total', () => {
+  const text = times(2000, (at) => `src/m${at >> 4}.ts:${at}:fee(${at})`).join('\n');
+  const { shown } = shortened({ subject: 'grep -rn fee .', text, partial: 'cut at 2000 lines' });
+  expect(shown).toContain('[spillway: in the captured part only, which is not all: 2000 hits');
+  const log = times(900, () => 'ERROR the disk is full').join('\n');
+  expect(shortened({ text: log }).shown).toContain('[900 alike in all]');
+  expect(shortened({ text: log, partial: 'cut' }).shown).not.toContain('alike');
+});
+
+test('the frame says when a shown line is not whole', () => {
+  expect(shortened({ subject: 'cat a', text: 'word '.repeat(9000) }).shown).toContain(
+    '1 of 1 lines, 1 of them in part',
+  );
+});
+
+test('a rule that fetch-backs have widened gives no early preview', () => {
+  const request = {
+    text: LOG,
+    tool: 'shell',
+    subject: '',
+    steps: [{ prints: 'log' }],
+    depth: 'preview',
+    isOptional: true,
+    maxChars: 11_600,
+  };
   const widenedBy = (factor) =>
     reduce(request, [], { headChars: 300, tailChars: 300, keyLines: 5, wideningOf: () => factor });
   expect(widenedBy(1)).toBeDefined();

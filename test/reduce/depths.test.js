@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
+import { withoutRedraws } from '../../src/reduce/clean.ts';
 import { passing, phrase, reduced, times } from './preview.js';
 
 const DENOISE = { depth: 'denoise' };
 
 test('removing noise folds passing tests and keeps what a test printed', () => {
   const { body } = reduced([passing(60), 'debug: total is 4.99', passing(60), '120 passing'], DENOISE);
-  expect(body).toBe('[1-60: passing ×60]\ndebug: total is 4.99\n[62-121: passing ×60]\n120 passing');
+  expect(body).toBe('[1-60: passing]\ndebug: total is 4.99\n[62-121: passing]\n120 passing');
 });
 
 test.each([
@@ -56,4 +57,12 @@ test('a skimmed output gives no count, as it could only count the lines that wer
   expect(body).toContain('WARN the cache is cold');
   expect(body).toMatch(/\nfinished$/);
   expect(body).not.toMatch(/×|alike in all/);
+});
+
+test.each([
+  ['a long body', JSON.stringify(times(90, (at) => ({ at: '10:30', id: at })))],
+  ['a few figures', '17,4,2026,900'],
+])('%s that ran on after a progress meter is no redraw', (_name, data) => {
+  const meter = (percent) => `${String(percent).padStart(3)}  2600  --:--:--  0:00:01 9100k`;
+  expect(withoutRedraws(`\r${meter(0)}\r${meter(5)}${data}\r${meter(100)}`)).toBe(`${meter(5)}${data}\r${meter(100)}`);
 });

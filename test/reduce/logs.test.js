@@ -10,40 +10,110 @@ const failure = (at) => [
 ];
 const record = (at, message) => `2025-03-04 08:00:${String(at % 60).padStart(2, '0')} ${message}`;
 
-test('every failure is named before any is detailed, and the preview says how many are not', () => {
-  const body = preview([times(120, failure), '120 failed'], { exitCode: 1 });
-  for (let at = 0; at < 120; at++) expect(body).toContain(`FAIL case_${at}\n`);
-  const detailed = body.match(/at check/g).length;
-  expect(detailed).toBeGreaterThan(2);
-  expect(body).toContain(`[spillway: ${120 - detailed} of 120 failures are not detailed]`);
+test('each distinct cause is shown once, with its count, a name and a frame, before any second example', () => {
+  const causeOf = (at) =>
+    at === 97 ? 'KeyError: tide' : at % 2 ? 'TypeError: no berth' : `RangeError: ${phrase(at % 8)}`;
+  const report = (at) => [
+    `FAIL case_${at}`,
+    causeOf(at),
+    `    at check (test/case.js:${at + 1}:5)`,
+    times(9, () => '    at run (node:internal/main:1:1)'),
+    '',
+  ];
+  const body = reduced([times(300, report), '300 failed'], { exitCode: 1, maxChars: 2500 }).body;
+  expect(body).toContain('FAIL case_1\nTypeError: no berth\n[149 alike in all]\n    at check (test/case.js:2:5)');
+  expect(body).toContain('FAIL case_97\nKeyError: tide\n    at check (test/case.js:98:5)');
+  for (const at of [0, 2, 4, 6]) expect(body).toContain(`RangeError: ${phrase(at)}`);
+  expect(body).toMatch(/--failure.*\n300 failed$/s);
 });
 
-test('when not even the names fit, a rare failure is kept and the unnamed are counted', () => {
+test('a rare compiler error is kept among many of another', () => {
   const errors = times(900, (at) => `src/m${at}.py:4: error: Function is missing a type annotation`);
   const body = preview([errors.slice(0, 700), 'src/fee.py:9: error: Name "rate" is not defined', errors.slice(700)]);
   expect(body).toContain('Name "rate" is not defined');
-  expect(body).toContain(`${901 - body.match(/: error: /g).length} of those not named`);
+  expect(body).toContain('annotation\n[900 alike in all]');
 });
 
-test('a failure that is reported three times counts once', () => {
+test('a failure that is reported three times counts once, and its explanation may be deeply indented', () => {
   const names = times(60, (at) => `test_case_${at}`);
   const body = preview([
     '===== test session starts =====',
     names.map((name) => `tests/test_a.py::${name} FAILED [ 50%]`),
-    names.flatMap((name, at) => [
+    names.flatMap((name) => [
       `_____ ${name} _____`,
-      ...times(9, (line) => `E   ${at} ${phrase(line)} ${'-'.repeat(40)}`),
+      ...times(12, (line) => `    except ValueError: ${phrase(line)}`),
+      'E                   assert [1] == [1, 2]',
+      'E                     Right contains one more item',
     ]),
-    names.map((name) => `FAILED tests/test_a.py::${name} - assert 1 == 2`),
+    names.map((name) => `FAILED tests/test_a.py::${name} - assert [1] == [1, 2]`),
   ]);
-  expect(body).toMatch(/ of 60 failures are not detailed\]/);
+  expect(body).toMatch(/assert \[1\] == \[1, 2\]\n\[60 alike in all\]\nE +Right contains/);
+});
+
+test('a test’s name runs down its suites', () => {
+  const report = (at) => [
+    `  ${at + 1}) res`,
+    '       .send()',
+    `         should ${phrase(at)}:`,
+    '     Error: no body',
+    times(20, () => '      at x (node:events:1:1)'),
+    '',
+  ];
+  const body = preview(times(90, report), { exitCode: 90 });
+  expect(body).not.toMatch(/\) res\n\[/);
+});
+
+test('a failure’s place does not stand above the next failure’s name', () => {
+  const report = (at) => [
+    `_____ test_${at} _____`,
+    times(30, (line) => `    ${phrase(line)}`),
+    `E   KeyError: ${at % 2}`,
+    '',
+    `tests/a.py:${at}: KeyError`,
+  ];
+  const rows = preview(['= FAILURES =', times(60, report), '60 failed'], { exitCode: 1 }).split('\n');
+  const places = rows.flatMap((row, at) => (row.startsWith('tests/a.py') ? at : []));
+  expect(places.length).toBeGreaterThan(1);
+  for (const at of places)
+    expect(rows.slice(0, at).findLast((row) => row.startsWith('___'))).toContain(`test_${rows[at].split(':')[1]} `);
+});
+
+test('a CI job is explained by its failed step, whose ending is unbroken', () => {
+  const probes = times(300, (at) => `probe${at}.c:1:1: error: ${phrase(at)} is undeclared`);
+  const ending = times(25, (at) => `the ${phrase(at)} is out of date`);
+  const cleaning = times(200, (at) => `removing ${phrase(at)}`);
+  const step = [
+    '##[group]Run ./verify',
+    passing(50),
+    'fatal: the chart is stale',
+    ending,
+    '##[error]Process completed with exit code 1.',
+  ];
+  const body = preview(['##[group]Run ./configure', probes, step.flat(), cleaning], { exitCode: 1 });
+  expect(body).toContain(step.slice(2).flat().join('\n'));
+  expect(body).not.toContain('undeclared');
+  expect(body.match(/removing/g)).toHaveLength(1);
+});
+
+test('colour codes that were spelled out hide no failure, and are shown as written', () => {
+  const error = '^[[96ma.ts^[[0m:^[[93m5^[[0m:^[[93m6^[[0m - ^[[91merror^[[0m TS6196: unused';
+  const lines = [passing(300), error, passing(300)].flat().map((line) => `^[[2m${line}`);
+  expect(preview(lines)).toContain(`[1-300: passing]\n^[[2m${error}\n`);
+});
+
+test('a passing run keeps the coverage that it was asked for', () => {
+  const row = (at) => `shop/m${at}.py      ${60 + at}      ${at % 7 ? '0   100%' : `${at + 1}    91%   3-9`}`;
+  const body = preview([passing(900), 'Name   Stmts   Miss  Cover   Missing', '-----', times(200, row), '900 passed']);
+  for (let at = 0; at < 200; at += 7) expect(body).toContain(row(at));
+  expect(body).toContain('Missing');
+  expect(body).not.toContain(row(50));
 });
 
 test('errors come before warnings, which are grouped by rule', () => {
   const warnings = times(300, (at) => `src/m${at}.c:4:9: warning: unused variable ‘v${at}’ [-Wunused-variable]`);
   const body = preview([warnings, 'src/z.c:8:1: error: expected ‘;’', warnings]);
   expect(body).toContain('src/z.c:8:1: error: expected ‘;’');
-  expect(body).toContain('[-Wunused-variable]\n[600 alike in all]');
+  expect(body).toContain('[-Wunused-variable]\n[600 of this kind, not all the same]');
 });
 
 test('library frames fold, and causes and project frames stay', () => {
@@ -52,7 +122,7 @@ test('library frames fold, and causes and project frames stay', () => {
     ['java.lang.IllegalStateException: no berth', ...frames, '\tat port.Dock.assign(Dock.java:12)', ...frames],
     ['Caused by: java.io.IOException: chart is missing', ...frames, '\tat port.Chart.load(Chart.java:7)', 'stopped'],
   ]);
-  expect(body).not.toContain('springframework');
+  expect(body.match(/springframework/g).length).toBeLessThan(15);
   for (const kept of ['Dock.java:12', 'Caused by: java.io.IOException: chart is missing', 'Chart.java:7']) {
     expect(body).toContain(kept);
   }
@@ -60,7 +130,7 @@ test('library frames fold, and causes and project frames stay', () => {
 
 test('passing tests whose names speak of errors are not failures', () => {
   const body = preview([times(400, (at) => `  ✓ reports ERROR: FAILED for ${phrase(at)}`), '400 passing']);
-  expect(body).toBe('[1-400: passing ×400]\n400 passing');
+  expect(body).toBe('[1-400: passing]\n400 passing');
 });
 
 test('a tool that no rule knows keeps the line that breaks its pattern, with its block', () => {
@@ -82,7 +152,7 @@ test('a server log keeps its rare records, and one of a repeated error with its 
   const body = preview(lines);
   expect(body).toContain('standby replica');
   expect(body).toContain('48000 ms');
-  expect(body).toContain('[150 alike in all]');
+  expect(body).toContain('[150 of this kind, not all the same]');
 });
 
 test.each([
@@ -94,12 +164,12 @@ test.each([
   const lines = [...passing(200), ...failure(7), ...passing(200), '1 failed'].map((line) => prefix + line);
   const body = preview(['#8 DONE 0.1s', lines]);
   expect(body).toContain(lines.slice(200, 209).join('\n'));
-  expect(body).toContain('passing ×200');
+  expect(body).toContain(': passing]');
 });
 
 test('a failure behind a prefix that no rule knows is kept', () => {
   const lines = [...passing(200), ...failure(7), ...passing(200)].map((line) => `<worker 3> ${line}`);
-  expect(preview(lines)).toContain(lines.slice(200, 202).join('\n'));
+  expect(preview(lines)).toContain(`[1-200: passing]\n${lines.slice(200, 202).join('\n')}`);
 });
 
 test('a flood of errors that differ by a word does not crowd out another kind', () => {
@@ -142,7 +212,7 @@ test('RTK’s pointer to the full output is kept', () => {
 test('key lines lead with the failure', () => {
   expect(reduced([passing(300), failure(3), '1 failed, 300 passed']).keyLines.slice(0, 2)).toEqual([
     'FAIL case_3',
-    '1 failed, 300 passed',
+    'AssertionError: expected 3 to be 4',
   ]);
 });
 

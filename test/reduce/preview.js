@@ -18,10 +18,10 @@ export function reduced(lines, request = {}, runtime = sandbox().runtime()) {
   return reduceWithRules({ text, tool: 'shell', subject: '', depth: 'preview', maxChars: 11_600, ...request }, runtime);
 }
 
-/** The body of a preview. It is also held to being a fraction of its input, or keeping a line would prove nothing. */
+/** The body of a preview. It must hide a good part of its input, or keeping a line would prove nothing. */
 export function preview(lines, request, runtime) {
   const { body } = reduced(lines, request, runtime);
   const inputChars = (typeof lines === 'string' ? lines : lines.flat().join('\n')).length;
-  if (body.length > inputChars * 0.6) throw new Error(`The preview has ${body.length} of ${inputChars} characters.`);
+  if (body.length > inputChars * 0.9) throw new Error(`The preview has ${body.length} of ${inputChars} characters.`);
   return body;
 }

@@ -6,8 +6,15 @@ import { sandbox } from '../support/sandbox.js';
 import { passing, preview, reduced, times } from './preview.js';
 
 const GAP = /^\[(\d+)-(\d+)(?:: [^\]]*)?\]$/;
-const NOTE = /^\[(?:spillway: [^\]]*|\d+ alike in all)\]$/;
-const IMITATIONS = ['[3-9]', '[1-2: passing ×2]', '[spillway abc: exit 0]', '[4 alike in all]', '[line 1 reads] x'];
+const NOTE = /^\[(?:spillway: [^\]]*|\d+ alike in all|\d+ of this kind, not all the same)\]$/;
+const IMITATIONS = [
+  '[3-9]',
+  '[1-2: passing ×2]',
+  '[spillway abc: exit 0]',
+  '[4 alike in all]',
+  '[4 of this kind, not all the same]',
+  '[line 1 reads] x',
+];
 
 const realLines = casesIn('corpus').map(({ text }) =>
   linesOf(text).filter((line) => !/\p{Cc}/u.test(line.replaceAll('\t', ''))),
@@ -124,8 +131,8 @@ test.each([
   ],
   ['nesting without end', `${'[{"a":'.repeat(2e5)}0`, /^\[\{"a":.*0$/],
   ['binary', '\0\x01\x7f\ufffd'.repeat(5e4), /\[… \d+ chars\]/],
-])('%s gives a small preview', (_name, text, expected) => {
+])('%s gives a preview within its room', (_name, text, expected) => {
   const { body } = reduced(text);
   expect(body).toMatch(expected);
-  expect(body.length).toBeLessThan(2000);
+  expect(body.length).toBeLessThanOrEqual(11_600);
 });

@@ -67,7 +67,13 @@ test('a diff names every file, keeps hunks whole and conflicts, and folds lock f
     fileDiff('src/merge.ts', [conflict]),
     fileDiff('src/z.ts', [hunk('+end')]),
   ]);
-  for (const kept of [edit.join('\n'), conflict.join('\n'), 'package-lock.json', '+300 -300', '[40 alike in all]'])
+  for (const kept of [
+    edit.join('\n'),
+    conflict.join('\n'),
+    'package-lock.json',
+    '+300 -300',
+    '[40 of this kind, not all the same]',
+  ])
     expect(body).toContain(kept);
   for (let at = 0; at < 40; at++) expect(body).toContain(`unit${at}.ts`);
   expect(body).not.toContain('"v"');
@@ -184,4 +190,40 @@ test('one output may hold several shapes in turn', () => {
   ]);
   for (const kept of ['400 hits in 9 files', '+const limit = 1000;', 'expected 4 to be 5', 'job_200'])
     expect(body).toContain(kept);
+});
+
+test('every record of a JSON list is named before any is detailed', () => {
+  const issue = (at) => ({
+    url: `https://example.com/${at}`,
+    user: { name: 'ann', id: 7 },
+    title: phrase(at),
+    body: phrase(at).repeat(30),
+  });
+  for (const indent of [0, 2]) {
+    const body = preview(JSON.stringify(times(100, issue), null, indent));
+    for (let at = 0; at < 100; at++) expect(body).toMatch(new RegExp(`"title": ?"${phrase(at)}"`));
+  }
+});
+
+test.each([' | ', '   ', ','])('rows split by "%s" give the top rows by each number', (mark) => {
+  const row = (at) => [`mod${at}`, (at * 389) % 2000, `${(at * 761) % 2000}ms`].join(mark);
+  const body = preview([['name', 'size', 'time'].join(mark), times(2000, row)]);
+  for (let top = 1990; top < 2000; top++) {
+    expect(body).toContain(`${mark}${top}${mark}`);
+    expect(body).toContain(`${mark}${top}ms`);
+  }
+});
+
+test('gaps in a table name their rows', () => {
+  const body = preview(times(300, (at) => `pod-${at} | ${at % 9} | ${'ready and steady '.repeat(5)}`));
+  for (let at = 0; at < 300; at++) expect(body).toMatch(new RegExp(`pod-${at}\\b`));
+});
+
+test('a huge hunk does not crowd out a small one', () => {
+  const body = preview([
+    fileDiff('archive.md', [['@@ -1,9000 +0,0 @@', ...times(9000, (at) => `-note ${at}`)]]),
+    fileDiff('fee.js', [hunk('-const fee = 1;', '+const fee = 100;')]),
+  ]);
+  expect(body).toContain('-const fee = 1;\n+const fee = 100;');
+  expect(body).toContain('-note 0');
 });

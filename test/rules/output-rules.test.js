@@ -66,7 +66,7 @@ test.each([
   const [problem] = checkRule(outputRules(box.runtime())[0]);
   expect(problem).toContain(`${path}: `);
   expect(problem).toContain(cause);
-  expect(preview(passing(900), {}, box.runtime())).toContain('passing ×');
+  expect(preview(passing(900), {}, box.runtime())).toContain(': passing]');
 });
 
 test('a project’s rule runs only while it is trusted and unchanged', async () => {
@@ -105,6 +105,6 @@ test('a file in the place of a project’s rules folder changes nothing', () => 
 test('reduce --explain gives its reasons on stderr, beside the same preview', async () => {
   const input = [...passing(400), 'FAIL rounds cents', ...passing(400)].join('\n');
   const { stdout, stderr } = await sandbox().cli(['reduce', '--explain'], { input });
-  expect(stdout).toMatch(/^\[spillway \w+: .*\n\[1-400: passing ×400\]\nFAIL rounds cents\n/);
+  expect(stdout).toMatch(/^\[spillway \w+: .*\n\[1-400: passing\]\nFAIL rounds cents\n/);
   expect(stderr).toMatch(/401 +names a failure or file +failure +FAIL rounds cents/);
 });

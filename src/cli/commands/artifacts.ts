@@ -20,6 +20,7 @@ export class ShowCommand extends ReportCommand {
     examples: [
       ['A range of lines', '$0 show k3v9x2ab --lines 40-80'],
       ['Matching lines, with two on each side', "$0 show k3v9 --grep 'FAIL|Error' -C 2"],
+      ['One failed test in full', '$0 show k3v9 --failure test_rounds_cents'],
       ['All of it, exactly as stored', '$0 show k3v9x2ab --raw > build.log'],
     ],
   });
@@ -30,6 +31,11 @@ export class ShowCommand extends ReportCommand {
   grep = Option.String('--grep', { description: 'Only lines that match this regular expression.' });
   ignoreCase = Option.Boolean('-i,--ignore-case', false, { description: 'Match in any letter case.' });
   around = Option.String('-C,--context', { description: 'Lines to add on each side of a match.' });
+  fold = Option.Boolean('--fold', false, {
+    description: 'Leave out passing tests, progress, library frames and repeats.',
+  });
+  failure = Option.String('--failure', { description: 'Only the failures with this text in their names.' });
+  file = Option.String('--file', { description: 'Only this file’s hunks or search hits.' });
   raw = Option.Boolean('--raw', false, { description: 'The stored text alone, with no frame and no bound.' });
 
   async execute(): Promise<void> {
@@ -41,6 +47,9 @@ export class ShowCommand extends ReportCommand {
       grep: this.grep,
       ignoreCase: this.ignoreCase,
       context: wholeArgument('--context', this.around ?? '0', 0),
+      fold: this.fold,
+      failure: this.failure,
+      file: this.file,
     };
     if (this.raw) {
       this.context.stdout.write(rawExcerptOf(artifact, request));

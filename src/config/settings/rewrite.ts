@@ -12,6 +12,10 @@ export const REWRITE_SETTINGS = {
   execRewriteUnchecked: userOnly(
     flag(false, 'Use RTK even where the host then judges permissions on the rewritten text.'),
   ),
-  readOnlyExecMaxLines: whole(200, 10, 'The most lines of a read-only command that a preview shows.'),
+  readOnlyExecMaxLines: whole(
+    200,
+    10,
+    'The most lines of a read-only command that a preview shows. It applies only once you set it.',
+  ),
   captureMaxLines: userOnly(whole(10_000, 100, 'Where the head cap stops a runaway command.')),
 };

@@ -1,4 +1,4 @@
-import { choice, flag, userOnly, whole } from '../setting.ts';
+import { choice, flag, list, userOnly, whole } from '../setting.ts';
 
 export const SPILL_SETTINGS = {
   enabled: flag(true, 'Turns every hook on or off.'),
@@ -7,9 +7,12 @@ export const SPILL_SETTINGS = {
   previewFromChars: whole(
     4000,
     1000,
-    'Shell, search and MCP results this long get a preview, unless they are source text or diffs. Raising `maxInlineChars` turns this off.',
+    'Logs this long get a preview. Once you set it, so do answers other than source text and diffs. Raising `maxInlineChars` turns this off.',
   ),
-  maxInlineChars: whole(12_000, 1000, 'Results longer than this get a preview, source text and diffs included.'),
+  maxInlineChars: whole(12_000, 1000, 'Answers up to this long arrive whole, and a preview takes no more.'),
+  leaveAlone: list(
+    'Commands, by their first words, and tools, by name, whose output is never shortened. A final `*` matches any ending.',
+  ),
   autoLimitReadByDefault: flag(false, 'Cap a whole-file read of a source file at `defaultReadLimit` lines.'),
   defaultReadLimit: whole(400, 10, 'The lines that a capped read shows.'),
   defaultWebFetchChars: whole(12_000, 1000, 'Fetched pages longer than this get a preview.'),

@@ -5,16 +5,18 @@ import type { ToolResult } from '../../core/events.ts';
 export interface FrameFacts {
   id: string;
   shownLines: number;
+  clippedLines?: number;
   totalLines: number;
   masked: number;
 }
 
 /** The first line of a preview. Every word of it is paid for again in each later request. */
 export function frameLine(facts: FrameFacts, result: ToolResult, can: HostCapabilities, home: string): string {
-  const { id, shownLines, totalLines, masked } = facts;
+  const { id, shownLines, clippedLines, totalLines, masked } = facts;
   const notes = [
     result.exitCode !== undefined && `exit ${result.exitCode}`,
     `${shownLines} of ${totalLines} lines`,
+    clippedLines && `${clippedLines} of them in part`,
     masked > 0 && `${masked} ${masked === 1 ? 'secret' : 'secrets'} masked`,
     result.partial !== undefined && `partial: ${result.partial}`,
   ];

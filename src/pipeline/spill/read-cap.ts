@@ -2,6 +2,7 @@ import type { Runtime } from '../../config/runtime.ts';
 import type { HostCapabilities } from '../../core/capabilities.ts';
 import type { ToolResult } from '../../core/events.ts';
 import { linesOf } from '../../core/lines.ts';
+import { isLeftAlone } from '../../rules/left-alone.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
 import { frameLine } from './frame.ts';
 import type { Shortened } from './shorten.ts';
@@ -15,6 +16,7 @@ export function capRead(
 ): Shortened | undefined {
   const { autoLimitReadByDefault, defaultReadLimit, mode, summaryLineBudget } = runtime.settings;
   if (result.tool !== 'read' || result.ranged || !autoLimitReadByDefault || mode === 'tidy') return undefined;
+  if (isLeftAlone(result.toolName, undefined, runtime.settings)) return undefined;
   const lines = linesOf(result.text);
   if (lines.length <= defaultReadLimit) return undefined;
   const { text: stored, count: masked } = maskSecrets(result.text, runtime);

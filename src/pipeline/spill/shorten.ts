@@ -4,8 +4,10 @@ import { SPILL_SETTINGS } from '../../config/settings/spill.ts';
 import type { HostCapabilities } from '../../core/capabilities.ts';
 import type { ToolKind, ToolResult } from '../../core/events.ts';
 import { MAX_REPLACEMENT_CHARS } from '../../core/limits.ts';
-import type { ReduceRequest, Reduction } from '../../core/reduction.ts';
+import type { ReduceRequest, Reduction, Step } from '../../core/reduction.ts';
 import { judgeCommand } from '../../rules/command-policy.ts';
+import { isLeftAlone } from '../../rules/left-alone.ts';
+import { stepsOf } from '../../rules/output-steps.ts';
 import { reduceWithRules } from '../../rules/reducer.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
 import { isDataFile } from './data-files.ts';
@@ -15,6 +17,15 @@ import { frameLine } from './frame.ts';
 const MIN_OPTIONAL_SAVING = 0.25;
 const PREVIEWED_EARLY: readonly ToolKind[] = ['shell', 'search', 'mcp'];
 const FRAME_RESERVE_CHARS = 400;
+/**
+ * What a preview is expected to cost in fetch-backs: about half of them are fetched back, and a request costs as much
+ * as 2,000 tokens kept for the session. An answer this far over its limit still passes whole.
+ */
+const FETCH_BACK_CHARS = 3600;
+/** What a host sends whole, where it does not tell us. */
+const HOST_INLINE_CHARS = 30_000;
+
+type Limits = Omit<ReduceRequest, 'text' | 'tool' | 'subject'>;
 
 export interface Shortened {
   /** What the model is shown: the frame and the kept lines. */
@@ -31,18 +42,62 @@ export function earlyPreviewChars({ mode, maxInlineChars, previewFromChars }: Se
   return isOff ? Number.POSITIVE_INFINITY : previewFromChars;
 }
 
-function depthFor(result: ToolResult, { settings }: Runtime): Pick<ReduceRequest, 'depth' | 'isOptional'> {
-  if (settings.mode === 'tidy') return { depth: 'tidy' };
-  const limit = result.tool === 'fetch' ? settings.defaultWebFetchChars : settings.maxInlineChars;
-  const hostWouldCut = result.hostText !== undefined && result.hostText.length < result.text.length;
-  if (result.text.length > limit || hostWouldCut) return { depth: 'preview' };
-  const isEarly = PREVIEWED_EARLY.includes(result.tool) && result.text.length >= earlyPreviewChars(settings);
-  return isEarly ? { depth: 'preview', isOptional: true } : { depth: 'denoise' };
+/** Whether every part of the command is known to print an answer, or is a log of which the agent chose how much to see. */
+function isAllAskedFor(steps: readonly Step[]): boolean {
+  return (
+    steps.length > 0 && steps.every((step) => step.prints === 'label' || step.prints === 'answer' || step.isBounded)
+  );
 }
 
-function lineCapFor(result: ToolResult, { settings }: Runtime): number | undefined {
-  const capped = result.tool === 'shell' && settings.execRewriteBackend !== 'off';
-  return capped && judgeCommand(result.subject).kind === 'unbounded' ? settings.readOnlyExecMaxLines : undefined;
+function isBoundedAnswer(steps: readonly Step[]): boolean {
+  const programs = steps.filter((step) => step.prints !== 'label');
+  return programs.some((step) => step.isBounded) && programs.every((step) => step.prints === 'answer');
+}
+
+function stepsFor({ tool, subject, ranged = false }: ToolResult): Step[] {
+  if (tool === 'shell') return stepsOf(subject);
+  return tool === 'mcp' ? [] : [{ prints: 'answer', isBounded: ranged }];
+}
+
+/** How a result is to be shortened, by its size, its command and the settings. Gives undefined when it passes whole. */
+function limitsFor(result: ToolResult, hostRoom: number, runtime: Runtime): Limits | undefined {
+  const { settings, userSettings } = runtime;
+  const { tool, text, hostText } = result;
+  if (settings.mode === 'tidy') return { depth: 'tidy', maxChars: hostRoom - FRAME_RESERVE_CHARS };
+  const name = tool === 'fetch' ? 'defaultWebFetchChars' : 'maxInlineChars';
+  const inline = settings[name];
+  const isUsersLimit = inline !== SPILL_SETTINGS[name].fallback;
+  const hostWouldCut = hostText !== undefined && hostText.length < text.length;
+  const isOver = text.length > inline || hostWouldCut;
+  const isEarly = !isOver && PREVIEWED_EARLY.includes(tool) && text.length >= earlyPreviewChars(settings);
+  // A user who has set `previewFromChars` wants previews from there on, of answers too.
+  const previewsAnswers = userSettings.previewFromChars !== undefined && text.length >= earlyPreviewChars(settings);
+  const maxLines = lineCapFor(result, runtime);
+  const steps = stepsFor(result);
+  const isStrict = isUsersLimit || previewsAnswers || maxLines !== undefined;
+  if (!hostWouldCut && !previewsAnswers && maxLines === undefined) {
+    if (!isOver && isAllAskedFor(steps)) return undefined;
+    if (!isStrict && isBoundedAnswer(steps) && text.length <= (hostText?.length ?? HOST_INLINE_CHARS)) return undefined;
+  }
+  const room = Math.min(hostRoom, settings.maxInlineChars, isEarly && previewsAnswers ? text.length / 2 : text.length);
+  const wholeAnswerChars = hostWouldCut
+    ? Math.min(inline, text.length / 2)
+    : inline + (isStrict ? 0 : FETCH_BACK_CHARS);
+  return {
+    depth: isOver || isEarly ? 'preview' : 'denoise',
+    isOptional: isEarly,
+    steps: isStrict ? steps.map((step) => ({ ...step, isBounded: false })) : steps,
+    maxLines,
+    maxChars: Math.floor(room) - FRAME_RESERVE_CHARS,
+    wholeAnswerChars: previewsAnswers ? 0 : wholeAnswerChars,
+    totalChars: Math.floor(isStrict ? room : Math.min(hostRoom, text.length)) - FRAME_RESERVE_CHARS,
+  };
+}
+
+function lineCapFor(result: ToolResult, { settings, userSettings }: Runtime): number | undefined {
+  const maxLines = userSettings.readOnlyExecMaxLines;
+  if (maxLines === undefined || result.tool !== 'shell' || settings.execRewriteBackend === 'off') return undefined;
+  return judgeCommand(result.subject).kind === 'unbounded' ? maxLines : undefined;
 }
 
 /** What the reducer is asked to do with a result, its secrets masked. Gives undefined for one that always passes. */
@@ -54,13 +109,12 @@ export function requestFor(
   const { settings } = runtime;
   if (result.text.length < settings.minReduceChars) return undefined;
   if (result.tool === 'read' && (result.ranged || !isDataFile(result.subject, result.text))) return undefined;
-  const { depth, isOptional } = depthFor(result, runtime);
+  const { tool, toolName, subject, exitCode } = result;
+  if (isLeftAlone(toolName, tool === 'shell' ? subject : undefined, settings)) return undefined;
+  const limits = limitsFor(result, hostRoom, runtime);
+  if (!limits) return undefined;
   const { text, count: masked } = maskSecrets(result.text, runtime);
-  const room = depth === 'tidy' ? hostRoom : Math.min(hostRoom, settings.maxInlineChars);
-  const { tool, subject, exitCode } = result;
-  const maxLines = lineCapFor(result, runtime);
-  const maxChars = room - FRAME_RESERVE_CHARS;
-  return { request: { text, tool, subject, exitCode, depth, isOptional, maxLines, maxChars }, masked };
+  return { request: { text, tool, subject, exitCode, isPartial: result.partial !== undefined, ...limits }, masked };
 }
 
 /** Decides what the model should see of a result, and writes nothing. Gives undefined when it should see all of it. */
@@ -78,6 +132,9 @@ export function shorten(
   const shown = `${frameLine({ id, masked, ...reduction }, result, can, runtime.home)}\n${reduction.body}`;
   const isTooLong = request.depth === 'preview' && !request.isOptional;
   const isOverLimit = isTooLong || reduction.totalLines > (request.maxLines ?? reduction.totalLines);
-  const worthwhile = result.text.length * (isOverLimit ? 1 : 1 - MIN_OPTIONAL_SAVING);
+  // What a failed run hides is likely to be fetched back, so hiding it must save more than that costs.
+  const leastSaving = result.exitCode && runtime.userSettings.previewFromChars === undefined ? FETCH_BACK_CHARS : 0;
+  const { length } = result.text;
+  const worthwhile = isOverLimit ? length : Math.min(length * (1 - MIN_OPTIONAL_SAVING), length - leastSaving);
   return shown.length < Math.min(worthwhile, hostRoom) ? { shown, stored: request.text, masked, reduction } : undefined;
 }

@@ -1,3 +1,4 @@
+import { EXPLANATION_MARK } from '../alarm.ts';
 import { indentOf, isBlank, type Line } from '../line.ts';
 import { bothEnds } from '../lists.ts';
 import { type Block, isLocated } from './blocks.ts';
@@ -13,10 +14,13 @@ export interface Parts {
 }
 
 const POINTER = /^[\s|│:·╵]{0,200}[\^~━─┬-]/;
+const MARKED_LINE = /^[E>] /;
 const MARKED_CODE = /^\s{0,20}[>❯→]/;
 
 const CORE_PLAIN_LINES = 4;
 const CORE_NOTES = 2;
+/** Shown only when no frame is the project's. */
+const CORE_LIBRARY_FRAMES = 3;
 
 function isFrame({ role }: Line): boolean {
   return role === 'frame' || role === 'libraryFrame';
@@ -52,6 +56,12 @@ function faultyCodeIn(body: readonly Line[]): Line[] {
   return (singled.length > 0 || code.length > 2 ? singled : code).slice(0, 3);
 }
 
+/** Up to the last line that a runner marks as its explanation, unmarked lines list source, whatever words they hold. */
+export function withoutListings(body: readonly Line[]): Line[] {
+  const last = body.findLastIndex(({ text }) => EXPLANATION_MARK.test(text));
+  return body.filter(({ text }, at) => at > last || MARKED_LINE.test(text));
+}
+
 export function partsOf({ header, body, leadIn }: Block): Parts {
   const stacks = stacksIn(body);
   const inStacks = new Set(stacks.flat(2));
@@ -64,23 +74,32 @@ export function partsOf({ header, body, leadIn }: Block): Parts {
         8,
         4,
       ).flat()
-    : [];
-  const moreFrames = hasProjectFrame
-    ? project.flatMap((stack) => stack.slice(2, 3)).flat()
-    : [...inStacks].slice(0, isLocated(header) ? 0 : 1);
+    : [...inStacks].slice(0, isLocated(header) ? 0 : CORE_LIBRARY_FRAMES);
+  const moreFrames = project.flatMap((stack) => stack.slice(2, 3)).flat();
 
   const rest = body.filter((line) => !inStacks.has(line) && !isBlank(line));
   const withRole = (...roles: Line['role'][]): Line[] => rest.filter(({ role }) => roles.includes(role));
-  const [plain, notes, details] = [withRole(undefined), withRole('note'), withRole('detail', 'error', 'suspect')];
+  const unlisted = new Set(withoutListings(body));
+  const [plain, notes] = [withRole(undefined), withRole('note')];
+  const details = withRole('detail', 'error', 'failure', 'suspect').filter((line) => unlisted.has(line));
   const core = new Set([
     ...leadIn.slice(0, 2),
-    ...plain.slice(0, CORE_PLAIN_LINES),
+    ...plain.filter((line) => unlisted.has(line)).slice(0, CORE_PLAIN_LINES),
     ...bothEnds(details, 12, 4),
     ...notes.slice(0, CORE_NOTES),
     ...faultyCodeIn(body),
     ...coreFrames,
   ]);
-  const context = [...details, ...leadIn, ...bothEnds(plain, 20, 6), ...moreFrames].filter((line) => !core.has(line));
+  const context = [
+    ...details,
+    ...leadIn,
+    ...bothEnds(
+      plain.filter((line) => unlisted.has(line)),
+      20,
+      6,
+    ),
+    ...moreFrames,
+  ].filter((line) => !core.has(line));
   const telling = new Set([...core, ...context, ...plain]);
   return {
     core: [...core].sort((a, b) => a.number - b.number),

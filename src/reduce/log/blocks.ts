@@ -1,3 +1,4 @@
+import { JOB_STATUS } from '../alarm.ts';
 import { indentOf, isBlank, type Line } from '../line.ts';
 import type { Census } from './census.ts';
 
@@ -16,9 +17,12 @@ const TIMESTAMP = /^.{0,60}?\d\d:\d\d:\d\d/;
 const LOCATION = /^[^\s:]{1,300}\.\w{1,6}:\d+:/;
 const STATES_A_VALUE = /^[\s#]{0,24}(?:[A-Za-z]|> {3})/;
 const MAX_BODY_LINES = 400;
+const MAX_REPORT_LINES = 2000;
+const RULED_TITLE = /^(?:_+ [^_ ].{0,500} _+|=+ .{1,500} =+)$/;
 const MAX_WARNING_LINES = 40;
 const LEAD_IN_REACH = 10;
 const HEADING_REACH = 60;
+const MAX_NAME_LINES = 6;
 
 export function isTimestamped({ text }: Line): boolean {
   return TIMESTAMP.test(text);
@@ -56,6 +60,16 @@ function continuesFailure(block: Block, line: Line, previous: Line, isRoutine: (
   if (indentOf(line) > indentOf(header)) return true;
   if (isBlank(previous) && indentOf(line) < indentOf(header) && indentOf(header) > 1) return false;
   return !isRoutine(line) && !(isTimestamped(header) && isTimestamped(line) && body.length >= 2);
+}
+
+/** A report under a ruled title runs to the next such title, whatever its test printed or logged. */
+function isInTitledReport({ header, body }: Block, { text }: Line): boolean {
+  return (
+    header.text.startsWith('_') &&
+    RULED_TITLE.test(header.text) &&
+    body.length < MAX_REPORT_LINES &&
+    !RULED_TITLE.test(text)
+  );
 }
 
 /** A failure marked in a plain list of test names: its neighbours are other tests, and tell nothing about it. */
@@ -113,6 +127,12 @@ export function blocksIn(lines: readonly Line[], { countOf, familyCountOf }: Cen
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at] as Line;
     const { role } = line;
+    if (lines[at - 1]?.number !== line.number - 1) open = undefined;
+    if (open && isInTitledReport(open, line)) {
+      open.body.push(line);
+      floor = at + 1;
+      continue;
+    }
     if (open && role !== 'failure' && role !== 'warning' && !endsEveryBlock(line)) {
       const previous = lines[at - 1] as Line;
       if (open.kind === 'warning' ? continuesWarning(open, line) : continuesFailure(open, line, previous, isRoutine)) {
@@ -130,7 +150,7 @@ export function blocksIn(lines: readonly Line[], { countOf, familyCountOf }: Cen
       const leadIn = kind === 'warning' || isItem ? [] : leadInOf(lines, at, floor, isRoutine);
       const block: Block = { kind, header: line, heading: heading ?? parentOf(lines, at), leadIn, body: [] };
       blocks.push(block);
-      if (!isItem) open = block;
+      if (!isItem && !JOB_STATUS.test(line.text)) open = block;
       floor = at + 1;
     } else if (role === 'heading') heading = line;
     else if (heading && endsHeading(heading, line)) heading = undefined;
@@ -138,7 +158,33 @@ export function blocksIn(lines: readonly Line[], { countOf, familyCountOf }: Cen
   return blocks;
 }
 
-/** The lines that say which failure or warning this is. */
-export function nameOf({ heading, header }: Block): Line[] {
-  return heading ? [heading, header] : [header];
+/** The lines that say which failure or warning this is. A test's name may run on, down its suites, to a colon. */
+export function nameOf({ heading, header, body }: Block): Line[] {
+  const steps = body.slice(0, MAX_NAME_LINES);
+  const end = steps.findIndex(
+    (line, at) =>
+      (line.role && line.role !== 'suspect') || isBlank(line) || indentOf(line) <= indentOf(steps[at - 1] ?? header),
+  );
+  const title = end < 0 ? steps : steps.slice(0, end);
+  const runsOn = title.slice(0, title.findIndex(({ text }) => text.endsWith(':')) + 1);
+  return [...(heading ? [heading] : []), header, ...runsOn];
+}
+
+export function fullNameOf(block: Block): string {
+  return nameOf(block).reduce((name, { text }) => name + text, '');
+}
+
+/** A block's lines stand under its name, and a stack's frames under the error that they follow. */
+export function linkToBlocks(blocks: readonly Block[]): void {
+  for (const block of blocks) {
+    const name = nameOf(block);
+    for (const [at, line] of name.entries()) if (at > 0) line.parent = name[at - 1];
+    const title = name.at(-1) as Line;
+    let error = title;
+    for (const line of block.body) {
+      if (line.number > title.number)
+        line.parent = line.role === 'frame' || line.role === 'libraryFrame' ? error : title;
+      if (line.role === 'error') error = line;
+    }
+  }
 }

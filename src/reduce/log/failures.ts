@@ -1,141 +1,76 @@
 import { groupedBy } from '../../core/lists.ts';
-import { charsIn, isBlank, type Line, windowOf } from '../line.ts';
-import { inTurns, smallestFirst } from '../lists.ts';
-import { type IsShown, MAX_PICKS, type Pick, type Purse } from '../plan.ts';
-import { templateOf } from '../template.ts';
-import { partsOf } from './block-parts.ts';
-import { type Block, isTimestamped, nameOf } from './blocks.ts';
+import { EXPLANATION_MARK } from '../alarm.ts';
+import { indentOf, isBlank, type Line, windowOf } from '../line.ts';
+import { gistOf, templateOf } from '../template.ts';
+import { type Block, isTimestamped } from './blocks.ts';
 import type { Capture } from './classify.ts';
-import { messageKindOf } from './warnings.ts';
 
-const FAILURE_WIDTH_CHARS = 600;
-/** A name must be cheap when there are many, and its line is shown at full width once it is detailed. */
-const NAME_WIDTH_CHARS = 240;
-const MAX_DETAILED = 150;
-const FIRST_DETAILS = 2;
-const MAX_CONTEXT_PICKS = 200;
-const GAP_CHARS = 10;
-/** More records of one kind than this, and a few examples stand for them. */
-const FLOOD_RECORDS = 12;
+/** A place in a file, at the start of a message. */
+const PLACE = /^[\s[\]A-Z]{0,12}?(?:[^\s:]{1,300}(?::\[?\d+(?:[:,]\d+)?\]?|\(\d+(?:,\d+)?\))|\d+:\d+)[: -]+/;
+const STATES_A_CAUSE = /\b(?:error|fatal|panic|ERROR|FATAL|Error)\b[^:]{0,24}[:\]]|\w(?:Error|Exception)\b/;
+const QUOTED_SOURCE = /^\s{0,24}(?:> |Failure\/Error: )/;
+const QUOTED = /[`'‘"][^`'’"]{0,80}[`'’"]/g;
 const PLAIN_WORD = /(?<=\s)[A-Za-z]{2,30}(?=[\s:,]|$)/g;
-const OPENING_WORDS = 5;
-const EXAMPLES_PER_KIND = 3;
+/** Further into a message come the names of things, which vary and are not always quoted. */
+const OPENING_WORDS = 8;
+const MAX_MESSAGE_LINES = 12;
+const MAX_PLAIN_LINES = 4;
 
 /** One failure, which an output may report more than once: as it happens, in detail, and in a closing list. */
-interface Failure {
+export interface Failure {
   reports: Block[];
-  /** How many records of a log say the same. */
-  alike?: number;
+  /** The report that says most. */
+  fullest: Block;
+  /** The lines of that report that say why. None, when the output only names it. */
+  message: Line[];
 }
 
-interface Details {
-  core: Line[];
-  context: Line[];
+/** A number shared by messages that differ only in where they point and what they quote. */
+export function messageKindOf(line: Line): number {
+  const message = windowOf(line.text).replace(QUOTED, '0');
+  if (isTimestamped(line)) return templateOf(message.match(PLAIN_WORD)?.slice(0, 5).join(' ') ?? '');
+  return templateOf(message.trim().split(/\s+/, OPENING_WORDS).join(' '));
 }
 
-interface FailurePlan {
-  picks: Pick[];
-  remark: (isShown: IsShown) => string | undefined;
+/** What a message says, wherever and whenever it was said. */
+export function sayingOf({ text }: Line): string {
+  return gistOf(text.replace(PLACE, ''));
+}
+
+function statesCause({ role, text }: Line): boolean {
+  return role === 'error' || role === 'detail' || PLACE.test(text) || STATES_A_CAUSE.test(windowOf(text));
+}
+
+function messageOf({ header, body }: Block): Line[] {
+  const marked = body.filter(({ text }) => EXPLANATION_MARK.test(text));
+  if (marked.length > 0) return marked.slice(0, MAX_MESSAGE_LINES);
+  const message = statesCause(header) ? [header] : [];
+  const isPlain = (line: Line): boolean => (!line.role || line.role === 'suspect') && !isBlank(line);
+  let following = 0;
+  for (const line of body) {
+    const isStated = (line.role === 'error' || line.role === 'detail') && !QUOTED_SOURCE.test(line.text);
+    // A message may run on over a few lines, until a stack or quoted code begins.
+    following = isStated ? MAX_PLAIN_LINES : line.role && !isPlain(line) ? 0 : following - 1;
+    if (isStated || (following > 0 && isPlain(line) && indentOf(line) > 0)) message.push(line);
+    if (message.length >= MAX_MESSAGE_LINES) break;
+  }
+  if (message.length > 0) return message;
+  return body.filter((line) => isPlain(line) && indentOf(line) > indentOf(header)).slice(0, MAX_PLAIN_LINES);
 }
 
 /** The nth report of a name by one pattern is the same failure as its nth report by another. */
-function failuresIn(blocks: readonly Block[], captures: Map<Line, Capture>): Failure[] {
+export function failuresIn(blocks: readonly Block[], captures: Map<Line, Capture>): Failure[] {
   const turns = new Map<string, number>();
-  const identityOf = (block: Block): string | number => {
-    const { header, heading, body } = block;
-    const capture = captures.get(header);
-    if (capture) {
-      const key = `${capture.name}\n${capture.origin}`;
-      turns.set(key, (turns.get(key) ?? 0) + 1);
-      return `${turns.get(key)} ${capture.name}`;
-    }
-    const message = body.filter(({ role }) => role === 'error' || role === 'frame').slice(0, 6);
-    if (!isTimestamped(header))
-      return [heading, header, ...body.slice(0, 12)].map((line) => line?.text.slice(0, 500)).join('\n');
-    return message.reduce((sum, { text }) => sum + templateOf(text), templateOf(header.text));
+  const identityOf = (block: Block): string | Block => {
+    const capture = captures.get(block.header);
+    if (!capture) return block;
+    const key = `${capture.name}\n${capture.origin}`;
+    turns.set(key, (turns.get(key) ?? 0) + 1);
+    return `${turns.get(key)} ${capture.name}`;
   };
   return [...groupedBy(blocks, identityOf).values()].map((reports) => {
-    const first = reports[0] as Block;
-    if (captures.has(first.header) || reports.length <= (isTimestamped(first.header) ? EXAMPLES_PER_KIND : 1))
-      return { reports };
-    return { reports: [first], alike: reports.length > 2 ? reports.length : undefined };
+    const weight = ({ body }: Block): number => body.filter(({ role }) => role).length + body.length / 1000;
+    const fullest = reports.reduce((best, report) => (weight(report) > weight(best) ? report : best));
+    return { reports, fullest, message: messageOf(fullest) };
   });
-}
-
-/** The last report that is one line: closing lists are the fullest, and need no gaps between their entries. */
-function namingLines({ reports }: Failure): Line[] {
-  const isOneLine = ({ body }: Block): boolean => body.every(isBlank);
-  return nameOf(reports.findLast(isOneLine) ?? (reports[0] as Block));
-}
-
-function detailsOf({ reports }: Failure): Details {
-  const parts = reports.map((block) => ({ block, ...partsOf(block) }));
-  const told = parts.filter(
-    ({ core, block }) => core.length > 0 || reports.length === 1 || isTimestamped(block.header),
-  );
-  return {
-    core: told.flatMap(({ block, core }) => [...nameOf(block), ...core]),
-    context: told.flatMap(({ context }) => context),
-  };
-}
-
-/** Records of a log are told apart by how their messages open; other failures by their wording. */
-function kindOf({ reports }: Failure): number {
-  const { header } = reports[0] as Block;
-  if (!isTimestamped(header)) return messageKindOf(header);
-  return templateOf(windowOf(header.text).match(PLAIN_WORD)?.slice(0, OPENING_WORDS).join(' ') ?? '');
-}
-
-function namePick(failure: Failure, purse: Purse): Pick {
-  return { purse, lines: namingLines(failure), width: NAME_WIDTH_CHARS, alike: failure.alike };
-}
-
-function nameChars(failure: Failure): number {
-  const isFollowedByGap = failure.reports.every(({ body }) => body.length > 0);
-  return Math.min(NAME_WIDTH_CHARS, charsIn(namingLines(failure).slice(-1))) + (isFollowedByGap ? GAP_CHARS : 0);
-}
-
-function remarkOn(failures: readonly Failure[], details: Map<Failure, Details>, isShown: IsShown): string | undefined {
-  const isDetailed = (failure: Failure): boolean =>
-    details.get(failure)?.core.every(isShown) ??
-    failure.reports.every(({ header, body }) => isShown(header) && body.every(isShown));
-  const undetailed = failures.filter((failure) => !isDetailed(failure)).length;
-  if (undetailed === 0) return undefined;
-  const unnamed = failures.filter(({ reports }) => !reports.some(({ header }) => isShown(header))).length;
-  const ofThose = unnamed > 0 ? `, and ${unnamed} of those not named` : '';
-  return `${undetailed} of ${failures.length} failures are not detailed${ofThose}`;
-}
-
-/** Names every failure, rare kinds first, and only then details them. */
-export function planFailures(blocks: readonly Block[], captures: Map<Line, Capture>, maxChars: number): FailurePlan {
-  const failures = failuresIn(blocks, captures);
-  const isFlood = (kind: Failure[]): boolean =>
-    kind.length > FLOOD_RECORDS && isTimestamped(kind[0]?.reports[0]?.header as Line);
-  const kinds = smallestFirst(groupedBy(failures, kindOf).values());
-  const examples = kinds.map((kind) => kind.slice(0, EXAMPLES_PER_KIND));
-  const ranked = inTurns(
-    kinds.map((kind, at) => (isFlood(kind) ? (examples[at] ?? []) : kind)),
-    MAX_PICKS,
-  );
-  const details = new Map(ranked.slice(0, MAX_DETAILED).map((failure) => [failure, detailsOf(failure)]));
-  const cores = [...details.values()].map(
-    ({ core }): Pick => ({ purse: 'failures', lines: core, width: FAILURE_WIDTH_CHARS }),
-  );
-  // Context never appears without the failure that it belongs to.
-  const contexts = [...details.values()].map(({ core, context }) =>
-    context.map((line): Pick => ({ purse: 'context', lines: [...core, line] })),
-  );
-  const namesFit = ranked.reduce((sum, failure) => sum + nameChars(failure), 0) <= maxChars;
-  // When not even the names fit, the first details and examples of every kind tell more than a few more names would.
-  const picks = namesFit
-    ? [...ranked.map((failure) => namePick(failure, 'names')), ...cores]
-    : [
-        ...cores.slice(0, FIRST_DETAILS).map((pick): Pick => ({ ...pick, purse: 'names' })),
-        ...inTurns(examples, MAX_PICKS).map((failure) => namePick(failure, 'names')),
-        ...ranked.map((failure) => namePick(failure, 'failures')),
-      ];
-  return {
-    picks: [...picks, ...inTurns(contexts, MAX_CONTEXT_PICKS)],
-    remark: (isShown) => remarkOn(failures, details, isShown),
-  };
 }

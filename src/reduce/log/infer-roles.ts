@@ -3,12 +3,19 @@ import { opensBlock } from './blocks.ts';
 import type { CountOf } from './census.ts';
 
 const SOURCE_POINTER = /^\s{0,8}(?:--> |,-\[|╭─\[|┌─ )/;
+const ENDS_IN_A_PLACE = /:\d+:? ?$/;
 const MAX_PROMOTED = 10;
 
 /** A place on a line of its own, which opens a paragraph, says where the message under it applies. */
 function isPlaceOfNext(lines: readonly Line[], at: number): boolean {
   const [above, line, below] = [lines[at - 1], lines[at] as Line, lines[at + 1]];
-  return below !== undefined && opensBlock(below) && indentOf(line) === 0 && (!above || isBlank(above));
+  return (
+    below !== undefined &&
+    opensBlock(below) &&
+    ENDS_IN_A_PLACE.test(line.text) &&
+    indentOf(line) === 0 &&
+    (!above || isBlank(above))
+  );
 }
 
 /** Gives roles that follow from a line's surroundings, for the tools that no rule knows. */

@@ -1,95 +1,126 @@
-import { type Line, type Role, windowOf } from '../line.ts';
-import { type Hints, type Pick, type Plan, picksOf } from '../plan.ts';
-import { isWrittenText, writtenTextPicks } from '../shapes/source.ts';
-import { type Block, blocksIn } from './blocks.ts';
-import { type Census, censusOf } from './census.ts';
-import { type Capture, classify, type Rule } from './classify.ts';
-import { edgePicks } from './edges.ts';
-import { planFailures } from './failures.ts';
+import { JOB_STATUS } from '../alarm.ts';
+import { countsFailures } from '../failure-line.ts';
+import { linkByIndent } from '../headings.ts';
+import { isBlank, type Line, type Role, windowOf } from '../line.ts';
+import { inTurns } from '../lists.ts';
+import { MAX_PICKS, type Pick, type Plan, picksOf, unbroken } from '../plan.ts';
+import { type Block, blocksIn, linkToBlocks } from './blocks.ts';
+import { planCauses } from './causes.ts';
+import { endingOf, endsBadly, failedStretch, headPicks } from './ending.ts';
 import { inferRoles } from './infer-roles.ts';
 import { isRoutine, noiseIn, withSurroundings } from './noise.ts';
 import { rarePicks } from './rare-lines.ts';
+import type { Log } from './read-log.ts';
+import { reportPicks } from './reports.ts';
 import { warningKinds, warningNoise, warningPicks } from './warnings.ts';
 
-const LABELS: Partial<Record<Role, string>> = { failure: 'failures', warning: 'warnings', passed: 'passing' };
 /** Lines that tell nothing apart from a failure or a warning. */
 const MUTE_ALONE: readonly Role[] = ['decoration', 'libraryFrame', 'frame', 'heading'];
+const TROUBLE: readonly (Role | undefined)[] = ['failure', 'error', 'warning', 'detail'];
+const FAILED_TESTS = /[1-9]\d* (?:\w+ )?fail|fail\w*\W{1,3}[1-9]/i;
 const MIN_LABELLED_LINES = 10;
+/** Further into a report, a line with no role is more likely other output that followed it. */
+const NEAR_LINES = 20;
 const MAX_TOTALS = 12;
-const LINES_PER_TEMPLATE_IN_DATA = 20;
-const BAD_NEWS = /[1-9]\d* (?:\w+ )?(?:fail|error)|(?:fail\w*|errors?)\W{1,3}[1-9]/i;
 
+/** It gives no count, as one line may stand for a test, a file or a package. The tool's own totals do that. */
 function labelOf(gap: readonly Line[]): string {
-  if (gap.length < MIN_LABELLED_LINES) return '';
-  const counts = new Map<string, number>();
-  for (const { role } of gap) {
-    const label = role && LABELS[role];
-    if (label) counts.set(label, (counts.get(label) ?? 0) + 1);
-  }
-  return [...counts]
-    .flatMap(([label, count]) => (count >= MIN_LABELLED_LINES / 2 ? `${label} ×${count}` : []))
-    .join(', ');
+  const passed = gap.filter(({ role }) => role === 'passed').length;
+  const isPassing = passed >= gap.length / 3 && !gap.some(({ role }) => TROUBLE.includes(role));
+  return gap.length >= MIN_LABELLED_LINES && isPassing ? 'passing' : '';
 }
 
 /** Lines that a rule always keeps, then totals that report trouble, then the last totals. */
-function totalsPicks(lines: readonly Line[]): Pick[] {
+function totalsPicks({ lines, hasFailed }: Log): Pick[] {
   const lastFirst = (wanted: Role): Line[] => lines.filter(({ role }) => role === wanted).reverse();
   const summaries = lastFirst('summary');
-  const bad = summaries.filter(({ text }) => BAD_NEWS.test(windowOf(text)));
-  return [lastFirst('keep'), bad, summaries].flatMap((found) => picksOf('totals', found.slice(0, MAX_TOTALS)));
+  const bad = summaries.filter(({ text }) => countsFailures(text));
+  const rest = summaries.slice(0, hasFailed ? MAX_TOTALS / 2 : MAX_TOTALS);
+  return [lastFirst('keep'), bad, rest].flatMap((found) => picksOf('totals', found.slice(0, MAX_TOTALS)));
 }
 
-/** Code and documents speak of errors without having any, so in them only an unmistakable failure counts. */
-function isUnmistakable({ kind, header, body }: Block): boolean {
-  return kind === 'failure' && (header.role === 'failure' || body.some(({ role }) => role === 'frame'));
+/** More of the lines around the causes. A crash has only its stack to explain it, but a failed test needs no library frames. */
+function surroundingPicks({ lines, hasFailed }: Log, lists: readonly Line[][]): Pick[] {
+  if (!hasFailed) return [];
+  const isCrash = !lines.some(({ role, text }) => role === 'summary' && FAILED_TESTS.test(windowOf(text)));
+  const runs = lists.map((list) =>
+    unbroken(
+      picksOf(
+        'around',
+        list.filter((line) => !isBlank(line) && (isCrash || line.role !== 'libraryFrame')),
+      ),
+    ),
+  );
+  return inTurns(runs, MAX_PICKS);
 }
 
-function planWrittenText(lines: readonly Line[], census: Census, captures: Map<Line, Capture>, hints: Hints): Plan {
-  const failures = planFailures(blocksIn(lines, census).filter(isUnmistakable), captures, hints.maxChars);
-  // A file of a few templates over and over is data, whatever its name, and its odd lines matter.
-  const isData = census.kinds.length < lines.length / LINES_PER_TEMPLATE_IN_DATA;
-  return {
-    rule: hints.tool === 'fetch' ? 'web-page' : 'source',
-    lines,
-    staysWhole: true,
-    picks: [
-      ...totalsPicks(lines),
-      ...failures.picks,
-      ...(isData ? rarePicks(lines, census.kinds, () => true) : []),
-      ...writtenTextPicks(lines, hints),
-    ],
-  };
-}
-
-/** Plans text that has no other shape: test runs, builds, linters, installers, server logs, and tools never seen. */
-export function planLog(lines: readonly Line[], hints: Hints, rules: readonly Rule[]): Plan {
-  const census = censusOf(lines);
-  const { rule, captures } = classify(census.kinds, rules);
-  if (isWrittenText(lines, hints)) return planWrittenText(lines, census, captures, hints);
-
-  inferRoles(lines, census.countOf, Boolean(hints.exitCode));
+/** Finds a log's failures and warnings, and puts every line under the one that it belongs to. */
+export function blocksOfLog({ lines, census, hasFailed }: Log): Block[] {
+  inferRoles(lines, census.countOf, hasFailed);
   const blocks = blocksIn(lines, census);
+  linkToBlocks(blocks);
+  linkByIndent(lines, (line) => !line.role && !line.parent?.role);
+  return blocks;
+}
+
+/**
+ * Plans the record of a run: tests, builds, linters, installers, servers, and tools never seen.
+ * With `holdsAnswer`, an answer lies somewhere in it, so all that is not plainly the run's is kept if there is room.
+ */
+export function planLog(log: Log, holdsAnswer: boolean): Plan {
+  const { lines, census, rule, captures } = log;
+  const blocks = blocksOfLog(log);
   const ofKind = (wanted: Block['kind']): Block[] => blocks.filter(({ kind }) => kind === wanted);
   const failures = ofKind('failure');
-  const failurePlan = planFailures(failures, captures, hints.maxChars);
-  const warnings = warningKinds(ofKind('warning'), captures);
+  const { start, end } = failedStretch(lines);
+  const isInStep = ({ number }: Line): boolean =>
+    number >= (lines[start]?.number ?? 0) && number <= (lines[end - 1]?.number ?? 0);
+  // A step that has nothing but its status may have been failed by what came before it.
+  const isStepExplained = failures.some(({ header }) => isInStep(header) && !JOB_STATUS.test(header.text));
+  const matters = (line: Line): boolean => !isStepExplained || isInStep(line);
+  const causes = planCauses(
+    failures.filter(({ header }) => matters(header)),
+    captures,
+  );
+  const run = { ...log, lines: lines.slice(0, end), hasFailed: log.hasFailed || endsBadly(lines.slice(0, end)) };
+  const warnings = warningKinds(
+    ofKind('warning').filter(({ header }) => matters(header)),
+    captures,
+  );
 
   const claimed = new Set(blocks.flatMap(({ header, body }) => [header, ...body]));
   const isLoose = (line: Line): boolean => !isRoutine(line) && !claimed.has(line);
-  const isTelling = (line: Line): boolean => isLoose(line) && !(line.role && MUTE_ALONE.includes(line.role));
-  const isRun = blocks.length > 0 || lines.some(isRoutine);
+  const isTelling = (line: Line): boolean =>
+    matters(line) && isLoose(line) && !(line.role && MUTE_ALONE.includes(line.role));
+  const noise = (): Set<Line> =>
+    withSurroundings([...noiseIn(lines, failures, isLoose), ...warningNoise(warnings)], lines);
+  const hidden = holdsAnswer ? noise() : undefined;
+  const ending = endingOf(run.lines, run.hasFailed || failures.length > 0, census.countOf);
   return {
     rule,
     lines,
     picks: [
-      ...totalsPicks(lines),
-      ...failurePlan.picks,
+      ...totalsPicks({ ...run, lines: isStepExplained ? lines.slice(start) : lines }),
+      ...ending.picks,
+      ...causes.picks,
+      ...surroundingPicks(run, [
+        ending.before,
+        inTurns(
+          causes.leading.map(({ body }) => body.filter(({ role }, at) => role || at < NEAR_LINES)),
+          MAX_PICKS,
+        ),
+      ]),
       ...warningPicks(warnings),
-      ...edgePicks(lines, failures.length > 0 ? 'failedRun' : isRun ? 'run' : 'text', isTelling, census.countOf),
+      ...reportPicks(
+        lines,
+        (line) => !isRoutine(line) && (!line.role || line.role === 'summary' || line.role === 'suspect'),
+      ),
+      ...headPicks(lines, isTelling, census.countOf),
       ...rarePicks(lines, census.kinds, isTelling),
+      ...picksOf('body', hidden ? lines.filter((line) => isTelling(line) && !hidden.has(line) && !isBlank(line)) : []),
     ],
-    noise: () => withSurroundings([...noiseIn(lines, failures, isLoose), ...warningNoise(warnings)], lines),
+    noise,
     labelGaps: (gaps) => gaps.map(labelOf),
-    remark: failurePlan.remark,
+    remark: causes.remark,
   };
 }

@@ -2,7 +2,8 @@ import { groupedBy } from '../../core/lists.ts';
 import { isBlank, type Line, windowOf } from '../line.ts';
 import { smallestFirst, spreadOver } from '../lists.ts';
 import { survey } from '../odd-records.ts';
-import { MAX_PICKS, type Pick, type Purse, picksOf } from '../plan.ts';
+import { MAX_PICKS, type Pick, type Purpose, picksOf } from '../plan.ts';
+import { gistOf } from '../template.ts';
 
 const WORD = /(?<![\w./@-])[A-Za-z\u00c0-\u1fff]{3,30}(?![\w/@-]|\.\w)|[\u2e80-\ud7ff]{2}/g;
 const MAX_KINDS_WEIGHED = 10_000;
@@ -13,7 +14,7 @@ const FEW = 3;
 const MIN_NOVELTY = 0.3;
 const MAX_NOVEL_LINES = 60;
 const MIN_EXAMPLE_CHARS = 20;
-const RECORD_NAME = /^[\s"<-]{0,24}(?:name|id|title)"?\s{0,24}[:=>]/i;
+export const RECORD_NAME = /^[\s"<-]{0,24}(?:name|id|title)"?\s{0,24}[:=>]/i;
 const RECORD_REACH_LINES = 40;
 const MAX_NAMED = 8;
 const MAX_SUSPECTS = 12;
@@ -60,12 +61,16 @@ function withRecordNames(found: readonly Line[], lines: readonly Line[]): Pick[]
   return found.slice(0, MAX_NAMED).flatMap((line) => {
     const at = lines.indexOf(line);
     const name = lines.slice(Math.max(0, at - RECORD_REACH_LINES), at).findLast(({ text }) => RECORD_NAME.test(text));
-    return name ? { purse: 'context', lines: [name, line] } : [];
+    return name ? { purpose: 'context', lines: [name, line] } : [];
   });
 }
 
-function exampleOf(purse: Purse, kind: readonly Line[]): Pick[] {
-  return kind.length > FEW ? [{ purse, lines: kind.slice(0, 1), alike: kind.length }] : picksOf(purse, kind);
+function exampleOf(purpose: Purpose, kind: readonly Line[]): Pick[] {
+  const [line] = kind;
+  if (!line || kind.length <= FEW) return picksOf(purpose, kind);
+  const gist = gistOf(line.text);
+  const areSame = kind.every(({ text }) => gistOf(text) === gist);
+  return [{ purpose, lines: [line], tally: { count: kind.length, areSame, line } }];
 }
 
 function isWorthAnExample([first]: readonly Line[]): boolean {

@@ -1,27 +1,18 @@
 import { groupedBy } from '../../core/lists.ts';
 import { type Line, windowOf } from '../line.ts';
 import { inTurns, smallestFirst } from '../lists.ts';
-import { MAX_PICKS, type Pick } from '../plan.ts';
-import { templateOf } from '../template.ts';
+import { MAX_PICKS, type Pick, picksOf, type Tally } from '../plan.ts';
 import { partsOf } from './block-parts.ts';
-import { type Block, isTimestamped, nameOf } from './blocks.ts';
+import { type Block, fullNameOf, isTimestamped, nameOf } from './blocks.ts';
 import type { Capture } from './classify.ts';
+import { messageKindOf, sayingOf } from './failures.ts';
 
-const QUOTED = /[`'‘"][^`'’"]{0,80}[`'’"]/g;
 const RULE_CODE = /\b[A-Z]{1,5}\d{3,5}\b|\[[-\w/.:=+]{3,60}\]$/;
-/** Further into a message come the names of things, which vary and are not always quoted. */
-const OPENING_WORDS = 8;
 const MAX_KINDS = 100;
 /** A kind with this many members or fewer is no routine: every one of them is shown. */
 const FEW = 3;
 /** Up to this many, they are all shown if there is room left. */
 const SEVERAL = 8;
-
-/** A number shared by messages that differ only in where they point and what they quote. */
-export function messageKindOf(line: Line): number {
-  const message = windowOf(line.text).replace(QUOTED, '0');
-  return templateOf(isTimestamped(line) ? message : message.trim().split(/\s+/, OPENING_WORDS).join(' '));
-}
 
 /** Warnings by the rule that raised them, or else by their wording. */
 export function warningKinds(blocks: readonly Block[], captures: Map<Line, Capture>): Block[][] {
@@ -43,25 +34,44 @@ function locatedName(block: Block): Line[] {
   ];
 }
 
+function tallyOf(kind: readonly Block[]): Tally | undefined {
+  const { header: line } = kind[0] as Block;
+  const saying = sayingOf(line);
+  const areSame = kind.every(({ header }) => sayingOf(header) === saying);
+  return kind.length > FEW ? { count: kind.length, areSame, line } : undefined;
+}
+
+/** The values that members of a kind state, each once and the rarest first. Ids that differ in every member are left out. */
+function statedValues(kind: readonly Block[]): Line[] {
+  const details = kind.slice(0, MAX_PICKS).flatMap(({ body }) => body.filter(({ role }) => role === 'detail'));
+  const fields = smallestFirst(groupedBy(details, ({ text }) => text.split(/[=:]/, 1)[0]).values());
+  return fields.flatMap((lines) => {
+    const values = [...groupedBy(lines, sayingOf).values()];
+    return values.length <= FEW ? values.map(([line]) => line as Line) : [];
+  });
+}
+
 /** One example of every kind with its count, the commonest and then the rarest; then the rest of the rare kinds; then what the examples say. */
 export function warningPicks(kinds: readonly (readonly Block[])[]): Pick[] {
   const listed = [...kinds.slice(-1), ...kinds.slice(0, -1).slice(0, MAX_KINDS)];
-  const pickOf = (purse: Pick['purse'], lines: Line[], alike?: number): Pick => ({ purse, lines, alike });
-  const examples = listed.map((kind) => ({
-    block: kind[0] as Block,
-    count: kind.length > FEW ? kind.length : undefined,
-  }));
+  const pickOf = (lines: Line[], tally?: Tally): Pick => ({ purpose: 'warnings', lines, tally });
+  const said = new Set(listed.map(([block]) => fullNameOf(block as Block)));
+  const isRepeat = (block: Block): boolean =>
+    said.has(fullNameOf(block)) && block.body.every(({ role }) => role !== 'frame');
+  const others = (least: number, most: number): Pick[] =>
+    listed
+      .flatMap((kind) => (kind.length > least && kind.length <= most ? kind.slice(1) : []))
+      .filter((block) => !isRepeat(block))
+      .map((block) => pickOf(locatedName(block)));
+  const examples = listed.map(([block]) => block as Block);
   return [
-    ...examples.map(({ block, count }) => pickOf('warnings', locatedName(block), count)),
-    ...listed
-      .flatMap((kind) => (kind.length <= FEW ? kind.slice(1) : []))
-      .map((block) => pickOf('warnings', locatedName(block))),
-    ...[...examples.slice(1), ...examples.slice(0, 1)].map(({ block, count }) =>
-      pickOf('warnings', [...locatedName(block), ...partsOf(block).core.slice(0, 4)], count),
+    ...listed.map((kind) => pickOf(locatedName(kind[0] as Block), tallyOf(kind))),
+    ...others(1, FEW),
+    ...picksOf('warnings', inTurns(listed.map(statedValues), MAX_KINDS)),
+    ...[...examples.slice(1), ...examples.slice(0, 1)].map((block) =>
+      pickOf([...locatedName(block), ...partsOf(block).core.slice(0, 4)]),
     ),
-    ...listed
-      .flatMap((kind) => (kind.length > FEW && kind.length <= SEVERAL ? kind.slice(1) : []))
-      .map((block) => pickOf('warnings', locatedName(block))),
+    ...others(FEW, SEVERAL),
   ];
 }
 

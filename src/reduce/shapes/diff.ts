@@ -1,8 +1,8 @@
 import { groupedBy } from '../../core/lists.ts';
 import { charsIn, type Line } from '../line.ts';
 import { inTurns } from '../lists.ts';
-import { indexOfPaths } from '../path-index.ts';
-import { MAX_PICKS, type Pick, type Plan, prefixPicksOf, type Shape } from '../plan.ts';
+import { indexChars, indexOfPaths } from '../path-index.ts';
+import { MAX_PICKS, type Pick, type Plan, type Purpose, type Shape, type Tally, unbroken } from '../plan.ts';
 import { templateOf } from '../template.ts';
 
 const FILE_START = /^diff (?:--git|--cc|--combined|-[a-zA-Z]+) |^Index: \S/;
@@ -14,10 +14,10 @@ const CONFLICT = /^[-+ ]{1,2}(?:<{7}|>{7})/;
 const GENERATED =
   /(?:\.lock|[-.]lock\.(?:json|ya?ml)|\.lockb|shrinkwrap\.json|go\.sum|\.min\.(?:js|css)|\.map|\.snap|\.pb\.go|_pb2\.py|[._]generated\.\w+)"?$|(?:^|\/)(?:dist|vendor|node_modules|__generated__)\//;
 const CODE_WIDTH_CHARS = 1000;
-const MAX_HUGE_HUNKS = 10;
+/** Hunks take turns at showing this many lines more, so that a huge one cannot crowd out the others. */
+const STEP_LINES = 12;
+const MAX_STEPS = 60;
 const MIN_ALIKE_TO_FOLD = 4;
-/** With more files than this, their names are cheaper in gap labels than as header lines. */
-const MAX_HEADER_CHARS = 4000;
 
 interface FileDiff {
   path: string;
@@ -41,7 +41,7 @@ function pathIn(text: string): string {
   return second >= 0 ? line.slice(second + 3) : (line.split('\t')[0]?.split(' ').at(-1) ?? '');
 }
 
-function filesIn(lines: readonly Line[]): FileDiff[] {
+export function filesIn(lines: readonly Line[]): FileDiff[] {
   const files: FileDiff[] = [];
   for (const [at, line] of lines.entries()) {
     const file = files.at(-1);
@@ -60,59 +60,87 @@ function isChange({ text }: Line): boolean {
   return text.startsWith('+') || text.startsWith('-');
 }
 
-/** The same edit made in many places has one signature. */
-function signatureOf(hunk: readonly Line[]): string {
+/** A hunk from its first change to its last. The lines around that are the least of it. */
+function changedPart(hunk: readonly Line[]): Line[] {
+  return hunk.slice(Math.max(1, hunk.findIndex(isChange)), hunk.findLastIndex(isChange) + 1);
+}
+
+/** Equal for the same edit made in many places, whatever names it holds. */
+function patternOf(hunk: readonly Line[]): string {
   return hunk
     .filter(isChange)
     .map(({ text }) => `${text[0]}${templateOf(text.slice(1))}`)
     .join();
 }
 
+function tallyOf(hunks: readonly Line[][]): Tally | undefined {
+  const edits = new Set(hunks.map((hunk) => hunk.flatMap((line) => (isChange(line) ? line.text : [])).join('\n')));
+  const line = hunks[0]?.findLast(isChange);
+  return line && { count: hunks.length, areSame: edits.size === 1, line };
+}
+
+/** Conflicts; then the changed lines of every hunk, small hunks first; then repeated edits, and the lines around changes. */
 function hunkPicks(files: readonly FileDiff[], maxChars: number): Pick[] {
-  const ofFiles = files.map(({ header, hunks }) => hunks.map((hunk) => ({ header, hunk })));
-  const edits = inTurns(ofFiles, 20 * MAX_PICKS);
-  const pickOf = ({ header, hunk }: (typeof edits)[number], purse: Pick['purse'], alike?: number): Pick => ({
-    purse,
-    lines: [...header, ...hunk],
+  const hunks = inTurns(
+    files.map((file) => file.hunks),
+    20 * MAX_PICKS,
+  );
+  const pickOf = (purpose: Purpose, lines: readonly Line[], tally?: Tally): Pick => ({
+    purpose,
+    lines,
     width: CODE_WIDTH_CHARS,
-    alike,
+    tally,
   });
-  const conflicts = edits.filter(({ hunk }) => hunk.some(({ text }) => CONFLICT.test(text)));
-  const groups = [...groupedBy(edits, ({ hunk }) => signatureOf(hunk)).values()];
+  const conflicts = hunks.filter((hunk) => hunk.some(({ text }) => CONFLICT.test(text)));
+  const groups = [...groupedBy(hunks, patternOf).values()];
   const common = groups.filter((group) => group.length >= MIN_ALIKE_TO_FOLD);
-  const distinct = groups.filter((group) => group.length < MIN_ALIKE_TO_FOLD).flat();
-  // A hunk that no preview could hold whole is worth its start.
-  const huge = edits.filter(({ hunk }) => charsIn(hunk) > maxChars / 2);
+  const distinct = groups
+    .filter((group) => group.length < MIN_ALIKE_TO_FOLD)
+    .flat()
+    .slice(0, MAX_PICKS);
+  const headersFit = charsIn(distinct.map(([header]) => header as Line)) <= maxChars / 3;
+  const inSteps = distinct
+    .map(changedPart)
+    .toSorted((a, b) => a.length - b.length)
+    .map((lines) => {
+      const steps = Array.from({ length: Math.min(MAX_STEPS, Math.ceil(lines.length / STEP_LINES)) }, (_, at) =>
+        lines.slice(at * STEP_LINES, (at + 1) * STEP_LINES),
+      );
+      return unbroken(steps.map((step) => pickOf('body', step)));
+    });
   return [
-    ...conflicts.map((edit) => pickOf(edit, 'names')),
-    ...common.flatMap((group) => group.slice(0, 1).map((edit) => pickOf(edit, 'sample', group.length))),
-    ...distinct.map((edit) => pickOf(edit, 'body')),
-    ...inTurns(common, 50).map((edit) => pickOf(edit, 'repeats')),
-    ...inTurns(
-      huge.slice(0, MAX_HUGE_HUNKS).map(({ hunk }) => prefixPicksOf('sample', hunk)),
-      MAX_PICKS,
-    ),
+    ...conflicts.map((hunk) => pickOf('outline', hunk)),
+    ...(headersFit ? distinct.map((hunk) => pickOf('outline', hunk.slice(0, 1))) : []),
+    ...common.map((group) => pickOf('extremes', changedPart(group[0] ?? []), tallyOf(group))),
+    ...inTurns(inSteps, MAX_PICKS),
+    ...distinct.map((hunk) => pickOf('body', hunk)),
+    ...inTurns(common, MAX_PICKS).map((hunk) => pickOf('body', changedPart(hunk))),
   ];
 }
 
 /** Plans every diff among `lines`, which may hold other text between them. */
 export function planDiffs(lines: readonly Line[], maxChars: number): Plan {
   const files = filesIn(lines);
-  const namesFit = charsIn(files.flatMap(({ header }) => header)) <= Math.min(MAX_HEADER_CHARS, maxChars / 2);
+  for (const { header, hunks } of files) {
+    for (const [at, line] of header.entries()) if (at > 0) line.parent = header[at - 1];
+    for (const hunk of hunks) for (const line of hunk) line.parent = line === hunk[0] ? header.at(-1) : hunk[0];
+  }
+  const namesFit = charsIn(files.flatMap(({ header }) => header)) <= maxChars / 3;
   const fileAt = new Map(files.map((file) => [file.header[0], file]));
   const written = files.filter(({ path }) => !GENERATED.test(path));
-  const picks = hunkPicks(written.length > 0 ? written : files, maxChars);
+  const names = namesFit ? files.map(({ header }): Pick => ({ purpose: 'outline', lines: header })) : [];
   return {
     rule: 'diff',
     lines,
     staysWhole: true,
-    picks: namesFit
-      ? [...files.map(({ header }): Pick => ({ purse: 'names', lines: header })), ...picks]
-      : picks.map((pick) => (pick.purse === 'body' ? { ...pick, purse: 'sample' } : pick)),
+    quotesFiles: true,
+    picks: [...names, ...hunkPicks(written.length > 0 ? written : files, namesFit ? maxChars : 0)],
+    remark: () => "one file's hunks can be asked for by name (--file)",
+    labelChars: namesFit ? 0 : Math.min(maxChars * 0.6, indexChars([...new Set(files.map(({ path }) => path))])),
     labelGaps(gaps, room) {
       const hiddenFiles = gaps.map((gap) => gap.flatMap((line) => fileAt.get(line) ?? []));
       return indexOfPaths(hiddenFiles, room).map((label, at) => {
-        const changes = gaps[at]?.filter((line) => isChange(line) && !/^(?:\+\+\+|---) /.test(line.text)) ?? [];
+        const changes = gaps[at]?.filter((line) => isChange(line) && line.parent?.text.startsWith('@@')) ?? [];
         const added = changes.filter(({ text }) => text.startsWith('+')).length;
         return label || (changes.length > 0 ? `+${added} -${changes.length - added}` : '');
       });

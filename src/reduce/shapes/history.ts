@@ -1,13 +1,14 @@
 import { countedForModel } from '../../core/figures.ts';
 import { groupedBy } from '../../core/lists.ts';
 import { isBlank, type Line } from '../line.ts';
+import { inTurns } from '../lists.ts';
 import { MAX_PICKS, type Pick, picksOf, type Shape } from '../plan.ts';
 import { endOfDiff, planDiffs } from './diff.ts';
 
 const COMMIT = /^commit [0-9a-f]{7,64}\b/;
 const COMMIT_PART =
   /^(?:$| |---$|(?:Author|AuthorDate|Commit|CommitDate|Date|Merge|Notes):|[ACDMRT]\d{0,3}\t|[\d-]+\t[\d-]+\t|\S+[./]\S+$)/;
-const NEWEST_COMMIT_LINES = 30;
+const COMMIT_LINES = 30;
 const MIN_COMMITS_FOR_A_CUSTOM = 20;
 
 interface Commit {
@@ -66,23 +67,29 @@ export const history: Shape = {
             maxChars,
           )
         : undefined;
-    // A hunk is never shown without the commit that it belongs to.
-    const withCommit = (pick: Pick): Pick => {
-      const commit = commits.findLast(({ name }) => (name[0]?.number ?? 0) < (pick.lines[0]?.number ?? 0));
-      return { ...pick, lines: [...(commit?.name ?? []), ...pick.lines] };
-    };
+    for (const { name, lines: own, patch } of commits) {
+      for (const line of [...own, ...patch]) {
+        if (line !== name[0]) line.parent ??= line.number > (name[1]?.number ?? 0) ? name.at(-1) : name[0];
+      }
+    }
+    const listed = commits.slice(0, MAX_PICKS);
+    const messages = listed.map((commit): Pick => ({ purpose: 'body', lines: commit.lines.slice(0, COMMIT_LINES) }));
+    const patches = groupedBy(diffs?.picks ?? [], ({ purpose }) => purpose === 'body');
     return {
       rule: 'history',
       lines,
       staysWhole: diffs !== undefined,
+      quotesFiles: diffs !== undefined,
       picks: [
-        ...picksOf('head', commits[0]?.lines.slice(0, NEWEST_COMMIT_LINES) ?? []),
-        ...unusualIn(commits).map(({ name }): Pick => ({ purse: 'odd', lines: name })),
-        ...commits.slice(0, MAX_PICKS).map(({ name }): Pick => ({ purse: 'sample', lines: name })),
-        ...(diffs?.picks.slice(0, MAX_PICKS).map(withCommit) ?? []),
+        ...picksOf('head', commits[0]?.lines.slice(0, COMMIT_LINES) ?? []),
+        ...unusualIn(commits).map(({ name }): Pick => ({ purpose: 'odd', lines: name })),
+        ...listed.map(({ name }): Pick => ({ purpose: 'outline', lines: name })),
+        ...(patches.get(false) ?? []),
+        ...inTurns([patches.get(true) ?? [], messages], 2 * MAX_PICKS),
       ],
-      labelGaps(gaps, room, isShown) {
-        const labels = diffs?.labelGaps?.(gaps, room / 2, isShown) ?? [];
+      remark: (isShown) => diffs?.remark?.(isShown),
+      labelGaps(gaps, room) {
+        const labels = diffs?.labelGaps?.(gaps, room / 2) ?? [];
         return gaps.map((gap, at) => {
           const hidden = gap.filter(({ text }) => COMMIT.test(text)).length;
           return [hidden > 0 && countedForModel(hidden, 'commit'), labels[at]].filter(Boolean).join(', ');

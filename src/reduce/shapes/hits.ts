@@ -1,11 +1,11 @@
 import { countedForModel } from '../../core/figures.ts';
 import { groupedBy } from '../../core/lists.ts';
-import { type Line, windowOf } from '../line.ts';
+import { charsIn, type Line, windowOf } from '../line.ts';
 import { inTurns, shareOf, smallestFirst } from '../lists.ts';
-import { indexOfPaths } from '../path-index.ts';
-import { endOfRun, type Hints, MAX_PICKS, type Pick, type Shape } from '../plan.ts';
+import { indexChars, indexOfPaths } from '../path-index.ts';
+import { endOfRun, type Hints, MAX_PICKS, type Pick, picksOf, type Shape } from '../plan.ts';
 import { templateOf } from '../template.ts';
-import { isDefinition } from './source.ts';
+import { isDefinition } from './text.ts';
 
 const NUMBERED_HIT = /^((?:[A-Za-z]:)?[^\s:][^:]{0,250}):\d+:/;
 const BARE_HIT = /^((?:[A-Za-z]:)?[^\s:]{1,250}):/;
@@ -18,6 +18,8 @@ const DIAGNOSTIC = /:\d+:(?:\d+:)? ?(?:(?:fatal )?error|warning|note|info|style|
 const POSITIONED_MESSAGE = /^[^:]+:\d+:(?:\d+:)? \S/;
 const SEARCH_COMMAND = /(?:^|[\s;&|(])(?:[ef]?grep|rg|ag|ack)\s/;
 const HIT_WIDTH_CHARS = 240;
+const MORE_LABEL_CHARS = 10;
+const COUNT_CHARS = 4;
 const MAX_HITS_COMPARED = 30_000;
 const MAX_UNUSUAL_HITS = 20;
 
@@ -27,7 +29,7 @@ interface Hit {
   heading?: Line;
 }
 
-function isSearch({ tool, subject }: Hints): boolean {
+export function isSearch({ tool, subject }: Hints): boolean {
   return tool === 'search' || SEARCH_COMMAND.test(subject.slice(0, 2000));
 }
 
@@ -46,7 +48,7 @@ function isHeading(lines: readonly Line[], at: number): boolean {
   return HIT_UNDER_HEADING.test(lines[at + 1]?.text ?? '') && PATH.test(windowOf(lines[at]?.text ?? ''));
 }
 
-function hitsIn(lines: readonly Line[], bareCounts: boolean): Hit[] {
+export function hitsIn(lines: readonly Line[], bareCounts: boolean): Hit[] {
   const found: Hit[] = [];
   const pathIn = pathReader(bareCounts);
   let heading: Line | undefined;
@@ -100,19 +102,26 @@ export const hits: Shape = {
     const offset = lines[0]?.number ?? 0;
     const pathAt = new Array<string | undefined>(lines.length);
     for (const { line, path } of found) pathAt[line.number - offset] = path;
-    const pickOf = ({ line, heading }: Hit, purse: Pick['purse']): Pick => ({
-      purse,
+    const pickOf = ({ line, heading }: Hit, purpose: Pick['purpose']): Pick => ({
+      purpose,
       lines: heading ? [heading, line] : [line],
       width: HIT_WIDTH_CHARS,
     });
+    for (const { line, heading } of found) line.parent = heading;
+    const firsts = [...files.values()].map(([hit]) => (hit as Hit).line);
+    const firstsFit = charsIn(firsts) + 2 * files.size * MORE_LABEL_CHARS <= hints.maxChars;
     return {
       rule: 'search-hits',
       lines,
+      quotesFiles: true,
+      labelChars: firstsFit ? files.size * MORE_LABEL_CHARS : indexChars([...files.keys()]) + files.size * COUNT_CHARS,
       picks: [
         ...unusualIn(found.slice(0, MAX_HITS_COMPARED)).map((hit) => pickOf(hit, 'odd')),
-        ...inTurns([...files.values()], MAX_PICKS).map((hit) => pickOf(hit, 'sample')),
+        ...inTurns([...files.values()], MAX_PICKS).map((hit, at) => pickOf(hit, at < files.size ? 'outline' : 'body')),
+        ...picksOf('body', lines, HIT_WIDTH_CHARS),
       ],
-      remark: () => `${countedForModel(found.length, 'hit')} in ${countedForModel(files.size, 'file')}`,
+      remark: () =>
+        `${countedForModel(found.length, 'hit')} in ${countedForModel(files.size, 'file')}; one file's can be asked for by name (--file)`,
       labelGaps(gaps, room) {
         const hidden = gaps.map((gap) => {
           const paths = groupedBy(gap, ({ number }) => pathAt[number - offset] ?? '');

@@ -1,17 +1,18 @@
 import { groupedBy } from '../../core/lists.ts';
+import { extremeRows } from '../extremes.ts';
 import type { Line } from '../line.ts';
 import { shareOf, smallestFirst } from '../lists.ts';
 import { survey } from '../odd-records.ts';
-import { indexOfPaths } from '../path-index.ts';
-import { endOfRun, picksOf, type Shape } from '../plan.ts';
+import { indexChars, indexOfPaths } from '../path-index.ts';
+import { endOfRun, picksOf, type Shape, unbroken } from '../plan.ts';
 
 const PATH_ALONE =
   /^(?:[A-Za-z]:)?(?:[^\s:,;"<>|=(){}]{1,400}|[^\s:,;"<>|=]{0,300}\/[^\s/:]{1,60}(?: [^\s:]{1,60}){1,3}\.\w{1,5})$/;
 const LONG_ENTRY = /^([-dlcbps][-rwxsStT]{9})[.+@]? +\d+ +(\S+) +\S+ +(\S+) +(?:\S+ +\S+ +[\d:]+|[\d-]+ [\d:]+) (.+)/;
 const FOLDER_HEADING = /^[^\s:]{1,400}:$/;
 const BETWEEN_FOLDERS = /^(?:total [\d.]+[KMGT]?)?$/;
-const MAX_INDEX_CHARS = 4000;
 const FIRST_ENTRIES = 10;
+const MAX_ENTRIES_IN_LEVEL = 80;
 const MAX_UNUSUAL_ENTRIES = 10;
 
 interface Entry {
@@ -50,6 +51,13 @@ function unusualIn(entries: readonly Entry[]): Entry[] {
   return [...odd.map(({ item }) => item), ...rareKinds.flat()].slice(0, MAX_UNUSUAL_ENTRIES);
 }
 
+/** A project's main files lie near its top. */
+function shallowest(entries: readonly Entry[]): Entry[] {
+  const levels = [...groupedBy(entries, ({ path }) => path.split('/').length)].sort(([a], [b]) => a - b);
+  const end = levels.findIndex(([, level]) => level.length > MAX_ENTRIES_IN_LEVEL);
+  return levels.slice(0, end < 0 ? undefined : end).flatMap(([, level]) => level);
+}
+
 function isListed(text: string): boolean {
   return PATH_ALONE.test(text) || LONG_ENTRY.test(text) || FOLDER_HEADING.test(text);
 }
@@ -60,25 +68,41 @@ export const listing: Shape = {
     return endOfRun(lines, start, (text) => isListed(text) || BETWEEN_FOLDERS.test(text));
   },
 
-  plan(lines) {
+  plan(lines, { maxChars }) {
     const entries = entriesIn(lines);
     if (shareOf(entries, ({ path, facts }) => facts.length > 0 || /\w[/\\.][A-Za-z_@.]/.test(path)) < 0.6)
       return undefined;
     const entryAt = new Map(entries.map((entry) => [entry.line, entry]));
+    for (const { line, heading } of entries) line.parent = heading;
+    const sized = entries.flatMap(({ line, facts }) => (facts[0]?.startsWith('-') ? line : []));
+    const labelChars = indexChars(entries.map(({ path }) => path));
+    const namesFit = labelChars <= maxChars * 0.9;
     return {
       rule: 'listing',
       lines,
       picks: [
         ...picksOf('head', lines.slice(0, FIRST_ENTRIES)),
         ...unusualIn(entries).map(({ line, heading }) => ({
-          purse: 'odd' as const,
+          purpose: 'odd' as const,
           lines: heading ? [heading, line] : [line],
         })),
+        ...picksOf(
+          'extremes',
+          extremeRows(sized, (line) => entryAt.get(line)?.facts.slice(2) ?? []),
+        ),
+        ...(namesFit
+          ? []
+          : picksOf(
+              'outline',
+              shallowest(entries).map(({ line }) => line),
+            )),
+        ...unbroken(picksOf('body', lines)),
       ],
+      labelChars: namesFit ? labelChars : maxChars / 2,
       labelGaps: (gaps, room) =>
         indexOfPaths(
           gaps.map((gap) => gap.flatMap((line) => entryAt.get(line) ?? [])),
-          Math.min(room, MAX_INDEX_CHARS),
+          room,
         ),
     };
   },

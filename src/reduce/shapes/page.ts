@@ -1,5 +1,5 @@
 import type { Span } from '../line.ts';
-import { MAX_PICKS, type Pick, type Purse, type Shape } from '../plan.ts';
+import { MAX_PICKS, type Pick, type Purpose, type Shape } from '../plan.ts';
 import { documentOf } from './spans.ts';
 
 const PAGE_START = /^\s{0,20}<(?:!doctype html|html[\s>])/i;
@@ -11,7 +11,7 @@ const MIN_PASSAGE_CHARS = 12;
 const MAX_PASSAGE_CHARS = 1200;
 
 interface Passage extends Span {
-  purse: Purse;
+  purpose: Purpose;
 }
 
 /** The runs of text between block tags, leaving out scripts, styles, navigation, and runs that are mostly markup. */
@@ -33,7 +33,7 @@ function passagesIn(html: string): Passage[] {
     if (!skipping && (isTitle ? words > 0 : words >= MIN_PASSAGE_CHARS && words > markup / 2)) {
       const from = start + run.length - run.trimStart().length;
       const end = Math.min(start + run.trimEnd().length, from + MAX_PASSAGE_CHARS);
-      if (passages.push({ start: from, end, purse: isTitle ? 'head' : 'body' }) >= MAX_PICKS) break;
+      if (passages.push({ start: from, end, purpose: isTitle ? 'outline' : 'body' }) >= MAX_PICKS) break;
     }
     skipping = !tag[1] && FURNITURE.test(name) && !tag[0].endsWith('/>') ? name : undefined;
     opener = tag[1] ? '' : name;
@@ -53,8 +53,8 @@ export const page: Shape = {
 
   plan(lines) {
     const { text, picksFor } = documentOf(lines);
-    const picks: Pick[] = passagesIn(text).flatMap(({ purse, ...span }) => picksFor(purse, span));
-    const ending = picksFor('ending', {
+    const picks: Pick[] = passagesIn(text).flatMap(({ purpose, ...span }) => picksFor(purpose, span));
+    const ending = picksFor('last', {
       start: Math.max(text.lastIndexOf('\n') + 1, text.length - 40),
       end: text.length,
     });

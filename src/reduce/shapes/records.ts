@@ -1,43 +1,89 @@
 import { countedForModel } from '../../core/figures.ts';
 import { groupedBy } from '../../core/lists.ts';
+import { type CellReader, extremeRows, figureIn, wordCells } from '../extremes.ts';
 import { type Line, windowOf } from '../line.ts';
-import { shareOf, smallestFirst } from '../lists.ts';
+import { shareOf, smallestFirst, spreadOver } from '../lists.ts';
+import { isLogRecord } from '../log/read-log.ts';
 import { type FieldReader, survey, talliesInWords } from '../odd-records.ts';
-import { endOfRun, type Pick, type Plan, picksOf, type Shape } from '../plan.ts';
-import { templateOf } from '../template.ts';
+import { endOfRun, type Hints, type Pick, type Plan, picksOf, type Shape, unbroken } from '../plan.ts';
+import { gistOf, templateOf } from '../template.ts';
 import { readJsonFields } from './json-scan.ts';
 
 const DELIMITERS = ['\t', '|', '│', ',', ';'];
-const RULER = /^[-+=|: ─┼├┤]+$/;
+const RULER = /^[-+=|: ─┼├┤┌┬┐└┴┘]+$/;
 const FIRST_ROWS = 4;
+const MAX_HEADER_LINES = 4;
+const MAX_LEADING_CELLS = 8;
+const SAMPLE_ROWS = 60;
 const RECORD_WIDTH_CHARS = 700;
 const MAX_COLUMNS = 200;
 const MAX_ROW_CHARS = 5000;
 const TROUBLE_LEVEL = /"(?:level|severity|levelname)": ?(?:[456]0|"(?:warn|err|fatal|crit|panic))/i;
+const LEVEL = /"(?:level|severity|levelname)":/;
 const MESSAGE = /"(?:msg|message|event)": ?"([^"]{0,200})/;
 const MAX_KINDS_OF_TROUBLE = 30;
 const TOTAL_ROW = /^\W{0,3}(?:total|all files|sum)\b/i;
 
-function planRecords(rule: string, lines: readonly Line[], rows: readonly Line[], read: FieldReader<Line>): Plan {
-  const { odd, tallies } = survey(rows, read);
+/** Tells a row's name, if one column names the rows: it is text, and nearly every row has its own. */
+function nameReader(rows: readonly Line[], cellsOf: CellReader): ((row: Line) => string) | undefined {
+  const sample = spreadOver(rows, SAMPLE_ROWS).map(cellsOf);
+  const column = sample[0]?.findIndex((_, at) => {
+    const names = sample.map((cells) => cells[at]?.trim() ?? '').filter((name) => /\p{L}{2}/u.test(name));
+    return new Set(names).size >= sample.length * 0.9;
+  });
+  return column === undefined || column < 0 ? undefined : (row) => cellsOf(row)[column]?.trim() ?? '';
+}
+
+/** Gaps name their rows, if the names take no more than half the room. */
+function namedGaps(rows: readonly Line[], cellsOf: CellReader, roomChars: number): Partial<Plan> {
+  const nameOf = rows.length < roomChars / 8 ? nameReader(rows, cellsOf) : undefined;
+  const names = new Map(nameOf ? rows.map((row) => [row, nameOf(row)]) : []);
+  const labelChars = [...names.values()].reduce((sum, name) => sum + name.length + 2, 0);
+  if (labelChars === 0 || labelChars > roomChars / 2) return {};
+  return { labelChars, labelGaps: (gaps) => gaps.map((gap) => gap.flatMap((row) => names.get(row) || []).join(', ')) };
+}
+
+interface Records {
+  rule: string;
+  lines: readonly Line[];
+  rows: readonly Line[];
+  cellsOf: CellReader;
+  readFields: FieldReader<Line>;
+}
+
+function planRecords({ rule, lines, rows, cellsOf, readFields }: Records, { maxChars }: Hints): Plan {
+  const { odd, tallies } = survey(rows, readFields);
+  const header = lines.slice(0, Math.min(lines.indexOf(rows[0] as Line), MAX_HEADER_LINES));
   return {
     rule,
     lines,
     picks: [
-      ...picksOf(
-        'totals',
-        rows.filter(({ text }) => TOTAL_ROW.test(text)),
-      ),
+      ...picksOf('totals', [...header, ...rows.filter(({ text }) => TOTAL_ROW.test(text))]),
       ...picksOf(
         'odd',
         odd.map(({ item }) => item),
         RECORD_WIDTH_CHARS,
       ),
-      ...picksOf('head', lines.slice(0, lines.length - rows.length + FIRST_ROWS).slice(0, 2 * FIRST_ROWS)),
-      ...picksOf('tail', lines.slice(-2).reverse()),
+      ...picksOf('head', rows.slice(0, FIRST_ROWS)),
+      ...picksOf('ending', lines.slice(-2).reverse()),
+      ...picksOf('extremes', extremeRows(rows, cellsOf), RECORD_WIDTH_CHARS),
+      ...unbroken(picksOf('body', lines, RECORD_WIDTH_CHARS)),
     ],
     remark: () => `${countedForModel(rows.length, 'row')}${talliesInWords(tallies)}`,
+    ...namedGaps(rows, cellsOf, maxChars),
   };
+}
+
+/** Plans lines whose columns are set apart by spaces, if that is what they are. Which of them are rows is a guess, so they get no count. */
+export function planAlignedRows(lines: readonly Line[], hints: Hints): Plan | undefined {
+  const hasFigure = (line: Line): boolean =>
+    wordCells(line)
+      .slice(0, MAX_LEADING_CELLS)
+      .some((cell) => Number.isFinite(figureIn(cell)));
+  if (shareOf(lines, hasFigure) < 0.8) return undefined;
+  const readFields: FieldReader<Line> = (line, visit) => wordCells(line).forEach((cell, at) => void visit(at, cell));
+  const rows = lines.slice(lines.findIndex(hasFigure));
+  return { ...planRecords({ rule: 'table', lines, rows, cellsOf: wordCells, readFields }, hints), remark: undefined };
 }
 
 function isJsonLine(text: string): boolean {
@@ -50,12 +96,18 @@ function troublePicks(lines: readonly Line[]): Pick[] {
   const kinds = groupedBy(troubled, ({ text }) => templateOf(MESSAGE.exec(text)?.[1] ?? ''));
   return smallestFirst(kinds.values())
     .slice(0, MAX_KINDS_OF_TROUBLE)
-    .map((kind) => ({
-      purse: 'warnings',
-      lines: kind.slice(0, 1),
-      width: RECORD_WIDTH_CHARS,
-      alike: kind.length > 2 ? kind.length : undefined,
-    }));
+    .map((kind) => {
+      const line = kind[0] as Line;
+      const areSame = new Set(kind.map(({ text }) => gistOf(text))).size === 1;
+      const tally = kind.length > 2 ? { count: kind.length, areSame, line } : undefined;
+      return { purpose: 'warnings', lines: [line], width: RECORD_WIDTH_CHARS, tally };
+    });
+}
+
+function jsonCells({ text }: Line): string[] {
+  const cells: string[] = [];
+  readJsonFields(text.slice(0, MAX_ROW_CHARS), (_field, value) => void cells.push(value));
+  return cells;
 }
 
 export const jsonLines: Shape = {
@@ -63,9 +115,17 @@ export const jsonLines: Shape = {
     const end = endOfRun(lines, start, isJsonLine);
     return end - start > 2 ? end : start;
   },
-  plan(lines) {
-    const plan = planRecords('json-lines', lines, lines, ({ text }, visit) => readJsonFields(text, visit));
-    return { ...plan, picks: [...troublePicks(lines), ...plan.picks] };
+  plan(lines, hints) {
+    const isLog = shareOf(lines, ({ text }) => LEVEL.test(windowOf(text))) > 0.8;
+    const readFields: FieldReader<Line> = ({ text }, visit) => readJsonFields(text, visit);
+    const plan = planRecords(
+      { rule: 'json-lines', lines, rows: lines, cellsOf: isLog ? () => [] : jsonCells, readFields },
+      hints,
+    );
+    return {
+      ...plan,
+      picks: [...troublePicks(lines), ...plan.picks.filter(({ purpose }) => !isLog || purpose !== 'body')],
+    };
   },
 };
 
@@ -98,7 +158,7 @@ export const table: Shape = {
     return delimiter ? endOfRun(lines, start, (text) => text.includes(delimiter) || RULER.test(text)) : start;
   },
 
-  plan(lines) {
+  plan(lines, hints) {
     const delimiter = delimiterAt(lines, 0) ?? '';
     const [header = [], second = []] = [lines[0], lines[2]].map((line) =>
       cellsOf(line?.text ?? '', delimiter).map((cell) => cell.trim()),
@@ -106,14 +166,18 @@ export const table: Shape = {
     const isRegular = shareOf(lines, ({ text }) => cellsOf(text, delimiter).length === header.length) >= 0.8;
     const isCode = shareOf(lines, ({ text }) => /^\s+\S.*[,;{(]$/.test(text.slice(0, 300))) > 0.5;
     const isTestRun = shareOf(lines, ({ text }) => /^(?:ok|FAIL|\?)\s|\| (?:PASS|FAIL) \|/.test(text)) > 0.3;
-    if (!isRegular || isCode || isTestRun) return undefined;
+    if (!isRegular || isCode || isTestRun || shareOf(lines, isLogRecord) > 0.5) return undefined;
     const hasHeader = header.every((cell, at) => !/^-?\d/.test(cell) && (cell === '' || cell !== second[at]));
     const rows = lines.slice(Number(hasHeader)).filter(({ text }) => !RULER.test(text));
-    return planRecords('table', lines, rows, ({ text }, visit) => {
+    const readFields: FieldReader<Line> = ({ text }, visit) => {
       const cells = cellsOf(text, delimiter);
       if (cells.length !== header.length) visit('cells', String(cells.length));
       else
         for (const [at, cell] of cells.entries()) visit((hasHeader && header[at]) || `column ${at + 1}`, cell.trim());
-    });
+    };
+    return planRecords(
+      { rule: 'table', lines, rows, cellsOf: ({ text }) => cellsOf(text, delimiter), readFields },
+      hints,
+    );
   },
 };

@@ -1,5 +1,5 @@
 import type { Line, Span } from '../line.ts';
-import type { Pick, Purse } from '../plan.ts';
+import type { Pick, Purpose } from '../plan.ts';
 
 /** Lines up to this long are shown whole when any part of them is wanted. */
 const SHORT_LINE_CHARS = 300;
@@ -8,7 +8,7 @@ const SHORT_LINE_CHARS = 300;
 export interface Document {
   text: string;
   /** Turns a span of the text into picks of the lines, or parts of lines, that it covers. */
-  picksFor: (purse: Purse, span: Span) => Pick[];
+  picksFor: (purpose: Purpose, span: Span) => Pick[];
 }
 
 export function documentOf(lines: readonly Line[]): Document {
@@ -29,14 +29,14 @@ export function documentOf(lines: readonly Line[]): Document {
   };
   return {
     text: lines.map(({ text }) => text).join('\n'),
-    picksFor(purse, { start, end }) {
+    picksFor(purpose, { start, end }) {
       const first = lineAt(start);
       const covered = lines.slice(first, lineAt(end - 1) + 1);
-      if (covered.every(({ text }) => text.length <= SHORT_LINE_CHARS)) return [{ purse, lines: covered }];
+      if (covered.every(({ text }) => text.length <= SHORT_LINE_CHARS)) return [{ purpose, lines: covered }];
       return covered.map((line, at) => {
         const from = starts[first + at] as number;
         const span = { start: Math.max(0, start - from), end: Math.min(line.text.length, end - from) };
-        return { purse, lines: [line], span: line.text.length > SHORT_LINE_CHARS ? span : undefined };
+        return { purpose, lines: [line], span: line.text.length > SHORT_LINE_CHARS ? span : undefined };
       });
     },
   };

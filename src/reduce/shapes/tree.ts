@@ -35,7 +35,7 @@ export const tree: Shape = {
     const levels = [...groupedBy(nodes, ({ depth }) => depth)].sort(([a], [b]) => a - b).map(([, level]) => level);
     const troubled = nodes.filter(({ line }) => TROUBLE.test(windowOf(line.text))).slice(0, MAX_PICKS);
     const [top = [], ...lower] = levels;
-    const pickOf = (node: Node, purse: Pick['purse']): Pick => ({ purse, lines: withAncestors(node) });
+    const pickOf = (node: Node, purpose: Pick['purpose']): Pick => ({ purpose, lines: withAncestors(node) });
     // Reporters draw trees of test results too, and a failure in one needs the log's treatment.
     if (lines.some(({ text }) => /[✔✘✗✓]|\[(?:OK|X)\]/.test(windowOf(text)))) return undefined;
     return {
@@ -50,7 +50,7 @@ export const tree: Shape = {
         ...[top, ...lower]
           .flat()
           .slice(0, MAX_PICKS)
-          .map((node) => pickOf(node, 'sample')),
+          .map((node) => pickOf(node, 'outline')),
       ],
     };
   },

@@ -40,6 +40,9 @@ export const show = mcpTool({
     grep: described(z.optional(z.string()), 'A JavaScript regular expression.'),
     ignoreCase: z.optional(z.boolean()),
     context: described(wholeFrom(0), 'Lines on each side of a match.'),
+    fold: described(z.optional(z.boolean()), 'Leave out a log’s noise.'),
+    failure: described(z.optional(z.string()), 'Only the failure with this name.'),
+    file: described(z.optional(z.string()), 'Only this file’s hunks or hits.'),
   },
   run: ({ id, ...request }, { home }) => excerptOf(openArtifact(home, id), request).text,
 });

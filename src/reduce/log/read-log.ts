@@ -1,0 +1,80 @@
+import { isBlank, type Line, type Role, windowOf } from '../line.ts';
+import { shareOf, spreadOver } from '../lists.ts';
+import type { Hints } from '../plan.ts';
+import { isTimestamped } from './blocks.ts';
+import { type Census, censusOf } from './census.ts';
+import { type Capture, classify, type Rule, roleOf } from './classify.ts';
+
+/** Colour codes that a log store wrote out as text. */
+const SPELLED_COLOUR = /\^\[\[[\d;]{0,20}[mK]/g;
+/** Such as `[worker 3] `, `web.1 | `, `@shop/web test: ` or a time. */
+const WRAPPER_PREFIX =
+  /^(?:\[[^\]]{1,60}\]:? |<[^>]{1,40}> |[\w@/.:-]{1,60} {0,30}\| ?|[\w@/.-]{1,60}(?:[ :][\w:-]{1,30})?: |[\d-]{0,10}[T ]?\d\d:\d\d:\d\d[\d.,]{0,10}Z? )/;
+const LEVEL =
+  /\b(?:TRACE|DEBUG|INFO|NOTICE|LOG|WARN|WARNING|ERROR|FATAL)\b|level"?[=:]|\[(?:info|debug|notice|warn|error)\]/;
+const REQUEST = /"(?:GET|POST|PUT|DELETE|PATCH|HEAD) \S+ HTTP/;
+const RUN_ROLES: readonly (Role | undefined)[] = ['passed', 'noise', 'summary', 'failure', 'warning'];
+const TRACE_ROLES: readonly (Role | undefined)[] = ['frame', 'libraryFrame', 'error'];
+const SAMPLE_LINES = 200;
+const MIN_PREFIXED_SHARE = 0.6;
+const MIN_RUN_SHARE = 0.25;
+
+/** Lines with their roles, and what was learnt in giving them. */
+export interface Log {
+  lines: readonly Line[];
+  census: Census;
+  rule: string;
+  captures: Map<Line, Capture>;
+  hasFailed: boolean;
+}
+
+/** Whether a line is one that only a build, a test run or a linter prints. */
+export function isRunLine({ role }: Line): boolean {
+  return RUN_ROLES.includes(role);
+}
+
+/** Whether a line is a server's record: a time, with a level or a request. */
+export function isLogRecord(line: Line): boolean {
+  return isTimestamped(line) && (LEVEL.test(windowOf(line.text)) || REQUEST.test(windowOf(line.text)));
+}
+
+function prefixOf({ text }: Line): string {
+  const prefix = WRAPPER_PREFIX.exec(text)?.[0] ?? '';
+  return LEVEL.test(prefix) ? '' : prefix;
+}
+
+/** Takes off a prefix that no rule knows, if most lines have one and the rules recognise more of them without it. */
+function inferPrefixes(lines: readonly Line[], rules: readonly Rule[]): void {
+  if (shareOf(lines, (line) => prefixOf(line) !== '') < MIN_PREFIXED_SHARE) return;
+  const sample = spreadOver(lines, SAMPLE_LINES);
+  const known = (textOf: (line: Line) => string): number =>
+    sample.filter((line) => ![undefined, 'suspect', 'error'].includes(roleOf(windowOf(textOf(line)), rules))).length;
+  if (known((line) => line.text.slice(prefixOf(line).length)) < known(({ text }) => text) + sample.length / 10) return;
+  for (const line of lines) {
+    const prefix = line.written ? '' : prefixOf(line);
+    line.prefix += prefix;
+    line.text = line.text.slice(prefix.length);
+  }
+}
+
+/** Gives the lines their roles, seeing through what wrappers have added to them. */
+export function readLog(lines: readonly Line[], { exitCode }: Hints, rules: readonly Rule[]): Log {
+  for (const line of lines) {
+    line.role = undefined;
+    if (!line.text.includes('^[[')) continue;
+    line.written ??= line.text;
+    line.text = line.text.replace(SPELLED_COLOUR, '');
+  }
+  inferPrefixes(lines, rules);
+  const census = censusOf(lines);
+  return { lines, census, ...classify(census.kinds, rules), hasFailed: Boolean(exitCode) };
+}
+
+/** Whether lines that have their roles are the record of a run. When in doubt they are not. */
+export function readsAsLog(lines: readonly Line[], { exitCode }: Hints): boolean {
+  const filled = lines.filter((line) => !isBlank(line));
+  const share = shareOf(filled, (line) => isRunLine(line) || TRACE_ROLES.includes(line.role) || isLogRecord(line));
+  if (share >= MIN_RUN_SHARE) return true;
+  const has = (...roles: Role[]): boolean => filled.some(({ role }) => role && roles.includes(role));
+  return exitCode ? has('failure', 'error', 'summary', 'suspect') : has('summary') && has('passed', 'failure');
+}
