@@ -21,7 +21,9 @@ function withHeadings(lines: readonly Line[]): Set<number> {
 /** The lines of a log that are noise or only repeat earlier ones. An answer has none. */
 export function noiseLines(output: Output, hints: Hints, rules: readonly Rule[]): Set<number> {
   const plans = planSections(output, hints, rules);
-  const noise = new Set([...plans.flatMap((plan) => [...(plan.noise?.() ?? [])]), ...repeatedLines(plans)]);
+  // A frame or a message that an earlier failure had too still belongs to its own.
+  const repeats = repeatedLines(plans).filter(({ role }) => !role);
+  const noise = new Set([...plans.flatMap((plan) => [...(plan.noise?.() ?? [])]), ...repeats]);
   const kept = withHeadings(output.lines.filter((line) => !noise.has(line) && !isBlank(line)));
   return new Set([...noise].flatMap(({ number }) => (kept.has(number) ? [] : number)));
 }

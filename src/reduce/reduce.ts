@@ -73,13 +73,15 @@ function wholeLines(lines: readonly Line[]): Selection {
   return new Map(lines.map((line) => [line.number, wholeLine(line, 'body')]));
 }
 
-/** The answers that are shown whole: the bounded ones, and the others if together they are small enough. */
+/** The answers that are shown whole: the bounded ones, small ones beside larger, and the others if together they are small enough. */
 function wholeAnswers(plans: readonly Plan[], hints: Hints): Plan[] {
   const { wholeAnswerChars = 0, totalChars: ceiling = hints.maxChars, isOptional, maxLines } = hints;
   const answers = plans.filter((plan) => !plan.noise);
   const open = answers.filter((plan) => !plan.isBounded);
   const openFit = maxLines === undefined && totalChars(open) <= wholeAnswerChars + 1;
-  const whole = answers.filter((plan) => plan.isBounded || openFit || (isOptional && plan.staysWhole));
+  const isMinor = (plan: Plan): boolean =>
+    plans.length > 1 && charsIn(plan.lines) < hints.maxChars / (2 * plans.length);
+  const whole = answers.filter((plan) => plan.isBounded || openFit || isMinor(plan) || (isOptional && plan.staysWhole));
   const isAll = whole.length === plans.length && (isOptional || totalChars(whole) <= wholeAnswerChars + 1);
   return isAll || totalChars(whole) <= ceiling - MIN_REST_CHARS ? whole : [];
 }
@@ -104,7 +106,7 @@ function fitted(
       const body = render(described, selection, output, hints, room);
       if (body.length <= room) return { selection, body };
     }
-    chars -= Math.min(chars / 3, attempt * (Math.max(0, length - room) + 20));
+    chars -= Math.min(chars / 3, attempt * (Math.max(0, length - room) + (attempt * room) / 100));
   }
   return undefined;
 }

@@ -2,7 +2,7 @@ import { linkToHeadings } from './headings.ts';
 import { charsIn, type Line } from './line.ts';
 import type { Rule } from './log/classify.ts';
 import { planLog } from './log/plan-log.ts';
-import { isRunLine, readLog, readsAsLog } from './log/read-log.ts';
+import { hasTestTotals, isRunLine, readLog, readsAsLog } from './log/read-log.ts';
 import { labelTest, type Part, type Program, partsOf } from './parts.ts';
 import type { Hints, Plan, Shape } from './plan.ts';
 import type { Output } from './read-lines.ts';
@@ -107,7 +107,8 @@ function planPart({ lines, programs }: Part, hints: Hints, rules: readonly Rule[
   const log = readLog(rest, hints, rules);
   const isSmall = chars <= (hints.wholeAnswerChars ?? 0) + 1;
   const isWanted = isAllAnswer && (isSmall || isSearch(hints) || (isBounded && chars < (hints.totalChars ?? 0)));
-  const isLog = !isWanted && !isWrittenText(rest, hints) && (isAllLog || readsAsLog(rest, hints));
+  const isRun = (isAllLog && rest.some(isRunLine)) || (!isAllAnswer && hasTestTotals(rest));
+  const isLog = isRun || (!isWanted && !isWrittenText(rest, hints) && (isAllLog || readsAsLog(rest, hints)));
   if (!isLog) return [...answers, { ...planText(log, hints), isBounded }];
   if (holdsAnswer || charsIn(rest) <= chars * (1 - MIN_SHAPED_SHARE)) {
     return [...answers, planLog(log, holdsAnswer && !isAllAnswer)];

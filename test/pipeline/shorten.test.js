@@ -90,7 +90,7 @@ test.each([
 });
 
 test('a small failed run passes whole, as hiding part of it would save less than fetching it back', () => {
-  const text = `${ticks(120)}\nFAIL rounds cents`;
+  const text = `${ticks(100)}\nFAIL rounds cents`;
   expect(shortened({ text, exitCode: 1 })).toBeUndefined();
   expect(shortened({ text, exitCode: 0 })).toBeDefined();
 });

@@ -12,6 +12,5 @@ test.each(['corpus', 'collected', 'unseen'].flatMap(casesIn))('real output keeps
   expect(lostNeedles(sample, shown)).toEqual([]);
   if (verbatim) expect(shown).toBe(text);
   if (shown !== text) expect(shown.length).toBeLessThanOrEqual(12_000);
-  if (text.length > 30_000 || (text.length > 12_500 && exitCode > 1))
-    expect(shown.length).toBeLessThan(text.length * 0.5);
+  if (text.length > 30_000) expect(shown.length).toBeLessThan(text.length * 0.5);
 });

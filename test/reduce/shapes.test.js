@@ -215,8 +215,8 @@ test.each([' | ', '   ', ','])('rows split by "%s" give the top rows by each num
 });
 
 test('gaps in a table name their rows', () => {
-  const body = preview(times(300, (at) => `pod-${at} | ${at % 9} | ${'ready and steady '.repeat(5)}`));
-  for (let at = 0; at < 300; at++) expect(body).toMatch(new RegExp(`pod-${at}\\b`));
+  const body = preview(times(300, (at) => `pod_${at} | ${at % 9} | ${'ready and steady '.repeat(5)}`));
+  for (let at = 0; at < 300; at++) expect(body).toMatch(new RegExp(`pod_${at}\\b`));
 });
 
 test('a huge hunk does not crowd out a small one', () => {

@@ -106,5 +106,5 @@ test('reduce --explain gives its reasons on stderr, beside the same preview', as
   const input = [...passing(400), 'FAIL rounds cents', ...passing(400)].join('\n');
   const { stdout, stderr } = await sandbox().cli(['reduce', '--explain'], { input });
   expect(stdout).toMatch(/^\[spillway \w+: .*\n\[1-400: passing\]\nFAIL rounds cents\n/);
-  expect(stderr).toMatch(/401 +names a failure or file +failure +FAIL rounds cents/);
+  expect(stderr).toMatch(/401 +a distinct cause +failure +FAIL rounds cents/);
 });

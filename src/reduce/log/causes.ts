@@ -70,7 +70,7 @@ function ranked(kinds: readonly Cause[][]): { cause: Cause; kind: Cause[] }[] {
 /** Some runners repeat their failures at the end, and a repeat is not another failure. */
 function countOf(cause: Cause): number {
   const names = new Set(cause.map(({ fullest }) => fullNameOf(fullest)));
-  return names.size > 1 || cause.length <= 2 ? names.size : cause.length;
+  return cause.length === 2 * names.size && !isLogged(firstOf(cause)) ? names.size : cause.length;
 }
 
 function tallyOf(cause: Cause, kind: readonly Cause[], line: Line): Tally | undefined {

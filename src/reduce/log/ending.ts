@@ -51,10 +51,11 @@ export function endingOf(
 ): { picks: Pick[]; before: Line[] } {
   const isDull = (line: Line): boolean => isRoutine(line) || (!hasFailed && countOf(line) > FEW);
   const nearestFirst = lines.slice(-REACH_LINES).reverse();
+  const isEcho = (line: Line, at: number): boolean => line.text === nearestFirst[at - 1]?.text;
   const ending = upToRoutine(nearestFirst, isDull, hasFailed);
   return {
     picks: unbroken(picksOf('ending', ending)),
-    before: nearestFirst.filter((line, at) => at < ending.length || !isRoutine(line)),
+    before: nearestFirst.filter((line, at) => !isEcho(line, at) && (at < ending.length || !isRoutine(line))),
   };
 }
 

@@ -7,7 +7,7 @@ import type { Capture } from './classify.ts';
 
 /** A place in a file, at the start of a message. */
 const PLACE = /^[\s[\]A-Z]{0,12}?(?:[^\s:]{1,300}(?::\[?\d+(?:[:,]\d+)?\]?|\(\d+(?:,\d+)?\))|\d+:\d+)[: -]+/;
-const STATES_A_CAUSE = /\b(?:error|fatal|panic|ERROR|FATAL|Error)\b[^:]{0,24}[:\]]|\w(?:Error|Exception)\b/;
+const STATES_A_CAUSE = /\b(?:error|fatal|panic|Error)\b[^:]{0,24}[:\]]|\b(?:ERROR|FATAL)\b|\w(?:Error|Exception)\b/;
 const QUOTED_SOURCE = /^\s{0,24}(?:> |Failure\/Error: )/;
 const QUOTED = /[`'‘"][^`'’"]{0,80}[`'’"]/g;
 const PLAIN_WORD = /(?<=\s)[A-Za-z]{2,30}(?=[\s:,]|$)/g;
@@ -37,14 +37,17 @@ export function sayingOf({ text }: Line): string {
   return gistOf(text.replace(PLACE, ''));
 }
 
-function statesCause({ role, text }: Line): boolean {
-  return role === 'error' || role === 'detail' || PLACE.test(text) || STATES_A_CAUSE.test(windowOf(text));
+/** Whether a block's first line says why, or only names what failed and leaves the reason to an error beneath it. */
+function opensWithCause({ header: { role, text }, body }: Block): boolean {
+  if (role !== 'failure' || PLACE.test(text)) return true;
+  return STATES_A_CAUSE.test(windowOf(text)) && !body.some((line) => line.role === 'error');
 }
 
-function messageOf({ header, body }: Block): Line[] {
+function messageOf(block: Block): Line[] {
+  const { header, body } = block;
   const marked = body.filter(({ text }) => EXPLANATION_MARK.test(text));
   if (marked.length > 0) return marked.slice(0, MAX_MESSAGE_LINES);
-  const message = statesCause(header) ? [header] : [];
+  const message = opensWithCause(block) ? [header] : [];
   const isPlain = (line: Line): boolean => (!line.role || line.role === 'suspect') && !isBlank(line);
   let following = 0;
   for (const line of body) {

@@ -82,7 +82,11 @@ export function planLog(log: Log, holdsAnswer: boolean): Plan {
     failures.filter(({ header }) => matters(header)),
     captures,
   );
-  const run = { ...log, lines: lines.slice(0, end), hasFailed: log.hasFailed || endsBadly(lines.slice(0, end)) };
+  const run = {
+    ...log,
+    lines: lines.slice(isStepExplained ? start : 0, end),
+    hasFailed: log.hasFailed || endsBadly(lines.slice(0, end)),
+  };
   const warnings = warningKinds(
     ofKind('warning').filter(({ header }) => matters(header)),
     captures,

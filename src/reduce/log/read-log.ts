@@ -46,6 +46,8 @@ function prefixOf({ text }: Line): string {
 /** Takes off a prefix that no rule knows, if most lines have one and the rules recognise more of them without it. */
 function inferPrefixes(lines: readonly Line[], rules: readonly Rule[]): void {
   if (shareOf(lines, (line) => prefixOf(line) !== '') < MIN_PREFIXED_SHARE) return;
+  // In a server's log the time is part of each record.
+  if (shareOf(lines, isLogRecord) > MIN_PREFIXED_SHARE) return;
   const sample = spreadOver(lines, SAMPLE_LINES);
   const known = (textOf: (line: Line) => string): number =>
     sample.filter((line) => ![undefined, 'suspect', 'error'].includes(roleOf(windowOf(textOf(line)), rules))).length;
@@ -70,11 +72,18 @@ export function readLog(lines: readonly Line[], { exitCode }: Hints, rules: read
   return { lines, census, ...classify(census.kinds, rules), hasFailed: Boolean(exitCode) };
 }
 
+function hasRole(lines: readonly Line[], ...roles: Role[]): boolean {
+  return lines.some(({ role }) => role && roles.includes(role));
+}
+
+export function hasTestTotals(lines: readonly Line[]): boolean {
+  return hasRole(lines, 'summary') && hasRole(lines, 'passed', 'failure');
+}
+
 /** Whether lines that have their roles are the record of a run. When in doubt they are not. */
 export function readsAsLog(lines: readonly Line[], { exitCode }: Hints): boolean {
   const filled = lines.filter((line) => !isBlank(line));
   const share = shareOf(filled, (line) => isRunLine(line) || TRACE_ROLES.includes(line.role) || isLogRecord(line));
   if (share >= MIN_RUN_SHARE) return true;
-  const has = (...roles: Role[]): boolean => filled.some(({ role }) => role && roles.includes(role));
-  return exitCode ? has('failure', 'error', 'summary', 'suspect') : has('summary') && has('passed', 'failure');
+  return exitCode ? hasRole(filled, 'failure', 'error', 'summary', 'suspect') : hasTestTotals(filled);
 }
