@@ -58,7 +58,7 @@ test('the same command is a rerun, unless a file was edited in between', async (
   await classic('PostToolUse', { tool_name: 'Edit', tool_use_id: 'toolu_3', tool_input: {} });
   await shell('make', LOG);
   await shell('npm test | tail -400', LOG);
-  await shell('npm test | tail -400', noisyLog(200));
+  await shell('npm test | tail -400', noisyLog(350));
   expect(await reruns()).toBe(0);
   await shell('npm test | grep drifted', 'Error: ledger drifted');
   expect(await reruns()).toBe(1);
