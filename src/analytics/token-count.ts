@@ -7,9 +7,9 @@ const RANKS = { o200k_base: o200k, cl100k_base: cl100k };
 const MAX_RUN_CHARS = 128;
 const PARTS_OF_RUN = new RegExp(`.{1,${MAX_RUN_CHARS}}`, 'gsu');
 
-export type Encoding = keyof typeof RANKS;
+type Encoding = keyof typeof RANKS;
 
-export interface TokenCount {
+interface TokenCount {
   tokens: number;
   /** False when a long run was split, which can move the count by a token at each cut. */
   exact: boolean;

@@ -28,7 +28,7 @@ export function whyUnwritable(home: string): string | undefined {
   }
 }
 
-export interface StoreDamage {
+interface StoreDamage {
   artifacts: number;
   /** The paths of artifacts that cannot be read. Nothing can rebuild these. */
   damaged: string[];

@@ -48,7 +48,7 @@ export function sessionArtifacts(home: string, session: string): ArtifactInfo[] 
   return readIndex(join(sessionFolder(home, session), INDEX_FILE));
 }
 
-export interface IndexFile {
+interface IndexFile {
   path: string;
   changedAt: number;
   bytes: number;

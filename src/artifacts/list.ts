@@ -1,7 +1,7 @@
 import { storedIds } from './artifact-file.ts';
 import { type ArtifactInfo, indexFiles, readIndex, sessionArtifacts } from './index-log.ts';
 
-export interface ArtifactFilter {
+interface ArtifactFilter {
   session?: string;
   /** Milliseconds since the epoch. */
   since?: number;

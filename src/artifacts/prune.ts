@@ -16,7 +16,7 @@ const UNINDEXED_GRACE_MS = DAY_MS;
 const FAULT_MEMORY_MS = 14 * DAY_MS;
 const PRUNED_ID_MEMORY_MS = 365 * DAY_MS;
 
-export interface PruneResult {
+interface PruneResult {
   removed: number;
   removedBytes: number;
   kept: number;

@@ -20,7 +20,7 @@ export interface IndexEntry {
   filter: Uint8Array;
 }
 
-export interface SearchIndex {
+interface SearchIndex {
   entries: IndexEntry[];
   /** Artifacts that could not be read. */
   damaged: number;

@@ -11,7 +11,7 @@ import { type Candidates, candidatesFor } from './search-candidates.ts';
 import { type IndexEntry, openSearchIndex } from './search-index.ts';
 import { type ArtifactSource, readIntactArtifact, sourceOf } from './source.ts';
 
-export interface SearchOptions {
+interface SearchOptions {
   session?: string;
   /** The host's name for a tool, or a part of it, in any letter case. */
   tool?: string;
@@ -25,7 +25,7 @@ export interface SearchOptions {
   all?: boolean;
 }
 
-export interface SearchHit extends Quote {
+interface SearchHit extends Quote {
   id: string;
   score: number;
   subject: string;
@@ -35,7 +35,7 @@ export interface SearchHit extends Quote {
   context: Quote[];
 }
 
-export interface SearchResult {
+interface SearchResult {
   hits: SearchHit[];
   /** The artifacts within the filters. */
   artifacts: number;

@@ -11,7 +11,7 @@ const WAYS: readonly [words: RegExp, way: string][] = [
     /^(?:config|configure|configuration|options|prefs|set|unset|settings (?:get|list|show|edit|reset))$/,
     'To see the settings: spillway settings. To change one: spillway settings set NAME VALUE',
   ],
-  [/^(?:status|check|health|info|debug)$/, 'To see whether Spillway is working: spillway doctor'],
+  [/^(?:check|health|info|debug)$/, 'To see whether Spillway is working: spillway doctor'],
   [/^(?:savings|saved|gain)$/, 'To see what Spillway has saved: spillway stats'],
   [/^(?:cost|costs|spend|daily)$/, 'To see what your sessions cost: spillway usage daily'],
   [/^(?:setup|add)$/, 'To add Spillway to your coding agents: spillway install'],

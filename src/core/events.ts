@@ -69,7 +69,7 @@ export interface CompactEvent extends BaseEvent {
   instructions?: string;
 }
 
-export interface CompactedEvent extends BaseEvent {
+interface CompactedEvent extends BaseEvent {
   kind: 'compacted';
   summary: string;
 }

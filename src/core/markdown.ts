@@ -9,7 +9,7 @@ export function paragraphs(...parts: readonly (string | false | undefined)[]): s
   return parts.filter(Boolean).join('\n\n');
 }
 
-export interface MarkdownLine {
+interface MarkdownLine {
   text: string;
   /** True for the fences too. */
   inCode: boolean;
@@ -25,6 +25,3 @@ export function markdownLines(markdown: string): MarkdownLine[] {
     return { text, inCode: wasOpen || open !== '' };
   });
 }
-
-export { shortFigure as roughTokens } from './figures.ts';
-export { cutAt } from './lines.ts';

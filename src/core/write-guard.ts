@@ -9,7 +9,7 @@ export interface Write {
   replaced?: string;
 }
 
-export interface Challenge {
+interface Challenge {
   /** The same for a repeat of the same write. Whoever asks lets a key through that it has challenged before. */
   key: string;
   /** For the model. */

@@ -4,7 +4,7 @@ import { bundleOf, idOf } from './bundle.ts';
 import { type Item, savedItems } from './items.ts';
 import { rankItems } from './rank-items.ts';
 
-export interface ContextOptions {
+interface ContextOptions {
   /** In tokens, the frame included. The default is the setting `context.maxTokens`. */
   budget?: number;
   memories?: boolean;
@@ -12,7 +12,7 @@ export interface ContextOptions {
   summaries?: boolean;
 }
 
-export interface ContextItem extends Pick<Item, 'name' | 'priority' | 'updatedAt' | 'text'> {
+interface ContextItem extends Pick<Item, 'name' | 'priority' | 'updatedAt' | 'text'> {
   id: string;
   kind: Exclude<Item['kind'], 'checkpoint'>;
   score: number;
@@ -20,7 +20,7 @@ export interface ContextItem extends Pick<Item, 'name' | 'priority' | 'updatedAt
   truncated: boolean;
 }
 
-export interface ContextBundle {
+interface ContextBundle {
   query: string;
   budget: number;
   /** Estimated `o200k_base` tokens in `renderedText`. */

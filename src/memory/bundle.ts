@@ -7,7 +7,7 @@ import { dayOf } from '../core/time.ts';
 import type { Item } from './items.ts';
 import type { RankedItem } from './rank-items.ts';
 
-export interface Bundle {
+interface Bundle {
   /** Empty when nothing fits. */
   text: string;
   /** `text` is the part of the item that the bundle holds. */

@@ -17,7 +17,7 @@ import { checkMemory } from './check-memory.ts';
 import { type ExportFile, readExport } from './export-format.ts';
 import { readMemory, removeMemory, writeMemory } from './store.ts';
 
-export interface ImportCounts {
+interface ImportCounts {
   memories: number;
   skills: number;
   summaries: number;

@@ -10,7 +10,7 @@ import { type Memory, PRIORITIES, type Priority, readMemory, writeMemory } from 
 const KEY_WORDS = 4;
 const MAX_KEY_CHARS = 60;
 
-export interface NewMemory {
+interface NewMemory {
   /** Without one, a key is made from the first words of the content. */
   key?: string;
   content: string;
@@ -20,7 +20,7 @@ export interface NewMemory {
   scope?: Scope;
 }
 
-export interface SavedMemory {
+interface SavedMemory {
   memory: Memory;
   /** Whether it took the place of one with the same key. */
   replaced: boolean;

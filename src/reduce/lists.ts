@@ -28,5 +28,3 @@ export function shareOf<Item>(items: readonly Item[], test: (item: Item) => bool
 export function bothEnds<Item>(items: readonly Item[], first: number, last: number): Item[] {
   return items.length <= first + last ? [...items] : [...items.slice(0, first), ...items.slice(items.length - last)];
 }
-
-export { groupedBy as groupsOf } from '../core/lists.ts';

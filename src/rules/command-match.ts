@@ -6,7 +6,7 @@ const MAX_SUBCOMMAND_WORDS = 2;
 
 const NAMES_STDIN = '(?:.*=)?(?:-|/dev/stdin)';
 
-export interface ReadOnlyMatch {
+interface ReadOnlyMatch {
   kind: 'read-only';
   rule: CommandRule;
   readsStdin: boolean;

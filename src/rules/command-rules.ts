@@ -41,7 +41,7 @@ export interface CommandRule {
 }
 
 /** The flags that may stand between a program and its subcommand. */
-export interface LeadingFlags {
+interface LeadingFlags {
   only: string;
   valued: string;
 }

@@ -38,7 +38,7 @@ export interface Pipeline extends Span {
   stages: SimpleCommand[];
 }
 
-export type ParsedLine = { kind: 'parsed'; pipelines: Pipeline[] } | { kind: 'unsupported'; reason: string };
+type ParsedLine = { kind: 'parsed'; pipelines: Pipeline[] } | { kind: 'unsupported'; reason: string };
 
 class Unsupported extends Error {}
 

@@ -8,7 +8,7 @@ import { listSkills, readSkill, type Skill } from './store.ts';
 
 const MAX_TYPO_EDITS = 2;
 
-export type RunnableSkill = Omit<Skill, 'scope' | 'updatedAt'> & { scope: Scope | 'built-in'; updatedAt?: number };
+type RunnableSkill = Omit<Skill, 'scope' | 'updatedAt'> & { scope: Scope | 'built-in'; updatedAt?: number };
 
 /** Every skill that can be run here: the user's own by name, then the built-in ones that those do not hide. */
 export function runnableSkills(runtime: Runtime): RunnableSkill[] {

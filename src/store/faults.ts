@@ -6,7 +6,7 @@ import { appendRecord, readLog } from './append-log.ts';
 import { namesIn } from './files.ts';
 
 const faultSchema = z.object({ version: z.literal(1), at: z.number(), place: z.string(), cause: z.string() });
-export type Fault = z.infer<typeof faultSchema>;
+type Fault = z.infer<typeof faultSchema>;
 
 export function faultsFolder(home: string): string {
   return join(home, 'faults');

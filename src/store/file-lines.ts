@@ -3,7 +3,7 @@ import { closeSync, openSync, readSync } from 'node:fs';
 const CHUNK_BYTES = 1 << 20;
 const NEWLINE = 0x0a;
 
-export interface FileLine {
+interface FileLine {
   text: string;
   /** The byte offset just past the line and its newline: where a later read can go on. */
   end: number;

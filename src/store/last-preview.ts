@@ -17,7 +17,7 @@ const lastPreviewSchema = () =>
   });
 
 /** The preview of a session's latest shell command, remembered until its next one. */
-export type LastPreview = z.infer<ReturnType<typeof lastPreviewSchema>>;
+type LastPreview = z.infer<ReturnType<typeof lastPreviewSchema>>;
 
 function pathOf(home: string, session: string): string {
   return join(sessionFolder(home, session), 'last-preview.json');

@@ -12,7 +12,7 @@ import { newPrefixTally, prefixAdvice, tallyPrefix } from './prefix-advice.ts';
 import { SWEEP_GIVES_UP, settingCandidates } from './settings-advice.ts';
 
 /** Fewer requests say little of how someone works. */
-export const MIN_REQUESTS = 50;
+const MIN_REQUESTS = 50;
 /** A change is worth a person's attention from this share of the bill, and this sum. */
 const MIN_SAVING = { share: 0.005, usd: 0.05 };
 const MIN_HABIT_SHARE = 0.02;
@@ -20,7 +20,7 @@ const MAX_ADVICE = 6;
 /** A few weeks of heavy use, which takes about half a minute. */
 const USUAL_MAX_BYTES = 100_000_000;
 
-export interface AdviceRequest {
+interface AdviceRequest {
   sources: readonly Source[];
   /** The hosts in which Spillway is installed. */
   installedIn: readonly string[];

@@ -29,7 +29,7 @@ interface Listed extends Listing {
   lastAt: number;
 }
 
-export interface PrefixTally {
+interface PrefixTally {
   listed: Map<string, Listed>;
   /** Skills, agents and MCP servers that were called, each as `KIND NAME`. */
   used: Set<string>;

@@ -12,7 +12,7 @@ export interface SavingFigures {
   median_session_pct: number;
 }
 
-export interface ScenarioFigures extends SavingFigures {
+interface ScenarioFigures extends SavingFigures {
   sweeps: number;
   swept_items: number;
   swept_fetch_back_pct: number;
@@ -20,7 +20,7 @@ export interface ScenarioFigures extends SavingFigures {
   pings: number;
 }
 
-export interface RuleFigures {
+interface RuleFigures {
   rule: string;
   shortened: number;
   fetch_backs: number;
@@ -63,7 +63,7 @@ export interface ReplayReport extends ScenarioFigures {
 type Thread = ThreadReplay<ReportScenario>;
 
 /** Pools what each thread saved. `alreadySaved` is what the baseline itself saves against the recorded bill. */
-export function savingFigures<Name extends string>(
+function savingFigures<Name extends string>(
   { threads, bills }: Replay<Name>,
   saved: (thread: ThreadReplay<Name>) => number,
   alreadySaved: (thread: ThreadReplay<Name>) => number = () => 0,

@@ -6,7 +6,7 @@ import { type ReplayInput, replayTranscripts } from './replay.ts';
 import { type ReplayReport, toReport } from './report.ts';
 import { type ReplayMode, reportScenarios, settingsInMode } from './scenarios.ts';
 
-export type ReplayRequest = Pick<ReplayInput, 'sources' | 'onProgress'>;
+type ReplayRequest = Pick<ReplayInput, 'sources' | 'onProgress'>;
 
 export function replayInput(runtime: Runtime, request: ReplayRequest): ReplayInput {
   const { settings, home } = runtime;

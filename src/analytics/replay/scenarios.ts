@@ -30,7 +30,7 @@ export function scenarioWith(settings: Settings, changes: Partial<Settings> = {}
 }
 
 /** The same on a host that summarises by itself at `compactsAt`. */
-export function onHost(scenario: Scenario, compactsAt: number | undefined): Scenario {
+function onHost(scenario: Scenario, compactsAt: number | undefined): Scenario {
   const summary = scenario.settings['longSessions.mode'] === 'auto' ? SUMMARY_REREADING : HOST_SUMMARY_REREADING;
   return { ...scenario, compactsAt, rereading: { ...scenario.rereading, summary } };
 }
@@ -42,7 +42,7 @@ export function withinReach(scenario: Scenario, { levers, canSweep }: Transcript
   return { ...scenario, settings: { ...scenario.settings, ...NO_PINGS, 'longSessions.mode': mode } };
 }
 
-export function withoutSpillway(settings: Settings): Scenario {
+function withoutSpillway(settings: Settings): Scenario {
   return { ...scenarioWith(settingsInMode(settings, 'spill')), previews: false };
 }
 

@@ -1,8 +1,8 @@
+import { counted, dollars, percentOf, shortFigure } from '../../core/figures.ts';
+import { total } from '../../core/lists.ts';
 import type { Prices } from '../../cost/prices.ts';
 import type { AdviceReport } from '../advice/advice.ts';
-import { counted, dollars, percentOf, total } from '../savings/figures.ts';
 import type { SavingsSummary } from '../savings/summary.ts';
-import { shortFigure } from '../usage/figures.ts';
 import type { Request } from '../usage/request.ts';
 import { totalsOf } from '../usage/totals.ts';
 import type { Explanation } from '../usage/why/explain.ts';

@@ -29,7 +29,7 @@ export interface AuditEffort {
   onProgress?: (done: number, total: number) => void;
 }
 
-export interface Audits {
+interface Audits {
   bySession: Map<string, Audit>;
   /** Sessions whose transcript has news that the effort did not reach. */
   waiting: number;

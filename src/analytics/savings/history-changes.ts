@@ -15,7 +15,7 @@ import { type PricedExchange, wasWarm } from './carrying.ts';
 
 type ChangeLever = 'sweeps' | 'summaries';
 
-export interface ChangesAudit {
+interface ChangesAudit {
   savedUsd: Record<ChangeLever, number>;
   /** The requests as they would have carried a token without our changes, for pricing everything else. */
   unchanged: PricedExchange[];

@@ -2,8 +2,7 @@ import type { LedgerRow } from '../../store/ledger.ts';
 import { ledgerDays, readLedgerDay } from './rollup.ts';
 import { tallyOf } from './tally.ts';
 
-export interface SavingsEvent
-  extends Pick<LedgerRow, 'at' | 'op' | 'session' | 'project' | 'tool' | 'rule' | 'artifact'> {
+interface SavingsEvent extends Pick<LedgerRow, 'at' | 'op' | 'session' | 'project' | 'tool' | 'rule' | 'artifact'> {
   baseline_tokens: number;
   returned_tokens: number;
   saved_tokens: number;

@@ -13,7 +13,7 @@ import { type Grouping, type Groups, groupsOf, merged, sumOf, type Tally, tallyO
 /** About a tenth of a second's reading: enough to keep up with daily use. */
 export const QUICK_AUDIT_BYTES = 4_000_000;
 
-export interface SavingsQuery {
+interface SavingsQuery {
   /** Milliseconds since the epoch. */
   since?: number;
   session?: string;
@@ -23,7 +23,7 @@ export interface SavingsQuery {
 }
 
 /** Tokens are estimates, in the scale of the model that was in use. */
-export interface SavingsFigures {
+interface SavingsFigures {
   events: number;
   /** What the host would have sent. */
   baseline_tokens: number;

@@ -3,7 +3,7 @@ import type { Prices } from '../../cost/prices.ts';
 import type { Request } from './request.ts';
 import { type TotalsByModel, totalsByModel } from './totals.ts';
 
-export interface GroupUsage extends TotalsByModel {
+interface GroupUsage extends TotalsByModel {
   firstActivity: string;
   lastActivity: string;
 }

@@ -15,7 +15,7 @@ import { updateState } from './session-state.ts';
 import { type Situation, situationOf } from './situation.ts';
 import { readCheckpoint } from './store.ts';
 
-export interface SummaryPlan {
+interface SummaryPlan {
   instructions: string;
   /** The checkpoint's path. */
   checkpoint: string;
@@ -24,7 +24,7 @@ export interface SummaryPlan {
   isSave: boolean;
 }
 
-export interface ForkReport extends ForkReply {
+interface ForkReport extends ForkReply {
   checkpoint: string;
   usage?: {
     input_tokens: number;

@@ -9,7 +9,7 @@ import { type Measurement, measureManifest } from './manifest.ts';
 import { situationOf, userTextOf } from './situation.ts';
 import { type Checkpoint, checkpointPaths, findCheckpoint, readCheckpoint } from './store.ts';
 
-export interface CheckResult {
+interface CheckResult {
   predecessor?: string;
   problems: Problem[];
   measurement: Measurement;

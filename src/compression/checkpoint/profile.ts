@@ -7,7 +7,7 @@ import { despiteFaults } from '../../store/faults.ts';
 const MAX_PART_CHARS = 2500;
 
 /** The user's own words: `contract` replaces ours, and the others are added to ours. */
-export type Profile = Partial<Record<'contract' | 'save' | 'rehydrate', string>>;
+type Profile = Partial<Record<'contract' | 'save' | 'rehydrate', string>>;
 
 /** Read afresh each time. A file with none of the three headings is all contract. */
 export function readProfile(home: string): Profile {

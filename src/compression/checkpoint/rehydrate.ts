@@ -17,7 +17,7 @@ import { gitFacts } from './workspace.ts';
 const STALE_MS = 12 * HOUR_MS;
 const FRESH_TURNS = 2;
 
-export interface RehydrateRequest {
+interface RehydrateRequest {
   wanted?: string;
   budget?: number;
   /** Started by `autoRehydrate`, which asks nothing. */

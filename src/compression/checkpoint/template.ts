@@ -1,4 +1,5 @@
-import { cutAt, fenced, paragraphs } from '../../core/markdown.ts';
+import { cutAt } from '../../core/lines.ts';
+import { fenced, paragraphs } from '../../core/markdown.ts';
 import { shellQuoted } from '../../core/shell-quote.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
 import { asList, SECTION_NAMES, type SectionName, titleOf } from './document.ts';

@@ -9,7 +9,7 @@ const GIT_TIMEOUT_MS = 1000;
 export const STATE_FILE = /(?:^|[\\/])(?:state|status|progress|decisions?|handoff|todo|plan)\.md$/i;
 const RELOADED_BY_HOST = /(?:^|[\\/])(?:CLAUDE(?:\.local)?|AGENTS|GEMINI)\.md$/;
 
-export interface GitFacts {
+interface GitFacts {
   branch: string;
   commit: string;
   /** Paths from the root. Edits made through the shell show up only here. */

@@ -10,7 +10,7 @@ import { progressNotes } from './progress-notes.ts';
 
 const HEADINGS_TOKENS = 20;
 
-export interface ExtractLimits {
+interface ExtractLimits {
   maxTokens: number;
   /** How many of the latest messages to keep as they were, and the most of the summary that they may take. */
   keep: number;

@@ -7,7 +7,7 @@ export const SECTIONS = {
   open: 'Open work',
 } as const;
 
-export type Section = keyof typeof SECTIONS;
+type Section = keyof typeof SECTIONS;
 
 /** The weight of a rule that the user set. */
 export const RULE_WEIGHT = 8.5;

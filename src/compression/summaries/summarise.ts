@@ -18,7 +18,7 @@ const MAX_STORED_TOKENS = 2 * MAX_SUMMARY_TOKENS;
 /** The room for messages kept whole: more when they were asked for by number. */
 const KEEP_SHARE = { usual: 0.35, asked: 0.75 };
 
-export interface CompressOptions {
+interface CompressOptions {
   ratio?: number;
   keep?: number;
 }

@@ -3,7 +3,7 @@ import { UserError } from '../../core/user-error.ts';
 import type { Session } from './session.ts';
 import { type Draft, maskFor } from './summarise.ts';
 
-export type Summariser = (request: {
+type Summariser = (request: {
   messages: { role: 'user' | 'assistant'; text: string }[];
   extract: string;
   maxTokens: number;

@@ -17,7 +17,7 @@ export const MAX_LINE_CHARS = 2000;
 const REPLY_ENDING = '.ts';
 const UNTRUSTED_ENDING = '.untrusted';
 
-export interface TailCall {
+interface TailCall {
   name: 'read_file';
   args: { file_path: string; start_line: number; end_line: number };
 }

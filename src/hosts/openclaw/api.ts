@@ -7,7 +7,7 @@ export interface ToolPolicy {
   fs?: { workspaceOnly?: boolean };
 }
 
-export interface OpenClawConfig {
+interface OpenClawConfig {
   tools?: ToolPolicy;
   agents?: { entries?: Record<string, { tools?: ToolPolicy }> };
   plugins?: {
@@ -46,7 +46,7 @@ export interface FinishedCall {
   result: ToolOutput;
 }
 
-export interface AgentEvent {
+interface AgentEvent {
   runId: string;
   stream: string;
   data?: { toolCallId?: string; partialResult?: { details?: { sessionId?: string } } };

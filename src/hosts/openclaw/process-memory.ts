@@ -6,7 +6,7 @@ const MAX_RUNS = 500;
 const MAX_CALLS_AT_ONCE = 100;
 
 /** What one hook learns and a later one needs. Every part is bounded, as a Gateway runs for months. */
-export interface ProcessMemory {
+interface ProcessMemory {
   /** The runs of OpenClaw's own agent loop, by id. */
   runs: LRUCache<string, { model: string; windowTokens?: number }>;
   /** The keys of sessions in which a message has had an `/exec` directive. */

@@ -10,7 +10,7 @@ const EXIT_LINE = /\n\n\(Command exited with code (\d+)\)$/;
 const UNFINISHED_LINE = /\n\n\(Command did not finish: .*\)$/;
 
 /** The result of the tool that really ran, whether it was called by name or through `tool_call`. */
-export interface InnerCall {
+interface InnerCall {
   toolName: string;
   args: ToolArgs;
   text: string;

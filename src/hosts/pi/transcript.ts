@@ -7,7 +7,7 @@ import { addPiEntries } from '../kit/pi-entries.ts';
 import type { ToolKinds } from '../kit/tool-calls.ts';
 import { emptyTranscript } from '../kit/transcript-parts.ts';
 
-export const TOOL_KINDS: ToolKinds = {
+const TOOL_KINDS: ToolKinds = {
   shell: /^(?:bash|powershell)$/,
   read: /^read$/,
   search: /^(?:grep|find|ls)$/,

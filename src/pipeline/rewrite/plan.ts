@@ -8,9 +8,9 @@ import { ifPlainPrograms, STATUS_IS_AN_ANSWER } from '../../shell/users-shell.ts
 import { askRtk } from './rtk.ts';
 import { isSmallFile } from './small-file.ts';
 
-export type RewriteHost = Pick<HostCapabilities, 'rewrite' | 'usersShell'>;
+type RewriteHost = Pick<HostCapabilities, 'rewrite' | 'usersShell'>;
 
-export interface RewritePlan {
+interface RewritePlan {
   rewrite?: { command: string; via: 'rtk' | 'cap' };
   /** Each step that led here, in order. */
   reasons: string[];

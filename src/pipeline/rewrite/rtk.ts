@@ -12,7 +12,7 @@ const EXIT_DENIED = 2;
 const EXIT_UNDECIDED = 3;
 const PROBE_COMMAND = 'git status';
 
-export type RtkOutcome =
+type RtkOutcome =
   | { kind: 'rewritten'; program: string; texts: Map<Pipeline, string>; reason: string }
   | { kind: 'missing' | 'declined' | 'denied' | 'failed'; reason: string };
 

@@ -17,7 +17,7 @@ export interface CacheMiss {
 }
 
 /** One request's cost in parts that add up to it, in dollars. */
-export interface Charge {
+interface Charge {
   /** For each token that the request before carried too. */
   perCarriedToken: number;
   perNewToken: number;

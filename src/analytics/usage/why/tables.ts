@@ -5,7 +5,7 @@ import type { Explanation, Spender } from './explain.ts';
 import { MISS_REASONS } from './request-charge.ts';
 
 /** A table for the terminal or the report page: a column of labels, then columns of figures. */
-export interface FigureTable {
+interface FigureTable {
   head: string[];
   rows: string[][];
 }

@@ -13,7 +13,7 @@ export interface TracedRequest {
   miss?: CacheMiss;
 }
 
-export interface TracedCall {
+interface TracedCall {
   call: ToolCall;
   tokens: number;
   /** Of its result: sent once, then carried by every request until a compaction. */

@@ -3,7 +3,7 @@ import type { Message } from '../../../sessions/message.ts';
 import { contentBlocks } from './row.ts';
 
 /** A line of a transcript, in the tree that `parentUuid` makes of them. */
-export interface TreeNode {
+interface TreeNode {
   parent?: TreeNode;
   /** It names no parent though it is not the first line, as after a rewind to the very start. */
   isNewRoot: boolean;

@@ -15,7 +15,7 @@ const receiptSchema = z.object({
 });
 
 /** What an uninstall cannot tell from the settings file. It is kept beside that file, and most installs need none. */
-export type Receipt = z.infer<typeof receiptSchema>;
+type Receipt = z.infer<typeof receiptSchema>;
 
 const receiptFor = (file: string): string => join(dirname(file), '.spillway-install.json');
 

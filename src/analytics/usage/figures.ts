@@ -1,1 +1,0 @@
-export { duration, shortFigure, wholeFigure } from '../../core/figures.ts';
