@@ -52,3 +52,9 @@ export function summaryCost(
   const returning = rereading.requests * extraRequestCost(contextAfterSummary(prefixTokens, rereading), prices);
   return reading + SUMMARY_OUTPUT_TOKENS * prices.output + returning;
 }
+
+/** The same for the host's own summary on a warm cache, which has no fork. */
+export function hostSummaryCost(contextTokens: number, prefixTokens: number, prices: TokenPrices): number {
+  const withFork = summaryCost({ contextTokens, prefixTokens, isWarm: true }, prices, HOST_SUMMARY_REREADING);
+  return withFork - contextTokens * prices.cacheRead;
+}

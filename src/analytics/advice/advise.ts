@@ -4,7 +4,7 @@ import { groupedBy, total } from '../../core/lists.ts';
 import { type TranscriptReader, transcriptStats } from '../../sessions/reader.ts';
 import { type Replay, type ReplayInput, replayTranscripts, type Source } from '../replay/replay.ts';
 import { replayInput } from '../replay/run.ts';
-import { scenarioWith } from '../replay/scenarios.ts';
+import { onHost, scenarioWith, withoutSpillway } from '../replay/scenarios.ts';
 import type { CacheMiss } from '../usage/why/request-charge.ts';
 import type { Advice, AdviceReport } from './advice.ts';
 import { cacheMisses, toHabits } from './habits.ts';
@@ -75,7 +75,8 @@ function adviseOnHost(
   const input = replayInput(runtime, request);
   const candidates = settingCandidates(settings, reader);
   const scenarios = Object.fromEntries([
-    ['current', scenarioWith(settings)],
+    ['without', onHost(withoutSpillway(settings), reader.levers?.compactsAt)],
+    ['current', onHost(scenarioWith(settings), reader.levers?.compactsAt)],
     ...candidates.map(({ id, scenario }) => [id, scenario]),
   ]);
   const prefix = newPrefixTally();
@@ -88,7 +89,12 @@ function adviseOnHost(
   const saved = (id: string): number => total(replay.threads, ({ outcomes }) => outcomes[id]?.savedUsd ?? 0);
   const byDeferring = total(replay.threads, ({ deferral }) => deferral?.savedUsd ?? 0);
   const advice = [
-    ...turnOnAdvice(runtime, reader, request.installedIn.includes(reader.host), saved('current') + byDeferring),
+    ...turnOnAdvice(
+      runtime,
+      reader,
+      request.installedIn.includes(reader.host),
+      saved('current') + byDeferring - saved('without'),
+    ),
     ...candidates.map(({ scenario: _scenario, ...about }) => ({
       ...about,
       saving_usd: saved(about.id) - saved('current'),

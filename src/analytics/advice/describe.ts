@@ -31,7 +31,7 @@ export function adviceIntro({
 export function adviceNotes({ advice, sessions, unpriced_models }: AdviceReport): string[] {
   if (advice.length === 0) return [];
   return [
-    'Each figure is an estimate from replaying your sessions with Spillway and that one change, so they do not add up.',
+    'Each figure is an estimate from replaying your sessions on today’s client, with Spillway and that one change, so they do not add up.',
     advice.some(({ command }) => /^export |--settings/.test(command)) &&
       'An `export` or a `--settings` lasts for one terminal or run. To keep it, put it in your shell’s profile or the host’s settings file.',
     sessions < FEW_SESSIONS && 'So few sessions may not be typical of your work.',

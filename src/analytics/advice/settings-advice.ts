@@ -2,7 +2,7 @@ import type { Settings } from '../../config/schema.ts';
 import { shortFigure } from '../../core/figures.ts';
 import { HOUR_MS, MINUTE_MS } from '../../core/time.ts';
 import type { TranscriptReader } from '../../sessions/reader.ts';
-import { scenarioWith } from '../replay/scenarios.ts';
+import { onHost, scenarioWith } from '../replay/scenarios.ts';
 import type { Scenario } from '../replay/simulate.ts';
 import type { Advice } from './advice.ts';
 
@@ -14,7 +14,7 @@ export interface Candidate extends Omit<Advice, 'saving_usd'> {
 export const SWEEP_GIVES_UP = 'In long sessions the agent loses its old thinking, and must fetch old results back.';
 const SUMMARY_GIVES_UP = 'A summary loses detail, and the agent reads some files again.';
 
-function ownSettings(settings: Settings): Candidate[] {
+function ownSettings(settings: Settings, { levers }: TranscriptReader): Candidate[] {
   const change = <Name extends keyof Settings>(
     id: string,
     name: Name,
@@ -22,7 +22,7 @@ function ownSettings(settings: Settings): Candidate[] {
     title: string,
     gives_up: string,
   ): Candidate[] => {
-    const scenario = scenarioWith(settings, { [name]: value });
+    const scenario = onHost(scenarioWith(settings, { [name]: value }), levers?.compactsAt);
     return settings[name] === value
       ? []
       : [{ id, title, gives_up, command: `spillway settings set ${name} ${value}`, scenario }];
@@ -58,7 +58,7 @@ function ownSettings(settings: Settings): Candidate[] {
 
 function hostSettings(settings: Settings, { title, levers }: TranscriptReader): Candidate[] {
   if (!levers) return [];
-  const current = scenarioWith(settings);
+  const current = onHost(scenarioWith(settings), levers.compactsAt);
   const compactsAt = settings['longSessions.compactFromTokens'];
   const lifetime = (cacheLifetimeMs: number, name: string, gives_up: string): Candidate => ({
     id: `cache-${name}`,
@@ -75,12 +75,12 @@ function hostSettings(settings: Settings, { title, levers }: TranscriptReader): 
       title: `Have ${title} compact at ${shortFigure(compactsAt)} tokens`,
       gives_up: SUMMARY_GIVES_UP,
       command: levers.commands.compactAt(compactsAt),
-      scenario: { ...current, compactsAt },
+      scenario: { ...scenarioWith(settings), compactsAt },
     },
   ];
 }
 
 /** Every change of one setting that might pay, ours or the host's. */
 export function settingCandidates(settings: Settings, reader: TranscriptReader): Candidate[] {
-  return [...ownSettings(settings), ...hostSettings(settings, reader)];
+  return [...ownSettings(settings, reader), ...hostSettings(settings, reader)];
 }

@@ -22,7 +22,7 @@ export function describeAssumptions(settings: Settings, pricesDate: string): str
     `The baseline is what the transcript shows the model was sent. Tokens are estimates, priced at each model’s API prices of ${pricesDate}, as a cache read or write in every request that carried them.`,
     'Something hidden is fetched back, whole and in an extra request, when any later call uses a file name, identifier or line that only it held, or edits the file that it showed.',
     sweeps &&
-      `The policy is asked before each request, and cannot see ahead. No change may cost more than ${percentOf(settings['longSessions.maxRisk'], 1)}% of what its session has cost so far. Recorded compactions stay as they were.`,
+      `The policy is asked before each request, and cannot see ahead. No change may cost more than ${percentOf(settings['longSessions.maxRisk'], 1)}% of what its session has cost so far. Recorded compactions stay as they were, except in the figure for today’s client.`,
     sweeps &&
       `A sweep drops thinking, leaves about ${STUB_TOKENS} tokens for each result, and keeps only ${percentOf(CACHED_PREFIX_SHARE, 1)}% of the system prompt cached. For needs that leave no trace it is charged ${readAgain(SWEEP_REREADING)}; in the harsh case, ${readAgain(HARSH_REREADING.sweep)}.`,
     mode === 'auto' &&

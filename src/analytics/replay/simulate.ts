@@ -5,6 +5,7 @@ import {
   CACHED_PREFIX_SHARE,
   contextAfterSummary,
   extraRequestCost,
+  hostSummaryCost,
   type Rereading,
   STUB_TOKENS,
   summaryCost,
@@ -18,6 +19,8 @@ import type { Step } from './steps.ts';
 
 /** Of real returns after a long break, this share missed a cache that should have been there. */
 export const KEPT_CACHE_MISS_RATE = 0.1;
+/** A recorded summary this near to the host's limit is taken to be the host's own doing. */
+const LIMIT_TOLERANCE = 0.05;
 /** Calls that take time by themselves. A long wait for any other is a wait for the user's answer or permission. */
 const SLOW_KINDS: readonly CallKind[] = ['shell', 'agent', 'mcp'];
 
@@ -30,7 +33,7 @@ export interface Scenario {
   sweeps: boolean;
   /** What the agent is charged for reading again, beyond the fetch-backs that the transcript shows. */
   rereading: { sweep: Rereading; summary: Rereading };
-  /** The size at which the host summarises by itself, besides where it did in the record. */
+  /** The size at which the host summarises by itself, besides where the user had it do so. */
   compactsAt?: number;
   /** In place of the recorded one, for the main conversation. */
   cacheLifetimeMs?: number;
@@ -221,6 +224,22 @@ function onCacheTier(step: Step, cacheLifetimeMs: number | undefined): Step {
   return cacheLifetimeMs && cacheWrite ? { ...step, cacheLifetimeMs, prices: { ...step.prices, cacheWrite } } : step;
 }
 
+/** Whether the host summarised here only because the context had reached its limit, which a swept one would not have. */
+function escapesSummary({ scenario, context }: Run, previous: Step): boolean {
+  const limit = scenario.compactsAt ?? Number.POSITIVE_INFINITY;
+  const wasAtLimit = Math.abs(previous.inputTokens / limit - 1) < LIMIT_TOLERANCE;
+  return wasAtLimit && previous.inputTokens - context.removedTokens < (1 - LIMIT_TOLERANCE) * limit;
+}
+
+/** Goes on with a context that is now larger than the recorded one, and gives how much of it is cached. */
+function skipSummary(run: Run, previous: Step, step: Step): number {
+  const { state, context, outcome } = run;
+  outcome.savedUsd += hostSummaryCost(previous.inputTokens, state.prefixTokens, step.prices);
+  context.removedTokens = step.inputTokens - state.contextTokens;
+  context.messages.push(...step.sent.filter(({ isSummary }) => !isSummary));
+  return isCacheWarm(state, step.startedAt) ? state.contextTokens : step.usage.cacheRead;
+}
+
 function play(run: Run, recorded: Step, previous: Step | undefined): void {
   const step = onCacheTier(recorded, run.isSubagent ? undefined : run.scenario.cacheLifetimeMs);
   const savedBefore = run.outcome.savedUsd;
@@ -231,7 +250,8 @@ function play(run: Run, recorded: Step, previous: Step | undefined): void {
     cached = cachedTokens(run, previous, step);
     takeIn(run, step);
     if (shrinkIfDue(run, step)) cached = Math.min(cached, CACHED_PREFIX_SHARE * run.state.prefixTokens);
-  } else {
+  } else if (previous && escapesSummary(run, previous)) cached = skipSummary(run, previous, step);
+  else {
     if (previous) run.state = noteSummary(run.state);
     run.context = newContext(0);
     takeIn(run, step);

@@ -4,10 +4,10 @@ import {
   contextAfterSummary,
   extraRequestCost,
   HOST_SUMMARY_REREADING,
+  hostSummaryCost,
   rewriteCost,
   SUMMARY_REREADING,
   SWEEP_REREADING,
-  summaryCost,
 } from '../../cost/costs.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
 import type { LedgerRow } from '../../store/ledger.ts';
@@ -83,9 +83,9 @@ function auditHostSummary(baseline: Baseline, { inputTokens, prices }: PricedExc
   const contextTokens = inputTokens + baseline.extraTokens;
   const after = contextAfterSummary(prefixTokens, HOST_SUMMARY_REREADING);
   baseline.extraTokens = after - inputTokens;
-  const cost = summaryCost({ contextTokens, prefixTokens, isWarm: true }, prices, HOST_SUMMARY_REREADING);
-  // The summary's own read of the context is counted already, and the host makes no fork.
-  return cost - 2 * contextTokens * prices.cacheRead + (after - prefixTokens) * prices.cacheWrite;
+  // This request's read of the whole context is credited already, and stands for the summary's.
+  const cost = hostSummaryCost(contextTokens, prefixTokens, prices) - contextTokens * prices.cacheRead;
+  return cost + (after - prefixTokens) * prices.cacheWrite;
 }
 
 /** Prices the sweeps and summaries that Spillway started. `changes` has their rows, by the request that came next. */

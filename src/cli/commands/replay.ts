@@ -34,8 +34,8 @@ function savingLines(report: ReplayReport): string[] {
     harsh.saved_usd !== saved_usd &&
       `In the harsh case, where the agent reads far more again, the bill would have been ${change(harsh.bill_saved_pct)}; ${spread(harsh)}.`,
     today !== undefined &&
-      today.bill_usd !== bill_usd &&
-      `Today’s client summarises by itself at ${shortFigure(today.compacts_at_tokens)} tokens, which would have made the bill ${dollars(today.bill_usd)}. Against that, Spillway would have cost ${change(today.bill_saved_pct)}; ${spread(today)}.`,
+      today.saved_usd !== saved_usd &&
+      `Today’s client summarises by itself at ${shortFigure(today.compacts_at_tokens)} tokens, and sweeps put that off. With it the bill would have been ${dollars(today.bill_usd)}, and with Spillway too ${change(today.bill_saved_pct)}; ${spread(today)}.`,
   ].filter((line) => line !== false);
 }
 

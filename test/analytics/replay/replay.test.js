@@ -154,6 +154,17 @@ describe('sweeps', () => {
   });
 });
 
+test('a recorded summary at the host’s limit is one that a swept session would have missed', () => {
+  const saved = (grownFor, requests) => {
+    const script = Object.assign(sessionScript(), { thinking: 1000 }).work(grownFor, 1000);
+    Object.assign(script.compact(), { context: 40_000, thinking: 0 }).work(requests);
+    const { saved_usd, todays_client } = replay(script, { mode: 'sweep', 'longSessions.keepRecent': 500 });
+    return todays_client.saved_usd - saved_usd;
+  };
+  expect(saved(150, 10)).toBe(0);
+  expect(saved(172, 10) - saved(172, 9)).toBeLessThan(-100_000 * READ);
+});
+
 describe('auto', () => {
   const grown = (requests) => replay(sessionScript().work(181, 1000).work(requests), { mode: 'auto' });
 
