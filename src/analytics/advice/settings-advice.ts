@@ -3,7 +3,7 @@ import { shortFigure } from '../../core/figures.ts';
 import { HOUR_MS, MINUTE_MS } from '../../core/time.ts';
 import type { TranscriptReader } from '../../sessions/reader.ts';
 import { onHost, scenarioWith } from '../replay/scenarios.ts';
-import type { Scenario } from '../replay/simulate.ts';
+import type { Scenario } from '../replay/simulation.ts';
 import type { Advice } from './advice.ts';
 
 /** A change of settings, which is priced by replaying `scenario`. */

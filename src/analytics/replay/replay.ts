@@ -8,7 +8,8 @@ import { distinctRequests, requestsOf, toThread } from '../../sessions/thread.ts
 import { type DeferralFacts, type DeferralOutcome, deferralFacts, replayDeferral } from './deferral.ts';
 import type { Previewer } from './recorded-result.ts';
 import { withinReach } from './scenarios.ts';
-import { type Outcome, type Scenario, simulate } from './simulate.ts';
+import { simulate } from './simulate.ts';
+import type { Outcome, Scenario } from './simulation.ts';
 import { type Spill, type Step, toSteps } from './steps.ts';
 
 export interface ThreadReplay<Name extends string> {

@@ -1,7 +1,7 @@
 import type { Settings } from '../../config/schema.ts';
 import { HOST_SUMMARY_REREADING, SUMMARY_REREADING, SWEEP_REREADING } from '../../cost/costs.ts';
 import type { TranscriptReader } from '../../sessions/reader.ts';
-import type { Scenario } from './simulate.ts';
+import type { Scenario } from './simulation.ts';
 
 /** `spill` is shortening alone. Any other is a value of `longSessions.mode`, with the rest of the user's settings. */
 export type ReplayMode = 'spill' | Settings['longSessions.mode'];
@@ -30,7 +30,7 @@ export function scenarioWith(settings: Settings, changes: Partial<Settings> = {}
 }
 
 /** The same on a host that summarises by itself at `compactsAt`. */
-function onHost(scenario: Scenario, compactsAt: number | undefined): Scenario {
+export function onHost(scenario: Scenario, compactsAt: number | undefined): Scenario {
   const summary = scenario.settings['longSessions.mode'] === 'auto' ? SUMMARY_REREADING : HOST_SUMMARY_REREADING;
   return { ...scenario, compactsAt, rereading: { ...scenario.rereading, summary } };
 }
@@ -42,7 +42,7 @@ export function withinReach(scenario: Scenario, { levers, canSweep }: Transcript
   return { ...scenario, settings: { ...scenario.settings, ...NO_PINGS, 'longSessions.mode': mode } };
 }
 
-function withoutSpillway(settings: Settings): Scenario {
+export function withoutSpillway(settings: Settings): Scenario {
   return { ...scenarioWith(settingsInMode(settings, 'spill')), previews: false };
 }
 
