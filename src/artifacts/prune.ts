@@ -30,6 +30,7 @@ interface Stored {
   at: number;
   bytes: number;
   live: boolean;
+  isSwept?: boolean;
 }
 
 function sessionFolders(home: string): string[] {
@@ -43,11 +44,11 @@ const liveFolders = (home: string, now: number): string[] =>
 
 function survey(home: string, now: number): Stored[] {
   const ids = storedIds(home);
-  const indexed = new Map<string, { at: number; live: boolean }>();
+  const indexed = new Map<string, Omit<Stored, 'id' | 'bytes'>>();
   for (const folder of sessionFolders(home)) {
     const rows = readIndex(join(folder, INDEX_FILE));
     const live = isLive(folder, now);
-    for (const { id, at } of rows) indexed.set(id, { at, live });
+    for (const { id, at, rule } of rows) indexed.set(id, { at, live, isSwept: rule === 'sweep' });
   }
   return ids.flatMap((id): Stored[] => {
     const stats = ifPresent(() => lstatSync(artifactPath(home, id)));
@@ -60,16 +61,18 @@ function survey(home: string, now: number): Stored[] {
 const bytesOf = (artifacts: readonly Stored[]): number => artifacts.reduce((sum, { bytes }) => sum + bytes, 0);
 
 /** Oldest first, until what is left is within every limit or belongs to live sessions. */
-function expired(artifacts: readonly Stored[], { settings, now }: Runtime): Stored[] {
+function expired(artifacts: readonly Stored[], { settings, userSettings, now }: Runtime): Stored[] {
   const oldest = now() - settings.maxArtifactAgeDays * DAY_MS;
-  let count = artifacts.length;
+  // One sweep stores hundreds, and would push out the rest. A count that the user chose means every artifact.
+  const isCounted = ({ isSwept }: Stored): boolean => !isSwept || userSettings.maxStoredArtifacts !== undefined;
+  let count = artifacts.filter(isCounted).length;
   let bytes = bytesOf(artifacts);
   const chosen: Stored[] = [];
   for (const artifact of artifacts.filter(({ live }) => !live).sort((a, b) => a.at - b.at)) {
-    if (artifact.at >= oldest && count <= settings.maxStoredArtifacts && bytes <= settings.maxStoreMegabytes * 1e6)
-      break;
+    const isOneTooMany = isCounted(artifact) && count > settings.maxStoredArtifacts;
+    if (artifact.at >= oldest && !isOneTooMany && bytes <= settings.maxStoreMegabytes * 1e6) continue;
     chosen.push(artifact);
-    count--;
+    if (isCounted(artifact)) count--;
     bytes -= artifact.bytes;
   }
   return chosen;

@@ -2,8 +2,11 @@ import { isWideText } from '../core/terminal-text.ts';
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with the escape character
 const COLOUR_CODE = /\x1b(?:\[[\d;:]*[mK]|\(B)/g;
+const COLOUR_INSIDE_WORD = new RegExp(`\\w(?<!${COLOUR_CODE.source})(?:${COLOUR_CODE.source}){1,8}\\w`);
 /** Text that holds nothing but masks, ours or the untagged ones of 0.1.0. */
 const ONLY_MASKS = /^(?:\s*\[masked(?:#[0-9a-f]{8})?\]){0,500}\s*$/;
+/** A value this long that is not random is passed over whole, or each name inside it would scan it again. */
+const MAX_RESCANNED_CHARS = 300;
 const MIN_RANDOM_CHARS = 16;
 const RANDOM_SAMPLE_CHARS = 200;
 /** Random text changes between capitals, small letters and digits about every 2 characters, and names every 4 or more. */
@@ -64,7 +67,9 @@ export function secretFinder({
       compiled[index] = form;
       form.lastIndex = at;
       const span = form.exec(text)?.indices?.groups?.secret;
-      if (span && (!random || looksRandom(text.slice(...span)))) return span;
+      if (!span) continue;
+      if (!random || looksRandom(text.slice(...span))) return span;
+      if (span[1] - span[0] > MAX_RESCANNED_CHARS) return [span[1], span[1]];
     }
     return undefined;
   }
@@ -73,9 +78,8 @@ export function secretFinder({
     const spans: Span[] = [];
     for (let match = anchors.exec(text); match; match = anchors.exec(text)) {
       const [start, end] = secretAt(text, anchors.lastIndex) ?? [0, 0];
-      if (start === end) continue;
       anchors.lastIndex = Math.max(anchors.lastIndex, end);
-      spans.push({ start, end, from: isPrefix ? match.index : start });
+      if (start < end) spans.push({ start, end, from: isPrefix ? match.index : start });
     }
     return spans;
   };
@@ -115,7 +119,8 @@ export function maskUnderColour(text: string, mask: (text: string) => Masked): M
   if (plain.length === text.length) return masked;
   const [coloured, plainLines] = [text.split('\n'), plain.split('\n')];
   const lines = masked.text.split('\n').map((line, at) => (line === plainLines[at] ? coloured[at] : line));
+  const recoloured = lines.join('\n');
   // Without its colour code, a key may run into the word before it, where the rules do not look for one.
-  const again = mask(lines.join('\n'));
+  const again = COLOUR_INSIDE_WORD.test(recoloured) ? mask(recoloured) : { text: recoloured, count: 0 };
   return { text: again.text, count: masked.count + again.count };
 }

@@ -8,6 +8,7 @@ import { noteSessionActive, noteSessionEnded } from '../../src/artifacts/session
 import { DAY_MS, HOUR_MS } from '../../src/core/time.ts';
 import { sessionFolder, sessionsFolder } from '../../src/store/layout.ts';
 import { sandbox } from '../support/sandbox.js';
+import { storeOutput } from '../support/stored-output.js';
 
 function fill(home, session, count, text = 'output') {
   return Array.from({ length: count }, (_, at) => {
@@ -77,4 +78,15 @@ test('a stray file among the sessions neither stops pruning nor is removed', () 
   const stray = box.write(join(sessionsFolder(box.home), 'desktop.ini'), '');
   expect(prune(later(box, 40 * DAY_MS)).removed).toBe(2);
   expect(existsSync(stray)).toBe(true);
+});
+
+test('what a sweep stored counts towards the number of artifacts only when the user set that number', () => {
+  const box = sandbox();
+  const swept = [1, 2, 3].map(() => storeOutput(box, 'old result', { rule: 'sweep', at: Date.now() - 1000 }).id);
+  const [, newest] = fill(box.home, 'session-a', 2);
+  noteSessionEnded(box.home, 'session-a');
+  const runtime = box.runtime();
+  prune({ ...runtime, settings: { ...runtime.settings, maxStoredArtifacts: 1 } });
+  expect(storedIds(box.home).sort()).toEqual([...swept, newest].sort());
+  expect(prune(box.runtime({ maxStoredArtifacts: 1 })).kept).toBe(1);
 });

@@ -6,7 +6,7 @@ import { managedFiles } from '../../src/hosts/claude-code/settings-files.ts';
 import { setup as claudeCode } from '../../src/hosts/claude-code/setup.ts';
 import { setup as codex } from '../../src/hosts/codex/setup.ts';
 import { setup as gemini } from '../../src/hosts/gemini/setup.ts';
-import { isOlder } from '../../src/hosts/kit/installation.ts';
+import { isOlder, ownNodeFindings } from '../../src/hosts/kit/installation.ts';
 import { setup as openclaw } from '../../src/hosts/openclaw/setup.ts';
 import { PLUGIN } from '../support/build-plugin.js';
 import { sandbox } from '../support/sandbox.js';
@@ -42,6 +42,7 @@ test.each([
   ['', false],
 ])('%j is older than 20.12: %s', (version, older) => {
   expect(isOlder(version, '>=20.12')).toBe(older);
+  expect(ownNodeFindings(version)).toHaveLength(Number(older));
 });
 
 test.each(STARTING_NODE)('%s: an old Node on the PATH stops the install, and doctor names it', (_name, setup) => {
@@ -80,6 +81,13 @@ test('Claude Code: a disabled plugin is a problem until it is enabled, as a link
   switchTo({ 'spillway@spillway': false });
   expect(claudeCode.isInstalled(context)).toBe(true);
   expect(said('problem')).toContain('claude plugin enable spillway@spillway');
+});
+
+test('Claude Code: the install says that sweeps are on, unless they are off', () => {
+  const { env, context } = user(claudeCode);
+  expect(claudeCode.install(context).join()).toContain('settings set longSessions.mode off');
+  env.SPILLWAY_LONG_SESSIONS_MODE = 'off';
+  expect(claudeCode.install(context).join()).not.toContain('Sweeps');
 });
 
 const FOLDER = { source: 'skills-dir' };

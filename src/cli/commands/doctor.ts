@@ -5,6 +5,7 @@ import { spillwayHome } from '../../config/home.ts';
 import { openRuntime, type Runtime } from '../../config/runtime.ts';
 import type { Finding } from '../../core/host.ts';
 import { messageOf } from '../../core/user-error.ts';
+import { ownNodeFindings } from '../../hosts/kit/installation.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
 import { faultFindings, ruleFindings, settingsFindings, storeFindings } from '../doctor/own-checks.ts';
 import { rewriteFindings } from '../doctor/rewrite-checks.ts';
@@ -48,6 +49,7 @@ export class DoctorCommand extends ReportCommand {
     const home = spillwayHome(env);
     const hosts = await this.hostFindings();
     const findings = [
+      ...ownNodeFindings(),
       ...(await attempt('settings', () => {
         const runtime = openRuntime(cwd, env);
         return [...settingsFindings(runtime), ...rewriteFindings(runtime), ...ruleFindings(runtime)];

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { projectAt } from '../../config/project.ts';
+import { openRuntime } from '../../config/runtime.ts';
 import { readUserJson } from '../../config/user-file.ts';
 import type { HostSetup, SetupContext } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
@@ -26,6 +27,14 @@ function installedPlugin(context: SetupContext): string | undefined {
   return marketplaceInstall(context) ?? linked ?? marketplaceInstall(context, false);
 }
 
+function sweepNotes({ cwd, env }: SetupContext): string[] {
+  if (openRuntime(cwd, env).settings['longSessions.mode'] !== 'sweep') return [];
+  return [
+    'Sweeps are on: in a long session, old results, long inputs and images move to the store, and old thinking is dropped.',
+    'To turn them off: spillway settings set longSessions.mode off',
+  ];
+}
+
 function unlessObstructed(context: SetupContext, plugin: string, done: string, ...notes: string[]): string[] {
   const obstacles = obstaclesTo(plugin, filesFor(context), managedFiles());
   if (obstacles.length > 0) throw new UserError([done, 'But it will not run:', ...obstacles].join('\n  '));
@@ -46,6 +55,7 @@ export const setup: HostSetup = {
   install(context) {
     const { env, pluginRoot } = context;
     refuseOldNode(context);
+    const sweeping = sweepNotes(context);
     // A settings file that cannot be read may hold a second copy of us, or rules that the user thinks are in force.
     const settingsFile = join(configFolder(env), 'settings.json');
     if (existsSync(settingsFile)) readUserJson(settingsFile);
@@ -58,7 +68,14 @@ export const setup: HostSetup = {
     mkdirSync(dirname(link), { recursive: true });
     symlinkSync(pluginRoot, link, 'junction');
     const next = 'It is active from the next session. Check it with: spillway doctor';
-    return unlessObstructed(context, LINKED_PLUGIN, `Installed, as the link ${link}.`, ...cloneNotes(context), next);
+    return unlessObstructed(
+      context,
+      LINKED_PLUGIN,
+      `Installed, as the link ${link}.`,
+      ...cloneNotes(context),
+      ...sweeping,
+      next,
+    );
   },
 
   uninstall(context) {

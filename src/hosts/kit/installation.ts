@@ -8,6 +8,7 @@ import { UserError } from '../../core/user-error.ts';
 
 // What must hold for a host that starts `node` on the files of this installation, and not on a copy of its own.
 
+const LEAST_NODE = engines.node.slice('>='.length);
 const NODE_ANSWER_MS = 10_000;
 
 /** Compares the numbers in two versions, such as `v18.20.8` and `>=20.12`. */
@@ -22,8 +23,14 @@ function oldNode(env: NodeJS.ProcessEnv): string | undefined {
   if (!node) return undefined;
   const options = { env, extendEnv: false, reject: false, timeout: NODE_ANSWER_MS };
   const version = node === process.execPath ? process.version : execaSync(node, ['--version'], options).stdout;
-  if (!isOlder(version, engines.node)) return undefined;
-  return `the hooks need Node ${engines.node.slice('>='.length)} or later, but ${node} is ${version}. Put a newer one first on the PATH`;
+  if (!isOlder(version, LEAST_NODE)) return undefined;
+  return `the hooks need Node ${LEAST_NODE} or later, but ${node} is ${version}. Put a newer one first on the PATH`;
+}
+
+/** Said by `doctor` even where nothing is installed. */
+export function ownNodeFindings(version: string = process.version): Finding[] {
+  const detail = `Spillway needs Node ${LEAST_NODE} or later, and this is ${version}`;
+  return isOlder(version, LEAST_NODE) ? [{ level: 'problem', topic: 'node', detail }] : [];
 }
 
 export function refuseOldNode({ env }: SetupContext): void {
