@@ -88,6 +88,7 @@ export function rankItems(
   const text = endsOf(prompt).replace(/https?:\/\/([^\s/]+)\S*/g, '$1');
   const terms = termsOf(text);
   const evidence = evidenceFor(terms, items);
+  if (evidence.length === 0 && !items.some(({ kind }) => kind === 'summary')) return [];
   return (
     strictness === 'asked'
       ? evidence

@@ -47,10 +47,9 @@ function pattern(kind: Wording, text: string): RegExp {
   const known = compiled.get(key);
   if (known) return known;
   const sources = Object.values(LANGUAGE_FILES).flatMap(({ default: { spaced, kinds } }) => {
-    const source = withoutAccents(kinds[kind]?.patterns.join('|') ?? '')
-      .replaceAll(' ', '[ \\t]')
-      .replaceAll('^', '(?<![^\\t\\n])');
-    if (source === '' || (isAscii && /[\u0400-\uffff]/.test(source))) return [];
+    const written = kinds[kind]?.patterns.join('|') ?? '';
+    if (written === '' || (isAscii && /[\u0400-\uffff]/.test(written))) return [];
+    const source = withoutAccents(written).replaceAll(' ', '[ \\t]').replaceAll('^', '(?<![^\\t\\n])');
     return spaced ? `(?<!\\S)(?:${source})(?!\\S)` : source;
   });
   const made = new RegExp(sources.join('|'), 'gm');

@@ -42,6 +42,14 @@ describe('a follow-up', () => {
     expect(text).not.toContain(grep.id);
   });
 
+  test('in another language brings it too, past a later run with no failures and the stored conversation', () => {
+    const { ask, failed, box } = busySession();
+    const totals = 'test result: ok. 600 passed; 0 failed';
+    storeOutput(box, totals, { subject: 'cargo test', summary: [totals], at: Date.now() + 1 });
+    storeOutput(box, FAILURE, { rule: 'conversation', summary: [FAILURE], at: Date.now() + 2 });
+    expect(ask('刚才的错误是什么？')).toContain(`${failed.id}:250: ${FAILURE}`);
+  });
+
   test('that names a command brings that command’s output', () => {
     const { ask, grep } = busySession();
     expect(ask('what did that grep find')).toContain(`${grep.id}:1: src/file1.ts:1: // TODO tidy 1`);

@@ -1,15 +1,15 @@
-import type { InstructionKind } from '../../rules/instructions.ts';
+import { total } from '../../core/lists.ts';
+import { type InstructionKind, isLastingRule } from '../../rules/instructions.ts';
 import { stemOf } from '../../search/stem.ts';
 import { termsOf } from '../../search/terms.ts';
-import type { Part } from './message-parts.ts';
+import type { Part, Sentence } from './message-parts.ts';
 
 const SHORT_MESSAGE_CHARS = 200;
 const LATEST_MESSAGES = 2;
 /** A hold is most often lifted at once, and in words that no list could name. */
 const MESSAGES_AFTER_HOLD = 2;
-const MAX_ON_SAME_SUBJECT = 3;
-/** No budget holds more parts than this, and each one that is tried is compared with all the later ones. */
-const MAX_TRIED_PARTS = 600;
+/** Each part that is tried is compared with all the later ones, so the search for one that fits has an end. */
+const MAX_MISSES = 200;
 const MARKER_CHARS = 6;
 
 const has = ({ sentences }: Part, kind: InstructionKind): boolean => sentences.some((one) => one.kind === kind);
@@ -20,8 +20,8 @@ function isAtEdge(parts: readonly Part[], at: number): boolean {
   return parts[at - 2]?.message !== message || parts[at + 2]?.message !== message;
 }
 
-/** The indexes of the parts, most needed first, and newest first among equals. Wording decides nothing else. */
-function byNeed(parts: readonly Part[], isPinned: (part: Part) => boolean): number[] {
+/** The parts, most needed first, and newest first among equals. Wording decides nothing else. */
+function byNeed(parts: readonly Part[], pinned: ReadonlySet<Part>): Part[] {
   const latest = parts.at(-1)?.message.number ?? 0;
   const keyOf = ({ text, message }: Part): string => `${message.note} ${text}`;
   const lastTyped = new Map(parts.map((part, at) => [keyOf(part), at]));
@@ -29,7 +29,7 @@ function byNeed(parts: readonly Part[], isPinned: (part: Part) => boolean): numb
     const { source, number, text } = part.message;
     const isEdge = isAtEdge(parts, at);
     const tests = [
-      source === 'goal' || isPinned(part),
+      source === 'goal' || pinned.has(part),
       has(part, 'firmRule'),
       has(part, 'rule') || has(part, 'hold') || has(part, 'withdrawal') || source === 'refusal',
       isEdge && (number === 1 || number > latest - LATEST_MESSAGES),
@@ -39,58 +39,72 @@ function byNeed(parts: readonly Part[], isPinned: (part: Part) => boolean): numb
       isEdge || number === 1 || has(part, 'preference'),
       true,
     ];
-    return { at, rank: lastTyped.get(keyOf(part)) === at ? tests.indexOf(true) : tests.length };
+    return { part, at, rank: lastTyped.get(keyOf(part)) === at ? tests.indexOf(true) : tests.length };
   });
-  return ranks.sort((a, b) => a.rank - b.rank || b.at - a.at).map(({ at }) => at);
+  return ranks.sort((a, b) => a.rank - b.rank || b.at - a.at).map(({ part }) => part);
 }
 
-function wordStems(text: string): string[] {
-  return termsOf(text).flatMap(({ words }) => (words.length === 1 ? words.map(stemOf) : []));
+const stemCache = new WeakMap<Part | Sentence, Set<string>>();
+
+function wordStems(piece: Part | Sentence): Set<string> {
+  const stems =
+    stemCache.get(piece) ??
+    new Set(termsOf(piece.text).flatMap(({ words }) => (words.length === 1 ? words.map(stemOf) : [])));
+  stemCache.set(piece, stems);
+  return stems;
 }
 
-/** Makes the test for which later parts may have ended or changed a part. */
-function laterChanges(parts: readonly Part[]): (at: number) => number[] {
-  const stems = parts.map(({ text }) => new Set(wordStems(text)));
-  const lastTyped = new Map(parts.map(({ text }, at) => [text, at]));
-  return (at) => {
-    const part = parts[at];
-    if (!part) return [];
-    const { number } = part.message;
-    const isHold = has(part, 'hold');
-    const rules = part.sentences.filter(({ kind }) => kind === 'firmRule' || kind === 'rule');
-    const subjects = (rules.length > 0 ? rules : [part]).map(({ text }) => wordStems(text));
-    const [changes, sameSubject]: [number[], number[]] = [[], []];
-    for (const [later, other] of parts.entries()) {
-      if (later <= at) continue;
-      const isNext = (isHold || number === 1) && other.message.number <= number + MESSAGES_AFTER_HOLD;
-      const isLift = has(other, 'withdrawal') || (isHold && has(other, 'goAhead'));
-      const shares = (words: string[]): boolean =>
-        words.filter((word) => stems[later]?.has(word)).length >= Math.max(1, (words.length - 1) / 2);
-      if ((isNext && isAtEdge(parts, later)) || (isLift && lastTyped.get(other.text) === later)) changes.push(later);
-      else if (other.message !== part.message && subjects.some(shares)) sameSubject.push(later);
-    }
-    return [...changes, ...sameSubject.slice(0, 1), ...sameSubject.slice(1 - MAX_ON_SAME_SUBJECT)];
-  };
+/** The first and the last two of the later messages' parts that hold about half of a part's words, or of one of its rules'. */
+function onSameSubject(part: Part, later: readonly Part[]): Part[] {
+  const rules = part.sentences.filter(({ kind }) => isLastingRule(kind));
+  const subjects = (rules.length > 0 ? rules : [part]).map((piece) => [...wordStems(piece)]);
+  const found = later.filter((other) => {
+    const stems = wordStems(other);
+    const isShared = (words: string[]): boolean =>
+      words.filter((word) => stems.has(word)).length >= Math.max(1, (words.length - 1) / 2);
+    return other.message !== part.message && subjects.some(isShared);
+  });
+  return [...found.slice(0, 1), ...found.slice(-2)];
+}
+
+/** The later parts that may have ended or changed a part. Of a lift that was typed again, the last is enough. */
+function laterChanges(part: Part, parts: readonly Part[]): Part[] {
+  const { number } = part.message;
+  const later = parts.slice(parts.indexOf(part) + 1);
+  const isHold = has(part, 'hold');
+  const next =
+    isHold || number === 1 ? later.filter(({ message }) => message.number <= number + MESSAGES_AFTER_HOLD) : [];
+  const lifts = later.filter((other) => has(other, 'withdrawal') || (isHold && has(other, 'goAhead')));
+  return [
+    ...next.filter((_other, at) => isAtEdge(next, at)),
+    ...new Map(lifts.map((lift) => [lift.text, lift])).values(),
+    ...onSameSubject(part, later),
+  ];
 }
 
 /**
  * The parts that fit the room, in order. A part is taken only together with whatever may have withdrawn it, since
  * losing an instruction is safer than reviving one.
  */
-export function chooseParts(parts: readonly Part[], roomChars: number, isPinned: (part: Part) => boolean): Part[] {
-  const cost = (some: readonly (Part | undefined)[]): number =>
-    some.reduce((chars, part) => chars + (part ? costOf(part) : 0), 0);
-  if (cost(parts) <= roomChars) return [...parts];
-  const changesTo = laterChanges(parts);
-  const chosen = new Set<number>();
-  let room = roomChars;
-  for (const at of byNeed(parts, isPinned).slice(0, MAX_TRIED_PARTS)) {
-    if (!chosen.has(at) && cost([parts[at]]) > room) continue;
-    const added = [...new Set([at, ...changesTo(at)])].filter((each) => !chosen.has(each));
-    const chars = cost(added.map((each) => parts[each]));
+export function chooseParts(parts: readonly Part[], roomChars: number, pinned: ReadonlySet<Part>): Part[] {
+  if (total(parts, costOf) <= roomChars) return [...parts];
+  const chosen = new Set<Part>();
+  let [room, misses] = [roomChars, 0];
+  for (const part of byNeed(parts, pinned)) {
+    if (!chosen.has(part) && costOf(part) > room) continue;
+    const group = new Set([part]);
+    let chars = 0;
+    // A set's loop also visits what is added on the way, so a hold that comes along brings its own go-ahead.
+    for (const each of group) {
+      if (!chosen.has(each)) chars += costOf(each);
+      if (chars > room) break;
+      if (each === part || (!chosen.has(each) && has(each, 'hold')))
+        for (const change of laterChanges(each, parts)) group.add(change);
+    }
+    if (chars > room && ++misses === MAX_MISSES) break;
     if (chars > room) continue;
-    for (const each of added) chosen.add(each);
+    for (const each of group) chosen.add(each);
     room -= chars;
   }
-  return parts.filter((_part, at) => chosen.has(at));
+  return parts.filter((part) => chosen.has(part));
 }

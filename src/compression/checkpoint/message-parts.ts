@@ -10,7 +10,7 @@ const MIN_PASTE_CHARS = 300;
 /** Past this, a message is mostly pasted even if it is prose, and only its two ends are read. */
 const READ_CHARS_PER_END = 6000;
 const SENTENCE =
-  /\S.*?(?:(?<!\b(?:e\.g|i\.e|vs|etc)|^\s{0,4}\d\d?)[.!?](?=\s)(?!\s+(?:unless|except)\b)|[。！？]|$)/gim;
+  /\S.*?(?:(?<!\b(?:e\.g|i\.e|vs|etc)|^\s{0,4}\d\d?)[.!?](?=\s)(?!\s+(?:unless|except)\b)|[。！？।؟]|$)/gim;
 const PLAIN_WORD = /^[\p{P}]{0,3}[\p{L}\p{M}'’-]+\p{P}{0,4}$/u;
 const UNSPACED_LETTER = /[\u0e00-\u0eff\u3040-\u9fff]/;
 const LIST_ITEM = /^\s*(?:[-*•]|\d{1,2}[.)]) /;
@@ -50,7 +50,7 @@ function readsAsProse(line: string): boolean {
 /** Joins lines that were wrapped in mid-sentence, and leaves every character at its offset. */
 function unwrapped(text: string): string {
   return text
-    .replace(/(?<=.{60}[\p{L},]\r?)\n(?=[ \t]*\p{Ll}+ \p{Ll}|[ \t]*\p{Ll}+\.\s*$)/gmu, ' ')
+    .replace(/\n(?<=.{60}[\p{L},]\r?\n)(?=[ \t]*\p{Ll}+ \p{Ll}|[ \t]*\p{Ll}+\.\s*$)/gmu, ' ')
     .replaceAll('\r', ' ');
 }
 

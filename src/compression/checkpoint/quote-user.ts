@@ -55,13 +55,14 @@ export function quoteUser(situation: Situation, roomChars: number, stored?: Stor
   const asked = quoteList(situation).length < roomChars / 2 ? quoteList(situation) : '';
   // A model that wrote a checkpoint has found rules that no wording shows.
   const noted = notedRules.flatMap(quotationsIn).map(plainly);
-  const isPinned = ({ text, message, sentences }: Part): boolean => {
+  const pins = ({ text, message, sentences }: Part): boolean => {
     const sinceList = message.number - (list?.nextMessage ?? Number.POSITIVE_INFINITY);
     const isReply = sinceList >= 0 && sinceList < REPLIES_TO_LIST && text === message.text;
     return isReply || (sentences.every(({ kind }) => !isLastingRule(kind)) && noted.some(isIn(plainly(text))));
   };
+  const pinned = new Set(parts.filter(pins));
   for (let room = roomChars - asked.length - LEAD.length; room > 0; ) {
-    const text = paragraphs(quoteChosen(situation, chooseParts(parts, room, isPinned), stored), asked);
+    const text = paragraphs(quoteChosen(situation, chooseParts(parts, room, pinned), stored), asked);
     if (text.length <= roomChars) return text;
     room -= text.length - roomChars + SHRINK_CHARS;
   }

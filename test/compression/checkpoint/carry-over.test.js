@@ -143,6 +143,16 @@ describe('when not everything fits', () => {
     expect(restored.indexOf(ending)).toBeGreaterThan(restored.indexOf(instruction));
   });
 
+  test('a hold whose go-aheads do not fit is left out, even as the neighbour of the first message', () => {
+    const one = session();
+    one.say(
+      'Add refunds.',
+      "Don't write any code yet.",
+      chatter(120).map((text) => `Go ahead. ${text}`),
+    );
+    expect(one.compact()).not.toContain('any code yet');
+  });
+
   test("a rule that no wording shows is kept once a model's checkpoint has quoted it", () => {
     const one = session();
     const rule = 'Tabs, eight columns wide, as the kernel people have them in their own sources and headers.';

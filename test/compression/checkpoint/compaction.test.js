@@ -12,6 +12,7 @@ import { describeSaved, saveCheckpoint } from '../../../src/compression/checkpoi
 import { situationOf } from '../../../src/compression/checkpoint/situation.ts';
 import { checkpointPaths, findCheckpoint } from '../../../src/compression/checkpoint/store.ts';
 import { reader } from '../../../src/hosts/claude-code/transcript.ts';
+import { ledgerRows } from '../../support/ledger-rows.js';
 import { sandbox } from '../../support/sandbox.js';
 import { BOUNDARY, reply, sweptAgain, tool, user, writeTranscript } from '../transcript.js';
 
@@ -175,6 +176,20 @@ describe('a fork', () => {
     expect(stored().header).toMatchObject({ writer: 'fork', attempts: '3' });
     expect(stored().sections.rules).toMatch(/^- “Never push to main.” \S+ \(put back by Spillway\)$/);
     expect(stored().sections.manifest).toMatch(/^Rows removed/);
+  });
+
+  test("is recorded with its own usage and the session's model and cache tier, for stats to price", () => {
+    const { review, say, box } = forked();
+    const answer = reply('Hello');
+    const paid = { cache_creation_input_tokens: 900, cache_creation: { ephemeral_1h_input_tokens: 900 } };
+    say({ ...answer, message: { ...answer.message, model: 'claude-opus-5-6', usage: paid } });
+    const usage = { input_tokens: 1, output_tokens: 2, cache_read_input_tokens: 3, cache_creation_input_tokens: 4 };
+    review(1, { reason: 'api-error', usage });
+    expect(ledgerRows(box.home).at(-1)).toMatchObject({
+      op: 'fork',
+      model: 'claude-opus-5-6',
+      usage: { input: 1, output: 2, cacheRead: 3, cacheWrite5m: 0, cacheWrite1h: 4 },
+    });
   });
 
   test('that fails leaves the model-free checkpoint, with the reason', () => {

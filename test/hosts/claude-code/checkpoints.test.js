@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { ledgerRows } from '../../support/ledger-rows.js';
 import { CLIENTS, drive } from './drive.js';
 import { textOf } from './rig/mock-api.mjs';
 
@@ -94,7 +95,10 @@ describe.each([CLIENTS.current, CLIENTS.earlyMods])('%s with mods', (client) => 
     const [{ path }] = await listed(run);
     expect(readFileSync(path, 'utf8')).toMatch(/writer: fork\n.*\nattempts: 2\n/);
     expect(noticesOf(run).join()).toMatch(/written by a fork.*notes\.md \d+/s);
-    expect(JSON.parse((await run.cli(['stats', '--json'])).stdout).saved_tokens).toBeLessThan(-8000);
+    const forks = ledgerRows(run.home).filter(({ op }) => op === 'fork');
+    expect(forks).toHaveLength(2);
+    expect(forks[0].usage.output).toBeGreaterThan(0);
+    expect(forks[0].usage.cacheRead + forks[0].usage.input).toBeGreaterThan(0);
   });
 });
 
