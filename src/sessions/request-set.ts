@@ -25,8 +25,9 @@ function isSameRequest(a: RequestUsage, b: RequestUsage): boolean {
   return isSameReply(a, b) || ((a.sidechain || b.sidechain) && Boolean(a.requestId && b.requestId));
 }
 
-const detail = ({ fast, regional, context, agent, branch }: RequestUsage): number =>
-  [fast, regional, context, agent, branch].filter(Boolean).length;
+/** A record from before the history kept these gives way to one that has them. */
+const missingDetails = ({ regional, context, agent, branch }: RequestUsage): number =>
+  Number(!regional) + Number(!context) + Number(!agent) + Number(!branch);
 
 /** A reply is logged while it streams, so the row with the most tokens is the final one. */
 function isBetterRecord(candidate: RequestUsage, held: RequestUsage): boolean {
@@ -37,7 +38,7 @@ function isBetterRecord(candidate: RequestUsage, held: RequestUsage): boolean {
     totalTokens(candidate) - totalTokens(held) ||
     Number(candidate.fast) - Number(held.fast) ||
     parentLead ||
-    detail(candidate) - detail(held) ||
+    missingDetails(held) - missingDetails(candidate) ||
     held.at - candidate.at;
   return lead > 0;
 }
@@ -45,16 +46,8 @@ function isBetterRecord(candidate: RequestUsage, held: RequestUsage): boolean {
 /** Requests that only their size tells apart are filed under it, so that finding one stays quick. */
 const sizedKey = (usage: RequestUsage): string => `${usage.id} ${promptTokens(usage)}`;
 
-function locate<Usage extends RequestUsage>(
-  set: RequestSet<Usage>,
-  usage: RequestUsage,
-): [Usage[], number] | undefined {
-  for (const key of mayRepeat(usage) ? [usage.id, sizedKey(usage)] : [usage.id]) {
-    const namesakes = set.get(key);
-    const place = namesakes?.findLastIndex((other) => isSameRequest(other, usage)) ?? -1;
-    if (namesakes && place >= 0) return [namesakes, place];
-  }
-  return undefined;
+function findAmong<Usage extends RequestUsage>(namesakes: Usage[] | undefined, usage: RequestUsage): Usage | undefined {
+  return namesakes?.findLast((other) => isSameRequest(other, usage));
 }
 
 /** The set's record of the request that a row is about. */
@@ -62,8 +55,14 @@ export function findRequest<Usage extends RequestUsage>(
   set: RequestSet<Usage>,
   usage: RequestUsage,
 ): Usage | undefined {
-  const [namesakes, place = 0] = locate(set, usage) ?? [];
-  return namesakes?.[place];
+  return (
+    findAmong(set.get(usage.id), usage) ?? (mayRepeat(usage) ? findAmong(set.get(sizedKey(usage)), usage) : undefined)
+  );
+}
+
+function keyOf(usage: RequestUsage): unknown {
+  if (usage.id === undefined) return usage;
+  return mayRepeat(usage) && !usage.requestId ? sizedKey(usage) : usage.id;
 }
 
 /** Keeps the best record of each request, and says what this one was. Adding a record with an id twice changes nothing. */
@@ -71,16 +70,15 @@ export function addRequest<Usage extends RequestUsage>(
   set: RequestSet<Usage>,
   usage: Usage,
 ): 'new' | 'better' | 'known' {
-  const [namesakes, place = 0] = locate(set, usage) ?? [];
-  const held = namesakes?.[place];
-  if (namesakes && held) {
-    if (!isBetterRecord(usage, held)) return 'known';
-    namesakes[place] = usage;
-    return 'better';
+  const held = findRequest(set, usage);
+  if (held && !isBetterRecord(usage, held)) return 'known';
+  if (held) {
+    const namesakes = set.get(keyOf(held)) ?? [];
+    namesakes.splice(namesakes.lastIndexOf(held), 1);
   }
-  const key = usage.id === undefined ? usage : mayRepeat(usage) && !usage.requestId ? sizedKey(usage) : usage.id;
+  const key = keyOf(usage);
   if (!set.get(key)?.push(usage)) set.set(key, [usage]);
-  return 'new';
+  return held ? 'better' : 'new';
 }
 
 export function toRequestSet<Usage extends RequestUsage>(requests: Iterable<Usage>): RequestSet<Usage> {
@@ -91,5 +89,7 @@ export function toRequestSet<Usage extends RequestUsage>(requests: Iterable<Usag
 
 /** Oldest first. */
 export function requestsIn<Usage extends RequestUsage>(set: RequestSet<Usage>): Usage[] {
-  return [...set.values()].flat().sort((a, b) => a.at - b.at);
+  const requests: Usage[] = [];
+  for (const namesakes of set.values()) for (const usage of namesakes) requests.push(usage);
+  return requests.sort((a, b) => a.at - b.at);
 }

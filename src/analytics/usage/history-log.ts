@@ -103,14 +103,24 @@ export function readLoggedDay(folder: string, day: string): Request[] {
   return requests;
 }
 
+const dayNumber = ({ at }: Request): number => Math.floor(at / DAY_MS);
+
+function isSameBatch(a: Request, b: Request): boolean {
+  const isSamePlace = a.project === b.project && a.branch === b.branch;
+  return isSamePlace && a.session === b.session && a.agent === b.agent && dayNumber(a) === dayNumber(b);
+}
+
 /** Appends one line for each run of requests that share a day, a session, a branch and an agent. */
 export function appendToHistory(folder: string, requests: readonly Request[]): void {
   const batches = new Map<string, { first: Request; rows: Row[] }>();
+  let open: { first: Request; rows: Row[] } | undefined;
   for (const request of requests) {
-    const key = `${Math.floor(request.at / DAY_MS)}/${request.project}/${request.session}/${request.branch}/${request.agent}`;
-    const batch = batches.get(key) ?? { first: request, rows: [] };
-    batch.rows.push(rowOf(request));
-    batches.set(key, batch);
+    if (!open || !isSameBatch(open.first, request)) {
+      const key = JSON.stringify([dayNumber(request), request.project, request.session, request.branch, request.agent]);
+      open = batches.get(key) ?? { first: request, rows: [] };
+      batches.set(key, open);
+    }
+    open.rows.push(rowOf(request));
   }
   for (const { first, rows } of batches.values()) {
     const { at, session, project, branch, agent } = first;

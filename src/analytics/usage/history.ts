@@ -48,6 +48,7 @@ export function usageHistory(
 
 /** Several hosts' histories as one. */
 export function joinHistories(histories: readonly UsageHistory[]): UsageHistory {
+  if (histories.length === 1 && histories[0]) return histories[0];
   const counts = noScanCounts();
   for (const history of histories) addCounts(counts, history);
   return {

@@ -31,7 +31,10 @@ function requestsInLine({ marker, requestsInRow }: UsageScan, line: string): Req
   if (!line.includes(marker)) return line.startsWith('{') && line.endsWith('}') ? [] : 'damaged';
   try {
     const found = requestsInRow(JSON.parse(line));
-    const hasWideName = found.some(({ model, session, branch }) => NOT_ASCII.test(model + session + branch));
+    const hasWideName = found.some(
+      ({ model, session = '', branch = '' }) =>
+        NOT_ASCII.test(model) || NOT_ASCII.test(session) || NOT_ASCII.test(branch),
+    );
     return hasWideName ? requestsInRow(JSON.parse(decoded(line))) : found;
   } catch {
     return 'damaged';
