@@ -96,6 +96,8 @@ export interface TranscriptReader {
   read(path: string, fromByte?: number): Transcript;
   /** For a host whose paths tell that, so that a list of sessions need not read them. */
   isSubagent?(path: string): boolean;
+  /** For a host whose hooks name a session but not its transcript. */
+  sessionAt?(path: string): string | undefined;
   usageScan?: UsageScan;
   /** For a host whose transcripts are not files of their own. */
   stats?(path: string): TranscriptStats | undefined;
@@ -113,7 +115,7 @@ export interface SessionRuntime extends Runtime {
 }
 
 /** Undefined where the path names no transcript. */
-export function transcriptStats(reader: TranscriptReader, path: string): TranscriptStats | undefined {
+export function transcriptStats(reader: Pick<TranscriptReader, 'stats'>, path: string): TranscriptStats | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats?.isFile() ? stats : reader.stats?.(path);
 }

@@ -1,6 +1,8 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { summariseSavings } from '../../src/analytics/savings/summary.ts';
+import { recordInLedger } from '../../src/store/ledger.ts';
 import { usageHistory } from '../../src/analytics/usage/history.ts';
 import { totalsOf } from '../../src/analytics/usage/totals.ts';
 import { loadPrices } from '../../src/cost/prices.ts';
@@ -197,4 +199,15 @@ test('--host all adds the hosts up, and no flag means Claude Code alone', async 
   const why = await jsonOf(box, ['usage', 'why', '--host', 'all']);
   expect(why.causes.find(({ cause }) => cause === 'untraced').cost).toBe(0);
   expect(why.causes.reduce((sum, { cost }) => sum + cost, 0)).toBeCloseTo(all.totals.totalCost, 10);
+});
+
+test('a saving is confirmed on a host whose hooks name neither the transcript nor the call', async () => {
+  const rows = sample('copilot.events');
+  rows.find(({ type }) => type === 'tool.execution_complete').data.result.content = '[spillway abcd1234: exit 3]';
+  const { box, reader } = await open('copilot', rows);
+  for (const artifact of ['abcd1234', 'never-sent'])
+    recordInLedger(box.runtime(), { host: 'copilot', session: '1' }, { op: 'spill', baseline: 5000, returned: 9, artifact });
+  const { bill } = summariseSavings(box.runtime(), { audit: { readers: [reader], maxBytes: 1e9 } });
+  expect(bill).toMatchObject({ sessions: 1, confirmed: 1 });
+  expect(bill.saved_usd).toBeGreaterThan(0);
 });

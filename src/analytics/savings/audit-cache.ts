@@ -5,7 +5,7 @@ import type { Runtime } from '../../config/runtime.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
 import { total } from '../../core/lists.ts';
 import { loadPrices } from '../../cost/prices.ts';
-import { type TranscriptReader, transcriptStats } from '../../sessions/reader.ts';
+import { findTranscripts, type TranscriptReader, transcriptStats } from '../../sessions/reader.ts';
 import { namesIn } from '../../store/files.ts';
 import { cacheFolder } from '../../store/layout.ts';
 import { type Audit, auditSchema, auditSession, type ThreadFile } from './audit.ts';
@@ -38,10 +38,10 @@ interface Audits {
 /** A session's transcript and those of its subagents, unless they are gone or cannot be listed. */
 function findFiles(
   transcript: string,
-  readers: readonly TranscriptReader[],
+  reader?: TranscriptReader,
 ): { files: ThreadFile[]; bytes: number } | undefined {
   const sizeOf = (path: string): number | undefined =>
-    readers.map((reader) => transcriptStats(reader, path)).find(Boolean)?.size;
+    transcriptStats(reader ?? {}, path)?.size;
   try {
     if (sizeOf(transcript) === undefined) return undefined;
     const folder = join(transcript.replace(/\.jsonl$/, ''), 'subagents');
@@ -54,6 +54,21 @@ function findFiles(
   } catch {
     return undefined;
   }
+}
+
+/** Each session's transcript: the one that its hooks named, or else the one that a reader finds. */
+function sessionTranscripts(
+  { env }: Runtime,
+  days: readonly LedgerDay[],
+  sessions: ReadonlySet<string>,
+  readers: readonly TranscriptReader[],
+): Map<string, { path: string; reader?: TranscriptReader }> {
+  const named = new Map(days.flatMap((day) => day.transcripts).map(([session, path]) => [session, { path }]));
+  if ([...sessions].every((session) => named.has(session))) return named;
+  const found = readers
+    .filter(({ sessionAt }) => sessionAt)
+    .flatMap((reader) => findTranscripts(reader, env).map((path) => [reader.sessionAt?.(path) ?? '', { path, reader }] as const));
+  return new Map([...found, ...named]);
 }
 
 function rowCounts(days: readonly LedgerDay[]): Map<string, number> {
@@ -81,9 +96,9 @@ export function currentAudits(
     const prices = loadPrices(runtime.home);
     const pricesStamp = fingerprint(JSON.stringify([...prices.models]));
     const counts = rowCounts(days);
-    const transcripts = new Map(days.flatMap((day) => day.transcripts));
-    const stale = [...transcripts].reverse().flatMap(([session, transcript]) => {
-      const files = sessions.has(session) ? findFiles(transcript, effort.readers) : undefined;
+    const transcripts = sessionTranscripts(runtime, days, sessions, effort.readers);
+    const stale = [...transcripts].reverse().flatMap(([session, { path: transcript, reader }]) => {
+      const files = sessions.has(session) ? findFiles(transcript, reader) : undefined;
       const stamp = `${files?.bytes} ${counts.get(session)} ${pricesStamp} ${METHOD}`;
       return files && entries.get(session)?.stamp !== stamp ? [{ session, stamp, ...files }] : [];
     });
@@ -95,7 +110,7 @@ export function currentAudits(
         break;
       }
       const rows = sessionRows(runtime.home, days, session);
-      const reader = effort.readers.find(({ host }) => rows.some((row) => row.transcript && row.host === host));
+      const reader = effort.readers.find(({ host }) => rows.some((row) => row.host === host));
       if (!reader) continue;
       try {
         entries.set(session, { session, stamp, audit: auditSession(reader, files, rows, prices) });

@@ -14,6 +14,8 @@ import type { Lever } from './levers.ts';
 import { deferralSaving, rewritesSpared } from './prompt-cache.ts';
 import { isFetchBack } from './tally.ts';
 
+const PREVIEW = /\[spillway (\w+):/;
+
 /** What a session's transcripts say about its ledger rows. */
 export const auditSchema = z.object({
   /** Replacements that the model was sent. */
@@ -81,8 +83,11 @@ function auditTexts(
       messages.flatMap((message) => message.results.map(({ callId, text }) => [callId, { at, text }] as const)),
     ),
   );
+  // Some hosts give a hook no call id. A preview is then known by the artifact that it names.
+  const previews = new Map([...results.values()].map((result) => [PREVIEW.exec(result.text)?.[1] ?? '', result]));
   for (const row of rows) {
-    const result = results.get(row.callId ?? '');
+    const named = row.op === 'spill' && row.artifact ? previews.get(row.artifact) : undefined;
+    const result = results.get(row.callId ?? '') ?? named;
     // A spill with no baseline only added text beside the result, so it is a cost whatever the result holds.
     if (row.op === 'spill' && row.baseline > 0) {
       if (!result) continue;

@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { userHome } from '../../config/home.ts';
 import { promptTokens, type RequestUsage, type TokenCounts, totalTokens } from '../../core/usage.ts';
 import { asCount, asFields, asList, asName, asText, asTime, type Fields, jsonRows } from '../../sessions/fields.ts';
@@ -117,5 +117,6 @@ export const reader: TranscriptReader = {
   folderVariable: 'COPILOT_HOME',
   folders: (env) => [resolve(env.COPILOT_HOME || join(userHome(env), '.copilot'), 'session-state')],
   find: (folders, onUnreadable) => findFiles(folders, /\.jsonl$/, onUnreadable),
+  sessionAt: (path) => basename(dirname(path)),
   read,
 };

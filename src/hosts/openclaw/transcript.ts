@@ -48,6 +48,7 @@ export const reader: TranscriptReader = {
     findFiles(folders, STORE, onUnreadable).flatMap((path) =>
       path.endsWith('.sqlite') ? sessionPaths(path, SESSIONS, onUnreadable) : path,
     ),
+  sessionAt: (path) => splitSessionPath(path)?.[1],
   stats: (path) => sessionStats(path, STATS),
   read,
 };

@@ -90,6 +90,7 @@ export const reader: TranscriptReader = {
     folders
       .flatMap(storesIn)
       .flatMap((path) => (path.endsWith('.json') ? path : sessionPaths(path, SESSIONS, onUnreadable))),
+  sessionAt: (path) => splitSessionPath(path)?.[1],
   stats: (path) => sessionStats(path, STATS),
   read,
 };

@@ -25,6 +25,7 @@ export const reader: TranscriptReader = {
   folderVariable: 'PI_CODING_AGENT_DIR',
   folders: (env) => [sessionsFolder(env)],
   find: (folders, onUnreadable) => findFiles(folders, /\.jsonl$/, onUnreadable),
+  sessionAt: (path) => /_([^_\\/]+)\.jsonl$/.exec(path)?.[1],
   read(path) {
     const transcript = emptyTranscript();
     return addPiEntries(transcript, [...jsonRows(path, transcript)], TOOL_KINDS);
