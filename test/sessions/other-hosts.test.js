@@ -2,7 +2,6 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { summariseSavings } from '../../src/analytics/savings/summary.ts';
-import { recordInLedger } from '../../src/store/ledger.ts';
 import { usageHistory } from '../../src/analytics/usage/history.ts';
 import { totalsOf } from '../../src/analytics/usage/totals.ts';
 import { loadPrices } from '../../src/cost/prices.ts';
@@ -11,6 +10,7 @@ import { keepUsage } from '../../src/hosts/opencode/keep-usage.ts';
 import { liveConversation } from '../../src/sessions/conversation.ts';
 import { findTranscripts } from '../../src/sessions/reader.ts';
 import { toThread } from '../../src/sessions/thread.ts';
+import { recordInLedger } from '../../src/store/ledger.ts';
 import { jsonLines, jsonOf, reply, writeTranscript } from '../analytics/usage/transcripts.js';
 import { sandbox } from '../support/sandbox.js';
 
@@ -206,7 +206,11 @@ test('a saving is confirmed on a host whose hooks name neither the transcript no
   rows.find(({ type }) => type === 'tool.execution_complete').data.result.content = '[spillway abcd1234: exit 3]';
   const { box, reader } = await open('copilot', rows);
   for (const artifact of ['abcd1234', 'never-sent'])
-    recordInLedger(box.runtime(), { host: 'copilot', session: '1' }, { op: 'spill', baseline: 5000, returned: 9, artifact });
+    recordInLedger(
+      box.runtime(),
+      { host: 'copilot', session: '1' },
+      { op: 'spill', baseline: 5000, returned: 9, artifact },
+    );
   const { bill } = summariseSavings(box.runtime(), { audit: { readers: [reader], maxBytes: 1e9 } });
   expect(bill).toMatchObject({ sessions: 1, confirmed: 1 });
   expect(bill.saved_usd).toBeGreaterThan(0);

@@ -36,12 +36,8 @@ interface Audits {
 }
 
 /** A session's transcript and those of its subagents, unless they are gone or cannot be listed. */
-function findFiles(
-  transcript: string,
-  reader?: TranscriptReader,
-): { files: ThreadFile[]; bytes: number } | undefined {
-  const sizeOf = (path: string): number | undefined =>
-    transcriptStats(reader ?? {}, path)?.size;
+function findFiles(transcript: string, reader?: TranscriptReader): { files: ThreadFile[]; bytes: number } | undefined {
+  const sizeOf = (path: string): number | undefined => transcriptStats(reader ?? {}, path)?.size;
   try {
     if (sizeOf(transcript) === undefined) return undefined;
     const folder = join(transcript.replace(/\.jsonl$/, ''), 'subagents');
@@ -67,7 +63,9 @@ function sessionTranscripts(
   if ([...sessions].every((session) => named.has(session))) return named;
   const found = readers
     .filter(({ sessionAt }) => sessionAt)
-    .flatMap((reader) => findTranscripts(reader, env).map((path) => [reader.sessionAt?.(path) ?? '', { path, reader }] as const));
+    .flatMap((reader) =>
+      findTranscripts(reader, env).map((path) => [reader.sessionAt?.(path) ?? '', { path, reader }] as const),
+    );
   return new Map([...found, ...named]);
 }
 

@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { ledgerRows } from '../../support/ledger-rows.js';
 import { MEMORIES, PROJECT, PROMPTS } from '../support/hooked-scene.js';
 import { playIsolated } from '../support/isolate.js';
+import { expectTranscriptsRead } from '../support/own-usage.js';
 import { textOf } from './responses.js';
 
 const PLAYER = new URL('player.js', import.meta.url);
@@ -79,6 +80,10 @@ describe('with direct tools', () => {
     direct('fetchedMiddle', 'sed -n 600p <<More: read (\\S+)\\]>>'),
     direct('wide', wide),
   ]);
+
+  test('its transcript gives its usage, and confirms what was shortened', async () => {
+    await expectTranscriptsRead('codex', run);
+  });
 
   test('a success is shortened', () => {
     expect(run.seen.success).toMatch(/^\[spillway \w{8}: exit 0, \d+ of 601 lines[\s\S]*600 passing$/);

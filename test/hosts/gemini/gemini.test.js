@@ -6,6 +6,7 @@ import { estimateTokens } from '../../../src/core/token-estimate.ts';
 import { ledgerRows } from '../../support/ledger-rows.js';
 import { MEMORIES, PROJECT, PROMPTS } from '../support/hooked-scene.js';
 import { playIsolated } from '../support/isolate.js';
+import { expectTranscriptsRead } from '../support/own-usage.js';
 
 const PLAYER = new URL('player.js', import.meta.url);
 const INSTALL = ['install', 'gemini'];
@@ -56,6 +57,10 @@ describe('a session in the default approval mode', () => {
     });
   });
   afterAll(() => run?.remove());
+
+  test('its transcript gives its usage, and confirms what was shortened', async () => {
+    await expectTranscriptsRead('gemini', run);
+  });
 
   test('a success is shortened, is no error, and stays in its untrusted tags', () => {
     expect(run.seen.success).toMatch(/^\[spillway \w{8}: exit 0, \d+ of 601 lines.*\]\n<untrusted_context>\n/);

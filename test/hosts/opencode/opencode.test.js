@@ -4,6 +4,8 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { estimateTokens } from '../../../src/core/token-estimate.ts';
 import { installClient } from '../support/client.js';
 import { playIsolated } from '../support/isolate.js';
+import { nodeForOpenClaw } from '../support/node-24.js';
+import { expectTranscriptsRead } from '../support/own-usage.js';
 import { FAILURE, FRAME, LAST_ARTIFACT, PAGE, PROJECT, wordsIn } from '../support/project.js';
 
 const INSTALL = ['install', 'opencode'];
@@ -46,6 +48,15 @@ describe('a session', () => {
         { text: 'The build fails.' },
       ],
     });
+  });
+
+  test('its transcript gives its usage, and confirms what was shortened', async () => {
+    const outputTokens = async () =>
+      JSON.parse((await session.cli(['usage', 'daily', '--host', 'opencode', '--json'])).stdout).totals.outputTokens;
+    // On a Node that cannot read the database, this is what the plugin recorded.
+    const recorded = await outputTokens();
+    await expectTranscriptsRead('opencode', session, await nodeForOpenClaw());
+    expect(await outputTokens()).toBe(recorded);
   });
 
   test('a small result and a source file pass untouched', () => {

@@ -3,7 +3,7 @@ import { execa } from 'execa';
 import { expect } from 'vitest';
 import { PLUGIN } from '../../support/build-plugin.js';
 
-/** Checks that the transcripts of a played session give its usage, explain it, and confirm what was shortened. */
+/** Checks that the transcripts of a played session give its usage, can be replayed, and confirm what was shortened. */
 export async function expectTranscriptsRead(host, { home, project }, node = process.execPath) {
   const report = async (...args) => {
     const options = { cwd: project, env: { HOME: home }, extendEnv: false };
