@@ -69,6 +69,18 @@ function statusLine(transcripts) {
   }
 }
 
+/** `home` is laid out as a user's home is. A host that keeps SQLite needs a Node that can read it. */
+function otherHosts(home) {
+  for (const host of ['codex', 'gemini', 'opencode', 'openclaw', 'pi', 'copilot']) {
+    const env = { HOME: home, SPILLWAY_HOME: scratchFolder() };
+    const report = ([program, ...args]) => JSON.parse(execFileSync(program, args, { env }));
+    const theirs = report([...CCUSAGE.with(-1, host), ...DAILY, '--offline']);
+    theirs.totals.totalCost ??= theirs.totals.costUSD;
+    if (theirs.daily.length > 0)
+      console.log(`${host}: ${agreement(report([...SPILLWAY, 'usage', ...DAILY, '--host', host]), theirs)}`);
+  }
+}
+
 export function run() {
   const transcripts = process.env.SPILLWAY_BENCH_TRANSCRIPTS;
   if (!transcripts) {
@@ -76,6 +88,7 @@ export function run() {
     return;
   }
   execFileSync('npm', ['install', '--no-save', '--silent', '--prefix', PEER_FOLDER, 'ccusage@20.0.24']);
+  if (process.env.SPILLWAY_BENCH_HOSTS_HOME) otherHosts(process.env.SPILLWAY_BENCH_HOSTS_HOME);
   compare('The transcripts', transcripts, 7);
   const larger = multiplied(transcripts, 10);
   compare('Ten times as much', larger, 3);

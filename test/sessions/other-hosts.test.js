@@ -201,6 +201,16 @@ test('--host all adds the hosts up, and no flag means Claude Code alone', async 
   expect(why.causes.reduce((sum, { cost }) => sum + cost, 0)).toBeCloseTo(all.totals.totalCost, 10);
 });
 
+test.each([
+  ['codex', 'rollout-2026-12-26T08-40-26-01a2b182-25f2-77e2-9654-ee55eddc5825.jsonl'],
+  ['gemini', 'session-2026-12-26T08-40-ef1c63e8.jsonl'],
+  ['pi', '2026-12-26T08-47-00-540Z_01a2b188-29b3-7706-90a2-0ca0a8456e97.jsonl'],
+])('%s tells whose session a transcript is without reading it all', async (host, name) => {
+  const { box, reader } = await open(host, []);
+  const path = box.write(join(box.root, name), jsonLines(SESSIONS[host].rows()));
+  expect(reader.sessionAt(path)).toBe(toThread(reader.read(path)).exchanges[0].usage.session);
+});
+
 test('a saving is confirmed on a host whose hooks name neither the transcript nor the call', async () => {
   const rows = sample('copilot.events');
   rows.find(({ type }) => type === 'tool.execution_complete').data.result.content = '[spillway abcd1234: exit 3]';

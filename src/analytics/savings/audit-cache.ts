@@ -52,6 +52,15 @@ function findFiles(transcript: string, reader?: TranscriptReader): { files: Thre
   }
 }
 
+function sessionAt(reader: TranscriptReader, path: string): string {
+  try {
+    return reader.sessionAt?.(path) ?? '';
+  } catch {
+    // A transcript that cannot be read leaves its session unconfirmed, which the report shows.
+    return '';
+  }
+}
+
 /** Each session's transcript: the one that its hooks named, or else the one that a reader finds. */
 function sessionTranscripts(
   { env }: Runtime,
@@ -64,7 +73,7 @@ function sessionTranscripts(
   const found = readers
     .filter(({ sessionAt }) => sessionAt)
     .flatMap((reader) =>
-      findTranscripts(reader, env).map((path) => [reader.sessionAt?.(path) ?? '', { path, reader }] as const),
+      findTranscripts(reader, env).map((path) => [sessionAt(reader, path), { path, reader }] as const),
     );
   return new Map([...found, ...named]);
 }

@@ -19,8 +19,3 @@ export function transcriptFolders(env: NodeJS.ProcessEnv): string[] {
 export function transcriptsUnder(folders: readonly string[], onUnreadable?: (folder: string) => void): string[] {
   return findFiles(folders, /\.jsonl$/, onUnreadable);
 }
-
-/** Every transcript of this user, subagents' included. */
-export function transcriptFiles(env: NodeJS.ProcessEnv): string[] {
-  return transcriptsUnder(transcriptFolders(env));
-}

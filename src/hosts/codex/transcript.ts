@@ -136,5 +136,6 @@ export const reader: TranscriptReader = {
   folderVariable: 'CODEX_HOME',
   folders: (env) => ['sessions', 'archived_sessions'].map((name) => join(codexFolder(env), name)),
   find: (folders, onUnreadable) => findFiles(folders, /\.jsonl$/, onUnreadable),
+  sessionAt: (path) => /-([\da-f-]{36})\.jsonl$/.exec(path)?.[1],
   read,
 };

@@ -16,6 +16,7 @@ import {
 import { findFiles } from '../../sessions/find-files.ts';
 import { type CallResult, emptyMessage, joinTexts, type Message } from '../../sessions/message.ts';
 import type { Transcript, TranscriptReader } from '../../sessions/reader.ts';
+import { readSlice } from '../../store/output-file.ts';
 import { classifyCall, type ToolKinds } from '../kit/tool-calls.ts';
 import {
   emptyTranscript,
@@ -42,6 +43,7 @@ const KINDS: ToolKinds = {
 
 /** A session is in a project's `chats`, and a subagent's in a folder there that is named for its parent. */
 const CHAT = /^(.*)[\\/]chats[\\/](?:([^\\/]+)[\\/])?[^\\/]+$/;
+const HEAD_BYTES = 200;
 
 type Owner = Pick<RequestUsage, 'session' | 'sidechain'>;
 
@@ -135,5 +137,7 @@ export const reader: TranscriptReader = {
     findFiles(folders, /\.jsonl?$/, onUnreadable).filter(
       (path) => CHAT.test(path) || basename(path).startsWith('session-'),
     ),
+  // A file's name has only the start of the id.
+  sessionAt: (path) => /"sessionId": ?"([^"]+)"/.exec(readSlice(path, 0, HEAD_BYTES))?.[1],
   read,
 };
