@@ -30,6 +30,9 @@ const FAILING = [
   ...['set -eu; echo "$ABSENT"', 'set -e; source ./absent.env', 'set -x; exit 4', "trap 'echo mine' EXIT; exit 5"],
 ];
 
+/** Those that the client runs with no prompt or classifier, whatever the user's rules. */
+export const UNASKED_COMMANDS = REWRITTEN.filter((text) => /^(?:git (?:diff|log|branch)|find|ls)[\w .~-]*$/.test(text));
+
 const FORMS = [
   ...Array(6).fill((command) => [command]),
   (command) => [`${command} 2>&1`],

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLIENTS, drive } from '../drive.js';
-import { everydayCommands } from './commands.js';
+import { everydayCommands, UNASKED_COMMANDS } from './commands.js';
 import { scenarioFor } from './users.js';
 
 // The same seeded commands go through the real client with and without Spillway, and nothing may differ but the
@@ -27,7 +27,7 @@ const OTHER_USERS = [
   { shell: BASH, mode: 'plan', answer: 'deny', rtk: true },
   { shell: ZSH, mode: 'dontAsk', rtk: true },
   { shell: BASH, mode: 'auto', rtk: true },
-  { shell: ZSH, mode: 'bypassPermissions', rtk: true, hooks: true },
+  { shell: ZSH, mode: 'auto', rtk: true, hooks: true },
   { shell: BASH, client: 'earlyMods', hooks: true, rtk: true },
   { shell: ZSH, client: 'noMods', hooks: true, rtk: true },
   { shell: BASH32, hooks: true, rtk: true },
@@ -78,7 +78,9 @@ test.for(USERS.filter(([{ shell }]) => shell))(
   'nothing differs for %j, seed %i',
   { timeout: 900_000 },
   async ([user, seed]) => {
-    const commands = ['git status', 'ls -R src', ...everydayCommands(seed, COMMANDS_EACH)];
+    // The scripted model cannot play auto mode's classifier, and the client gives up when it needs one.
+    const drawn = user.mode === 'auto' ? UNASKED_COMMANDS : everydayCommands(seed, COMMANDS_EACH);
+    const commands = ['git status', 'ls -R src', ...drawn];
     const steps = [...commands.map((command) => ({ tool: 'Bash', input: { command } })), { text: 'done' }];
     const scenario = { ...scenarioFor(user), steps };
     const client = CLIENTS[user.client ?? 'current'];

@@ -75,7 +75,12 @@ export function scenarioFor({ shell, mode = 'default', answer = 'allow', profile
     files: { ...FILES, ...(rtk && { 'bin/rtk': FAKE_RTK }), 'bin/profile': `PATH=${path}\n${profile ? PROFILE : ''}` },
     setup: `${SETUP}; tee ~/.bashrc ~/.bash_profile ~/.zshrc < ~/bin/profile; : > ~/fired; : > {{root}}/capped`,
     env: { ...GIT_IDENTITY, SHELL: shell, PATH: path },
-    settings: { permissions: PERMISSIONS, ...(hooks && { hooks: HOOKS }), ...(sandbox && { sandbox: SANDBOX }) },
+    settings: {
+      useAutoModeDuringPlan: false,
+      permissions: PERMISSIONS,
+      ...(hooks && { hooks: HOOKS }),
+      ...(sandbox && { sandbox: SANDBOX }),
+    },
     recordHooks: hooks ? ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PermissionRequest'] : [],
     permissionMode: mode,
     onPermissionPrompt: answer,
