@@ -68,6 +68,12 @@ describe('which rewrite is used', () => {
     expect(['du', 'git log', 'ls'].map((command) => decide(box, command, { execRewriteBackend }).via)).toEqual(vias);
   });
 
+  test('a command that was asked for whole is not rewritten', () => {
+    const box = withRtk();
+    expect(decide(box, 'find . # spillway:whole')).toEqual(PASS);
+    expect(decide(box, 'git status', { leaveAlone: ['git status'] })).toEqual(PASS);
+  });
+
   test('nothing is capped when nothing can be stored', () => {
     const box = sandbox();
     box.write(join(box.home, 'artifacts'), '');

@@ -2,6 +2,7 @@ import { whyUnwritable } from '../../artifacts/check-store.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { HostCapabilities } from '../../core/capabilities.ts';
 import { type JudgedPipeline, judgeCommand } from '../../rules/command-policy.ts';
+import { isLeftAlone } from '../../rules/left-alone.ts';
 import { capped } from '../../shell/cap.ts';
 import { withSpansReplaced } from '../../shell/edit.ts';
 import { ifPlainPrograms, STATUS_IS_AN_ANSWER } from '../../shell/users-shell.ts';
@@ -102,6 +103,7 @@ const BACKENDS = {
 export function planRewrite(command: string, host: RewriteHost, runtime: Runtime): RewritePlan {
   const { execRewriteBackend, execRewriteScope } = runtime.settings;
   if (execRewriteBackend === 'off') return { reasons: ['execRewriteBackend is off'] };
+  if (isLeftAlone('Bash', command, runtime.settings)) return { reasons: ['it was asked for whole'] };
   const verdict = judgeCommand(command);
   if (verdict.kind !== 'unbounded') return { reasons: [verdict.reason] };
   const line = { command, pipelines: verdict.pipelines };
