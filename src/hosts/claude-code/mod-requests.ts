@@ -81,8 +81,8 @@ function hookExchange(payload: object, env: NodeJS.ProcessEnv): Exchange<Runtime
   return (
     exchange && {
       event: exchange.event,
-      reply: (decision, runtime) => ({
-        answer: exchange.reply(decision, runtime),
+      reply: async (decision, runtime) => ({
+        answer: await exchange.reply(decision, runtime),
         config: configFor(exchange.event.origin, runtime),
       }),
     }
