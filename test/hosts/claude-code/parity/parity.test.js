@@ -90,7 +90,7 @@ test.for(USERS.filter(([{ shell }]) => shell))(
     expect(observed(ours, plain)).toEqual(observed(plain, plain));
 
     // Equal results say nothing unless the rewrites took place wherever they should.
-    const rewrites = !user.sandbox && user.mode !== 'plan' && user.client !== 'noMods';
+    const rewrites = !user.sandbox && !['plan', 'auto'].includes(user.mode) && user.client !== 'noMods';
     expect({
       rtk: ours.toolResults[0].seen.includes(FILTERED),
       cap: readFileSync(join(ours.root, 'capped'), 'utf8') !== '',
