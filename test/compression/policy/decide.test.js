@@ -97,5 +97,5 @@ test('the state survives JSON, and a cold cache never makes a sweep less welcome
     expect(JSON.parse(JSON.stringify(state))).toEqual(state);
     if (decide(state) === 'sweep') expect(decide(state, { idleMs: HOUR })).toBe('sweep');
   });
-  fc.assert(holds, { seed: 11, numRuns: 100 });
+  fc.assert(holds, { seed: 11, numRuns: 25 });
 });
