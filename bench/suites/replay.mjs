@@ -8,7 +8,7 @@ import { measure, scratchFolder } from '../measure.mjs';
 const FIRST_RECENT_CLIENT = '2.1.91';
 const TARGETS = { defaultPct: 15, worstSessionPct: -3, autoPct: 25 };
 
-function isRecent(path) {
+export function isRecent(path) {
   const version = /"version":"([\d.]+)"/.exec(readFileSync(path, 'utf8'))?.[1] ?? '0';
   return version.localeCompare(FIRST_RECENT_CLIENT, 'en', { numeric: true }) >= 0;
 }
