@@ -17,7 +17,8 @@ const READING_COMMANDS: Record<string, OwnRead> = {
   'checkpoint rehydrate': 'checkpoint',
 };
 
-const OUR_PROGRAM = /(?:^|[\\/])(?:spillway(?:\.cmd|\.ps1|@[\w.]+)?|(?:hooks|spillway|plugin)[\\/]dist[\\/]cli\.cjs)$/;
+const OUR_PROGRAM =
+  /(?:^|[\\/])(?:spillway(?:\.cmd|\.ps1|@[\w.]+)?|(?:hooks|plugin|spillway(?:[\\/][\w.-]+)?)[\\/]dist[\\/]cli\.cjs)$/;
 const LAUNCHER = /(?:^|[\\/])(?:node|npx|pnpx|bunx|env|command|exec|time|timeout|xargs)(?:\.exe)?$|^-|^\d+s?$|^\w+=/;
 const DEFAULT_ARTIFACTS = /(?:\.spillway|SPILLWAY_HOME\}?)[\\/]artifacts/;
 

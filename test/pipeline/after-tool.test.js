@@ -112,7 +112,7 @@ test.each([
   ["spillway context 'payment rounding'", 'memory'],
   ['cd app && spillway memory get build', 'memory'],
   ['npx spillway@1.0.0 skill run release', 'memory'],
-  ['node "/opt/plug in/dist/cli.cjs" compress show abc', 'memory'],
+  ['node "/opt/plug ins/spillway/0.1.0/dist/cli.cjs" compress show abc', 'memory'],
 ])('the stored text that `%s` prints stays whole, and is charged once as %s', (subject, op) => {
   const { after, ledger } = pipeline();
   expect(after({ subject, text: LOG })).toEqual({ kind: 'pass' });
