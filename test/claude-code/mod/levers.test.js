@@ -95,6 +95,29 @@ test.each([
   expect(client.isArmed()).toBe(false);
 });
 
+const endTurn = async (client) => {
+  await client.fire('turn.complete', { reason: 'answer' });
+  await client.$.clock.advance(1000);
+};
+
+test('suggest makes one offer for a context, and changes nothing', async () => {
+  const client = await resumed(sandbox({ SPILLWAY_LONG_SESSIONS_MODE: 'suggest' }));
+  await endTurn(client);
+  await endTurn(client);
+  expect(client.logs).toEqual([expect.stringMatching(/^\/spillway:sweep would .* from 173k to about \d+k .*\$\d/)]);
+  expect(client.commands).toEqual([]);
+});
+
+test.each([
+  ['auto', [{ command: 'compact', args: 'spillway:sweep' }]],
+  ['sweep', []],
+])('where the client compacts nothing by itself, %s runs %j between turns', async (mode, commands) => {
+  const breakdown = { isAutoCompactEnabled: false };
+  const client = await resumed(sandbox({ SPILLWAY_LONG_SESSIONS_MODE: mode }), { breakdown });
+  await endTurn(client);
+  expect(client.commands).toEqual(commands);
+});
+
 test('nothing is swept from a thread that could not get it back', async () => {
   const client = await resumed(sandbox(), { refusesTools: true, tools: [] });
   await client.prompt();

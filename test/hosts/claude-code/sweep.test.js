@@ -107,7 +107,7 @@ describe.each([CLIENTS.current, CLIENTS.earlyMods])('%s', (client) => {
         steps: [
           { thinking: 'Both.', calls: [bash('cat a.ts'), bash('echo small')] },
           DONE,
-          bash(`spillway show $(spillway list --json | grep -Po '"id": "\\K\\w+') --raw`),
+          step('mcp__spillway__fetch', { id: { from: '\\[spillway (\\w+): swept cat' } }),
           DONE,
         ],
         onPermissionPrompt: 'allow',
@@ -119,7 +119,7 @@ describe.each([CLIENTS.current, CLIENTS.earlyMods])('%s', (client) => {
       expect.stringMatching(/^\[spillway \w+: swept cat a.ts, ok/),
       'small',
     ]);
-    expect(run.toolResults[2].seen).toBe(run.toolResults[0].seen);
+    expect(run.toolResults[2].seen).toContain(run.toolResults[0].seen);
   });
 });
 
@@ -220,30 +220,6 @@ describe('a context that is mostly old results', () => {
     ],
   });
 
-  test('gets one offer in suggest, which the model is not sent', async () => {
-    const run = await drive({ ...scenario('suggest'), prompt: ['Look around', 'Go on'] });
-    expect(noticesOf(run)).toEqual([
-      expect.stringMatching(/^\/spillway:sweep would .* from 141k to about \d+k .*\$\d/),
-    ]);
-    expect(run.sent.at(-1)).not.toContain('spillway:sweep');
-    expect(resultsIn(run.requests.at(-1))[0]).toContain('item899');
-  });
-
-  test('is swept between turns in auto, where the client compacts nothing by itself', async () => {
-    const auto = scenario('auto');
-    const run = await drive({
-      ...auto,
-      env: { ...auto.env, DISABLE_AUTO_COMPACT: '1' },
-      prompt: 'Look around',
-      lingerMs: 8000,
-    });
-    expect(noticesOf(run)).toEqual([
-      expect.stringMatching(/^Sweeping from/),
-      expect.stringMatching(/^Swept 6 old results/),
-    ]);
-    expect(lanesOf(run)).toEqual(['main']);
-  });
-
   test('is compacted in auto when that saves more, once, with a checkpoint', async () => {
     const auto = scenario('auto');
     const run = await drive({
@@ -256,10 +232,10 @@ describe('a context that is mostly old results', () => {
       },
       steps: [
         bash('echo start', size(15_000)),
-        ...auto.steps.slice(6).map((one) => ({ ...one, usage: size(330_000) })),
+        ...Array.from({ length: 30 }, (_, at) => bash(`echo ${at}`, size(330_000))),
       ],
       prompt: 'Never push. Look around',
-      lingerMs: 10_000,
+      lingerMs: 4000,
     });
     const summaries = run.requests.filter(({ lane }) => lane === 'compact');
     expect(noticesOf(run)).toEqual([
