@@ -2,11 +2,15 @@ import { indentOf, isBlank, type Line } from './line.ts';
 import { templateOf } from './template.ts';
 
 /** Such as `==> a.log <==`, `--- web1 ---`, `## Install` and `TASK [copy] ****`. */
-const BANNER = /^(?:(?:={2,}>?|-{3,}|#{1,4}|\*{3,}) [^\s=*#-].*|\S.* \*{5,} ?|#{2}\[group\].*)$/;
+const BANNER_START = /^(?:(?:={2,}>?|-{3,}|#{1,4}|\*{3,}) (?!a\/|\/dev\/null)[^\s=*#-]|##\[group\])/;
 const MAX_HEADING_CHARS = 160;
 const MIN_LINES_PER_HEADING = 4;
 const MAX_DEPTH = 6;
 const STARTS_WITH_A_FIGURE = /^\s*[-+]?\d/;
+
+function isBanner(text: string): boolean {
+  return text.length <= MAX_HEADING_CHARS && (BANNER_START.test(text) || (text.endsWith('*****') && /^\w/.test(text)));
+}
 
 /** A loop that prints a heading for each record starts with one, and the others are like it and stand apart. */
 function loopHeadings(lines: readonly Line[]): Set<Line> {
@@ -14,13 +18,15 @@ function loopHeadings(lines: readonly Line[]): Set<Line> {
   if (!first || first.role || first.text.length > MAX_HEADING_CHARS) return new Set();
   const opening = first.text.slice(0, first.text.search(/[\s:=\d]|$/) + 1).replace(/\d$/, '');
   if (!/\p{L}{2}/u.test(opening)) return new Set();
-  const words = first.text.split(' ').length;
-  const like = lines.filter(
-    ({ text }) =>
-      text.startsWith(opening) && (templateOf(text) === templateOf(first.text) || text.split(' ').length === words),
-  );
-  const standApart = like.every((line, at) => line.number - 1 !== like[at - 1]?.number);
-  return new Set(like.length > 1 && standApart && like.length <= lines.length / MIN_LINES_PER_HEADING ? like : []);
+  const [template, words] = [templateOf(first.text), first.text.split(' ').length];
+  const like: Line[] = [];
+  for (const line of lines) {
+    const { text, number } = line;
+    if (!text.startsWith(opening) || (templateOf(text) !== template && text.split(' ').length !== words)) continue;
+    if (like.at(-1)?.number === number - 1) return new Set();
+    like.push(line);
+  }
+  return new Set(like.length > 1 && like.length <= lines.length / MIN_LINES_PER_HEADING ? like : []);
 }
 
 /** Puts each line that has no parent yet under the banner, echoed label or loop heading above it. */
@@ -31,7 +37,7 @@ export function linkToHeadings(lines: readonly Line[], isLabel: (line: Line) => 
   for (const line of lines) {
     if (ofLoop.has(line) || isLabel(line)) {
       [record, banner, line.parent] = [line, undefined, undefined];
-    } else if (line.text.length <= MAX_HEADING_CHARS && BANNER.test(line.text)) {
+    } else if (isBanner(line.text)) {
       // A banner with a role, such as a test's name, heads only its own block.
       banner = line.role ? undefined : line;
       line.parent ??= record;

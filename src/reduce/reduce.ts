@@ -14,6 +14,7 @@ import { repeatedLines } from './tidy.ts';
 
 /** After this much widening, outputs of modest size are left alone. */
 const WIDENING_TO_STAND_ASIDE = 2;
+const REMARK_SHARE = 0.02;
 const MAX_FITTING_ATTEMPTS = 6;
 /** Whole answers leave at least this much for the rest of an output. */
 const MIN_REST_CHARS = 3000;
@@ -96,17 +97,14 @@ function fitted(
 ): Draft | undefined {
   const room = budget.chars;
   const forLabels = plans.reduce((sum, plan) => sum + (plan.labelChars ?? 0), 0);
-  let chars = room - Math.min(forLabels, room * 0.9);
+  let chars = room - Math.min(forLabels + room * REMARK_SHARE, room * 0.9);
   for (let attempt = 1; attempt <= MAX_FITTING_ATTEMPTS && chars > 0; attempt++) {
     const described = attempt < MAX_FITTING_ATTEMPTS - 1 ? plans : [];
     const selection = select(picks, { ...budget, chars }, output.totalLines);
-    const { length } = render(described, selection, output, hints, room);
-    if (length <= room) {
-      closeSmallGaps(output, selection, room - length, budget.lines);
-      const body = render(described, selection, output, hints, room);
-      if (body.length <= room) return { selection, body };
-    }
-    chars -= Math.min(chars / 3, attempt * (Math.max(0, length - room) + (attempt * room) / 100));
+    closeSmallGaps(output, selection, chars, budget.lines);
+    const body = render(described, selection, output, hints, room);
+    if (body.length <= room) return { selection, body };
+    chars -= Math.min(chars / 3, attempt * (body.length - room + (attempt * room) / 100));
   }
   return undefined;
 }
@@ -182,6 +180,7 @@ function keyLinesOf(plans: readonly Plan[], selection: Selection, count: number)
 /** The rule of the largest section, or of the one that found failures. */
 function leadingRule(plans: readonly Plan[]): string | undefined {
   const failing = plans.filter((plan) => plan.picks.some((pick) => pick.purpose === 'causes'));
+  if (plans.length === 1) return plans[0]?.rule;
   const sized = (failing.length > 0 ? failing : plans).map((plan) => ({ plan, chars: charsIn(plan.lines) }));
   return sized.sort((a, b) => b.chars - a.chars)[0]?.plan.rule;
 }

@@ -1,3 +1,4 @@
+import { total } from '../core/lists.ts';
 import { charsIn, type Line } from './line.ts';
 import { gapMarker, remarkMarker, tallyMarker } from './markers.ts';
 import type { Hints, IsShown, Plan } from './plan.ts';
@@ -14,26 +15,35 @@ const NUMBERING_REMARK = 'gaps are numbered by the lines of this output, not by 
 /** The runs of hidden lines. */
 function gapsIn(lines: readonly Line[], selection: Selection): Line[][] {
   const gaps: Line[][] = [];
-  for (const line of lines) {
-    if (selection.has(line.number)) continue;
-    const open = gaps.at(-1);
-    if (open?.at(-1)?.number === line.number - 1) open.push(line);
-    else gaps.push([line]);
+  let start = 0;
+  for (let at = 0; at <= lines.length; at++) {
+    const number = lines[at]?.number;
+    const isShown = number !== undefined && selection.has(number);
+    if (!isShown && number === (lines[at - 1]?.number ?? 0) + 1) continue;
+    if (at > start) gaps.push(lines.slice(start, at));
+    start = isShown ? at + 1 : at;
   }
   return gaps;
 }
 
-/** Shows the runs of lines that are not worth the marker that would stand for them, as far as `spareChars` goes. */
-export function closeSmallGaps(output: Output, selection: Selection, spareChars: number, maxLines: number): void {
-  let spare = spareChars;
-  const isEdge = (number: number): boolean => number < 1 || number > output.totalLines || selection.has(number);
-  for (const gap of gapsIn(output.lines, selection)) {
-    const first = gap[0] as Line;
-    if (gap.length > 3 || !isEdge(first.number - 1) || !isEdge(first.number + gap.length)) continue;
-    if (charsIn(gap) > (gap.length === 1 ? MAX_CLOSED_LINE_CHARS : MAX_CLOSED_GAP_CHARS)) continue;
-    if (gap.some(({ parent }) => parent && parent.number < first.number && !selection.has(parent.number))) continue;
-    const cost = charsIn(gap) - gapCharsFor(first.number);
-    if (cost > Math.max(0, spare) || selection.size + gap.length > maxLines) continue;
+/** Shows the runs of lines that are not worth the marker that would stand for them, as far as `roomChars` goes. */
+export function closeSmallGaps(
+  { lines, totalLines }: Output,
+  selection: Selection,
+  roomChars: number,
+  maxLines: number,
+): void {
+  const ends = [0, ...selection.keys()].filter((number) => number < totalLines && !selection.has(number + 1));
+  let spare =
+    roomChars - total([...selection.values()], ({ shown }) => shown.length + 1) - ends.length * gapCharsFor(totalLines);
+  for (const end of ends.sort((a, b) => a - b)) {
+    const length = [1, 2, 3].find((count) => end + count === totalLines || selection.has(end + count + 1)) ?? 0;
+    const gap = lines.slice(end, end + length);
+    if (gap.at(-1)?.number !== end + length) continue;
+    if (charsIn(gap) > (length === 1 ? MAX_CLOSED_LINE_CHARS : MAX_CLOSED_GAP_CHARS)) continue;
+    if (gap.some(({ parent }) => parent && parent.number <= end && !selection.has(parent.number))) continue;
+    const cost = charsIn(gap) - gapCharsFor(end);
+    if (cost > Math.max(0, spare) || selection.size + length > maxLines) continue;
     spare -= cost;
     for (const line of gap) selection.set(line.number, wholeLine(line, 'filler'));
   }

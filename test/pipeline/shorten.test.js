@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { planRewrite } from '../../src/pipeline/rewrite/plan.ts';
 import { shorten } from '../../src/pipeline/spill/shorten.ts';
 import { reduce } from '../../src/reduce/reduce.ts';
 import { phrase, times } from '../reduce/preview.js';
@@ -51,6 +52,8 @@ test.each([
   ['a range that the agent chose', "sed -n '1,1000p' rates.csv", rows(1000)],
   ['the end of a run, as much as the agent chose', 'npm test | tail -n 200', ticks(200)],
   ['what an unknown program prints', 'node report.js', rows(400)],
+  ['as much of it as the agent chose', 'node report.js | head -900', rows(900)],
+  ['a long answer beside a short run', 'cat rates.csv; npm test', `${rows(480)}\n${ticks(70)}`],
   ['a call that refuses its preview', 'npm test # spillway:whole', ticks(2000)],
 ])('%s arrives whole', (_name, subject, text) => {
   expect(shortened({ subject, text })).toBeUndefined();
@@ -136,4 +139,12 @@ test('a rule that fetch-backs have widened gives no early preview', () => {
     reduce(request, [], { headChars: 300, tailChars: 300, keyLines: 5, wideningOf: () => factor });
   expect(widenedBy(1)).toBeDefined();
   expect(widenedBy(2)).toBeUndefined();
+});
+
+test('a command that is left alone is not rewritten either', () => {
+  const rewriteOf = (command, settings) =>
+    planRewrite(command, { rewrite: 'any' }, sandbox().runtime({ ...settings })).rewrite;
+  expect(rewriteOf('find .')).toBeDefined();
+  expect(rewriteOf('find .', { leaveAlone: ['find'] })).toBeUndefined();
+  expect(rewriteOf('find . # spillway:whole')).toBeUndefined();
 });

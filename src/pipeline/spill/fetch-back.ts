@@ -26,6 +26,9 @@ const inputSchema = z.object({
   lines: field,
   grep: field,
   query: field,
+  failure: field,
+  file: field,
+  fold: z.pipe(z.optional(z.nullable(z.boolean())), z.transform(Boolean)),
   column: z.optional(z.int().check(z.gte(1))),
   all: z.optional(z.boolean()),
 });

@@ -19,8 +19,19 @@ export async function registerFetchTool($: Engine): Promise<void> {
     .register({
       name: 'fetch',
       description:
-        'Get the text behind a [spillway ID: …] note: all of it, lines "A-B", or the lines that match grep. With query and no id, search everything stored.',
-      inputSchema: { type: 'object', properties: { id: TEXT, lines: TEXT, grep: TEXT, query: TEXT } },
+        'Get the text behind a [spillway ID: …] note: all of it, lines "A-B", the lines that match grep, or one failure or one file’s hunks by name. fold drops a log’s noise. With query and no id, search everything stored.',
+      inputSchema: {
+        type: 'object',
+        properties: {
+          id: TEXT,
+          lines: TEXT,
+          grep: TEXT,
+          failure: TEXT,
+          file: TEXT,
+          fold: { type: 'boolean' },
+          query: TEXT,
+        },
+      },
       isDeferred: false,
       isReadOnly: true,
       isConcurrencySafe: true,
