@@ -224,3 +224,14 @@ test('a place on its own line stays with the message under it', () => {
   expect(body).toContain('src/m120.svelte:2:1\nError: no such name');
   expect(body).toContain('src/m0.svelte:2:1\nWarn: an image needs a description');
 });
+
+test('failures whose messages come before their verdicts are grouped by them too', () => {
+  const report = (at) => [
+    `=== RUN   Test${at}`,
+    `    a_test.go:${at}: ${at === 200 ? 'no tide' : 'no berth'}`,
+    `--- FAIL: Test${at} (0.00s)`,
+  ];
+  const body = preview([times(400, report), 'FAIL'], { exitCode: 1 });
+  expect(body).toContain('no berth\n[399 alike in all]\n--- FAIL: Test0 ');
+  expect(body).toContain('no tide\n--- FAIL: Test200 ');
+});

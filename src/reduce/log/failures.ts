@@ -44,7 +44,7 @@ function opensWithCause({ header: { role, text }, body }: Block): boolean {
 }
 
 function messageOf(block: Block): Line[] {
-  const { header, body } = block;
+  const { header, body, leadIn } = block;
   const marked = body.filter(({ text }) => EXPLANATION_MARK.test(text));
   if (marked.length > 0) return marked.slice(0, MAX_MESSAGE_LINES);
   const message = opensWithCause(block) ? [header] : [];
@@ -58,7 +58,11 @@ function messageOf(block: Block): Line[] {
     if (message.length >= MAX_MESSAGE_LINES) break;
   }
   if (message.length > 0) return message;
-  return body.filter((line) => isPlain(line) && indentOf(line) > indentOf(header)).slice(0, MAX_PLAIN_LINES);
+  const isBeneath = (line: Line): boolean => isPlain(line) && indentOf(line) > indentOf(header);
+  // A runner that streams its output prints a test's message before its verdict.
+  const above = leadIn.filter((line, at) => isBeneath(line) && line.number === header.number - at - 1).reverse();
+  const below = body.filter(isBeneath);
+  return (below.length > 0 ? below : above).slice(0, MAX_PLAIN_LINES);
 }
 
 /** The nth report of a name by one pattern is the same failure as its nth report by another. */
