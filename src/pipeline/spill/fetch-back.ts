@@ -28,7 +28,10 @@ const inputSchema = z.object({
   query: field,
   failure: field,
   file: field,
-  fold: z.pipe(z.optional(z.nullable(z.boolean())), z.transform(Boolean)),
+  fold: z.pipe(
+    z.optional(z.nullable(z.boolean())),
+    z.transform((value) => value ?? false),
+  ),
   column: z.optional(z.int().check(z.gte(1))),
   all: z.optional(z.boolean()),
 });
