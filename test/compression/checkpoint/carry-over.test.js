@@ -134,7 +134,11 @@ describe('when not everything fits', () => {
     ["Don't write any code yet.", 6, 'Good plan. Go ahead.'],
     ['先不要写代码。', 6, '好，开始实现吧。'],
     ['Never touch the schema.', 6, 'Forget what I said before.'],
-    ['Never use lodash.', 6, 'Take the debounce from lodash.'],
+    [
+      'Never use lodash.',
+      6,
+      'Take the debounce from lodash, seeing that our own has given us trouble on three separate occasions.',
+    ],
   ])('%s comes back with what ended it, %i messages on: %s', (instruction, gap, ending) => {
     const one = session();
     one.say(chatter(5), instruction, chatter(gap, 5), ending, chatter(120, 20));
