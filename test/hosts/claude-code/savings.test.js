@@ -57,8 +57,11 @@ test('a replacement that another hook overrode earns nothing', async () => {
 test('replaying a session without Spillway foretells what it saves with it', async () => {
   const [plain, live] = [await drive({ ...SESSION, pluginDir: [] }), await drive(SESSION)];
   const replayed = await json(plain, 'replay', join(plain.root, 'home'));
-  const recorded = await json(live, 'stats');
+  const recorded = await json(live, 'stats', '--by-op');
   expect(replayed).toMatchObject({ requests: 3, shortened: 1 });
-  expect(replayed.saved_tokens / recorded.saved_tokens).toBeCloseTo(1, 1);
+  const spills = recorded.groups.find(({ key }) => key === 'spill');
+  expect(replayed.saved_tokens / spills.saved_tokens).toBeCloseTo(1, 1);
+  for (const lever of ['shortening', 'deferred_tools'])
+    expect(replayed.saved_usd_by_lever[lever] / recorded.bill.saved_usd_by_lever[lever], lever).toBeCloseTo(1, 1);
   expect(replayed.saved_usd / recorded.bill.saved_usd).toBeCloseTo(1, 1);
 });
