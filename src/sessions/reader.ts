@@ -78,6 +78,8 @@ export interface UsageScan {
   /** A line without this ASCII text holds no usage, and is never parsed. */
   marker: string;
   requestsInRow(row: Fields): RequestUsage[];
+  /** Text that a line shares with an earlier one only if it repeats that one's usage, so that it need not be parsed. */
+  usageText(line: string): string | undefined;
   placeOf(path: string, nameInFolder: string): Place;
 }
 

@@ -178,6 +178,18 @@ test('replies to which a gateway gave one id stay apart', () => {
   expect(toThread(s.read()).exchanges.map(({ reply }) => reply.text)).toEqual(['At 100', 'At 200']);
 });
 
+test('the results of calls to which a gateway gave one id are no copies', () => {
+  const s = session();
+  for (const content of ['first', 'second']) {
+    s.reply([{ type: 'tool_use', id: 'call_0', name: 'Bash', input: {} }]);
+    s.user([{ type: 'tool_result', tool_use_id: 'call_0', content }]);
+  }
+  expect(liveConversation(s.read()).flatMap(({ results }) => results)).toMatchObject([
+    { text: 'first' },
+    { text: 'second' },
+  ]);
+});
+
 test('a result is pinned by hidden text that lasts, and by blocks that cannot be rebuilt', () => {
   const s = session();
   s.use('Bash', 'plain');

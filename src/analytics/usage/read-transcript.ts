@@ -26,19 +26,33 @@ const FINGERPRINTED_CHARS = 500;
 
 const markOf = (line: string): string => fingerprint(`${line.length}${line.slice(-FINGERPRINTED_CHARS)}`);
 
-/** Most of a transcript is tool output, so a row that cannot hold usage is judged by its ends and never parsed. */
-function requestsInLine({ marker, requestsInRow }: UsageScan, line: string): RequestUsage[] | 'damaged' {
-  if (!line.includes(marker)) return line.startsWith('{') && line.endsWith('}') ? [] : 'damaged';
-  try {
-    const found = requestsInRow(JSON.parse(line));
-    const hasWideName = found.some(
-      ({ model, session = '', branch = '' }) =>
-        NOT_ASCII.test(model) || NOT_ASCII.test(session) || NOT_ASCII.test(branch),
-    );
-    return hasWideName ? requestsInRow(JSON.parse(decoded(line))) : found;
-  } catch {
-    return 'damaged';
-  }
+/**
+ * Gives the requests in each line of a transcript in turn. Most of a transcript is tool output, so a line that cannot
+ * hold usage is judged by its ends and never parsed. Nor is one that only repeats the latest usage.
+ */
+function lineReader({
+  marker,
+  requestsInRow,
+  usageText,
+}: UsageScan): (line: string) => RequestUsage[] | 'damaged' | 'repeat' {
+  let latest: string | undefined;
+  return (line) => {
+    const looksWhole = line.startsWith('{') && line.endsWith('}');
+    if (!line.includes(marker)) return looksWhole ? [] : 'damaged';
+    const text = usageText(line);
+    if (looksWhole && text !== undefined && text === latest) return 'repeat';
+    try {
+      const found = requestsInRow(JSON.parse(line));
+      if (found.length > 0) latest = text;
+      return found.some(hasWideName) ? requestsInRow(JSON.parse(decoded(line))) : found;
+    } catch {
+      return 'damaged';
+    }
+  };
+}
+
+function hasWideName({ model, session = '', branch = '' }: RequestUsage): boolean {
+  return NOT_ASCII.test(model) || NOT_ASCII.test(session) || NOT_ASCII.test(branch);
 }
 
 function startingBookmark({ size, mtimeMs }: TranscriptStats, resumed?: Bookmark): Bookmark {
@@ -62,12 +76,13 @@ function scanLines(scan: UsageScan, { path, folder, stats }: TranscriptFile, pre
   const resumed = previous && stats.size > previous.bytes ? linesAfter(path, previous) : undefined;
   const bookmark = startingBookmark(stats, resumed && previous);
   const found: RequestSet<Request> = new Map();
+  const requestsInLine = lineReader(scan);
   let start = resumed?.from ?? 0;
   let lastLine: string | undefined;
   for (const text of resumed?.lines ?? byteLines(path)) {
     const line = (start === 0 ? text.replace(/^\xef\xbb\xbf/, '') : text).trim();
-    const inLine = requestsInLine(scan, line);
-    for (const usage of inLine === 'damaged' ? [] : inLine) {
+    const inLine = requestsInLine(line);
+    for (const usage of typeof inLine === 'string' ? [] : inLine) {
       // A row with no id is named by its place, so that reading it again does not count it again.
       const id = usage.id ?? `${fingerprint(name)}@${start}${usage.agent ?? ''}`;
       addRequest(

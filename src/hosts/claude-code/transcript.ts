@@ -4,7 +4,7 @@ import { LEVERS } from './transcript/levers.ts';
 import { isSubagentFile, placeOf } from './transcript/place.ts';
 import { readTranscript } from './transcript/read.ts';
 import { transcriptFolders, transcriptsUnder } from './transcript-files.ts';
-import { requestsInRow } from './usage-row.ts';
+import { requestsInRow, usageText } from './usage-row.ts';
 
 export const reader: TranscriptReader = {
   host: 'claude-code',
@@ -15,7 +15,7 @@ export const reader: TranscriptReader = {
   read: readTranscript,
   isSubagent: isSubagentFile,
   // A search is quickest from a rare first character, so the marker has no opening quote.
-  usageScan: { marker: 'usage"', requestsInRow, placeOf },
+  usageScan: { marker: 'usage"', requestsInRow, usageText, placeOf },
   contextSize,
   levers: LEVERS,
 };

@@ -63,3 +63,11 @@ export function requestsInRow(row: Fields): RequestUsage[] {
 export function usageOfRow(row: unknown): RequestUsage | undefined {
   return requestsInRow(asFields(row))[0];
 }
+
+/** A reply has a line for each of its blocks. In each, its usage and then its request id come just before the line's id. */
+export function usageText(line: string): string | undefined {
+  const start = line.lastIndexOf('"usage":{');
+  const end = start < 0 ? -1 : line.indexOf(',"uuid":"', start);
+  const text = line.slice(start, end);
+  return end >= 0 && text.includes('"requestId":"req_') ? text : undefined;
+}

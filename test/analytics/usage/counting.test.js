@@ -17,6 +17,16 @@ test('a streamed reply counts once, at its final size', () => {
   expect(outputsOf({ one: [4, 4, 220].map((output) => reply('a', { output })) })).toEqual([220]);
 });
 
+test('lines in the client’s own order count once for each request id, whatever their usage', () => {
+  const line = (id, output) => {
+    const { message, requestId, ...rest } = reply(id, { output });
+    return { message, requestId, uuid: 'row', ...rest };
+  };
+  const unnamed = (id) => ({ ...line(id, 5), requestId: undefined });
+  const rows = [line('a', 4), line('a', 4), line('a', 9), line('b', 9), unnamed('c'), unnamed('d')];
+  expect(outputsOf({ one: rows })).toEqual([5, 5, 9, 9]);
+});
+
 test('a reply with no request id counts once, also when a subagent file repeats it', () => {
   const row = reply('a', { output: 9, row: { requestId: undefined } });
   expect(outputsOf({ one: [row, row], 'one/subagents/agent-1': [{ ...row, isSidechain: true }] })).toEqual([9]);

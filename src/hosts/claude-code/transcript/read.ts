@@ -123,9 +123,13 @@ function addRow(
   if (!message) return undefined;
   addAnswers(reading, message, row);
   const identity = identify(message);
-  const isKnown = identity !== undefined && reading.identities.has(identity);
+  // A gateway may give every call one id, so outside a compaction only a result with the same time is a copy.
+  const timed = `${identity} ${message.at}`;
+  const isKnown =
+    identity !== undefined &&
+    reading.identities.has(reading.isRebuilding || message.role === 'assistant' ? identity : timed);
   if (isRepeat || (isKnown && (reading.isRebuilding || message.role === 'user'))) message.isCopy = true;
-  if (identity) reading.identities.add(identity);
+  if (identity) reading.identities.add(identity).add(timed);
   const started = message.role === 'assistant' ? addReplyRow(reading, row, message, { usage, isKnown }) : message;
   if (row.type === 'user' && !isHidden)
     Object.assign(reading, { latestResults: message.results, latestPart: undefined });
