@@ -23,9 +23,9 @@ const HOSTS = {
     };
   },
 
-  opencode({ opencodeHooks, respond }, directory, env) {
+  async opencode({ opencodeHooks, respond }, directory, env) {
     const client = { session: { get: async () => ({ data: {} }), messages: async () => ({ data: [] }) } };
-    const hooks = opencodeHooks({ client, directory }, respond, env);
+    const hooks = await opencodeHooks({ client, directory }, respond, env);
     return async (sessionID, text) => {
       await hooks['chat.message']({ sessionID }, { message: { id: 'm' }, parts: [{ id: 'p', type: 'text', text }] });
       return async (callID, command, output) => {
@@ -45,7 +45,7 @@ export async function run() {
   const collect = runInNewContext('gc');
   const source = await loadSource('entry/stages/respond.ts', 'hosts/openclaw/plugin.ts', 'hosts/opencode/plugin.ts');
   for (const [name, load] of Object.entries(HOSTS)) {
-    const openSession = load(source, scratchFolder(), { HOME: scratchFolder(), SHELL: '/bin/bash' });
+    const openSession = await load(source, scratchFolder(), { HOME: scratchFolder(), SHELL: '/bin/bash' });
     const megabytes = [];
     let shortened = 0;
     let call;

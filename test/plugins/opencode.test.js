@@ -15,16 +15,16 @@ function open(box, { parentID, directory = box.project } = {}) {
   const call = { sessionID: 'ses_1', callID: 'call' };
   return {
     async before(tool, args) {
-      await hooks['tool.execute.before']({ ...call, tool }, { args });
+      await (await hooks)['tool.execute.before']({ ...call, tool }, { args });
       return args;
     },
     async after(tool, args, output) {
-      await hooks['tool.execute.after']({ ...call, tool, args }, output);
+      await (await hooks)['tool.execute.after']({ ...call, tool, args }, output);
       return output.output;
     },
     async prompt(text) {
       const output = { message: { id: 'msg_1' }, parts: [{ id: 'prt_1', type: 'text', text }] };
-      await hooks['chat.message'](call, output);
+      await (await hooks)['chat.message'](call, output);
       return output.parts.slice(1);
     },
   };

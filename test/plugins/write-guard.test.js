@@ -25,8 +25,8 @@ const HOSTS = {
   ],
   opencode: [
     ['bash', 'write', 'grep'],
-    (box, tool, args) =>
-      opencodeHooks({ directory: box.project }, respond, box.env)
+    async (box, tool, args) =>
+      (await opencodeHooks({ directory: box.project }, respond, box.env))
         ['tool.execute.before']({ tool, sessionID: 'one' }, { args })
         .catch((error) => error.message),
   ],

@@ -7,8 +7,16 @@ import type { Exchange } from '../../core/host.ts';
 import { messageOf } from '../../core/user-error.ts';
 import { withDeadline } from '../../pipeline/deadline.ts';
 import { needsWork } from '../../pipeline/gate.ts';
+import type { TranscriptReader } from '../../sessions/reader.ts';
 import { takeFirstChallenge } from '../../store/challenges.ts';
 import { recordFault } from '../../store/faults.ts';
+
+interface Options {
+  overrides?: () => Partial<Settings>;
+  onFault?: (cause: string) => void;
+  /** From a plugin whose host's transcript can be read while the session runs. */
+  reader?: TranscriptReader;
+}
 
 /** Each stage is a bundle of its own, so that a hook parses only the one that it needs. */
 async function loadWork(event: HookEvent, runtime: Runtime): Promise<() => Decision> {
@@ -36,7 +44,7 @@ export async function respond(
   host: string,
   decode: () => Exchange<Runtime> | undefined,
   env: NodeJS.ProcessEnv,
-  { overrides, onFault }: { overrides?: () => Partial<Settings>; onFault?: (cause: string) => void } = {},
+  { overrides, onFault, reader }: Options = {},
 ): Promise<unknown> {
   if (isDisabled(env)) return undefined;
   let place = host;
@@ -45,7 +53,7 @@ export async function respond(
     if (!exchange) return undefined;
     const { event, task, challenge } = exchange;
     place = `${host} ${task?.name ?? event.kind}`;
-    const runtime = openRuntime(event.origin.cwd, env, overrides?.());
+    const runtime = { ...openRuntime(event.origin.cwd, env, overrides?.()), reader };
     if (task) return await withDeadline(task.deadlineMs, () => exchange.reply(PASS, runtime));
     const isChallenged = challenge && runtime.settings.enabled;
     if (isChallenged && takeFirstChallenge(runtime.home, event.origin.session, challenge.key))

@@ -2,7 +2,7 @@ import type { Runtime } from '../../config/runtime.ts';
 import { reader } from '../../hosts/claude-code/transcript.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
 
-/** Only Claude Code's transcript is read while its session runs, so the hooks carry no other reader. */
-export function withReader(runtime: Runtime, host: string): SessionRuntime {
-  return { ...runtime, reader: host === reader.host ? reader : undefined };
+/** The spawned hooks carry only Claude Code's reader. A plugin that runs inside its host may bring its own. */
+export function withReader(runtime: Runtime & Partial<SessionRuntime>, host: string): SessionRuntime {
+  return { ...runtime, reader: host === reader.host ? reader : runtime.reader };
 }

@@ -29,5 +29,8 @@ export const HOSTS: HostTable<Runtime, TranscriptReader> = {
     setup: () => import('../../hosts/opencode/setup.ts'),
     transcript: () => import('../../hosts/opencode/transcript.ts'),
   },
-  pi: { transcript: () => import('../../hosts/pi/transcript.ts') },
+  pi: {
+    setup: () => import('../../hosts/pi/setup.ts'),
+    transcript: () => import('../../hosts/pi/transcript.ts'),
+  },
 };

@@ -1,12 +1,11 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { projectAt } from '../../config/project.ts';
-import { openRuntime } from '../../config/runtime.ts';
 import { readUserJson } from '../../config/user-file.ts';
 import type { HostSetup, SetupContext } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
 import { isOnPath } from '../kit/find-program.ts';
-import { cloneNotes, refuseOldNode } from '../kit/installation.ts';
+import { cloneNotes, refuseOldNode, sweepNotes } from '../kit/installation.ts';
 import { checkClaudeCode } from './check.ts';
 import { LINKED_PLUGIN, obstaclesTo, ourSwitches } from './obstacles.ts';
 import { configFolder, managedFiles, pluginLink, settingsFiles } from './settings-files.ts';
@@ -25,14 +24,6 @@ function marketplaceInstall(context: SetupContext, isOn = true): string | undefi
 function installedPlugin(context: SetupContext): string | undefined {
   const linked = isOurLink(pluginLink(context.env)) ? LINKED_PLUGIN : undefined;
   return marketplaceInstall(context) ?? linked ?? marketplaceInstall(context, false);
-}
-
-function sweepNotes({ cwd, env }: SetupContext): string[] {
-  if (openRuntime(cwd, env).settings['longSessions.mode'] !== 'sweep') return [];
-  return [
-    'Sweeps are on: in a long session, old results, long inputs and images move to the store, and old thinking is dropped.',
-    'To turn them off: spillway settings set longSessions.mode off',
-  ];
 }
 
 function unlessObstructed(context: SetupContext, plugin: string, done: string, ...notes: string[]): string[] {

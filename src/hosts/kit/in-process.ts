@@ -1,15 +1,35 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { Settings } from '../../config/schema.ts';
-import type { LifecycleEvent, PromptEvent, ToolResult } from '../../core/events.ts';
+import type { LifecycleEvent, Origin, PromptEvent, ToolResult } from '../../core/events.ts';
 import type { Exchange } from '../../core/host.ts';
+import type { TranscriptReader } from '../../sessions/reader.ts';
+
+/** A sweep stores some hundreds of artifacts, and reads each back. */
+const TASK_DEADLINE_MS = 20_000;
 
 /** The way into the pipeline, which the entry hands to a plugin. It never throws; on a fault it gives undefined. */
 export type Respond = (
   host: string,
   decode: () => Exchange<Runtime> | undefined,
   env: NodeJS.ProcessEnv,
-  options?: { overrides?: () => Partial<Settings> },
+  options?: { overrides?: () => Partial<Settings>; onFault?: (cause: string) => void; reader?: TranscriptReader },
 ) => Promise<unknown>;
+
+/** Does work that is no event of the pipeline's. On a fault, or when Spillway is disabled, it gives undefined. */
+export function runTask<Value>(
+  { respond, env }: { respond: Respond; env: NodeJS.ProcessEnv },
+  origin: Origin,
+  name: string,
+  work: (runtime: Runtime) => Value | Promise<Value>,
+  onFault?: (cause: string) => void,
+): Promise<Value | undefined> {
+  const exchange: Exchange<Runtime> = {
+    event: { kind: 'idle', origin },
+    task: { name, deadlineMs: TASK_DEADLINE_MS },
+    reply: (_decision, runtime) => work(runtime),
+  };
+  return respond(origin.host, () => exchange, env, { onFault }) as Promise<Value | undefined>;
+}
 
 /** A tool's output, apart from the host's own words around it. */
 export interface Unpacked {

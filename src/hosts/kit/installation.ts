@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { execaSync } from 'execa';
 import { engines } from '../../../package.json';
 import { findProgram } from '../../config/find-program.ts';
+import { openRuntime } from '../../config/runtime.ts';
 import type { Finding, SetupContext } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
 
@@ -53,4 +54,13 @@ export function cloneFindings(pluginRoot: string): Finding[] {
 
 export function cloneNotes({ pluginRoot }: SetupContext): string[] {
   return cloneFindings(pluginRoot).map(({ detail }) => `Note that ${detail}.`);
+}
+
+/** What an install says on a host that Spillway sweeps. */
+export function sweepNotes({ cwd, env }: SetupContext): string[] {
+  if (openRuntime(cwd, env).settings['longSessions.mode'] !== 'sweep') return [];
+  return [
+    'Sweeps are on: in a long session, old results, long inputs and images move to the store, and old thinking is dropped.',
+    'To turn them off: spillway settings set longSessions.mode off',
+  ];
 }

@@ -47,8 +47,12 @@ export function fromPiMessage(message: Fields, kinds: ToolKinds): Message | unde
 /** A fork copies entries with their ids and times, which together name a request. */
 function toUsage(entry: Fields, session: string | undefined, latestModel: string): RequestUsage | undefined {
   const { usage, model, timestamp } = asFields(entry.message ?? entry);
-  const { input, output, cacheRead, cacheWrite, cost } = asFields(usage);
-  const counts = separateCounts({ input, output, cacheRead, cacheWrite });
+  const { input, output, cacheRead, cacheWrite, cacheWrite1h, cost } = asFields(usage);
+  const forAnHour = Math.min(asCount(cacheWrite1h), asCount(cacheWrite));
+  const counts = {
+    ...separateCounts({ input, output, cacheRead, cacheWrite: asCount(cacheWrite) - forAnHour }),
+    cacheWrite1h: forAnHour,
+  };
   const at = asTime(entry.timestamp ?? timestamp);
   if (at === undefined || promptTokens(counts) + counts.output === 0) return undefined;
   const id = `${asText(entry.id)} ${new Date(at).toISOString()}`;

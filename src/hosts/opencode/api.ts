@@ -1,12 +1,32 @@
 /** The part of opencode's plugin interface that we use. */
 
+import type { OpencodeMessage } from './messages.ts';
+
 type ForSession = { path: { id: string }; query?: { limit: number } };
+
+/** `permission` is a tool's name, in which `*` and `?` are wildcards. The last rule that matches decides. */
+export interface PermissionRule {
+  permission: string;
+  pattern: string;
+  action: 'allow' | 'ask' | 'deny';
+}
+
+export interface CompactionConfig {
+  prune?: boolean;
+  reserved?: number;
+}
+
+export interface Model {
+  id: string;
+  limit?: { context: number; input?: number; output: number };
+}
 
 export interface OpencodeInput {
   directory: string;
   client: {
+    app: { agents(): Promise<{ data?: { name: string; permission: PermissionRule[] }[] }> };
     session: {
-      get(request: ForSession): Promise<{ data?: { parentID?: string } }>;
+      get(request: ForSession): Promise<{ data?: { parentID?: string; permission?: PermissionRule[] } }>;
       messages(request: ForSession): Promise<{ data?: unknown[] }>;
     };
     tui: { showToast(request: { body: { message: string; variant: 'info' } }): Promise<unknown> };
@@ -31,14 +51,32 @@ export interface UserMessage {
   parts: { id: string; sessionID: string; messageID: string; type: string; text?: string; synthetic?: boolean }[];
 }
 
+export interface ToolContext {
+  sessionID: string;
+  callID?: string;
+  agent: string;
+  /** Throws unless the user's rules, or the user, allow it. */
+  ask(request: { permission: string; patterns: string[]; always: string[]; metadata: object }): Promise<void>;
+}
+
+export interface PluginTool {
+  description: string;
+  /** A zod schema for each argument. */
+  args: Record<string, unknown>;
+  execute(args: ToolArgs, context: ToolContext): Promise<{ output: string; attachments?: object[] }>;
+}
+
 type Hook<Input, Output> = (input: Input, output: Output) => Promise<unknown>;
 
 /** A hook answers by changing its second argument in place. */
 export interface OpencodeHooks {
+  tool?: Record<string, PluginTool>;
+  config(config: { compaction?: CompactionConfig }): Promise<void>;
+  'experimental.chat.messages.transform': Hook<object, { messages: OpencodeMessage[] }>;
   'tool.execute.before': Hook<ToolCall, { args: ToolArgs }>;
   'tool.execute.after': Hook<ToolCall & { args: ToolArgs }, ToolOutput>;
   'chat.message': Hook<{ sessionID: string }, UserMessage>;
-  'chat.params': Hook<{ sessionID: string; agent: string; model?: { id: string } }, unknown>;
+  'chat.params': Hook<{ sessionID: string; agent: string; model?: Model }, unknown>;
   'experimental.session.compacting': Hook<{ sessionID: string }, { context: string[]; prompt?: string }>;
   'experimental.text.complete': Hook<{ sessionID: string }, { text: string }>;
   event(input: {

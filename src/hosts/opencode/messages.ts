@@ -1,5 +1,5 @@
 import { type RequestUsage, totalTokens } from '../../core/usage.ts';
-import { asCount, asFields, asName, asText, asTime, type Fields } from '../../sessions/fields.ts';
+import { asCount, asFields, asList, asName, asText, asTime, type Fields } from '../../sessions/fields.ts';
 import { type CallResult, emptyMessage, joinTexts, type Message, type ToolCall } from '../../sessions/message.ts';
 import { classifyCall, type ToolKinds } from '../kit/tool-calls.ts';
 import { compactionMessages, promptMessage, resultsMessage, separateCounts } from '../kit/transcript-parts.ts';
@@ -16,6 +16,7 @@ const KINDS: ToolKinds = {
   search: /^(?:grep|glob|list)$/,
   fetch: /^(?:webfetch|websearch|codesearch)$/,
   edit: /^(?:edit|multiedit|write|patch|apply_patch)$/,
+  mcp: /^spillway_fetch$/,
   agent: /^task$/,
   skill: /^skill$/,
   plan: /^plan_(?:enter|exit)$/,
@@ -49,12 +50,21 @@ function toCall({ callID, tool, state }: Fields): ToolCall {
   return classifyCall(KINDS, asText(callID), asText(tool), asFields(asFields(state).input));
 }
 
-function toResult({ callID, state }: Fields): CallResult[] {
-  const { status, output, error, metadata, attachments } = asFields(state);
+/** A read that `loaded` a folder's instructions is the only place where the model gets them. */
+function isPinned({ state, metadata: ofProvider }: Fields): boolean {
+  const { attachments, metadata, time } = asFields(state);
+  const holdsMore = asList(attachments).length + asList(asFields(metadata).loaded).length > 0;
+  return holdsMore || Boolean(asFields(time).compacted ?? asFields(ofProvider).providerExecuted);
+}
+
+function toResult(part: Fields): CallResult[] {
+  const { callID, state } = part;
+  const { status, output, error, metadata } = asFields(state);
   if (status !== 'completed' && status !== 'error') return [];
   const isError = status === 'error' || Boolean(asFields(metadata).exit);
-  const hasAttachment = Array.isArray(attachments) && attachments.length > 0;
-  return [{ callId: asText(callID), text: asText(output ?? error), isError, ...(hasAttachment && { isPinned: true }) }];
+  return [
+    { callId: asText(callID), text: asText(output ?? error), isError, ...(isPinned(part) && { isPinned: true }) },
+  ];
 }
 
 /** One of opencode's messages holds a reply together with its results, so it may give two rows. */

@@ -1,10 +1,15 @@
 import { LRUCache } from 'lru-cache';
 import type { HostCapabilities } from '../../core/capabilities.ts';
 import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
+import { asName } from '../../sessions/fields.ts';
+import { FETCH_NAME } from '../kit/fetch-tool.ts';
 import { guardWrites } from '../kit/guard-writes.ts';
-import { contextFrom, type Respond, type SessionStep } from '../kit/in-process.ts';
-import type { OpencodeHooks, OpencodeInput, UserMessage } from './api.ts';
+import { contextFrom, type Respond, runTask, type SessionStep } from '../kit/in-process.ts';
+import { type SweepMemory, sweepRequest, sweepsByItself } from '../kit/request-sweep.ts';
+import type { CompactionConfig, Model, OpencodeHooks, OpencodeInput, UserMessage } from './api.ts';
+import { accessToFetch, fetchTool } from './fetch-tool.ts';
 import { keepUsage } from './keep-usage.ts';
+import { HISTORY, objectionToWrite, threadFacts } from './sweep.ts';
 import { afterCall, beforeCall, type EventBase } from './tool-exchanges.ts';
 
 const HOST = 'opencode';
@@ -13,12 +18,14 @@ const MAX_SESSIONS = 500;
 /** opencode judges a rewritten command afresh, and shows it to the model as the model's own. */
 const CAN: HostCapabilities = { rewrite: 'none', replace: true, maxContextChars: MAX_CONTEXT_CHARS };
 
-interface Session {
+interface Session extends SweepMemory {
   started?: boolean;
   /** A subagent's prompts are written by a model, so they hold no rule or wish of the user's. */
   isSubagent?: boolean;
   parent?: string;
-  model?: string;
+  model?: Model;
+  /** Whether the next messages that we are shown are for the summariser. */
+  isCompacting?: boolean;
   /** Whether the model's next text is a summary. */
   summarising?: boolean;
   lastMessage?: string;
@@ -30,16 +37,20 @@ function typedText({ parts }: UserMessage): string {
   return /^"[^"]*"$/.test(typed.replaceAll('\\"', '')) ? typed.slice(1, -1).replaceAll('\\"', '"') : typed;
 }
 
-export function opencodeHooks(
+export async function opencodeHooks(
   { client, directory }: OpencodeInput,
   respond: Respond,
   env: NodeJS.ProcessEnv,
-): OpencodeHooks {
+): Promise<OpencodeHooks> {
   const sessions = new LRUCache<string, Session>({ max: MAX_SESSIONS, memoMethod: () => ({}) });
   const baseOf = (session: string): EventBase => ({
-    origin: { host: HOST, session, cwd: directory, model: sessions.get(session)?.model },
+    origin: { host: HOST, session, cwd: directory, model: sessions.get(session)?.model?.id },
     can: CAN,
   });
+  // Only a stub needs the tool, and its description is paid for in every request.
+  const hasTool = await runTask({ respond, env }, baseOf('').origin, 'start', sweepsByItself);
+  const tool = fetchTool({ client, respond, env }, (session) => baseOf(session).origin);
+  let compaction: CompactionConfig = {};
   const notify = (message: string): void => {
     client.tui.showToast({ body: { message, variant: 'info' } }).catch(() => 'There is no screen to show it on.');
   };
@@ -59,7 +70,31 @@ export function opencodeHooks(
   }
 
   return {
+    tool: hasTool ? { [FETCH_NAME]: tool } : undefined,
+
+    async config(config) {
+      compaction = config.compaction ?? {};
+    },
+
+    async 'experimental.chat.messages.transform'(_input, { messages: rows }) {
+      const id = rows[0]?.info.sessionID;
+      if (typeof id !== 'string') return;
+      const session = sessions.memo(id);
+      const { isCompacting } = session;
+      session.isCompacting = false;
+      const prompt = rows.findLast(({ info }) => info.role === 'user')?.info;
+      const access = hasTool ? await accessToFetch(client, id, prompt) : 'deny';
+      const canFetch = isCompacting || !access ? undefined : access === 'allow';
+      const thread = isCompacting ? undefined : threadFacts(rows, session.model, compaction);
+      // A new process has not been told the model yet.
+      const origin = { ...baseOf(id).origin, model: asName(rows.findLast(({ info }) => info.modelID)?.info.modelID) };
+      const sweeper = { format: HISTORY, memory: session, respond, env, notify };
+      Object.assign(rows, await sweepRequest(sweeper, { origin, rows, canFetch, thread }));
+    },
+
     async 'tool.execute.before'(call, { args }) {
+      const objection = objectionToWrite(sessions.memo(call.sessionID), directory, call.tool, args);
+      if (objection) throw new Error(objection);
       const base = baseOf(call.sessionID);
       const writing = { origin: () => base.origin, input: args, refuse: (reason: string) => new Error(reason) };
       const decode = () =>
@@ -87,10 +122,14 @@ export function opencodeHooks(
 
     async 'chat.params'({ sessionID, agent, model }) {
       if (agent === 'title') return;
-      Object.assign(sessions.memo(sessionID), { model: model?.id, summarising: agent === 'compaction' });
+      Object.assign(
+        sessions.memo(sessionID),
+        agent === 'compaction' ? { summarising: true } : { model, summarising: false },
+      );
     },
 
     async 'experimental.session.compacting'({ sessionID }, output) {
+      sessions.memo(sessionID).isCompacting = true;
       // Beside another plugin's own prompt, the host would not send ours.
       if (output.prompt !== undefined) return;
       const contract = await tell(sessionID, { kind: 'compact', trigger: 'auto' });

@@ -4,6 +4,7 @@ import type { HostSetup } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
 import { writeAtomically } from '../../store/files.ts';
 import { isOnPath } from '../kit/find-program.ts';
+import { sweepNotes } from '../kit/installation.ts';
 import { copyFinding, PLUGIN_BUNDLE, removeCopy } from '../kit/plugin-copy.ts';
 import { configFolder } from './folders.ts';
 
@@ -20,13 +21,15 @@ export const setup: HostSetup = {
 
   isInstalled: ({ env }) => isOurs(pluginFile(env)),
 
-  install({ env, pluginRoot }) {
+  install(context) {
+    const { env, pluginRoot } = context;
+    const sweeping = sweepNotes(context);
     const file = pluginFile(env);
     if (existsSync(file) && !isOurs(file)) {
       throw new UserError(`${file} is in the way, and is not ours. Move it, then try again.`);
     }
     writeAtomically(file, readFileSync(join(pluginRoot, PLUGIN_BUNDLE)));
-    return [`Installed, as ${file}.`, 'It is active from the next start of opencode.'];
+    return [`Installed, as ${file}.`, 'It is active from the next start of opencode.', ...sweeping];
   },
 
   uninstall({ env }) {
@@ -41,7 +44,7 @@ export const setup: HostSetup = {
     {
       level: 'ok',
       topic: 'hooks',
-      detail: 'previews of successes and failures, recall, memory, the compaction contract',
+      detail: 'previews of successes and failures, recall, memory, the compaction contract, the sweep',
     },
     {
       level: 'limited',

@@ -93,4 +93,5 @@ export const reader: TranscriptReader = {
   sessionAt: (path) => splitSessionPath(path)?.[1],
   stats: (path) => sessionStats(path, STATS),
   read,
+  canSweep: true,
 };

@@ -1,22 +1,23 @@
 import { join, resolve } from 'node:path';
-import { expandHome, userHome } from '../../config/home.ts';
+import { expandHome } from '../../config/home.ts';
 import { jsonRows } from '../../sessions/fields.ts';
 import { findFiles } from '../../sessions/find-files.ts';
 import type { TranscriptReader } from '../../sessions/reader.ts';
 import { addPiEntries } from '../kit/pi-entries.ts';
 import type { ToolKinds } from '../kit/tool-calls.ts';
 import { emptyTranscript } from '../kit/transcript-parts.ts';
+import { agentFolder } from './folders.ts';
 
-const TOOL_KINDS: ToolKinds = {
+export const TOOL_KINDS: ToolKinds = {
   shell: /^(?:bash|powershell)$/,
   read: /^read$/,
   search: /^(?:grep|find|ls)$/,
   edit: /^(?:edit|write)$/,
+  mcp: /^mcp__|^spillway_fetch$/,
 };
 
 function sessionsFolder(env: NodeJS.ProcessEnv): string {
-  const own = env.PI_CODING_AGENT_DIR || join(userHome(env), '.pi', 'agent');
-  return resolve(expandHome(env.PI_CODING_AGENT_SESSION_DIR || join(own, 'sessions'), env));
+  return resolve(expandHome(env.PI_CODING_AGENT_SESSION_DIR || join(agentFolder(env), 'sessions'), env));
 }
 
 export const reader: TranscriptReader = {
@@ -26,6 +27,7 @@ export const reader: TranscriptReader = {
   folders: (env) => [sessionsFolder(env)],
   find: (folders, onUnreadable) => findFiles(folders, /\.jsonl$/, onUnreadable),
   sessionAt: (path) => /_([^_\\/]+)\.jsonl$/.exec(path)?.[1],
+  canSweep: true,
   read(path) {
     const transcript = emptyTranscript();
     return addPiEntries(transcript, [...jsonRows(path, transcript)], TOOL_KINDS);

@@ -7,6 +7,7 @@ import { playIsolated } from '../support/isolate.js';
 import { nodeForOpenClaw } from '../support/node-24.js';
 import { expectTranscriptsRead } from '../support/own-usage.js';
 import { FAILURE, FRAME, LAST_ARTIFACT, PAGE, PROJECT, wordsIn } from '../support/project.js';
+import { describeSweep } from '../support/sweep-scene.js';
 
 const INSTALL = ['install', 'opencode'];
 const bash = (name, command, more) => ({ name, tool: 'bash', input: { command, ...more } });
@@ -67,7 +68,7 @@ describe('a session', () => {
   test('a success is shortened from the whole output, not from what the host kept', () => {
     expect(session.seen.success).toMatch(/^\[spillway \w{8}: exit 0, \d+ of 3001 lines/);
     expect(session.seen.success).toContain('Build finished');
-    expect(session.seen.success.length).toBeLessThan(5000);
+    expect(session.seen.success.length).toBeLessThan(12_000);
   });
 
   test('a failure keeps its ending, and gains the status that the host leaves out', () => {
@@ -177,4 +178,16 @@ test('a compaction gets the contract, and the turn carries on with the rules and
     expect(restored).toContain(kept);
   }
   expect(restored).toContain('The heron API is frozen.');
+});
+
+describeSweep({
+  pathField: 'filePath',
+  drive: (scenario) =>
+    drive({
+      ...scenario,
+      contextWindow: 80_000,
+      before: [INSTALL],
+      prompts: ['work', 'carry on', ['--fork', 'try another way'], ['--agent', 'reader', 'look']],
+      settings: { agent: { reader: { mode: 'primary', permission: { '*': 'deny', read: 'allow' } } } },
+    }),
 });

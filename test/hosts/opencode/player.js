@@ -3,15 +3,18 @@ import { join } from 'node:path';
 import { chatCompletions } from '../support/chat-completions.js';
 import { startModel } from '../support/model-server.js';
 
-/** Sends each of `prompts` in one session. `before` lists Spillway commands to run first, and `settings` is opencode's. */
+/**
+ * Sends each of `prompts` in one session; a list gives flags too. `before` lists Spillway commands to run first, and
+ * `settings` is opencode's.
+ */
 export async function play(scenario, { home, env, write, run, spillway }) {
-  const { modules, prompts, settings, before = [] } = scenario;
+  const { modules, prompts, settings, before = [], contextWindow = 200_000 } = scenario;
   const model = await startModel(chatCompletions, scenario);
   const config = join(home, '.config/opencode');
   const mock = {
     npm: '@ai-sdk/openai-compatible',
     options: { baseURL: `${model.url}/v1`, apiKey: 'made-up' },
-    models: { m: { limit: { context: 200_000, output: 4096 } } },
+    models: { m: { limit: { context: contextWindow, output: 4096 } } },
   };
   write(join(config, 'opencode.json'), { model: 'mock/m', provider: { mock }, ...settings });
   // At every start the client tries to download its plugin library, unless it finds it installed.
@@ -24,6 +27,8 @@ export async function play(scenario, { home, env, write, run, spillway }) {
   for (const args of before) await spillway(args);
   const client = join(modules, `opencode-linux-${process.arch}/bin/opencode`);
   const runs = [];
-  for (const prompt of prompts) runs.push(await run(client, ['run', ...(runs.length ? ['--continue'] : []), prompt]));
+  for (const prompt of prompts) {
+    runs.push(await run(client, ['run', ...(runs.length ? ['--continue'] : []), ...[prompt].flat()]));
+  }
   return { runs, ...model.finish() };
 }

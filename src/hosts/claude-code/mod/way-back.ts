@@ -1,10 +1,10 @@
+import { FETCH_DESCRIPTION, FETCH_SCHEMA } from '../../kit/fetch-tool.ts';
 import { ask, session } from './bridge.ts';
 import type { ClassicPayload, Engine, Next, ToolCall } from './engine.ts';
 import { FETCH_TOOL, type WayBack } from './protocol.ts';
 
 /** These are given every tool that only reads. Any other kind of subagent may have a list of its own. */
 const AGENTS_WITH_OUR_TOOL = ['general-purpose', 'Explore', 'Plan', 'fork'];
-const TEXT = { type: 'string' };
 
 /** The answers for the main thread, which take the client a few milliseconds each. Rules can change between prompts. */
 let checked: Promise<WayBack[]> | undefined;
@@ -13,25 +13,12 @@ export function forgetWaysBack(): void {
   checked = undefined;
 }
 
-/** Every word of this is in every request. */
 export async function registerFetchTool($: Engine): Promise<void> {
   await $.tool
     .register({
       name: 'fetch',
-      description:
-        'Get the text behind a [spillway ID: …] note: all of it, lines "A-B", the lines that match grep, or one failure or one file’s hunks by name. fold drops a log’s noise. With query and no id, search everything stored.',
-      inputSchema: {
-        type: 'object',
-        properties: {
-          id: TEXT,
-          lines: TEXT,
-          grep: TEXT,
-          failure: TEXT,
-          file: TEXT,
-          fold: { type: 'boolean' },
-          query: TEXT,
-        },
-      },
+      description: FETCH_DESCRIPTION,
+      inputSchema: FETCH_SCHEMA,
       isDeferred: false,
       isReadOnly: true,
       isConcurrencySafe: true,

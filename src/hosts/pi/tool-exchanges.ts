@@ -1,0 +1,46 @@
+import type { Runtime } from '../../config/runtime.ts';
+import type { AfterToolEvent } from '../../core/events.ts';
+import type { Exchange } from '../../core/host.ts';
+import { guardWrites } from '../kit/guard-writes.ts';
+import { withoutWrapping } from '../kit/in-process.ts';
+import type { ToolCallEvent, ToolResultEvent } from './api.ts';
+import { unpack } from './tool-results.ts';
+import { TOOL_KINDS } from './transcript.ts';
+
+export type EventBase = Pick<AfterToolEvent, 'origin' | 'can'>;
+
+export const refusal = (reason: string): object => ({ block: true, reason });
+
+function rewriting(base: EventBase, call: ToolCallEvent): Exchange<Runtime> | undefined {
+  const { toolName, toolCallId: callId, parentToolCallId, input } = call;
+  if (toolName !== 'bash' || parentToolCallId || typeof input.command !== 'string') return undefined;
+  return {
+    event: { kind: 'before-tool', ...base, callId, command: input.command, background: false },
+    reply(decision) {
+      if (decision.kind === 'rewrite') input.command = decision.command;
+    },
+  };
+}
+
+export function beforeCall(base: EventBase, call: ToolCallEvent): Exchange<Runtime> | undefined {
+  const canWrite = [TOOL_KINDS.shell, TOOL_KINDS.edit].some((names) => names?.test(call.toolName));
+  if (!canWrite) return undefined;
+  return guardWrites(rewriting(base, call), { origin: () => base.origin, input: call.input, refuse: refusal });
+}
+
+export function afterCall(base: EventBase, event: ToolResultEvent): Exchange<Runtime> | undefined {
+  const unpacked = event.parentToolCallId ? undefined : unpack(event);
+  if (!unpacked) return undefined;
+  // pi drops the structured result unless it is given back.
+  const replacement = (text: string): object => ({
+    content: [{ type: 'text', text }],
+    structuredContent: event.structuredContent,
+  });
+  return {
+    event: { kind: 'after-tool', ...base, callId: event.toolCallId, result: withoutWrapping(unpacked) },
+    reply(decision) {
+      if (decision.kind === 'replace') return replacement(unpacked.wrap(decision.text));
+      return decision.kind === 'page' ? replacement(`${decision.text}\n\n${decision.warning}`) : undefined;
+    },
+  };
+}

@@ -1,0 +1,141 @@
+import { existsSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { installClient } from '../support/client.js';
+import { playIsolated } from '../support/isolate.js';
+import { node24 } from '../support/node-24.js';
+import { FAILURE, FRAME, LAST_ARTIFACT, PROJECT, wordsIn } from '../support/project.js';
+import { describeSweep } from '../support/sweep-scene.js';
+
+const INSTALL = ['install', 'pi'];
+const LAST_ID = '<<^\\[spillway (\\w{8}): exit>>';
+const bash = (name, command, more) => ({ name, tool: 'bash', input: { command, ...more } });
+const read = (name, path, more) => ({ name, tool: 'read', input: { path, ...more } });
+
+const sessions = [];
+afterAll(() => {
+  for (const session of sessions) session.remove();
+});
+
+async function drive(scenario) {
+  const node = await node24();
+  const env = { PATH: `${dirname(node)}${delimiter}${process.env.PATH}` };
+  const modules = await installClient(new URL('.', import.meta.url), { env });
+  const player = new URL('player.js', import.meta.url);
+  sessions.push(await playIsolated(player, { modules, files: PROJECT, before: [INSTALL], ...scenario }, { node }));
+  return sessions.at(-1);
+}
+
+describe('a session', () => {
+  let session;
+  beforeAll(async () => {
+    session = await drive({
+      settings: { defaultTools: ['+codemode'] },
+      before: [INSTALL, ['memory', 'save', 'deploys', 'Deploys to staging go through the heron pipeline.']],
+      prompts: [
+        'build it',
+        'show me the error from the failed build',
+        ['--tools', 'read,bash', 'how do staging deploys work?'],
+      ],
+      steps: [
+        bash('small', 'echo hello'),
+        bash('success', 'sh build.sh 3000 0'),
+        { name: 'fetchBack', tool: 'spillway_fetch', input: { id: LAST_ID, lines: '400-699' } },
+        bash('timeout', 'sh build.sh 2500 0; sleep 60', { timeout: 3 }),
+        read('log', 'app.log'),
+        read('source', 'big.js'),
+        {
+          name: 'script',
+          tool: 'codemode',
+          input: { code: 'return JSON.stringify(await tools.read({ path: "app.log" })).match(/served/g).length' },
+        },
+        { name: 'mask', tool: 'write', input: { path: 'a.env', content: 'DB_PASSWORD=[masked#0a1b2c3d]' } },
+        bash('failure', 'sh build.sh 4000 3'),
+        { text: 'The build fails.' },
+        { text: 'There it is.' },
+        bash('withoutTool', 'sh build.sh 3100 0'),
+        read('readBack', LAST_ARTIFACT, { offset: 7, limit: 1 }),
+      ],
+    });
+  });
+
+  test('a small result and a source file pass untouched', () => {
+    expect(session.seen.small).toBe('hello\n');
+    expect(session.seen.source).toBe(PROJECT['big.js']);
+  });
+
+  test('a success is shortened from the whole output, not from what the host kept', () => {
+    expect(session.seen.success).toMatch(/^\[spillway \w{8}: exit 0, \d+ of 3001 lines. More: spillway_fetch/);
+    expect(session.seen.success).toContain('Build finished');
+    expect(session.seen.success.length).toBeLessThan(12_000);
+  });
+
+  test('a failure keeps its ending and its status, and a timeout says so', () => {
+    expect(session.seen.failure).toMatch(/^\[spillway \w{8}: exit 3, \d+ of 4001 lines/);
+    expect(session.seen.failure).toMatch(new RegExp(`${FAILURE}\\s+Command exited with code 3$`));
+    expect(session.seen.timeout).toMatch(/^\[spillway \w{8}: \d+ of 2501 lines[\s\S]*timed out after 3 seconds$/);
+  });
+
+  test('a log is shortened for the model, and not for a script that reads it', () => {
+    expect(session.seen.log).toMatch(FRAME);
+    expect(session.seen.script).toMatch(/\b900\b/);
+  });
+
+  test('hidden lines come back through our tool, or through read where the user left the tool out', () => {
+    expect(session.seen.fetchBack.match(/step \d+ compiled module/g)).toHaveLength(300);
+    expect(session.seen.readBack).toContain('step 7 compiled module');
+  });
+
+  test('a mask is not written into a file', () => {
+    expect(session.seen.mask).toContain('repeat this call unchanged');
+    expect(existsSync(join(session.project, 'a.env'))).toBe(false);
+  });
+
+  test('a follow-up recalls the error, and a question its memory', () => {
+    const turns = session.requests.filter(({ main }) => main).map(wordsIn);
+    expect(turns.at(-5)).not.toContain(FAILURE);
+    expect(turns.at(-4)).toContain(FAILURE);
+    expect(turns.at(-4)).not.toContain('heron pipeline');
+    expect(turns.at(-1)).toContain('heron pipeline');
+  });
+
+  test('usage counts every request, stats confirms the previews, and doctor finds no fault', async () => {
+    const json = async (...args) => JSON.parse((await session.cli([...args, '--json'])).stdout);
+    expect((await json('usage', 'daily', '--host', 'pi')).totals.input).toBe(100 * session.requests.length);
+    expect((await json('stats', '--verify')).bill).toMatchObject({ confirmed: 5, dropped: 0 });
+    const { ok, findings } = await json('doctor', 'pi');
+    expect(findings.filter(({ topic }) => topic.includes('fault'))).toMatchObject([{ level: 'ok' }]);
+    expect(ok).toBe(true);
+  });
+});
+
+test('after a compaction the turn carries on with the rules, the open list and critical memories', async () => {
+  const rule = 'Never touch db/schema.sql.';
+  const list = '1. Patch the parser\n2. Pin the old release\n3. Drop the feature';
+  const { requests } = await drive({
+    settings: { compaction: { keepRecentTokens: 10 } },
+    before: [INSTALL, ['memory', 'save', 'birds', 'The heron API is frozen.', '-p', 'critical']],
+    prompts: [`Fix the build. ${rule}`, 'Check the disk space first.', 'Go on.'],
+    aside: 'A summary of the work.',
+    steps: [
+      { text: `There are three ways.\n\n${list}\n\nWhich do you want?` },
+      { ...bash('full', 'seq 40'), promptTokens: 199_000 },
+    ],
+  });
+  const turns = requests.filter(({ main }) => main);
+  expect(turns).toHaveLength(4);
+  const [after, resumed] = turns.slice(-2);
+  const restored = wordsIn(after).split('A summary of the work.').at(-1);
+  for (const kept of [rule, ...list.split('\n'), 'The heron API is frozen.']) expect(restored).toContain(kept);
+  expect(resumed.body.messages.slice(0, after.body.messages.length)).toEqual(after.body.messages);
+});
+
+describeSweep({
+  pathField: 'path',
+  drive: (scenario) =>
+    drive({
+      ...scenario,
+      contextWindow: 90_000,
+      prompts: ['work', 'carry on', ['--fork', 'try another way'], ['--tools', 'read,bash', 'look']],
+    }),
+});

@@ -1,0 +1,34 @@
+import { join } from 'node:path';
+import { chatCompletions } from '../support/chat-completions.js';
+import { startModel } from '../support/model-server.js';
+
+/**
+ * Sends each of `prompts` in one session; a list gives flags too, and `--fork` forks the session. `before` lists Spillway
+ * commands to run first, and `settings` is pi's.
+ */
+export async function play(scenario, { home, env, write, run, spillway }) {
+  const { modules, prompts, settings = {}, before = [], contextWindow = 200_000 } = scenario;
+  const model = await startModel(chatCompletions, scenario);
+  const models = [{ id: 'm', contextWindow, maxTokens: 4096 }];
+  const mock = { baseUrl: `${model.url}/v1`, api: 'openai-completions', apiKey: 'made-up', models };
+  write(join(home, '.pi/agent/models.json'), { providers: { mock } });
+  write(join(home, '.pi/agent/settings.json'), settings);
+  env.PI_OFFLINE = '1';
+
+  for (const args of before) await spillway(args);
+  const client = [
+    join(modules, '@earendil-works/pi-coding-agent/dist/bundle/cli.js'),
+    '--provider',
+    'mock',
+    '--model',
+    'm',
+  ];
+  const latestSession = async () => (await run('find', [join(home, '.pi'), '-name', '*.jsonl'])).stdout;
+  const runs = [];
+  for (const prompt of prompts) {
+    const args = [prompt].flat();
+    const place = args[0] === '--fork' ? [args.shift(), await latestSession()] : runs.length ? ['--continue'] : [];
+    runs.push(await run(process.execPath, [...client, ...place, '--print', ...args]));
+  }
+  return { runs, ...model.finish() };
+}
