@@ -54,6 +54,7 @@ test.each([
   ['what an unknown program prints', 'node report.js', rows(400)],
   ['as much of it as the agent chose', 'node report.js | head -900', rows(900)],
   ['a long answer beside a short run', 'cat rates.csv; npm test', `${rows(480)}\n${ticks(70)}`],
+  ['a call that refuses it with no comment', 'echo spillway:whole; npm test', ticks(2000)],
   ['a call that refuses its preview', 'npm test # spillway:whole', ticks(2000)],
 ])('%s arrives whole', (_name, subject, text) => {
   expect(shortened({ subject, text })).toBeUndefined();

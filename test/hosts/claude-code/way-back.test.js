@@ -41,3 +41,23 @@ test('nothing is hidden where the user has denied every way back', async () => {
   });
   expect(toolResults[0].seen).toContain(noisyLog(500).trim());
 });
+
+test('the model gets an answer whole, asks for one failure or a folded range, and refuses a preview', async () => {
+  const rows = Array.from({ length: 700 }, (_, at) => `row ${at},${at * 7}`).join('\n');
+  const steps = [
+    { tool: 'Bash', input: { command: 'cat run.log' } },
+    fetch({ id, failure: 'ledger' }),
+    fetch({ id, lines: '1-900', fold: true }),
+    { tool: 'Bash', input: { command: 'cat rows.csv' } },
+    { tool: 'Bash', input: { command: 'echo spillway:whole; cat short.log' } },
+  ];
+  const files = { ...scenario.files, 'rows.csv': rows, 'short.log': noisyLog(600) };
+  const { toolResults } = await drive({ files, steps });
+  const [, failure, folded, answer, refused] = toolResults.map(({ seen }) => seen);
+  for (const fetched of [failure, folded]) {
+    expect(fetched).toContain('ledger drifted');
+    expect(fetched).not.toContain('totals the cart');
+  }
+  expect(answer).toContain(rows);
+  expect(refused).toContain(noisyLog(600).trim());
+});
