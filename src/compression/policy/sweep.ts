@@ -128,6 +128,12 @@ export const WARM_SWEEP_FROM_TOKENS = 200_000;
 const MIN_FREED_TOKENS = 20_000;
 /** A sweep that answers the host's own compaction must free this share, or the host compacts again at once. */
 const MIN_RELIEF = 0.3;
+/**
+ * A sweep that leaves more than this only puts off the host's summary, which would leave a third as much. A context that
+ * has passed `HOST_SUMMARY_TOKENS` evidently has no such summary coming.
+ */
+const MAX_LEFT_BEFORE_SUMMARY_TOKENS = 150_000;
+const HOST_SUMMARY_TOKENS = 367_000;
 /** In recorded sessions a tenth of what was swept is needed again, in one request for each 15,000 swept tokens. */
 const FETCHED_SHARE = 0.1;
 const FETCH_BACKS_PER_TOKEN = 1 / 15_000;
@@ -153,7 +159,9 @@ export function weighSweep(state: ThreadState, now: number, hostIsCompacting: bo
     ? freed >= MIN_RELIEF * contextTokens
     : state.rentUsd >= costUsd && (!isWarm || contextTokens >= WARM_SWEEP_FROM_TOKENS);
   const isInTheWay = swept.fetchBacks > MAX_FETCHED_ITEMS_SHARE * swept.items;
-  const isDue = isWanted && freed >= MIN_FREED_TOKENS && !isInTheWay;
+  const isSummaryNear = hostIsCompacting || (isWarm && contextTokens < HOST_SUMMARY_TOKENS);
+  const leavesTooMuch = isSummaryNear && left > MAX_LEFT_BEFORE_SUMMARY_TOKENS;
+  const isDue = isWanted && freed >= MIN_FREED_TOKENS && !isInTheWay && !leavesTooMuch;
   return { action: 'sweep', contextTokensAfter: left + reread, costUsd, isDue };
 }
 

@@ -36,6 +36,15 @@ test.each([
   expect(decide(state, moment)).toBe(action);
 });
 
+test('a sweep that would leave most of a long context gives way to the host’s summary', () => {
+  const leaving = (left, tokens) =>
+    notePlan(grownTo(tokens, 400), { freedTokens: tokens - left - grownTo(tokens, 400).thinkingTokens });
+  const moments = [{ maxRisk: 1 }, { hostIsCompacting: true }, { idleMs: HOUR }];
+  expect(moments.map((moment) => decide(leaving(140_000, 360_000), moment))).toEqual(['sweep', 'sweep', 'sweep']);
+  expect(moments.map((moment) => decide(leaving(160_000, 360_000), moment))).toEqual(['carry-on', 'compact', 'sweep']);
+  expect(decide(leaving(160_000, 400_000), { maxRisk: 1 })).toBe('sweep');
+});
+
 test('a warm sweep waits until the rent paid equals its cost, and no longer', () => {
   let state = grownTo(220_000, 25);
   while (decide(state, { maxRisk: 1 }) === 'carry-on') state = afterRequests(1, { from: state });
