@@ -16,10 +16,14 @@ export interface HostCapabilities {
   maxResultChars?: number;
   /** The most text the host passes on from one hook, in characters. */
   maxContextChars: number;
+  /** Set where a resumed session no longer holds what was added at its start. */
+  dropsStartContext?: boolean;
   /** Whether the host can take a swept history. */
   sweep?: boolean;
   /** A tool of ours that gets hidden text back with no shell and no prompt. */
   fetchTool?: string;
   /** How the agent starts our CLI from its shell with no prompt. Absent where it must read the artifact's file. */
   cliCommand?: string;
+  /** Where the agent finds a copy of each artifact's file, on a host that would ask before it opens our store. */
+  copiesFolder?: string;
 }

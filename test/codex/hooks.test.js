@@ -1,8 +1,11 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { storedIds } from '../../src/artifacts/artifact-file.ts';
 import { respond } from '../../src/entry/stages/respond.ts';
 import { decode } from '../../src/hosts/codex/codec.ts';
+import { setup } from '../../src/hosts/codex/setup.ts';
+import { PLUGIN } from '../support/build-plugin.js';
 import { ledgerRows } from '../support/ledger-rows.js';
 import { sandbox } from '../support/sandbox.js';
 
@@ -71,4 +74,13 @@ test('a store that cannot be written leaves the result alone', async () => {
   box.write(box.home, 'a file');
   expect(await afterShell(box, [called('c1'), completed('c1', 0)])).toBeUndefined();
   expect(await afterShell(box, [completed('c1', 0)])).toBeUndefined();
+});
+
+test('doctor explains code mode and the setting that ends it, which the install leaves alone', () => {
+  const { env, project } = sandbox();
+  const context = { env, cwd: project, pluginRoot: PLUGIN };
+  setup.install(context);
+  const said = setup.check(context).flatMap(({ topic, detail }) => (topic === 'code mode' ? [detail] : []));
+  expect(said.join('\n')).toMatch(/no hook can shorten[\s\S]*model_catalog_json[\s\S]*not known whether/);
+  expect(existsSync(join(env.HOME, '.codex', 'config.toml'))).toBe(false);
 });

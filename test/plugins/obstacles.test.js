@@ -5,6 +5,7 @@ import { LINKED_PLUGIN, obstaclesTo } from '../../src/hosts/claude-code/obstacle
 import { managedFiles } from '../../src/hosts/claude-code/settings-files.ts';
 import { setup as claudeCode } from '../../src/hosts/claude-code/setup.ts';
 import { setup as codex } from '../../src/hosts/codex/setup.ts';
+import { setup as copilot } from '../../src/hosts/copilot/setup.ts';
 import { setup as gemini } from '../../src/hosts/gemini/setup.ts';
 import { isOlder, ownNodeFindings } from '../../src/hosts/kit/installation.ts';
 import { setup as openclaw } from '../../src/hosts/openclaw/setup.ts';
@@ -14,6 +15,7 @@ import { sandbox } from '../support/sandbox.js';
 const STARTING_NODE = [
   ['claude-code', claudeCode],
   ['codex', codex],
+  ['copilot', copilot],
   ['gemini', gemini],
 ];
 

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { respond } from '../../src/entry/stages/respond.ts';
 import { decode as decodeCodex } from '../../src/hosts/codex/codec.ts';
+import { decode as decodeCopilot } from '../../src/hosts/copilot/codec.ts';
 import { decode as decodeGemini } from '../../src/hosts/gemini/codec.ts';
 import { beforeCall } from '../../src/hosts/openclaw/before-exec.ts';
 import { opencodeHooks } from '../../src/hosts/opencode/plugin.ts';
@@ -18,6 +19,13 @@ const HOSTS = {
   codex: [
     ['Bash', 'apply_patch', 'view_image'],
     async (...call) => (await hooked(decodeCodex, 'PreToolUse')(...call))?.hookSpecificOutput.permissionDecisionReason,
+  ],
+  copilot: [
+    ['bash', 'create', 'view'],
+    async (box, toolName, toolArgs) => {
+      const payload = { sessionId: 'one', cwd: box.project, toolName, toolArgs };
+      return (await respond('copilot', () => decodeCopilot(payload, box.env), box.env))?.permissionDecisionReason;
+    },
   ],
   gemini: [
     ['run_shell_command', 'write_file', 'read_file'],

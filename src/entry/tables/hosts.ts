@@ -15,7 +15,11 @@ export const HOSTS: HostTable<Runtime, TranscriptReader> = {
     codec: () => import('../../hosts/codex/codec.ts'),
     transcript: () => import('../../hosts/codex/transcript.ts'),
   },
-  copilot: { transcript: () => import('../../hosts/copilot/transcript.ts') },
+  copilot: {
+    setup: () => import('../../hosts/copilot/setup.ts'),
+    codec: () => import('../../hosts/copilot/codec.ts'),
+    transcript: () => import('../../hosts/copilot/transcript.ts'),
+  },
   gemini: {
     setup: () => import('../../hosts/gemini/setup.ts'),
     codec: () => import('../../hosts/gemini/codec.ts'),

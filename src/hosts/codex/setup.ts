@@ -27,18 +27,17 @@ const CODEX: HookedHost = {
   activation: 'Codex skips hooks until you trust them: start codex, type /hooks and trust Spillway’s.',
 };
 
-const SPILL_LIMIT: Finding = {
-  level: 'limited',
-  topic: 'spill',
-  detail:
-    'only a direct shell call can be shortened. In code mode, which most models use, output is stored for recall and no saving is credited',
-};
+const CODE_MODE: Finding[] = [
+  'in code mode, which most of Codex’s models use, a script gets the output and no hook can shorten it. It is stored for recall, and no saving is credited',
+  'to turn code mode off, save the output of `codex debug models --bundled`, set each tool_mode in it to "direct", and name that file as model_catalog_json in config.toml. Spillway does not set it',
+  'it is not known whether OpenAI’s service accepts that, or how well those models work with direct tools. The file will not gain new models',
+].map((detail) => ({ level: 'limited', topic: 'code mode', detail }));
 
 export const setup: HostSetup = {
   ...installerFor(CODEX),
   check: (context) => [
     ...hookFindings(CODEX, context),
-    SPILL_LIMIT,
+    ...CODE_MODE,
     ...clashFindings(hookFiles(context.env, context.cwd), 'PostToolUse', ['Bash']),
   ],
 };

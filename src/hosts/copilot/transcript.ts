@@ -1,5 +1,4 @@
-import { basename, dirname, join, resolve } from 'node:path';
-import { userHome } from '../../config/home.ts';
+import { basename, dirname } from 'node:path';
 import { promptTokens, type RequestUsage, type TokenCounts, totalTokens } from '../../core/usage.ts';
 import { asCount, asFields, asList, asName, asText, asTime, type Fields, jsonRows } from '../../sessions/fields.ts';
 import { findFiles } from '../../sessions/find-files.ts';
@@ -13,6 +12,7 @@ import {
   promptMessage,
   resultsMessage,
 } from '../kit/transcript-parts.ts';
+import { sessionsFolder } from './folders.ts';
 
 const KINDS: ToolKinds = {
   shell: /^(?:read_)?(?:bash|powershell)$/,
@@ -115,7 +115,7 @@ export const reader: TranscriptReader = {
   host: 'copilot',
   title: 'Copilot CLI',
   folderVariable: 'COPILOT_HOME',
-  folders: (env) => [resolve(env.COPILOT_HOME || join(userHome(env), '.copilot'), 'session-state')],
+  folders: (env) => [sessionsFolder(env)],
   find: (folders, onUnreadable) => findFiles(folders, /\.jsonl$/, onUnreadable),
   sessionAt: (path) => basename(dirname(path)),
   read,

@@ -1,10 +1,11 @@
-import { accessSync, constants, copyFileSync, existsSync, rmSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import type { Runtime } from '../../config/runtime.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
 import { DAY_MS } from '../../core/time.ts';
 import { makeFolder, namesIn, writeAtomically } from '../../store/files.ts';
-import { artifactPath, artifactsFolder } from '../../store/layout.ts';
+import { artifactsFolder } from '../../store/layout.ts';
+import { copyArtifact, isOrphan } from '../kit/artifact-copies.ts';
 import { userFolder } from './client-settings.ts';
 
 // A hook can swap a result only for that of another tool call, and the one that needs no approval is `read_file`.
@@ -70,7 +71,7 @@ export function dropReply(tray: string, path: string): void {
 
 /** Puts an artifact where `read_file` can open it. */
 export function leaveCopy(tray: string, home: string, id: string, isUntrusted: boolean): void {
-  copyFileSync(artifactPath(home, id), join(tray, `${id}.json`), constants.COPYFILE_FICLONE);
+  copyArtifact(tray, home, id);
   if (isUntrusted) writeAtomically(join(tray, id + UNTRUSTED_ENDING), '');
 }
 
@@ -90,7 +91,7 @@ export function tidyTray(tray: string, { home, now }: Runtime): void {
     const path = join(tray, name);
     const isStale = name.includes(REPLY_ENDING)
       ? (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) < now() - DAY_MS
-      : !existsSync(artifactPath(home, name.split('.')[0] ?? ''));
+      : isOrphan(name, home);
     if (isStale) rmSync(path, { force: true });
   }
 }

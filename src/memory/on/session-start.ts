@@ -5,12 +5,12 @@ import { bundleOf } from '../bundle.ts';
 import { injectedKeys, noteInjected, openNewContext } from '../injected.ts';
 import { injectionKeyOf, memoryItems } from '../items.ts';
 
-/** Gives a context the critical memories it lacks. A resumed one still holds what it was given. */
-export const handle: FeatureHandler<SessionStartEvent, Runtime> = ({ origin, source }, runtime, roomChars) => {
+/** Gives a context the critical memories it lacks. A resumed one still holds what it was given, on most hosts. */
+export const handle: FeatureHandler<SessionStartEvent, Runtime> = ({ origin, source, can }, runtime, roomChars) => {
   const { home, settings } = runtime;
   if (source !== 'resume') openNewContext(home, origin.session);
   if (settings['grounding.mode'] === 'off') return undefined;
-  const given = injectedKeys(home, origin.session);
+  const given = can.dropsStartContext ? new Set<string>() : injectedKeys(home, origin.session);
   const critical = memoryItems(runtime)
     .filter((item) => item.priority === 'critical' && !given.has(injectionKeyOf(item)))
     .sort((a, b) => b.updatedAt - a.updatedAt)

@@ -51,8 +51,8 @@ function lastRun(host: HookedHost, { env }: SetupContext): Finding {
 }
 
 export function hookFindings(host: HookedHost, context: SetupContext): Finding[] {
-  const detail =
-    'it judges permissions on the rewritten command, so there is no head cap, and no RTK unless execRewriteUnchecked is set';
+  const unless = host.neverRewrites ? '' : ' unless execRewriteUnchecked is set';
+  const detail = `it judges permissions on the rewritten command, so there is no head cap, and no RTK${unless}`;
   return [
     listing(host, context),
     ...cloneFindings(context.pluginRoot),

@@ -9,8 +9,8 @@ import { noteSeen } from '../last-seen.ts';
 import { type Call, hookReply, inputText, startSource } from './payload.ts';
 
 /**
- * Both hosts judge the rewritten command, and each part of a pipeline by itself, so even `| head` changes the decision.
- * Neither puts our command on the agent's PATH, so lines are fetched back by reading a file.
+ * These hosts judge the rewritten command, and each part of a pipeline by itself, so even `| head` changes the decision.
+ * None puts our command on the agent's PATH, so lines are fetched back by reading a file.
  */
 export const CAN: HostCapabilities = { rewrite: 'none', replace: false, maxContextChars: MAX_CONTEXT_CHARS };
 /** The least that `minReduceChars` can be. For a shorter result none of the host's files is opened. */
@@ -39,7 +39,7 @@ export function atPrompt(call: Call, text: string): Exchange<Runtime> {
   };
 }
 
-export function atSessionEnd({ origin }: Call): Exchange<Runtime> {
+export function atSessionEnd({ origin }: Pick<Call, 'origin'>): Exchange<Runtime> {
   return { event: { kind: 'session-end', origin, can: CAN }, reply: () => undefined };
 }
 

@@ -15,6 +15,8 @@ export interface HookedHost {
   name: string;
   file(env: NodeJS.ProcessEnv): string;
   allowsComments: boolean;
+  /** Set where not even `execRewriteUnchecked` leads to a rewrite. */
+  neverRewrites?: boolean;
   hooks: readonly WantedHook[];
   /** What the user must know or do before the hooks run. */
   activation: string;

@@ -11,13 +11,12 @@ import { lineAtFault, syntaxProblem } from './check.ts';
 import { withOurHooks, withoutOurHooks } from './edit.ts';
 import { type HookedHost, hookCommand } from './hooked-host.ts';
 import { isOurs, listedHooks, settingsIn } from './listed.ts';
-import { keepReceipt, mended, mendOf, readReceipt, settleReceipt } from './receipt.ts';
+import { keepReceipt, mended, mendOf, missingFolders, readReceipt, settleReceipt } from './receipt.ts';
 
 /** `editSettings` deletes a file that is edited back to this. */
 const NEW_FILE = '{\n}';
 
 const listsOurHooks = (file: string): boolean => listedHooks(settingsIn(file)).some(isOurs);
-const missingFolders = (path: string): number => (existsSync(dirname(path)) ? 0 : 1 + missingFolders(dirname(path)));
 
 function install(host: HookedHost, context: SetupContext): string[] {
   refuseOldNode(context);
@@ -31,6 +30,11 @@ function install(host: HookedHost, context: SetupContext): string[] {
   });
   const mend = original === undefined ? undefined : mendOf(original, withoutOurHooks(readUserText(file)));
   keepReceipt(file, { version: 1, madeFolders, foundEmpty: original === NEW_FILE, mend });
+  return installedNotes(host, context);
+}
+
+export function installedNotes(host: HookedHost, context: SetupContext): string[] {
+  const file = host.file(context.env);
   const problem = syntaxProblem(host, file);
   return [
     `Installed, as hooks in ${file}.`,

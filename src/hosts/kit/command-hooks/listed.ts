@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { parse } from 'jsonc-parser';
 import { readUserText } from '../../../config/user-file.ts';
 
-/** One command under `hooks.<event>[group].hooks[index]`, the layout that Gemini CLI and Codex share. */
+/** One command under `hooks.<event>[group].hooks[index]`. Copilot CLI also lists one in the place of a group. */
 export interface ListedHook {
   event: string;
   group: number;
@@ -25,24 +25,29 @@ export function settingsIn(file: string): unknown {
   }
 }
 
+/** The fields in which hosts say what a hook runs. */
+const COMMAND_FIELDS = ['command', 'bash', 'powershell', 'exec', 'url'];
+
+const commandOf = (hook: unknown): unknown => COMMAND_FIELDS.map((name) => fieldOf(hook, name)).find(Boolean);
+
 export function listedHooks(settings: unknown): ListedHook[] {
   return Object.entries(Object(fieldOf(settings, 'hooks'))).flatMap(([event, groups]) =>
     listOf(groups).flatMap((entry, group) => {
       const matcher = fieldOf(entry, 'matcher');
-      return listOf(fieldOf(entry, 'hooks')).map((hook, index, all) => ({
+      return (commandOf(entry) ? [entry] : listOf(fieldOf(entry, 'hooks'))).map((hook, index, all) => ({
         event,
         group,
         index,
         alone: all.length === 1,
         matcher: typeof matcher === 'string' ? matcher : undefined,
-        command: String(fieldOf(hook, 'command') ?? ''),
+        command: String(commandOf(hook) ?? ''),
       }));
     }),
   );
 }
 
 export function isOurs({ command }: ListedHook): boolean {
-  return /(?:dist[\\/]hook\.cjs["']?|spillway hook) (?:gemini|codex)\b/.test(command);
+  return /(?:dist[\\/]hook\.cjs["']?|spillway hook) [a-z]/.test(command);
 }
 
 /** A repository's pattern is not ours to run, so anything but a plain list of names is taken to match. */

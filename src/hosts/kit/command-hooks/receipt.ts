@@ -1,4 +1,4 @@
-import { rmdirSync, rmSync } from 'node:fs';
+import { existsSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod/mini';
 import { fingerprint } from '../../../core/fingerprint.ts';
@@ -47,9 +47,18 @@ export function readReceipt(file: string): Receipt | undefined {
   return readDerived(receiptFor(file), receiptSchema);
 }
 
-/** Removes a receipt, and the folders that it counts if nothing else has been put in them. */
+/** How many folders have to be made for a file to be written. */
+export function missingFolders(file: string): number {
+  return existsSync(dirname(file)) ? 0 : 1 + missingFolders(dirname(file));
+}
+
 export function settleReceipt(file: string, { madeFolders }: Receipt): void {
   rmSync(receiptFor(file));
+  removeMadeFolders(file, madeFolders);
+}
+
+/** Removes the folders that were made for a file, if nothing else has been put in them. */
+export function removeMadeFolders(file: string, madeFolders: number): void {
   let folder = dirname(file);
   for (let left = madeFolders; left > 0 && namesIn(folder).length === 0; left--) {
     rmdirSync(folder);

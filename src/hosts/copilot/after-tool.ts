@@ -1,0 +1,67 @@
+import { spillwayHome } from '../../config/home.ts';
+import type { Runtime } from '../../config/runtime.ts';
+import type { Decision } from '../../core/decisions.ts';
+import type { ToolResult } from '../../core/events.ts';
+import type { Exchange } from '../../core/host.ts';
+import { artifactsFolder } from '../../store/layout.ts';
+import { copyArtifact } from '../kit/artifact-copies.ts';
+import { CAN, NEVER_SHORTENED_CHARS } from '../kit/command-hooks/exchanges.ts';
+import { rivalHooks, settingsIn } from '../kit/command-hooks/listed.ts';
+import { ANY_COPIES_FOLDER, copiesFolder, prepareCopies } from './copies.ts';
+import { hookFiles } from './hook-files.ts';
+import type { Call } from './payload.ts';
+import { type Unpacked, unpack } from './tool-results.ts';
+
+/** `view` cuts a longer line, and the client a longer result. */
+const MAX_VIEW_BYTES = 20_000;
+/** Where the client would send only a 900-character notice, a preview is a cost, paid to get the ending. */
+const CUT_PREVIEW_CHARS = 4000;
+/** The client takes hooks under its own names for an event and a tool, and under Claude Code's. */
+export const RESULT_EVENTS = ['postToolUse', 'PostToolUse'];
+export const namesOfTool = (toolName: string): string[] => [toolName, toolName === 'view' ? 'Read' : 'Bash'];
+
+/** Every hook is handed the original, so a preview could undo what another one withholds or redacts. */
+function hasRival({ env, origin }: Call, toolName: string): boolean {
+  return hookFiles(env, origin.cwd)
+    .map(settingsIn)
+    .some((settings) =>
+      RESULT_EVENTS.some((event) => namesOfTool(toolName).some((name) => rivalHooks(settings, event, name).length > 0)),
+    );
+}
+
+/** Whether `view` could give every line back whole, from a copy that holds it in quotes. */
+function isFetchable({ text }: ToolResult): boolean {
+  // JSON takes at most six bytes for a character.
+  const isShort = (line: string): boolean => line.length * 6 < MAX_VIEW_BYTES;
+  return text.split('\n').every((line) => isShort(line) || Buffer.byteLength(JSON.stringify(line)) < MAX_VIEW_BYTES);
+}
+
+function spill({ result, status }: Unpacked, { origin }: Call, copies: string): Exchange<Runtime> {
+  const sentChars = (result.hostText ?? result.text).length;
+  const maxResultChars = sentChars < result.text.length ? CUT_PREVIEW_CHARS : Math.min(sentChars, MAX_VIEW_BYTES);
+  const can = { ...CAN, replace: true, maxResultChars, copiesFolder: copies };
+  const reply = (decision: Decision, { home }: Runtime): unknown => {
+    if (decision.kind !== 'replace' && decision.kind !== 'page') return undefined;
+    copyArtifact(copies, home, decision.artifact);
+    const text = decision.kind === 'page' ? `${decision.text}\n\n${decision.warning}` : decision.text;
+    return { modifiedResult: { resultType: 'success', textResultForLlm: text + status } };
+  };
+  return { event: { kind: 'after-tool', origin, can, result }, reply };
+}
+
+export function afterTool(call: Call): Exchange<Runtime> | undefined {
+  const { origin, env } = call;
+  const unpacked = unpack(call);
+  if (!unpacked) return undefined;
+  const { result, isReplaceable } = unpacked;
+  // A read of a copy is a read of the store.
+  const subject = result.subject.replace(ANY_COPIES_FOLDER, () => artifactsFolder(spillwayHome(env)));
+  const isCandidate = isReplaceable && subject === result.subject && result.text.length >= NEVER_SHORTENED_CHARS;
+  const copies = isCandidate ? copiesFolder(env, origin.session) : undefined;
+  if (copies && isFetchable(result) && !hasRival(call, result.toolName)) {
+    prepareCopies(copies);
+    return spill(unpacked, call, copies);
+  }
+  const sent = { ...result, subject, text: result.hostText ?? result.text };
+  return { event: { kind: 'after-tool', origin, can: CAN, result: sent }, reply: () => undefined };
+}

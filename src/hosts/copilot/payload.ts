@@ -1,0 +1,35 @@
+import * as z from 'zod/mini';
+import type { Origin } from '../../core/events.ts';
+import { optionalText } from '../kit/command-hooks/payload.ts';
+import { parsePayload } from '../kit/payload.ts';
+
+/** The fields that we read. A payload does not name its event, which shows in the fields that it has. */
+const payloadSchema = () =>
+  z.object({
+    sessionId: z.string(),
+    cwd: z.string(),
+    agentId: optionalText(),
+    parentAgentId: optionalText(),
+    source: optionalText(),
+    prompt: optionalText(),
+    reason: optionalText(),
+    toolName: optionalText(),
+    toolArgs: z.optional(z.unknown()),
+    toolResult: z.optional(z.object({ resultType: z.string(), textResultForLlm: z.string() })),
+  });
+
+export interface Call {
+  payload: z.infer<ReturnType<typeof payloadSchema>>;
+  /** The tool's arguments. Those of a patch are one text, which is under `input` here. */
+  args: Record<string, unknown>;
+  origin: Origin;
+  env: NodeJS.ProcessEnv;
+}
+
+export function readCall(input: unknown, env: NodeJS.ProcessEnv): Call {
+  const payload = parsePayload(payloadSchema(), input);
+  const { sessionId, cwd, agentId: agent, parentAgentId, toolArgs } = payload;
+  const args = typeof toolArgs === 'string' ? { input: toolArgs } : Object(toolArgs);
+  // A subagent's `sessionId` is its own id.
+  return { payload, args, origin: { host: 'copilot', session: parentAgentId ?? sessionId, cwd, agent }, env };
+}
