@@ -69,7 +69,7 @@ const CHECKS = {
   },
 
   ...Object.fromEntries(
-    ['claude-code', 'codex', 'gemini', 'opencode', 'openclaw', 'pi'].map((host) => [
+    ['claude-code', 'codex', 'copilot', 'gemini', 'opencode', 'openclaw', 'pi'].map((host) => [
       `${host} is installed twice, checked and uninstalled`,
       () => {
         for (const _time of [1, 2]) cli('install', host);

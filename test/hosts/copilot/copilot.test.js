@@ -96,7 +96,8 @@ test('a hook that crashes denies nothing, and the result arrives whole', () => {
 });
 
 test('its transcript gives its usage and confirms what was shortened, and doctor finds no problem', async () => {
-  await expectTranscriptsRead('copilot', run);
+  // A subagent's results are not read from the transcript.
+  await expectTranscriptsRead('copilot', { ...run, unconfirmed: 1 });
   expect(JSON.stringify(run.doctor)).toContain('they last started');
   expect(JSON.stringify(run.doctor)).not.toContain('"problem"');
 });

@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { PLUGIN } from '../../support/build-plugin.js';
 
 /** Checks that the transcripts of a played session give its usage, can be replayed, and confirm what was shortened. */
-export async function expectTranscriptsRead(host, { home, project }, node = process.execPath) {
+export async function expectTranscriptsRead(host, { home, project, unconfirmed = 0 }, node = process.execPath) {
   const report = async (...args) => {
     const options = { cwd: project, env: { HOME: home }, extendEnv: false };
     return JSON.parse((await execa(node, [join(PLUGIN, 'dist/cli.cjs'), ...args, '--json'], options)).stdout);
@@ -16,6 +16,6 @@ export async function expectTranscriptsRead(host, { home, project }, node = proc
   // The scripted model reports ten tokens of output for each reply.
   expect(replay.requests).toBeGreaterThan(5);
   expect(totals.outputTokens).toBe(10 * replay.requests);
-  expect(stats.bill).toMatchObject({ confirmed: stats.shortened, dropped: 0 });
+  expect(stats.bill).toMatchObject({ confirmed: stats.shortened - unconfirmed, dropped: 0 });
   expect(stats.shortened).toBeGreaterThan(0);
 }
