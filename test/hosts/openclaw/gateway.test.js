@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { FAKE_RTK } from '../../support/fake-rtk.js';
-import { nodeForOpenClaw } from '../support/node-24.js';
+import { node24 } from '../support/node-24.js';
 import { expectTranscriptsRead } from '../support/own-usage.js';
 import { FAILURE, FRAME, LAST_ARTIFACT, PAGE, PROJECT, wordsIn } from '../support/project.js';
 import { drive, exec, read, viaToolCall } from './drive.js';
@@ -76,7 +76,7 @@ beforeAll(async () => {
 const turnFor = (prompt) => session.requests.map(wordsIn).find((words) => words.includes(prompt));
 
 test('its transcript gives its usage, and confirms what was shortened', async () => {
-  await expectTranscriptsRead('openclaw', session, await nodeForOpenClaw());
+  await expectTranscriptsRead('openclaw', session, await node24());
 });
 
 test('a success is shortened in the live turn', () => {

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { estimateTokens } from '../../../src/core/token-estimate.ts';
 import { installClient } from '../support/client.js';
 import { playIsolated } from '../support/isolate.js';
-import { nodeForOpenClaw } from '../support/node-24.js';
+import { node24 } from '../support/node-24.js';
 import { expectTranscriptsRead } from '../support/own-usage.js';
 import { FAILURE, FRAME, LAST_ARTIFACT, PAGE, PROJECT, wordsIn } from '../support/project.js';
 import { describeSweep } from '../support/sweep-scene.js';
@@ -56,7 +56,7 @@ describe('a session', () => {
       JSON.parse((await session.cli(['usage', 'daily', '--host', 'opencode', '--json'])).stdout).totals.outputTokens;
     // On a Node that cannot read the database, this is what the plugin recorded.
     const recorded = await outputTokens();
-    await expectTranscriptsRead('opencode', session, await nodeForOpenClaw());
+    await expectTranscriptsRead('opencode', session, await node24());
     expect(await outputTokens()).toBe(recorded);
   });
 

@@ -4,6 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { installClient } from '../support/client.js';
 import { playIsolated } from '../support/isolate.js';
 import { node24 } from '../support/node-24.js';
+import { expectTranscriptsRead } from '../support/own-usage.js';
 import { FAILURE, FRAME, LAST_ARTIFACT, PROJECT, wordsIn } from '../support/project.js';
 import { describeSweep } from '../support/sweep-scene.js';
 
@@ -99,11 +100,10 @@ describe('a session', () => {
     expect(turns.at(-1)).toContain('heron pipeline');
   });
 
-  test('usage counts every request, stats confirms the previews, and doctor finds no fault', async () => {
-    const json = async (...args) => JSON.parse((await session.cli([...args, '--json'])).stdout);
-    expect((await json('usage', 'daily', '--host', 'pi')).totals.input).toBe(100 * session.requests.length);
-    expect((await json('stats', '--verify')).bill).toMatchObject({ confirmed: 5, dropped: 0 });
-    const { ok, findings } = await json('doctor', 'pi');
+  test('its transcript gives its usage, and confirms what was shortened', () => expectTranscriptsRead('pi', session));
+
+  test('doctor finds no fault', async () => {
+    const { ok, findings } = JSON.parse((await session.cli(['doctor', 'pi', '--json'])).stdout);
     expect(findings.filter(({ topic }) => topic.includes('fault'))).toMatchObject([{ level: 'ok' }]);
     expect(ok).toBe(true);
   });
