@@ -67,7 +67,7 @@ test.each([
   ['a range of a log', [LOG, 'view', { path: '/app.log', view_range: [1, 600] }]],
   [
     'a log that the client cut',
-    [`${LOG}\n\n[Output truncated. Use view_range=[601, ...]]`, 'view', { path: '/a.log' }],
+    [`${lines(800)}\n\n[Output truncated. Use view_range=[801, ...]]`, 'view', { path: '/a.log' }],
   ],
   ['a line that view could not give back', [`${LOG}${'é'.repeat(10_001)}\n${LOG}${status(0)}`]],
   ['a read of a copy', [LOG + status(0), 'bash', { command: 'make check < /x/session-state/s-0/spillway/a.json' }]],
