@@ -1,5 +1,6 @@
 import type { Decision } from './decisions.ts';
 import type { HookEvent, Origin } from './events.ts';
+import type { Fault } from './notices.ts';
 import type { StatusPayload } from './status.ts';
 
 /** One payload, understood: the event it stands for, and how to answer it. */
@@ -16,6 +17,9 @@ export interface Exchange<Runtime> {
 
 /** Gives undefined for a payload that is none of our business, and throws for one that it cannot read. */
 type Decoder<Runtime> = (payload: unknown, env: NodeJS.ProcessEnv) => Exchange<Runtime> | undefined;
+
+/** The reply that tells the user of a fault and changes nothing else. It never throws. */
+type FaultReply = (fault: Fault, payload: unknown, env: NodeJS.ProcessEnv) => unknown;
 
 export interface Finding {
   /** `limited`: it works, with less than it could do. `problem`: the user has something to mend. */
@@ -45,7 +49,7 @@ interface HostRow<Runtime, Reader> {
   /** For a host that Spillway can be installed in. */
   setup?(): Promise<{ setup: HostSetup }>;
   /** For a host that runs us as a command hook. */
-  codec?(): Promise<{ decode: Decoder<Runtime> }>;
+  codec?(): Promise<{ decode: Decoder<Runtime>; faultReply?: FaultReply }>;
   /** For a host whose transcripts we can read. */
   transcript?(): Promise<{ reader: Reader }>;
   /** For a host that can run `spillway statusline`. */

@@ -1,3 +1,9 @@
+import { duration, shortFigure } from './figures.ts';
+import { clipped } from './lines.ts';
+import { MINUTE_MS } from './time.ts';
+
+const MAX_CAUSE_CHARS = 300;
+
 /** What a host tells a status line. Any part may be absent. */
 export interface StatusPayload {
   session?: string;
@@ -7,4 +13,19 @@ export interface StatusPayload {
   /** Only subscribers get these. */
   fiveHour?: { usedPct: number; resetsAt: number };
   weekUsedPct?: number;
+  cacheExpiresAt?: number;
+}
+
+export function savingLabel(tokens: number): string {
+  return `${tokens < 0 ? 'added' : 'saved'} ${shortFigure(Math.abs(tokens))} (est.)`;
+}
+
+/** Rounds down, so that it never promises time that is not there. */
+export function cacheLabel(leftMs: number): string {
+  if (leftMs <= 0) return 'cache cold';
+  return `cache cold in ${leftMs < MINUTE_MS ? 'under 1m' : duration(Math.floor(leftMs / MINUTE_MS))}`;
+}
+
+export function offLabel(cause: string): string {
+  return `Spillway is off: ${clipped(cause, MAX_CAUSE_CHARS)}`;
 }

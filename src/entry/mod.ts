@@ -1,3 +1,5 @@
+import { FULLSCREEN_MESSAGES, onCompactionRow, onMessageDrawn } from '../hosts/claude-code/mod/after-compaction.ts';
+import { onPrintingCommand, PRINTING } from '../hosts/claude-code/mod/commands.ts';
 import { onCompact } from '../hosts/claude-code/mod/compaction.ts';
 import { DEFERRABLE, onDescribe, onWatchedCall, WATCHED } from '../hosts/claude-code/mod/deferral.ts';
 import type { On } from '../hosts/claude-code/mod/engine.ts';
@@ -6,6 +8,7 @@ import { onToolsDone } from '../hosts/claude-code/mod/requests.ts';
 import { onAppend, onResult } from '../hosts/claude-code/mod/results.ts';
 import { onBeforeCall } from '../hosts/claude-code/mod/rewrites.ts';
 import { onLoad, onPrompt, onSessionStart, onStop } from '../hosts/claude-code/mod/session-events.ts';
+import { onStatusLine } from '../hosts/claude-code/mod/status-line.ts';
 import { onCompactFailure, onCompactSweep, onFileCall, onSweepCommand } from '../hosts/claude-code/mod/sweep.ts';
 import { onSaveCommand, onTurnEnd } from '../hosts/claude-code/mod/turns.ts';
 import { onFetch } from '../hosts/claude-code/mod/way-back.ts';
@@ -27,6 +30,10 @@ export function register(on: On): void {
   );
   on('session.compact', onCompact);
   on('turn.complete', onTurnEnd);
+  on('command.run', { command: PRINTING }, onPrintingCommand);
+  on('ui.render', { component: 'StatusLine' }, onStatusLine);
+  on('ui.render', FULLSCREEN_MESSAGES, onMessageDrawn);
+  on('session.append', { door: 'compaction' }, onCompactionRow);
   on('command.run', { command: 'spillway:save' }, onSaveCommand);
   on('command.run', { command: 'spillway:sweep' }, onSweepCommand);
   on('tool.call', { tool: 'mcp__spillway__fetch' }, onFetch);

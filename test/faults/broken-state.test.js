@@ -32,6 +32,8 @@ describe('the host carries on, and doctor names the cause', () => {
   test('when the settings are corrupt', async () => {
     const { send, bash, cli, write, home } = session();
     write(join(home, 'config.json'), '{"mode": ');
+    const { stdout, exitCode } = await send(bash('make', LOG));
+    expect([JSON.parse(stdout), exitCode]).toEqual([{ systemMessage: expect.stringContaining('not valid JSON') }, 0]);
     expect(await send(bash('make', LOG))).toMatchObject(SILENT);
     expect(await cli(['doctor'])).toMatchObject({
       exitCode: 1,

@@ -3,8 +3,12 @@ import { execa } from 'execa';
 import { onTestFinished, vi } from 'vitest';
 import { PLUGIN } from './build-plugin.js';
 
-const matches = (matcher, event) =>
-  Object.entries(matcher).every(([field, wanted]) => [wanted].flat().includes(event[field]));
+function matches(wanted, value) {
+  if (Array.isArray(wanted)) return wanted.some((one) => matches(one, value));
+  if (wanted instanceof RegExp) return wanted.test(value);
+  if (typeof wanted !== 'object') return wanted === value;
+  return Object.entries(wanted).every(([field, part]) => matches(part, value?.[field]));
+}
 
 /** The mod's real child process, behind the client's interface to it. */
 function processes(box, canHold) {
@@ -30,7 +34,14 @@ function processes(box, canHold) {
     },
     close: async ({ token }) => children[token].child.kill('SIGKILL'),
     run: ([, ...args], { stdin }) =>
-      execa(process.execPath, args, { input: stdin, env: box.env, extendEnv: false, cwd: box.project }),
+      execa(process.execPath, args, {
+        input: stdin,
+        env: box.env,
+        extendEnv: false,
+        cwd: box.project,
+        reject: false,
+        stripFinalNewline: false,
+      }),
   };
   return { children, api };
 }
@@ -68,7 +79,7 @@ export async function fakeClient(box, options = {}) {
   const hooks = [];
   const listed = [...tools];
   const { children, api } = processes(box, canHold);
-  const client = { logs: [], commands: [], pings: [], agents: [], status: 'busy', env: {}, children };
+  const client = { logs: [], commands: [], pings: [], agents: [], status: 'busy', env: {}, redraws: 0, children };
   const $ = {
     plugin: { root: options.root ?? PLUGIN },
     env: {
@@ -80,8 +91,11 @@ export async function fakeClient(box, options = {}) {
       id: async () => 'session-one',
       cwd: async () => box.project,
       model: async () => 'claude-opus-5-6',
-      version: async () => ({ version: '2.1.358' }),
-      usage: async () => ({ context: { tokens: 200_000, window: 1_000_000, breakdown: options.breakdown } }),
+      version: async () => ({ version: options.version ?? '2.1.358' }),
+      usage: async () => ({
+        context: { tokens: 200_000, window: 1_000_000, breakdown: options.breakdown },
+        promptCache: client.promptCache,
+      }),
       info: async () => ({ state: { status: client.status } }),
     },
     agent: { list: async () => client.agents },
@@ -99,9 +113,14 @@ export async function fakeClient(box, options = {}) {
         return { usage: { ...counts, cache_read_input_tokens: 100_000 } };
       },
     },
-    command: { run: async (command) => client.commands.push(command) },
+    command: { run: async (command) => client.commands.push(command), register: async () => {} },
     clock: fakeClock(),
-    ui: { status: (text) => Object.assign(client, { statusLine: text }), log: (text) => client.logs.push(text) },
+    ui: {
+      status: (text) => Object.assign(client, { statusLine: text }),
+      log: (text) => client.logs.push(text),
+      invalidate: () => client.redraws++,
+      resolve: () => ({ Box: () => ({ type: 'Box' }) }),
+    },
   };
 
   /** Raises an event. `beneath` stands for the user's hooks and the client's own behaviour. */

@@ -1,9 +1,9 @@
 import { duration, shortFigure } from '../../core/figures.ts';
-import type { StatusPayload } from '../../core/status.ts';
+import { cacheLabel, type StatusPayload, savingLabel } from '../../core/status.ts';
 import { messageOf } from '../../core/user-error.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
 import { recordFault } from '../../store/faults.ts';
-import { summariseSavings } from '../savings/summary.ts';
+import { sessionSaving } from '../savings/summary.ts';
 import { minutesUntil } from './current-window.ts';
 import { keepHostWindow } from './host-window.ts';
 import { budgetStatus } from './status.ts';
@@ -31,10 +31,14 @@ const weekPart: Part = (_runtime, { weekUsedPct }) =>
   weekUsedPct === undefined ? undefined : `week ${Math.round(weekUsedPct)}%`;
 
 const savingsPart: Part = (runtime, { session }) => {
-  if (!runtime.settings.trackSavings || !session) return undefined;
-  const saved = summariseSavings(runtime, { session }).saved_tokens;
-  return `saved ${shortFigure(saved)} (est.)`;
+  if (!runtime.settings.enabled) return 'Spillway is off';
+  const saved = session ? sessionSaving(runtime, session) : undefined;
+  return saved === undefined ? undefined : savingLabel(saved);
 };
+
+/** The mod adds its own, as only its clock knows of pings. */
+const cachePart: Part = ({ env, now }, { cacheExpiresAt }) =>
+  cacheExpiresAt === undefined || env.SPILLWAY_MOD ? undefined : cacheLabel(cacheExpiresAt - now());
 
 /** Context, window and savings in one line. It keeps the host's figures for `budget`. A part that fails is left out. */
 export function statusLine(runtime: SessionRuntime, payload: StatusPayload): string {
@@ -48,7 +52,7 @@ export function statusLine(runtime: SessionRuntime, payload: StatusPayload): str
   }
   const { fiveHour, session = '' } = payload;
   if (fiveHour) attempt(() => keepHostWindow(runtime, { ...fiveHour, session }));
-  return [contextPart, windowPart, weekPart, savingsPart]
+  return [contextPart, windowPart, weekPart, savingsPart, cachePart]
     .flatMap((part) => attempt(() => part(runtime, payload)) ?? [])
     .join(' | ');
 }

@@ -141,3 +141,8 @@ export function summariseSavings(runtime: Runtime, query: SavingsQuery = {}): Sa
     skipped_lines: total(days, ({ skipped }) => skipped),
   };
 }
+
+/** The tokens that one session has saved so far, for a status line. */
+export function sessionSaving(runtime: Runtime, session: string): number | undefined {
+  return runtime.settings.trackSavings ? summariseSavings(runtime, { session }).saved_tokens : undefined;
+}

@@ -1,6 +1,8 @@
 import { isatty } from 'node:tty';
 import { Command } from 'clipanion';
 import { statusLine } from '../../analytics/budget/status-line.ts';
+import { offLabel } from '../../core/status.ts';
+import { messageOf } from '../../core/user-error.ts';
 import { GROUPS, SpillwayCommand } from '../command.ts';
 import { readStdin } from '../stdin.ts';
 
@@ -22,6 +24,11 @@ export class StatusLineCommand extends SpillwayCommand {
   async execute(): Promise<void> {
     const input = isatty(0) ? '' : await readStdin(this.context.stdin, MAX_PAYLOAD_BYTES);
     const status = await this.context.hosts['claude-code']?.status?.();
-    this.print(statusLine(await this.withReader(this.openRuntime()), status?.parseStatusPayload(input) ?? {}));
+    try {
+      this.print(statusLine(await this.withReader(this.openRuntime()), status?.parseStatusPayload(input) ?? {}));
+    } catch (error) {
+      // The client draws nothing for a command that fails.
+      this.print(offLabel(messageOf(error)));
+    }
   }
 }

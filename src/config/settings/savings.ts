@@ -2,6 +2,7 @@ import { amount, choice, flag, userOnly, whole } from '../setting.ts';
 
 export const SAVINGS_SETTINGS = {
   trackSavings: userOnly(flag(true, 'Record savings and costs in the ledger.')),
+  showActivity: userOnly(flag(true, 'Tell you of each shortened result, recall and memory, and show the status line.')),
   holdout: userOnly(amount(0, 0, 1, 'The share of sessions left untouched, for `stats` to compare with.')),
   'longSessions.mode': userOnly(
     choice(

@@ -1,3 +1,4 @@
+import type { Fault } from '../../core/notices.ts';
 import { readPayload, writeReply } from '../../hosts/kit/hook-io.ts';
 import { HOSTS } from '../tables/hosts.ts';
 import { respond } from './respond.ts';
@@ -5,10 +6,16 @@ import { respond } from './respond.ts';
 /** Answers the payload on standard input. */
 export async function answerHook(host: string, env: NodeJS.ProcessEnv): Promise<void> {
   const codec = await HOSTS[host]?.codec?.();
+  let payload: unknown;
+  let fault: Fault | undefined;
   const decode: Parameters<typeof respond>[1] = () => {
     if (!codec) throw new Error(`"${host}" is not a host with command hooks`);
-    return codec.decode(readPayload(), env);
+    payload = readPayload();
+    return codec.decode(payload, env);
   };
-  const reply = await respond(host, decode, env);
+  const onFault = (found: Fault): void => {
+    fault = found;
+  };
+  const reply = (await respond(host, decode, env, { onFault })) ?? (fault && codec?.faultReply?.(fault, payload, env));
   if (reply !== undefined) writeReply(reply);
 }

@@ -5,8 +5,8 @@ import { respond } from './respond.ts';
 
 export async function answerMod(line: string, env: NodeJS.ProcessEnv): Promise<Reply> {
   const failed: Reply = {};
-  const onFault = (cause: string): void => {
-    failed.fault = cause;
+  const onFault = (fault: Reply['fault']): void => {
+    failed.fault = fault;
   };
   const reply = await respond('claude-code', () => decodeRequest(parseJsonPayload(line), env), env, { onFault });
   return reply ?? failed;

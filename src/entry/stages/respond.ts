@@ -4,16 +4,17 @@ import type { Settings } from '../../config/schema.ts';
 import { type Decision, PASS } from '../../core/decisions.ts';
 import type { HookEvent } from '../../core/events.ts';
 import type { Exchange } from '../../core/host.ts';
+import type { Fault } from '../../core/notices.ts';
 import { messageOf } from '../../core/user-error.ts';
 import { withDeadline } from '../../pipeline/deadline.ts';
 import { needsWork } from '../../pipeline/gate.ts';
 import type { TranscriptReader } from '../../sessions/reader.ts';
-import { takeFirstChallenge } from '../../store/challenges.ts';
 import { recordFault } from '../../store/faults.ts';
+import { isFirstInSession } from '../../store/once.ts';
 
 interface Options {
   overrides?: () => Partial<Settings>;
-  onFault?: (cause: string) => void;
+  onFault?: (fault: Fault) => void;
   /** From a plugin whose host's transcript can be read while the session runs. */
   reader?: TranscriptReader;
 }
@@ -48,21 +49,25 @@ export async function respond(
 ): Promise<unknown> {
   if (isDisabled(env)) return undefined;
   let place = host;
+  let isOff = false;
   try {
     const exchange = decode();
     if (!exchange) return undefined;
     const { event, task, challenge } = exchange;
     place = `${host} ${task?.name ?? event.kind}`;
+    // What fails here, such as a wrong setting, fails for every call.
+    isOff = true;
     const runtime = { ...openRuntime(event.origin.cwd, env, overrides?.()), reader };
+    isOff = false;
     if (task) return await withDeadline(task.deadlineMs, () => exchange.reply(PASS, runtime));
     const isChallenged = challenge && runtime.settings.enabled;
-    if (isChallenged && takeFirstChallenge(runtime.home, event.origin.session, challenge.key))
+    if (isChallenged && isFirstInSession(runtime.home, event.origin.session, 'challenged', challenge.key))
       return challenge.refuse();
     const work = event.kind !== 'idle' && needsWork(event, runtime) ? await loadWork(event, runtime) : undefined;
     return await exchange.reply(work ? withDeadline(runtime.settings.hookDeadlineMs, work) : PASS, runtime);
   } catch (error) {
     recordFault(spillwayHome(env), place, messageOf(error));
-    onFault?.(messageOf(error));
+    onFault?.({ cause: messageOf(error), isOff });
     return undefined;
   }
 }

@@ -27,7 +27,8 @@ function installation({ env }: SetupContext, plugin: string): Finding[] {
 function abilities(home: string): Finding {
   const topic = 'hooks';
   const hooksAt = lastSeenAt(home, 'claude-code', 'hooks');
-  if (hooksAt === undefined) return { level: 'limited', topic, detail: 'no session has started since the install' };
+  if (hooksAt === undefined)
+    return { level: 'limited', topic, detail: 'no session has started since the install. Start one, then check again' };
   if ((lastSeenAt(home, 'claude-code', 'mod') ?? 0) > hooksAt - MINUTE_MS) {
     return {
       level: 'ok',

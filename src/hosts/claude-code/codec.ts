@@ -1,8 +1,12 @@
+import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Decision } from '../../core/decisions.ts';
 import type { LifecycleEvent, Origin, PromptEvent } from '../../core/events.ts';
+import { fingerprint } from '../../core/fingerprint.ts';
 import type { Exchange } from '../../core/host.ts';
+import { type Fault, faultNotice, signed } from '../../core/notices.ts';
 import { despiteFaults } from '../../store/faults.ts';
+import { isFirstInSession } from '../../store/once.ts';
 import { readOrigin, startSource } from '../kit/command-hooks/payload.ts';
 import { noteSeen } from '../kit/last-seen.ts';
 import { parsePayload } from '../kit/payload.ts';
@@ -71,4 +75,16 @@ export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime
     default:
       return sessionExchange(payload, origin, env);
   }
+}
+
+/** Tells the user of a fault when a session starts, or else once in it. Where the mod runs, that does the telling. */
+export function faultReply(fault: Fault, input: unknown, env: NodeJS.ProcessEnv): object | undefined {
+  const { session_id: session, hook_event_name: event, source } = Object(input);
+  // The summariser would be given a PreCompact hook's output, and nobody sees that of a SessionEnd hook.
+  if (env.SPILLWAY_MOD || typeof session !== 'string' || event === 'PreCompact' || event === 'SessionEnd') return;
+  const home = spillwayHome(env);
+  const key = `fault-${fault.isOff ? fingerprint(fault.cause) : 'any'}`;
+  const isFirst = despiteFaults(home, 'claude-code notice', () => isFirstInSession(home, session, 'told', key));
+  const isStart = event === 'SessionStart' && source !== 'compact';
+  return isFirst || isStart ? { systemMessage: signed(faultNotice(fault)) } : undefined;
 }

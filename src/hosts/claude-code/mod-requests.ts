@@ -1,3 +1,4 @@
+import { sessionSaving } from '../../analytics/savings/summary.ts';
 import { withoutOwnCalls } from '../../artifacts/own-read.ts';
 import { prepareSummary, takeForkReply } from '../../compression/checkpoint/at-compaction.ts';
 import { checkpointNotice } from '../../compression/checkpoint/notice.ts';
@@ -7,6 +8,7 @@ import { adviseBetweenTurns } from '../../compression/sweep/advise.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import type { Exchange } from '../../core/host.ts';
+import { warningNotice } from '../../core/notices.ts';
 import { recordSummary } from '../../cost/record-levers.ts';
 import { isHeldOut } from '../../pipeline/gate.ts';
 import { fetchBack } from '../../pipeline/spill/fetch-back.ts';
@@ -32,7 +34,11 @@ type Task<Kind extends TaskKind> = (
 ) => Requests[Kind]['answer'] | Promise<Requests[Kind]['answer']>;
 
 const TASKS: { [Kind in TaskKind]: Task<Kind> } = {
-  start: ({ home }) => despiteFaults(home, 'claude-code mod', () => noteSeen(home, 'claude-code', 'mod')) ?? {},
+  start: ({ home, warnings }) => {
+    despiteFaults(home, 'claude-code mod', () => noteSeen(home, 'claude-code', 'mod'));
+    return { notice: warnings[0] && warningNotice(warnings[0], warnings.length - 1) };
+  },
+  saving: (runtime, { session }) => ({ tokens: sessionSaving(runtime, session) }),
   fetch: (runtime, origin, { callId, input }) => fetchBack(runtime, origin, { callId, toolName: FETCH_TOOL, input }),
   ownCall: (_runtime, _origin, { command }) => ({ rest: withoutOwnCalls(command) }),
   edited: ({ home }, { session }) => takeLastPreview(home, session) ?? {},

@@ -17,6 +17,7 @@ function payloadSchema() {
     session_id: part(z.string()),
     transcript_path: part(z.string()),
     context_window: part(z.object({ context_window_size: part(count), current_usage: part(usage) })),
+    prompt_cache: part(z.object({ expires_at: epochSeconds })),
     rate_limits: part(z.object({ five_hour: limit, seven_day: limit })),
   });
 }
@@ -32,6 +33,7 @@ export function parseStatusPayload(text: string): StatusPayload {
     contextTokens: usage && Object.values(usage).reduce((sum: number, count = 0) => sum + count, 0),
     contextLimit: payload.context_window?.context_window_size,
     fiveHour: Number.isNaN(resetsAt) ? undefined : { usedPct, resetsAt },
+    cacheExpiresAt: payload.prompt_cache && payload.prompt_cache.expires_at * 1000,
     weekUsedPct: payload.rate_limits?.seven_day?.used_percentage,
   };
 }

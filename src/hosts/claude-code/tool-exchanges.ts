@@ -7,10 +7,12 @@ import type { Decision } from '../../core/decisions.ts';
 import type { AfterToolEvent, Origin, ToolResult } from '../../core/events.ts';
 import { HANDED_SAVE_START } from '../../core/handed-save.ts';
 import type { Exchange } from '../../core/host.ts';
+import { shortenedNotice } from '../../core/notices.ts';
 import { takeLastPreview } from '../../store/last-preview.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { hookReply } from '../kit/command-hooks/payload.ts';
 import { guardWrites } from '../kit/guard-writes.ts';
+import { callLabel } from './call-label.ts';
 import { takeFailedOutput, wasCutByHost } from './failed-output.ts';
 import type { HookAnswer } from './mod/protocol.ts';
 import { matchesTool, otherHooks, shellOutputLimit } from './other-hooks.ts';
@@ -152,17 +154,20 @@ export function afterSuccess(call: Call): Exchange<Runtime> | undefined {
   // A subagent that has only shown that it can fetch pages or call a server may have no way to get the rest.
   if (origin.agent && !payload.spillway_way && (result.tool === 'mcp' || result.tool === 'fetch')) return undefined;
 
-  const reply = (decision: Decision): unknown => {
+  const reply = (decision: Decision, { settings }: Runtime): unknown => {
+    const artifact = 'artifact' in decision ? decision.artifact : undefined;
     const answer = (output?: unknown, context?: string): unknown => {
-      if (payload.spillway_mod) return { output, context } satisfies HookAnswer;
-      if (context) return contextReply(payload, context, { updatedToolOutput: output });
-      return output === undefined ? undefined : hookReply(payload, { updatedToolOutput: output });
+      if (payload.spillway_mod) return { output, context, artifact } satisfies HookAnswer;
+      const isTold = artifact && settings.showActivity && !origin.agent;
+      const note = isTold && { systemMessage: shortenedNotice(callLabel(payload), artifact, 'spillway show') };
+      if (context) return { ...contextReply(payload, context, { updatedToolOutput: output }), ...note };
+      return output === undefined ? undefined : { ...hookReply(payload, { updatedToolOutput: output }), ...note };
     };
     if (decision.kind === 'page') return answer(repack(decision.text), decision.warning);
     if (decision.kind !== 'replace') return answer();
     if (result.tool !== 'read') return answer(repack(decision.text));
     // The client numbers a replaced Read from its first line, which would give a preview false line numbers.
-    if (payload.spillway_mod) return { text: decision.text } satisfies HookAnswer;
+    if (payload.spillway_mod) return { text: decision.text, artifact } satisfies HookAnswer;
     return answer(repack(result.text.slice(0, FIRST_LINE_CHARS).split('\n', 1).join('')), decision.text);
   };
   const event = afterToolEvent(call, result, true);
@@ -195,7 +200,8 @@ export function afterFailure(call: Call): Exchange<Runtime> | undefined {
     event: afterToolEvent(call, result, payload.spillway_mod === true),
     reply(decision) {
       if (!payload.spillway_mod) return decision.kind === 'context' ? contextReply(payload, decision.text) : undefined;
-      return { text: decision.kind === 'replace' ? statusLine + decision.text : undefined } satisfies HookAnswer;
+      if (decision.kind !== 'replace') return {};
+      return { text: statusLine + decision.text, artifact: decision.artifact } satisfies HookAnswer;
     },
   };
 }

@@ -2,7 +2,9 @@ import type { Runtime } from '../../config/runtime.ts';
 import type { Settings } from '../../config/schema.ts';
 import type { LifecycleEvent, Origin, PromptEvent, ToolResult } from '../../core/events.ts';
 import type { Exchange } from '../../core/host.ts';
+import type { Fault } from '../../core/notices.ts';
 import type { TranscriptReader } from '../../sessions/reader.ts';
+import { despiteFaults } from '../../store/faults.ts';
 
 /** A sweep stores some hundreds of artifacts, and reads each back. */
 const TASK_DEADLINE_MS = 20_000;
@@ -12,7 +14,7 @@ export type Respond = (
   host: string,
   decode: () => Exchange<Runtime> | undefined,
   env: NodeJS.ProcessEnv,
-  options?: { overrides?: () => Partial<Settings>; onFault?: (cause: string) => void; reader?: TranscriptReader },
+  options?: { overrides?: () => Partial<Settings>; onFault?: (fault: Fault) => void; reader?: TranscriptReader },
 ) => Promise<unknown>;
 
 /** Does work that is no event of the pipeline's. On a fault, or when Spillway is disabled, it gives undefined. */
@@ -21,7 +23,7 @@ export function runTask<Value>(
   origin: Origin,
   name: string,
   work: (runtime: Runtime) => Value | Promise<Value>,
-  onFault?: (cause: string) => void,
+  onFault?: (fault: Fault) => void,
 ): Promise<Value | undefined> {
   const exchange: Exchange<Runtime> = {
     event: { kind: 'idle', origin },
@@ -51,9 +53,11 @@ export type SessionStep = WithoutOrigin<PromptEvent | LifecycleEvent>;
 export function contextFrom(event: PromptEvent | LifecycleEvent, notify: (notice: string) => void): Exchange<Runtime> {
   return {
     event,
-    reply(decision) {
+    reply(decision, { home }) {
       if (decision.kind !== 'context') return undefined;
-      if (decision.notice) notify(decision.notice);
+      const { notice } = decision;
+      // The model still gets its text where the user cannot be told.
+      if (notice) despiteFaults(home, `${event.origin.host} notice`, () => notify(notice));
       return decision.text;
     },
   };

@@ -16,6 +16,7 @@ import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import { counted, shortFigure } from '../../core/figures.ts';
 import { total } from '../../core/lists.ts';
+import type { Fault } from '../../core/notices.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
 import { contextTokens } from '../../core/usage.ts';
 import { SWEEP_RULE } from '../../cost/record-levers.ts';
@@ -174,7 +175,7 @@ export async function sweepRequest<Row>(sweeper: Sweeper<Row>, request: Request<
     if (request.thread) noteSweptFiles(memory, origin.cwd, format.read(sent));
     return sent;
   };
-  const onFault = (cause: string): void => {
+  const onFault = ({ cause }: Fault): void => {
     memory.hasFailed = true;
     notify(`Spillway will not sweep this session: ${cause}`);
   };

@@ -2,6 +2,7 @@ import type { Runtime } from '../../config/runtime.ts';
 import { type Budget, remainderOf } from '../../core/context-budget.ts';
 import type { Contribution, FeatureHandler } from '../../core/contribution.ts';
 import type { PromptEvent } from '../../core/events.ts';
+import { addedNotice, signed } from '../../core/notices.ts';
 import { type Injection, recallFor } from '../../pipeline/recall/recall.ts';
 import { saveIfAsked } from '../auto-save.ts';
 import { bundleOf } from '../bundle.ts';
@@ -29,7 +30,9 @@ function savedFor(
     .filter(({ item }) => !given.has(injectionKeyOf(item)));
   const { text, included, leftOut } = bundleOf(ranked, budget, MAX_ITEM_CHARS, runtime.settings);
   const named = text ? leftOut.filter(({ priority }) => priority === 'critical') : [];
-  return { text, keys: [...included.map(({ item }) => item), ...named].map(injectionKeyOf) };
+  const items = included.map(({ item }) => item);
+  const sources = items.map(({ kind, name }) => `${kind} ${name}`);
+  return { text, keys: [...items, ...named].map(injectionKeyOf), sources };
 }
 
 /** Recalled output comes first, as the user asked for it. Saved items get what is left of the one budget. */
@@ -39,7 +42,7 @@ export const handle: FeatureHandler<PromptEvent, Runtime> = (event, runtime, roo
   const saved = settings.autoSaveMemories ? saveIfAsked(runtime, event.text) : undefined;
   if (saved) {
     noteInjected(home, session, [injectionKeyOf(memoryItem(saved))]);
-    return [{ op: 'memory', notice: `Spillway saved this as memory ${saved.key}.` }];
+    return [{ op: 'memory', notice: signed(`Saved this as memory ${saved.key}.`) }];
   }
   const mode = settings['grounding.mode'];
   if (mode === 'off') return [];
@@ -48,8 +51,10 @@ export const handle: FeatureHandler<PromptEvent, Runtime> = (event, runtime, roo
   const recalled = settings.enablePromptRecall ? recallFor(event, runtime, budget, given) : undefined;
   const items = savedFor(event, runtime, mode, recalled ? remainderOf(budget, `${recalled.text}\n\n`) : budget, given);
   noteInjected(home, session, [...(recalled?.keys ?? []), ...items.keys]);
+  // One line tells of both.
+  const notice = settings.showActivity ? addedNotice([...(recalled?.sources ?? []), ...items.sources]) : undefined;
   return [
     { op: 'recall', text: recalled?.text },
-    { op: 'memory', text: items.text },
+    { op: 'memory', text: items.text, notice },
   ];
 };

@@ -1,6 +1,8 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { FeatureHandler } from '../../core/contribution.ts';
 import type { SessionStartEvent } from '../../core/events.ts';
+import { counted } from '../../core/figures.ts';
+import { addedNotice, signed } from '../../core/notices.ts';
 import { bundleOf } from '../bundle.ts';
 import { injectedKeys, noteInjected, openNewContext } from '../injected.ts';
 import { injectionKeyOf, memoryItems } from '../items.ts';
@@ -22,9 +24,12 @@ export const handle: FeatureHandler<SessionStartEvent, Runtime> = ({ origin, sou
     origin.session,
     included.map(({ item }) => injectionKeyOf(item)),
   );
+  const isTold = settings.showActivity && source !== 'compact';
   const notice =
     leftOut.length > 0
-      ? `Spillway had no room for ${leftOut.length} critical memories. Shorten them, or save some with -p normal.`
-      : undefined;
+      ? signed(
+          `There was no room for ${counted(leftOut.length, 'critical memory', 'critical memories')}. Shorten them, or save some with -p normal.`,
+        )
+      : addedNotice(isTold ? included.map(({ item }) => `memory ${item.name}`) : []);
   return { op: 'memory', text, notice };
 };

@@ -17,6 +17,8 @@ export interface Injection {
   text: string;
   /** What to note as given to this context. */
   keys: string[];
+  /** What it was taken from, in words for the user. */
+  sources: string[];
 }
 
 const HITS_PER_ARTIFACT = 10;
@@ -44,7 +46,8 @@ function injectionOf(
     hits.push(...hitsOf(each, given, at < recalled.length - 1 ? room * 0.7 : room));
   });
   const keys = hits.flatMap(({ source, quote, context }) => [quote, ...context].map((each) => keyOf(source, each)));
-  return { text: hits.length > 0 ? `${header}\n${printHits(hits)}` : '', keys };
+  const sources = [...new Set(hits.map(({ source }) => `lines of stored output ${source.id}`))];
+  return { text: hits.length > 0 ? `${header}\n${printHits(hits)}` : '', keys, sources };
 }
 
 /** Lines from this session's artifacts, for a prompt that asks about them and whose answer the context lacks. */

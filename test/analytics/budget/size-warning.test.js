@@ -17,6 +17,11 @@ test('warns once for each session that passes the threshold', () => {
   expect(noticeAfter([LARGE], { box, session: 'session-2' })).toContain('90,000');
 });
 
+test('gives advice of its own only where no other will come', () => {
+  expect(noticeAfter([LARGE])).not.toMatch(/\/\w/);
+  expect(noticeAfter([LARGE], { settings: { 'longSessions.mode': 'off' } })).toContain('/compact');
+});
+
 test('finds the last reply behind a large result', () => {
   expect(noticeAfter([LARGE, result('t', 'x'.repeat(200_000))])).toContain('90,000');
 });

@@ -27,13 +27,13 @@ const lineFor = (box, payload, settings) =>
   statusLine({ ...box.runtime(settings), now: () => NOON }, parseStatusPayload(JSON.stringify(payload)));
 
 test.each([
-  [{ op: 'spill', baseline: 13_000, returned: 1000 }, '12k'],
-  [{ op: 'fetch-back', baseline: 0, returned: 1500 }, '-1.5k'],
+  [{ op: 'spill', baseline: 13_000, returned: 1000 }, 'saved 12k'],
+  [{ op: 'fetch-back', baseline: 0, returned: 1500 }, 'added 1.5k'],
 ])("shows context, window and this session's saving after %j", (entry, saved) => {
   const box = sandbox();
   recordInLedger(box.runtime(), { host: 'claude-code', session: 'session-1' }, entry);
   recordInLedger(box.runtime(), { host: 'claude-code', session: 'another' }, entry);
-  expect(lineFor(box, PAYLOAD)).toBe(`context 84k (42%) | 5h 24%, resets in 2h06m | week 41% | saved ${saved} (est.)`);
+  expect(lineFor(box, PAYLOAD)).toBe(`context 84k (42%) | 5h 24%, resets in 2h06m | week 41% | ${saved} (est.)`);
 });
 
 test("without the host's figures it reads the transcripts, and says that it guesses", () => {
@@ -54,4 +54,19 @@ test.each(['', '{"session_id":', '[]'])('prints a line for the input %j', async 
     exitCode: 0,
     stdout: 'context 0 | 5h fresh\n',
   });
+});
+
+test('counts down to a cold cache, unless the mod does', () => {
+  const box = sandbox();
+  const payload = { ...PAYLOAD, prompt_cache: { expires_at: NOON / 1000 + 150 } };
+  expect(lineFor(box, payload)).toMatch(/\| cache cold in 2m$/);
+  box.env.SPILLWAY_MOD = '1';
+  expect(lineFor(box, payload)).not.toContain('cache');
+});
+
+test('says why Spillway is off, where a wrong setting would leave it blank', async () => {
+  const box = sandbox();
+  box.write(`${box.project}/spillway.config.json`, '{"maxInlineChars": "12k"}');
+  const { stdout, exitCode } = await box.cli(['statusline'], { input: '{}' });
+  expect([stdout.trim(), exitCode]).toEqual([expect.stringMatching(/^Spillway is off: .*maxInlineChars.*"12k"\.$/), 0]);
 });

@@ -36,7 +36,7 @@ test('a child that dies costs one result its preview', async () => {
   children[0].child.kill('SIGKILL');
   expect(await shell('make', LOG)).toBe(LOG);
   expect(idIn(await shell('make', LOG))).toBeDefined();
-  expect(logs).toEqual([expect.stringContaining('its helper process ended')]);
+  expect(logs).toEqual([expect.stringContaining('its helper process ended'), expect.stringMatching(/^Shortened/)]);
 });
 
 test.skipIf(process.platform === 'win32')('a child that hangs costs one result its preview', async () => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLIENTS, drive } from './drive.js';
 
-const COMMANDS = ['memory', 'skill', 'context', 'compress', 'stats'];
+const COMMANDS = ['memory', 'skill', 'context', 'compress', 'stats', 'show', 'advise'];
 const DONE = { text: 'Done.' };
 const bash = (command) => ({ tool: 'Bash', input: { command } });
 
@@ -16,17 +16,6 @@ describe.each([CLIENTS.current, CLIENTS.noMods])('%s', (client) => {
     const everything = JSON.stringify(requests.map(({ body }) => body));
     expect(everything).toContain('Hello');
     for (const name of COMMANDS) expect(everything).not.toContain(`spillway:${name}`);
-  });
-
-  test('arguments reach the model as text, and no shell sees them', async () => {
-    const words = "it's $(touch one) `touch two`; touch three";
-    const prompt = [...COMMANDS.map((name) => `/spillway:${name} ${words}`), '/spillway:memory save k !`touch four`'];
-    const { sent, root } = await drive({ prompt, steps: prompt.map(() => DONE) }, client);
-    COMMANDS.forEach((name, at) => {
-      expect(sent[at].split(`Run \`spillway ${name}\` once`)[1]).toContain(`Arguments: ${words}`);
-    });
-    expect(sent.at(-1)).toContain('`touch four`');
-    expect(['one', 'two', 'three', 'four'].filter((name) => existsSync(join(root, 'project', name)))).toEqual([]);
   });
 
   test('a slash command runs its own command with no prompt, and nothing else', async () => {
@@ -64,6 +53,43 @@ describe.each([CLIENTS.current, CLIENTS.noMods])('%s', (client) => {
     expect(summary.title).toBe('Add refunds to checkout. Never change the Order type.');
     expect(summary.text).toContain('We decided on a table.');
     expect(summary.text).not.toMatch(/system-reminder|command-name|single quotes/);
-    expect(sent.at(-1)).toContain(`spillway compress session ${summary.id}`);
+    if (client === CLIENTS.noMods) expect(sent.at(-1)).toContain(`spillway compress session ${summary.id}`);
+    else expect(sent).toHaveLength(2);
   });
+});
+
+test('without mods, arguments reach the model as text, and no shell sees them', async () => {
+  const words = "it's $(touch one) `touch two`; touch three";
+  const prompt = [...COMMANDS.map((name) => `/spillway:${name} ${words}`), '/spillway:memory save k !`touch four`'];
+  const { sent, root } = await drive({ prompt, steps: prompt.map(() => DONE) }, CLIENTS.noMods);
+  COMMANDS.forEach((name, at) => {
+    expect(sent[at].split(`Run \`spillway ${name}\` once`)[1]).toContain(`Arguments: ${words}`);
+  });
+  expect(sent.at(-1)).toContain('`touch four`');
+  expect(['one', 'two', 'three', 'four'].filter((name) => existsSync(join(root, 'project', name)))).toEqual([]);
+});
+
+test.each([CLIENTS.current, CLIENTS.earlyMods])('%s answers them with no request, and no shell', async (client) => {
+  const words = 'it\'s  "$(touch one)" --no-verify';
+  const commands = ['', ':stats', ':advise', `:memory save hooks ${words} -p archive`, ':memory get hooks', ':skill'];
+  const { requests, events, root, sent } = await drive(
+    { prompt: [...commands.map((rest) => `/spillway${rest}`), 'Hello'], steps: [DONE] },
+    client,
+  );
+  const shown = JSON.stringify(events);
+  for (const text of ['Spillway is on', 'Saved memory hooks (archive)', 'too little to advise']) {
+    expect(shown).toContain(text);
+    expect(JSON.stringify(requests)).not.toContain(text);
+  }
+  expect(shown).toContain(JSON.stringify(words).slice(1, -1));
+  expect(requests).toHaveLength(1);
+  // The client sends the name of every command that was run.
+  if (client === CLIENTS.current) expect(sent[0]).not.toMatch(/no-verify|local-command-stdout/);
+  expect(existsSync(join(root, 'project/one'))).toBe(false);
+});
+
+test('/spillway:context gives the model what it prints, with the next prompt', async () => {
+  const prompt = ['/spillway:memory save refunds They go to the card', '/spillway:context refunds', 'Hello'];
+  const { sent } = await drive({ prompt, steps: [DONE] });
+  expect(sent.map((text) => text.split('They go to the card').length - 1)).toEqual([1]);
 });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { FeatureHandler } from '../../../core/contribution.ts';
 import type { PromptEvent } from '../../../core/events.ts';
 import { wholeFigure } from '../../../core/figures.ts';
+import { signed } from '../../../core/notices.ts';
 import type { SessionRuntime } from '../../../sessions/reader.ts';
 import { writeAtomically } from '../../../store/files.ts';
 import { sessionFolder } from '../../../store/layout.ts';
@@ -16,8 +17,7 @@ export const handle: FeatureHandler<PromptEvent, SessionRuntime> = ({ origin }, 
   if (tokens <= threshold) return undefined;
   writeAtomically(marker, JSON.stringify({ version: 1, at: now(), tokens }));
   const size = `${wholeFigure(tokens)} tokens, past analytics.warningTokens (${wholeFigure(threshold)})`;
-  return {
-    op: 'notice',
-    notice: `Spillway: this session's context is ${size}. Every request pays for all of it; /clear between tasks or /compact makes it smaller.`,
-  };
+  // What to do about a long session is for its cost model to say, unless that has been turned off.
+  const advice = settings['longSessions.mode'] === 'off' ? ' /clear between tasks or /compact makes it smaller.' : '';
+  return { op: 'notice', notice: signed(`The context holds ${size}. Every request pays for all of it.${advice}`) };
 };

@@ -1,5 +1,6 @@
 import type { FeatureHandler } from '../../../core/contribution.ts';
 import type { SessionStartEvent } from '../../../core/events.ts';
+import { signed } from '../../../core/notices.ts';
 import type { SessionRuntime } from '../../../sessions/reader.ts';
 import { beforeSummary } from '../before-summary.ts';
 import { checkpointNotice } from '../notice.ts';
@@ -16,8 +17,6 @@ export const handle: FeatureHandler<SessionStartEvent, SessionRuntime> = ({ orig
   const text = takeRestoration(home, origin.session);
   // Only a host whose transcript we read has the rehydrate command that the notice names.
   const isOursToTell = text && checkpoint && instructedAt === undefined && runtime.reader;
-  const notice = isOursToTell
-    ? `Spillway: ${checkpointNotice(runtime, origin, readCheckpoint(checkpoint), true)}`
-    : undefined;
+  const notice = isOursToTell ? signed(checkpointNotice(runtime, origin, readCheckpoint(checkpoint), true)) : undefined;
   return { op: 'checkpoint', text, notice };
 };

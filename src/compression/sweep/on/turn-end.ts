@@ -1,5 +1,6 @@
 import type { FeatureHandler } from '../../../core/contribution.ts';
 import type { TurnEndEvent } from '../../../core/events.ts';
+import { signed } from '../../../core/notices.ts';
 import type { SessionRuntime } from '../../../sessions/reader.ts';
 import { adviseBetweenTurns } from '../advise.ts';
 
@@ -7,5 +8,5 @@ import { adviseBetweenTurns } from '../advise.ts';
 export const handle: FeatureHandler<TurnEndEvent, SessionRuntime> = ({ origin, can }, runtime) => {
   if (can.sweep || origin.agent) return undefined;
   const { notice } = adviseBetweenTurns(runtime, origin, { sweeps: 'never' });
-  return { op: 'notice', notice: notice && `Spillway: ${notice}` };
+  return { op: 'notice', notice: notice && signed(notice) };
 };

@@ -1,4 +1,6 @@
 import type { Origin } from '../../../core/events.ts';
+import { clipped } from '../../../core/lines.ts';
+import { type Fault, faultNotice, unsigned } from '../../../core/notices.ts';
 import { messageOf } from '../../../core/user-error.ts';
 import { sendToChild } from './child.ts';
 import type { Engine, SlashCommand } from './engine.ts';
@@ -15,12 +17,30 @@ export const session: {
   config?: ModConfig;
   permissionMode?: string;
   transcript?: string;
-  fault?: string;
+  /** The latest one. `isOff` holds until the child answers again. */
+  fault?: Fault;
   /** It began empty in this process, and so was neither resumed nor forked. */
   isNew?: boolean;
   /** The size at which the client summarises by itself, once we have asked. */
   compactsAt?: number;
+  /** The artifact that the latest note named. */
+  lastShortened?: string;
+  /** A terminal that is not in the fullscreen layout is cleared at each compaction. */
+  clearsScreen?: boolean;
 } = {};
+
+const faultsTold = new Set<string>();
+
+function tellOnce($: Engine, fault: Fault): void {
+  session.fault = fault;
+  if (!faultsTold.has(fault.cause)) $.ui.log(faultNotice(fault));
+  faultsTold.add(fault.cause);
+}
+
+/** Shows a notice from the child. The client puts our name on each line, and cannot draw a line break. */
+export function tell($: Engine, notice: string | undefined): void {
+  for (const line of notice?.split('\n') ?? []) $.ui.log(unsigned(line));
+}
 
 /** Gives undefined on any fault, and the client then carries on without us. */
 async function send<Kind extends keyof Requests>(
@@ -28,10 +48,15 @@ async function send<Kind extends keyof Requests>(
   request: Omit<Request<Kind>, 'origin'> & { origin?: Origin },
   timeoutMs: number,
 ): Promise<Requests[Kind]['answer'] | undefined> {
-  const reply: Reply<Kind> = await sendToChild($, request, timeoutMs).catch((error) => ({ fault: messageOf(error) }));
+  const reply: Reply<Kind> = await sendToChild($, request, timeoutMs).catch((error) => ({
+    fault: { cause: messageOf(error), isOff: !session.config },
+  }));
   session.config = reply.config ?? session.config;
-  if (reply.fault && reply.fault !== session.fault) $.ui.log(`Stood aside: ${reply.fault}`);
-  session.fault = reply.fault ?? session.fault;
+  if (reply.fault) tellOnce($, reply.fault);
+  else if (reply.config && session.fault?.isOff) {
+    session.fault.isOff = false;
+    faultsTold.clear();
+  }
   return reply.answer;
 }
 
@@ -55,6 +80,8 @@ export async function ask<Kind extends keyof Requests>(
 export function runWhenIdle($: Engine, slash: SlashCommand): void {
   const typed = `/${slash.command} ${slash.args ?? ''}`.trim();
   $.clock.after(COMMAND_DELAY_MS, () =>
-    $.command.run(slash).catch(() => $.ui.log(`Could not start it. Send: ${typed}`)),
+    $.command
+      .run(slash)
+      .catch((error) => $.ui.log(`Could not start it (${clipped(messageOf(error), 200)}). Send: ${typed}`)),
   );
 }

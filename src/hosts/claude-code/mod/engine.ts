@@ -24,7 +24,7 @@ export interface Engine {
     register(spec: object): Promise<unknown>;
   };
   process: {
-    run(argv: string[], init: { stdin: string; timeoutMs: number }): Promise<{ stdout: string }>;
+    run(argv: string[], init: { stdin: string; timeoutMs: number }): Promise<{ stdout: string; stderr: string }>;
     /** These four are not in 2.1.310. */
     open(request: { argv: string[] }): Promise<{ token: string }>;
     send(request: { token: string; text: string }): Promise<void>;
@@ -45,9 +45,14 @@ export interface Engine {
       options?: { signal: AbortSignal },
     ): Promise<ModelReply>;
   };
-  command: { run(command: SlashCommand): Promise<unknown> };
+  command: { run(command: SlashCommand): Promise<unknown>; register(spec: object): Promise<unknown> };
   clock: { now(): Promise<number>; after(ms: number, then: () => unknown): Timer };
-  ui: { status(text: string | undefined): void; log(text: string): void };
+  ui: {
+    status(text: string | undefined): void;
+    log(text: string): void;
+    invalidate(event: 'ui.render'): void;
+    resolve(drawing: object): { Box(props: object): object };
+  };
 }
 
 interface ClientSettings {
@@ -85,6 +90,21 @@ export interface Timer {
 export interface SlashCommand {
   command: string;
   args?: string;
+}
+
+export interface CommandAnswer {
+  text?: string;
+  /** For the model, which reads it with the next prompt. */
+  context?: string[];
+  /** Not in 2.1.310. */
+  isTextDisplayOnly?: true;
+}
+
+/** One thing on the screen, about to be drawn. */
+export interface Drawing<Props> {
+  requestId: string;
+  viewport?: { isFullscreen?: boolean };
+  props: Props;
 }
 
 /** What a command hook would get on its standard input. */
@@ -137,7 +157,9 @@ export interface ContentBlock {
 }
 
 export interface AppendedRow {
-  message: { content: ContentBlock[] };
+  agentId?: string;
+  /** `name` is a notice's kind. */
+  message: { name?: string; content: ContentBlock[] };
 }
 
 export interface CheckQuestion {

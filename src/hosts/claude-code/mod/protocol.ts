@@ -3,6 +3,7 @@ import type { Advice, AdviceQuestion } from '../../../compression/sweep/advise.t
 import type { Settings } from '../../../config/schema.ts';
 import type { Origin } from '../../../core/events.ts';
 import type { Image } from '../../../core/image.ts';
+import type { Fault } from '../../../core/notices.ts';
 import type { PingQuestion } from '../../../prompt-cache/live-pings.ts';
 
 /** The name under which the model sees the tool that the mod registers. */
@@ -30,6 +31,8 @@ export interface HookAnswer {
   context?: string;
   /** The final text of the result, where no structured form can carry it. */
   text?: string;
+  /** Where the whole result is, if it was shortened. */
+  artifact?: string;
   /** For the user alone. */
   notice?: string;
 }
@@ -56,7 +59,8 @@ export interface ModelUsage {
 
 /** What the mod can ask of its child process. Each `notice` is for the user. */
 export interface Requests {
-  start: { ask: object; answer: object };
+  start: { ask: object; answer: { notice?: string } };
+  saving: { ask: object; answer: { tokens?: number } };
   hook: { ask: object; answer: HookAnswer };
   fetch: {
     ask: { callId: string; input: Record<string, unknown> };
@@ -107,7 +111,7 @@ export interface Reply<Kind extends keyof Requests = keyof Requests> {
   answer?: Requests[Kind]['answer'];
   config?: ModConfig;
   /** Why there is no answer. */
-  fault?: string;
+  fault?: Fault;
   /** The child has grown too large, and ends after this reply. */
   isLast?: boolean;
 }

@@ -13,6 +13,12 @@ async function lastRenewal($: Engine, { agent, cachedAt }: Thread): Promise<numb
   return cache?.expiresAt ? Math.max(cachedAt ?? 0, cache.expiresAt - LIFETIME_MS[cache.ttl]) : cachedAt;
 }
 
+/** When the main thread's cache goes cold. The client knows its lifetime, and only we know of our pings. */
+export async function cacheExpiry($: Engine, { cachedAt }: Thread): Promise<number | undefined> {
+  const { expiresAt, ttl } = (await $.session.usage()).promptCache ?? {};
+  return expiresAt && ttl ? Math.max(expiresAt, (cachedAt ?? 0) + LIFETIME_MS[ttl]) : undefined;
+}
+
 async function weigh($: Engine, thread: Thread, now: number, cachedAt: number | undefined): Promise<void> {
   thread.requestsUntilWeighed = Number.POSITIVE_INFINITY;
   const { isDue = false, askAfterRequests = 10 } = (await ask($, 'weigh', { now, cachedAt }, thread.agent)) ?? {};

@@ -1,10 +1,13 @@
 import { isOwnTool, mayReadStore } from '../../../artifacts/store-names.ts';
+import { shortenedNotice } from '../../../core/notices.ts';
 import { isDataFile } from '../../../pipeline/spill/data-files.ts';
-import { ask, askHook, session } from './bridge.ts';
+import { callLabel } from '../call-label.ts';
+import { ask, askHook, session, tell } from './bridge.ts';
 import type { AppendedRow, ClassicAnswer, ContentBlock, Engine, Next, ToolPayload } from './engine.ts';
 import { FETCH_TOOL, type ModConfig } from './protocol.ts';
 import { recentCalls } from './recent-calls.ts';
 import { rewrites } from './rewrites.ts';
+import { updateSavingSoon } from './status-line.ts';
 import { wayBack } from './way-back.ts';
 
 const SPILLED_TOOLS = /^(?:Bash|PowerShell|Read|Grep|Glob|WebFetch|mcp__.*)$/;
@@ -35,6 +38,14 @@ function needsChild(payload: ToolPayload, { settings, artifactsFolder }: ModConf
   return settings.autoLimitReadByDefault || isDataFile(subject, content);
 }
 
+/** A subagent's calls are not on the screen, so neither are their notes. */
+function noteShortened($: Engine, payload: ToolPayload, artifact: string): void {
+  updateSavingSoon($);
+  if (payload.agent_id) return;
+  session.lastShortened = artifact;
+  if (session.config?.settings.showActivity) tell($, shortenedNotice(callLabel(payload), artifact, '/spillway:show'));
+}
+
 /** Runs after the user's own hooks, and stands aside if one of them replaced the result. */
 export async function onResult(
   $: Engine,
@@ -53,8 +64,9 @@ export async function onResult(
   if (answer.updatedToolOutput !== undefined || answer.updatedMCPToolOutput !== undefined) return answer;
   if (!session.config?.active || !needsChild(payload, session.config)) return answer;
   const way = await wayBack($, payload, [payload.tool_name]);
-  const { output, context, text } = (way && (await askHook($, { ...payload, spillway_way: way }))) ?? {};
+  const { output, context, text, artifact } = (way && (await askHook($, { ...payload, spillway_way: way }))) ?? {};
   if (isShell(payload.tool_name)) watchingForRerun = output !== undefined || text !== undefined;
+  if (artifact) noteShortened($, payload, artifact);
   if (text !== undefined)
     replacements.set(payload.tool_use_id, { text, original: payload.error ?? readContent(payload) });
   return {

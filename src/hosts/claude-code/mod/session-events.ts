@@ -1,21 +1,24 @@
 import { disarm } from './arming.ts';
-import { ask, askHook, session } from './bridge.ts';
+import { ask, askHook, session, tell } from './bridge.ts';
+import { registerMainCommand } from './commands.ts';
 import { creditDeferral, deferRareTools } from './deferral.ts';
 import type { ClassicAnswer, ClassicPayload, Engine, Next } from './engine.ts';
 import { beforeRequest } from './requests.ts';
+import { forgetSaving } from './status-line.ts';
 import { forgetThread, threadOf } from './threads.ts';
 import { forgetWaysBack, registerFetchTool, wayBack } from './way-back.ts';
 
 let started: Promise<unknown> | undefined;
 
 async function loadConfig($: Engine): Promise<void> {
-  if (!['1', 'true'].includes((await $.env.get('SPILLWAY_DISABLED')) ?? '')) await ask($, 'start', {});
+  if (!['1', 'true'].includes((await $.env.get('SPILLWAY_DISABLED')) ?? ''))
+    tell($, (await ask($, 'start', {}))?.notice);
 }
 
 /** The client's two start events come in either order, and only this one comes again after a reload. */
 export async function onLoad($: Engine, event: object, next: Next<object, object>): Promise<object> {
   started ??= loadConfig($);
-  await Promise.all([started, disarm($)]);
+  await Promise.all([started, disarm($), registerMainCommand($)]);
   if (session.config?.active) {
     await registerFetchTool($);
     await deferRareTools($);
@@ -31,13 +34,15 @@ export async function onSessionStart(
   if (!payload.agent_id) session.transcript = payload.transcript_path;
   if (!payload.agent_id && payload.source !== 'compact') {
     session.isNew = payload.source === 'startup' || payload.source === 'clear';
+    session.lastShortened = undefined;
     forgetThread(undefined);
+    forgetSaving();
   }
   // After /clear the session has another id, which may be held out.
   if (!started || payload.source === 'clear') started = loadConfig($);
-  const [answer] = await Promise.all([next(payload), started]);
-  // The command hooks in hooks.json test this variable, and exit without starting Node.
+  // The command hooks in hooks.json test this variable. Most then exit without starting Node, and none tells of a fault.
   await $.env.set('SPILLWAY_MOD', '1');
+  const [answer] = await Promise.all([next(payload), started]);
   return answer;
 }
 
@@ -45,7 +50,7 @@ async function answerAsHook($: Engine, payload: object, answer: ClassicAnswer): 
   // A fault, such as a mistyped setting, may have been mended since.
   const isOn = session.config !== undefined || session.fault !== undefined;
   const { context, notice } = (isOn && answer.block === undefined && (await askHook($, payload))) || {};
-  for (const line of notice?.split('\n') ?? []) $.ui.log(line.replace(/^Spillway: /, ''));
+  tell($, notice);
   return context ? { ...answer, additionalContext: [...(answer.additionalContext ?? []), context] } : answer;
 }
 

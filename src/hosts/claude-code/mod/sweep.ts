@@ -1,8 +1,10 @@
 import { estimateTokens } from '../../../core/token-estimate.ts';
+import { expectCopies, tellOfSweep } from './after-compaction.ts';
 import { arming, disarm } from './arming.ts';
 import { ask, runWhenIdle, session } from './bridge.ts';
 import type { Compaction, CompactionResult, Engine, Next, SlashCommand, ToolCall } from './engine.ts';
 import type { Answer, Ask, SessionRow } from './protocol.ts';
+import { updateSavingSoon } from './status-line.ts';
 import { REQUESTS_AFTER_A_MISS, type Thread, threadOf } from './threads.ts';
 import { wayBack } from './way-back.ts';
 
@@ -39,9 +41,12 @@ async function askForSweep(
   const answer =
     (await ask($, 'sweep', { rows, cause, way, now, cachedAt, compactsAt: session.compactsAt }, agentId)) ?? {};
   if (!answer.rows) return answer;
-  if (answer.notice) $.ui.log(answer.notice);
+  if (answer.notice) tellOfSweep($, answer.notice, agentId);
+  updateSavingSoon($);
   Object.assign(thread, { sweptFiles: new Set(answer.files), isChangeDue: false });
-  return { messages: answer.rows.flatMap((row) => (typeof row === 'number' ? (messages[row] ?? []) : row)) };
+  const swept = answer.rows.flatMap((row) => (typeof row === 'number' ? (messages[row] ?? []) : row));
+  if (!agentId) expectCopies(messages, swept, cause === 'user');
+  return { messages: swept };
 }
 
 /** The compaction that we brought about by lowering the threshold. It becomes a summary only if the policy says so. */

@@ -1,3 +1,4 @@
+import { tellWaitingNotice } from './after-compaction.ts';
 import { arming, readThreshold } from './arming.ts';
 import { ask, runWhenIdle, session } from './bridge.ts';
 import { summariseWhenIdle } from './compaction.ts';
@@ -5,6 +6,7 @@ import { watchFirstLoad } from './deferral.ts';
 import type { Engine, Next, SlashCommand, TurnEnd } from './engine.ts';
 import { stopUnlessAwaited } from './keep-warm.ts';
 import { dropUnusedArming } from './requests.ts';
+import { updateSaving } from './status-line.ts';
 import { SWEEP } from './sweep.ts';
 import { threadOf } from './threads.ts';
 
@@ -58,7 +60,9 @@ export async function onTurnEnd($: Engine, turn: TurnEnd, next: Next<TurnEnd, ob
   const answer = await next(turn);
   await stopUnlessAwaited($, thread);
   if (turn.agentId || !session.config?.active) return answer;
+  tellWaitingNotice($);
   await watchFirstLoad($);
+  await updateSaving($);
   if (!(await compactIfSaved($, turn)) && turn.reason === 'answer') await advise($);
   return answer;
 }

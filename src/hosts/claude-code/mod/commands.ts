@@ -1,0 +1,80 @@
+import { counted } from '../../../core/figures.ts';
+import { offLabel } from '../../../core/status.ts';
+import { messageOf } from '../../../core/user-error.ts';
+import { asPlainContext } from '../replies.ts';
+import { ask, session } from './bridge.ts';
+import type { CommandAnswer, Engine, Next, SlashCommand } from './engine.ts';
+import { printed } from './printed.ts';
+import { memorySaveWords, typedWords } from './typed-words.ts';
+
+// But for the first, each of these has a Markdown file too, which a client without mods has the model carry out.
+export const PRINTING = /^spillway(?::(?:help|stats|show|advise|memory|context|skill|compress))?$/;
+
+const CLI_TIMEOUT_MS = 120_000;
+/** What `/spillway` passes on. The rest of the CLI runs programs, serves a host or needs a terminal. */
+const REPORTS =
+  /^(?:stats|show|search|list|advise|replay|report|usage|budget|doctor|settings|status|memory|context|skill|compress)$/;
+const MENU = `/spillway:stats    what it has saved
+/spillway:advise   what to change
+/spillway:show     the last shortened result in full, or one by its id
+/spillway:memory   save, list or delete memories
+/spillway:sweep    move old results to the store now
+/spillway:save     write a checkpoint, then compact
+/spillway doctor, usage daily, settings, search WORDS and other reports work here too.`;
+
+/** Without a command of this very name, `/spillway` and Enter would run whichever of ours the menu lists first. */
+export async function registerMainCommand($: Engine): Promise<void> {
+  const description = 'Show what Spillway has saved in this session, and its commands';
+  await $.command.register({ name: 'spillway', description, argumentHint: '[REPORT]' }).catch(() => undefined);
+}
+
+/** The CLI's arguments for one of its commands and what was typed after that. */
+async function argumentsFor($: Engine, name: string, typed: string): Promise<string[]> {
+  const words = typedWords(typed);
+  const [first] = words;
+  const isBare = first === undefined || first.startsWith('-');
+  if (name === 'memory' && first === 'save') return [name, ...memorySaveWords(typed)];
+  if ((name === 'memory' || name === 'skill') && isBare) return [name, 'list', ...words];
+  if (name === 'compress' && isBare) return [name, 'session', await $.session.id(), ...words];
+  if (name === 'compress' && first === 'session' && (words[1] ?? '-').startsWith('-'))
+    return [name, first, await $.session.id(), ...words.slice(1)];
+  if (name !== 'show') return [name, ...words];
+  const shown = isBare && session.lastShortened ? [session.lastShortened, ...words] : words;
+  if (shown.length === 0) return ['list'];
+  // The usual bound on what `show` prints is there for a model's sake.
+  return shown.length === 1 ? [name, ...shown, '--raw'] : [name, ...shown];
+}
+
+function runCli($: Engine, words: string[]): Promise<{ stdout: string; stderr: string }> {
+  return $.process
+    .run(['node', `${$.plugin.root}/dist/cli.cjs`, ...words], { stdin: '', timeoutMs: CLI_TIMEOUT_MS })
+    .catch((error) => ({ stdout: '', stderr: `It could not be run: ${messageOf(error)}` }));
+}
+
+async function stateLine($: Engine): Promise<string> {
+  const { tokens } = (await ask($, 'saving', {})) ?? {};
+  if (session.fault?.isOff) return offLabel(session.fault.cause);
+  if (!session.config?.active) return 'Spillway is off in this session. `/spillway doctor` says why.';
+  if (!tokens) return 'Spillway is on in this session.';
+  const amount = `an estimated ${counted(Math.abs(tokens), 'token')}`;
+  return `Spillway is on, and in this session has ${tokens > 0 ? `saved ${amount}` : `added ${amount} more than it saved`}.`;
+}
+
+/** Runs our CLI for the user, with no shell and no model request. */
+export async function onPrintingCommand(
+  $: Engine,
+  slash: SlashCommand,
+  next: Next<SlashCommand, CommandAnswer>,
+): Promise<CommandAnswer> {
+  const line = `${slash.command.replace(/^spillway:?/, '')} ${slash.args ?? ''}`;
+  const [, name = '', typed = ''] = /^\s*(\S*)\s*(.*)$/s.exec(line) ?? [];
+  if (name === '' || name === 'help') return printed($, `${await stateLine($)}\n\n${MENU}`);
+  if (!REPORTS.test(name)) return printed($, `/spillway does not run "${name}".\n\n${MENU}`);
+  const words = await argumentsFor($, name, typed);
+  // A skill is a request to the model.
+  if (slash.command === 'spillway:skill' && words[1] === 'run') return next(slash);
+  const { stdout, stderr } = await runCli($, words);
+  const answer = await printed($, stdout + stderr);
+  // This command is there to tell the model, which reads it along with the next prompt.
+  return name === 'context' && stdout ? { ...answer, context: [asPlainContext(stdout)] } : answer;
+}

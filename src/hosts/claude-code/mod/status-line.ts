@@ -1,0 +1,68 @@
+import { cacheLabel, offLabel, savingLabel } from '../../../core/status.ts';
+import { MINUTE_MS } from '../../../core/time.ts';
+import { ask, session } from './bridge.ts';
+import type { Drawing, Engine, Next, Timer } from './engine.ts';
+import { cacheExpiry } from './requests.ts';
+import { threadOf } from './threads.ts';
+
+type StatusLine = Drawing<{ text: string | null; isWorking: boolean }>;
+
+/** `spillway statusline` prints one of these, and they are not said twice. */
+const OWN_COMMAND = /(?:saved|added) \S+ \(est\.\)|Spillway is off/;
+
+/** Long enough for the next request to have gone out, and for one question to cover a run of results. */
+const SAVING_DELAY_MS = 2000;
+
+/** A headless client draws no status line, and then nothing is worked out for one. */
+let showsSaving = false;
+let savedTokens: number | undefined;
+let isSavingDue = false;
+let redraw: Timer | undefined;
+
+/** Never call it while drawing: the client calls a drawing off when a newer one starts, and would end the child with it. */
+export async function updateSaving($: Engine): Promise<void> {
+  if (!showsSaving) return;
+  savedTokens = (await ask($, 'saving', {}))?.tokens;
+  $.ui.invalidate('ui.render');
+}
+
+export function updateSavingSoon($: Engine): void {
+  if (!showsSaving || isSavingDue) return;
+  isSavingDue = true;
+  $.clock.after(SAVING_DELAY_MS, () => {
+    isSavingDue = false;
+    return updateSaving($);
+  });
+}
+
+export function forgetSaving(): void {
+  savedTokens = undefined;
+}
+
+/** It has the line drawn again when the figure changes. */
+async function cachePart($: Engine): Promise<string | undefined> {
+  const [now, expiresAt] = await Promise.all([$.clock.now(), cacheExpiry($, threadOf(undefined))]);
+  if (expiresAt === undefined) return undefined;
+  redraw?.cancel();
+  if (expiresAt > now) redraw = $.clock.after(((expiresAt - now) % MINUTE_MS) + 1, () => $.ui.invalidate('ui.render'));
+  return cacheLabel(expiresAt - now);
+}
+
+/** Adds the saving and the cache's time to the user's own status line, or draws them where there is none. */
+export async function onStatusLine($: Engine, line: StatusLine, next: Next<StatusLine, object>): Promise<object> {
+  const { text, isWorking } = line.props;
+  session.clearsScreen = line.viewport?.isFullscreen === false;
+  const isOwn = OWN_COMMAND.test(text ?? '');
+  const draw = (whole: string): Promise<object> => next({ ...line, props: { ...line.props, text: whole } });
+  const drawBelow = (ours: string): Promise<object> => draw(text ? `${text.trimEnd()}\n${ours}` : ours);
+  const { config, fault } = session;
+  if (fault?.isOff) return isOwn ? next(line) : drawBelow(offLabel(fault.cause));
+  if (!config?.active || !config.settings.showActivity) return next(line);
+  showsSaving = !isOwn;
+  // While the agent works, its requests renew the cache.
+  const parts = [showsSaving && savedTokens && savingLabel(savedTokens), !isWorking && (await cachePart($))].filter(
+    Boolean,
+  );
+  if (parts.length === 0) return next(line);
+  return isOwn ? draw([text?.trimEnd(), ...parts].join(' | ')) : drawBelow(`spillway: ${parts.join(' | ')}`);
+}

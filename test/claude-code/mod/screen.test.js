@@ -1,0 +1,154 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { memorySaveWords, typedWords } from '../../../src/hosts/claude-code/mod/typed-words.ts';
+import { idIn, noisyLog } from '../../support/claude-code.js';
+import { fakeClient } from '../../support/fake-engine.js';
+import { sandbox } from '../../support/sandbox.js';
+
+const MINUTE = 60_000;
+const LOG = noisyLog(400);
+
+const send = (client, command, args) => client.fire('command.run', { command, args }, () => 'to the model');
+const statusLine = (client, props) =>
+  client.fire('ui.render', { component: 'StatusLine', props: { text: null, ...props } }, ({ props }) => props.text);
+
+test('only a shortened result of the main thread gets a note, on one line with no terminal codes', async () => {
+  const client = await fakeClient(sandbox());
+  await client.shell('make', 'fine');
+  await client.shell('make sub', LOG, { agent_id: 'a1', agent_type: 'Explore' });
+  const id = idIn(await client.shell('make\n\x1b[2Jall', LOG));
+  expect(client.logs).toEqual([`Shortened make all for the model. All of it: /spillway:show ${id}`]);
+});
+
+test('showActivity turns off the notes and the status line', async () => {
+  const box = sandbox();
+  await box.cli(['memory', 'save', 'deploy', 'Deploy with make ship']);
+  box.env.SPILLWAY_SHOW_ACTIVITY = 'false';
+  const client = await fakeClient(box);
+  client.promptCache = { expiresAt: Date.now() + MINUTE, ttl: '5m' };
+  await client.shell('make', LOG);
+  expect((await client.classic('UserPromptSubmit', { prompt: 'How do I deploy?' })).additionalContext).toHaveLength(1);
+  expect([client.logs, await statusLine(client)]).toEqual([[], null]);
+});
+
+test('a memory and a recall are told of in one line', async () => {
+  const box = sandbox();
+  await box.cli(['memory', 'save', 'migration', 'The migration needs a backup first']);
+  const client = await fakeClient(box);
+  const id = idIn(await client.shell('make', `${LOG}\nok - migration checksum is 7f3a\n${LOG}`));
+  await client.classic('UserPromptSubmit', { prompt: 'What was the migration checksum in that output?' });
+  expect(client.logs.slice(1)).toEqual([`Gave the model lines of stored output ${id}, memory migration.`]);
+});
+
+test('the status line counts from our own last renewal, joins the user’s line, and never asks the child', async () => {
+  const client = await fakeClient(sandbox());
+  client.promptCache = { expiresAt: (await client.$.clock.now()) - MINUTE, ttl: '5m' };
+  expect(await statusLine(client)).toBe('spillway: cache cold');
+  await client.classic('UserPromptSubmit', { prompt: 'Go' });
+  await client.shell('make', LOG);
+  await client.fire('turn.complete', { reason: 'answer' });
+  await client.$.clock.advance(1.5 * MINUTE);
+  const sent = vi.spyOn(client.$.process, 'send');
+  expect(await statusLine(client, { text: 'main\n' })).toMatch(
+    /^main\nspillway: saved \S+k \(est.\) \| cache cold in 3m$/,
+  );
+  expect(await statusLine(client, { text: 'saved 2k (est.)' })).toBe('saved 2k (est.) | cache cold in 3m');
+  expect(await statusLine(client, { isWorking: true })).not.toContain('cache');
+  const { redraws } = client;
+  await client.$.clock.advance(0.6 * MINUTE);
+  expect([client.redraws - redraws, sent.mock.calls.length]).toEqual([1, 0]);
+});
+
+test('a wrong setting is told of once, and stays in the status line until it is mended', async () => {
+  const box = sandbox();
+  box.write(`${box.project}/spillway.config.json`, '{"maxInlineChars": "12k"}');
+  const client = await fakeClient(box);
+  await client.classic('UserPromptSubmit', { prompt: 'Go' });
+  expect(client.logs).toEqual([expect.stringMatching(/^Off until this is mended: .*maxInlineChars/)]);
+  expect(await statusLine(client)).toMatch(/^Spillway is off: .*maxInlineChars/);
+  box.write(`${box.project}/spillway.config.json`, '{}');
+  await client.classic('UserPromptSubmit', { prompt: 'Go' });
+  expect(await statusLine(client)).toBeNull();
+});
+
+test('a mistyped name is told of at the start', async () => {
+  const box = sandbox();
+  box.write(`${box.project}/spillway.config.json`, '{"maxInlineChar": 9000}');
+  expect((await fakeClient(box)).logs).toEqual([expect.stringContaining('Did you mean "maxInlineChars"?')]);
+});
+
+test('the command hooks tell of a wrong setting once, and leave that to the mod where it runs', async () => {
+  const box = sandbox();
+  box.write(`${box.project}/spillway.config.json`, '{"maxInlineChars": "12k"}');
+  const hook = async (hook_event_name, session_id = 'one') =>
+    (await box.hook('claude-code', { hook_event_name, session_id, cwd: box.project })).stdout;
+  expect(await hook('PreCompact')).toBe('');
+  expect(JSON.parse(await hook('Stop'))).toEqual({ systemMessage: expect.stringMatching(/^Spillway: Off until/) });
+  expect(await hook('Stop')).toBe('');
+  box.env.SPILLWAY_MOD = '1';
+  expect(await hook('SessionStart', 'two')).toBe('');
+});
+
+test('show prints the last shortened result whole, as text that cannot leave its fence', async () => {
+  const client = await fakeClient(sandbox());
+  await client.shell('make', `${LOG}\n\`\`\`\`\n# title\rover\n`);
+  const { text, isTextDisplayOnly } = await send(client, 'spillway:show', '');
+  expect(text).toBe(`\n\`\`\`\`\`text\n${LOG}\n\`\`\`\`\n# title\nover\n\`\`\`\`\``);
+  expect(isTextDisplayOnly).toBe(true);
+});
+
+test('an early client, which would send an answer to the model, gets it as log lines', async () => {
+  const client = await fakeClient(sandbox(), { version: '2.1.310' });
+  await client.shell('make', LOG);
+  expect(await send(client, 'spillway:show', '')).toEqual({});
+  expect(client.logs.at(-1)).toMatch(/^Cut after 200 lines/);
+});
+
+test('/spillway runs no other program, and a skill still goes to the model', async () => {
+  const client = await fakeClient(sandbox());
+  expect((await send(client, 'spillway', 'run echo hi')).text).toContain('does not run "run"');
+  expect((await send(client, 'spillway', 'settings set enabld false')).text).toContain('Did you mean "enabled"?');
+  expect(await send(client, 'spillway:skill', 'run debug')).toBe('to the model');
+});
+
+test.each([
+  [`--grep 'a b' "c d" x='e f' it's`, ['--grep', 'a b', 'c d', 'x=e f', "it's"]],
+  ['$HOME C:\\logs\\* ""', ['$HOME', 'C:\\logs\\*', '']],
+])('the words of %s', (typed, words) => expect(typedWords(typed)).toEqual(words));
+
+test.each([
+  [`save k it's  "so" --force -t a -p critical`, ['-t', 'a', '-p', 'critical', '--', 'k', `it's  "so" --force`]],
+  ['save --user k -t a "one two"', ['--user', '-t', 'a', '--', 'k', 'one two']],
+  ['save k run mkdir -p out first', ['--', 'k', 'run mkdir -p out first']],
+  ['save "Use uv, not pip"', ['--', 'Use uv, not pip']],
+])('the words of memory %s', (typed, words) => expect(memorySaveWords(typed)).toEqual(['save', ...words]));
+
+test('after a sweep only the copy of a message is left out, and only until the next compaction', async () => {
+  const client = await fakeClient(sandbox());
+  const { expectCopies } = await import('../../../src/hosts/claude-code/mod/after-compaction.ts');
+  const isDrawn = async (requestId, text, isFullscreen = true) => {
+    const row = { surface: 'terminal', component: 'AssistantMessage', viewport: { isFullscreen } };
+    return (await client.fire('ui.render', { ...row, requestId, props: { text } }, () => true)) === true;
+  };
+  const rows = ['Done.', 'Next.'].map((text, at) => ({ text, handle: `old${at}` }));
+  expectCopies(rows, rows, false);
+  expect(await isDrawn('old0', 'Done.')).toBe(true);
+  expect(await isDrawn('copy', 'Done.', false)).toBe(true);
+  expect([await isDrawn('copy', 'Done.'), await isDrawn('copy', 'Done.')]).toEqual([false, false]);
+  expect(await isDrawn('new', 'Done.')).toBe(true);
+  const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + MINUTE);
+  onTestFinished(() => later.mockRestore());
+  expect(await isDrawn('later', 'Next.')).toBe(true);
+  await client.fire('session.append', { door: 'compaction', message: { name: 'compact_boundary', content: [] } });
+  expect(await isDrawn('copy', 'Done.')).toBe(true);
+});
+
+test('what /compact prints keeps the user’s own hooks, and loses ours', async () => {
+  const client = await fakeClient(sandbox());
+  const ran = (command) => `\n\x1b[2mPreCompact [${command}] completed successfully\x1b[22m`;
+  const printed = (hooks) => `<local-command-stdout>\x1b[2mCompacted\x1b[22m${hooks}</local-command-stdout>`;
+  const text = printed(ran('node "/plugin/dist/hook.cjs" claude-code') + ran('backup.sh'));
+  const row = { door: 'compaction', message: { content: [{ type: 'text', text }] } };
+  expect((await client.fire('session.append', row, (kept) => kept)).message.content[0].text).toBe(
+    printed(ran('backup.sh')),
+  );
+});

@@ -1,0 +1,79 @@
+import { expect, test } from 'vitest';
+import { CLIENTS, drive } from './drive.js';
+
+const FILES = {
+  Makefile: 'test:\n\t@seq 400 | sed "s/.*/ok & - case number & passes/"; cat last.txt\n',
+  'last.txt': '```\n**not bold** [no link](#x)\n',
+  'prices.ts': Array.from({ length: 300 }, (_, at) => `export const price${at} = cents(${at * 37});\n`).join(''),
+};
+const TERMINAL = { interactive: true, settleMs: 500, timeoutMs: 120_000, files: FILES };
+const MAKE = { tool: 'Bash', input: { command: 'make test' } };
+const settings = { permissions: { allow: ['Bash(make test)'] } };
+
+/** Waits for a text, so that the next screen has it. */
+const until = (after) => ({ after });
+const count = (screen, text) => screen.split(text).length - 1;
+const lanes = ({ requests }) => requests.map(({ lane }) => lane).filter((lane) => lane !== 'side');
+
+test('a shortened result has a note, and the saving and the cache have a line, none of which the model gets', async () => {
+  const run = await drive({
+    ...TERMINAL,
+    settings,
+    billing: {},
+    virtualClock: true,
+    prompt: [
+      'Test it',
+      until('cache cold in 4m'),
+      { type: '/spillway:show' },
+      until('not bold'),
+      { type: '/spillway' },
+      { gapSeconds: 400 },
+      until('cache cold\n'),
+      'Thanks',
+    ],
+    steps: [MAKE, { text: 'All pass.' }, { text: 'Welcome.' }],
+  });
+  const [, noted, , shown, , cold, last] = run.screens;
+  expect(noted).toMatch(/spillway: Shortened make test for the model\. All of it: \/spillway:show \w{8}/);
+  expect(noted).toMatch(/spillway: saved [\d.]+k \(est\.\) \| cache cold in 4m/);
+  expect(shown).toMatch(/case number 399 passes.*```\s+\*\*not bold\*\* \[no link\]\(#x\)/s);
+  expect(cold).toMatch(/\| cache cold\n/);
+  expect(last).toContain('Spillway is on, and in this session has saved');
+  expect(lanes(run)).toEqual(['main', 'main', 'main']);
+  expect(JSON.stringify(run.requests)).not.toMatch(/Shortened|All of it|number 399|cache cold|is on,/);
+});
+
+test.each([
+  ['fullscreen', '1'],
+  ['scrolling', '0'],
+])('in the %s layout a sweep is called one, history shows once, and no hook’s command does', async (_name, layout) => {
+  const run = await drive({
+    ...TERMINAL,
+    env: { SPILLWAY_LONG_SESSIONS_KEEP_RECENT: '1', CLAUDE_CODE_NO_FLICKER: layout },
+    prompt: [
+      'Look at it',
+      { type: '/spillway:sweep', after: '· done' },
+      until('with no summary'),
+      { waitMs: 1000 },
+      until(),
+      { type: '/compact' },
+      until('Compacted ('),
+      'Go on',
+    ],
+    steps: [{ tool: 'Read', input: { file_path: '{{project}}/prices.ts' } }, { text: 'Looked.' }, { text: 'On.' }],
+  });
+  const [swept, compacted] = [run.screens[3], run.screens.at(-1)];
+  expect(['Look at it', 'Looked.', 'spillway: Swept 1 old'].map((text) => count(swept, text))).toEqual([1, 1, 1]);
+  expect(swept).not.toContain('Compacted');
+  expect(compacted).toContain('Compacted (');
+  expect(compacted + run.sent.at(-1)).not.toMatch(/hook\.cjs|\ufffd/);
+});
+
+test.each(Object.values(CLIENTS))('%s says once that a wrong setting has turned Spillway off', async (client) => {
+  const files = { ...FILES, 'spillway.config.json': '{"maxInlineChars": "12k"}' };
+  const steps = [MAKE, { text: 'All pass.' }];
+  const run = await drive({ ...TERMINAL, files, settings, prompt: 'Test it', steps }, client);
+  expect(count(run.screens[0], 'Off until this is mended')).toBe(1);
+  expect(run.screens[0].replace(/\s+/g, ' ')).toContain('maxInlineChars must be a whole number');
+  expect(JSON.stringify(run.requests)).not.toContain('maxInlineChars');
+});
