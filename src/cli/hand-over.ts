@@ -8,9 +8,10 @@ import { hasInput, readStdin } from './stdin.ts';
 const MAX_INPUT_BYTES = 2_000_000;
 
 /** In a sandbox that cannot write to the store, leaves a save to the hook. Gives false where it can be done here. */
-export async function handOverSave(args: string[], { env, stdin, stdout }: CliContext): Promise<boolean> {
+export async function handOverSave(args: string[], { cwd, env, stdin, stderr }: CliContext): Promise<boolean> {
   if (!env.SANDBOX_RUNTIME || !whyUnwritable(spillwayHome(env))) return false;
   const input = (await hasInput(stdin)) ? await readStdin(stdin, MAX_INPUT_BYTES) : '';
-  stdout.write(handedSaveLine({ args, input }));
+  // Not to standard output, which a caller may be throwing away.
+  stderr.write(handedSaveLine({ args, input, cwd }));
   return true;
 }

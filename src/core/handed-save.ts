@@ -4,6 +4,7 @@
 export interface HandedSave {
   args: string[];
   input: string;
+  cwd: string;
 }
 
 export const HANDED_SAVE_START =

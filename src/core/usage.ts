@@ -47,3 +47,6 @@ export function contextTokens(counts: TokenCounts): number {
 export function totalTokens(counts: TokenCounts): number {
   return promptTokens(counts) + counts.output;
 }
+
+/** A context that falls below this share of the one before was compacted, whether or not anyone said so. */
+export const COMPACTED_SHARE = 0.6;

@@ -1,7 +1,5 @@
+import { COMPACTED_SHARE } from '../core/usage.ts';
 import type { TokenPrices } from './costs.ts';
-
-/** A context that falls below this share of the one before was compacted, whether or not anyone said so. */
-const COMPACTED_SHARE = 0.6;
 
 /**
  * What the policies know of one agent's conversation: the main one, or a subagent's. It is plain JSON, and follows from

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Runtime } from '../config/runtime.ts';
-import { DAY_MS, MINUTE_MS } from '../core/time.ts';
+import { DAY_MS, SHORTEST_CACHE_MS } from '../core/time.ts';
 import { contextTokens } from '../core/usage.ts';
 import { findTranscripts, type HostLevers, type TranscriptReader, transcriptStats } from '../sessions/reader.ts';
 import { type Exchange, toThread } from '../sessions/thread.ts';
@@ -11,7 +11,6 @@ import { newToolHistory, noteFirstLoad, noteToolUse, RECENT_USE_DAYS, type ToolH
 
 /** The first session after an install waits while this much of the newest transcripts is read. */
 const FIRST_LOOK_BYTES = 30_000_000;
-const SHORTEST_CACHE_MS = 5 * MINUTE_MS;
 
 const historySchema = z.object({
   version: z.literal(1),

@@ -1,11 +1,8 @@
-import { contextTokens, type RequestUsage } from '../core/usage.ts';
+import { COMPACTED_SHARE, contextTokens, type RequestUsage } from '../core/usage.ts';
 import { hasContent } from './conversation.ts';
 import type { Message } from './message.ts';
 import type { Transcript } from './reader.ts';
 import { requestsIn, toRequestSet } from './request-set.ts';
-
-/** A context that falls below this share of the one before was compacted, whether or not the transcript says so. */
-const COMPACTED_SHARE = 0.6;
 
 /** One request to the model. */
 export interface Exchange {

@@ -26,7 +26,8 @@ function processes(box, canHold) {
     open,
     send: async ({ token, text }) => {
       if (Buffer.byteLength(text) > 4 * 1024 * 1024) throw new Error('over 4 MiB');
-      children[token].child.stdin.write(text);
+      // As Node 24's line reader does.
+      children[token].child.stdin.write(text.replace(/[\u2028\u2029]/g, '\n'));
     },
     read: async ({ token }) => {
       const { value, done } = await children[token].output.next();

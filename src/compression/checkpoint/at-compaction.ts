@@ -1,5 +1,5 @@
+import type { HostCapabilities } from '../../core/capabilities.ts';
 import type { Origin } from '../../core/events.ts';
-import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
 import { HOUR_MS } from '../../core/time.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
 import { likelyRates, loadPrices } from '../../cost/prices.ts';
@@ -50,9 +50,12 @@ function isForkWanted(situation: Situation): boolean {
 }
 
 /** What the mod needs before it lets a summary start. */
-export function prepareSummary(runtime: SessionRuntime, origin: Origin, { trigger }: { trigger: string }): SummaryPlan {
+export function prepareSummary(
+  runtime: SessionRuntime,
+  origin: Origin,
+  { trigger, can }: { trigger: string; can: HostCapabilities },
+): SummaryPlan {
   const situation = situationOf(runtime, origin);
-  const can = { maxContextChars: MAX_CONTEXT_CHARS, cliCommand: 'spillway' };
   const { checkpoint, instructions, wasWaiting } = beforeSummary(situation, trigger, can);
   const fork = !wasWaiting && isForkWanted(situation) ? forkPrompt(situation) : undefined;
   updateState(runtime.home, origin.session, { instructedAt: runtime.now() });

@@ -43,7 +43,7 @@ function waitingDraft({ state, predecessor, typedSince }: Situation): Draft | un
 export function beforeSummary(
   situation: Situation,
   trigger: string,
-  can: Pick<HostCapabilities, 'maxContextChars' | 'cliCommand'>,
+  can: Pick<HostCapabilities, 'maxContextChars' | 'cliCommand' | 'fetchTool'>,
 ): Prepared {
   const { runtime, origin, messages, state, transcript } = situation;
   const masked = (text: string): string => maskSecrets(text, runtime).text;
@@ -61,7 +61,7 @@ export function beforeSummary(
   } else {
     const stored =
       messages.length > 0 ? despiteFaults(runtime.home, 'conversation', () => storeConversation(situation)) : undefined;
-    const restore = masked(restorationOf(situation, checkpoint, stored, room, can.cliCommand));
+    const restore = masked(restorationOf(situation, checkpoint, stored, room, can));
     const afresh = { waiting: undefined, offered: undefined };
     updateState(runtime.home, origin.session, { checkpoint: checkpoint.path, restore, ...afresh });
     if (!transcript) logDialogue(runtime, origin, 'summary', '');

@@ -1,7 +1,7 @@
 import { CONVERSATION_RULE, sessionArtifacts } from '../../artifacts/index-log.ts';
 import { labelOf } from '../../artifacts/source.ts';
+import { type WaysBack, wayBack } from '../../artifacts/way-back.ts';
 import { paragraphs } from '../../core/markdown.ts';
-import { artifactPath } from '../../store/layout.ts';
 import { asList } from './document.ts';
 import { obligationsOf } from './guard.ts';
 import { plainly, quotationsIn } from './item-match.ts';
@@ -63,15 +63,16 @@ export function restorationOf(
   checkpoint: Checkpoint,
   stored: StoredConversation | undefined,
   roomChars: number,
-  cliCommand?: string,
+  can: WaysBack,
 ): string {
   const { runtime, origin } = situation;
-  const wayBack = (id: string): string => (cliCommand ? `${cliCommand} show ${id}` : artifactPath(runtime.home, id));
+  const way = (id: string): string => (can.fetchTool ? `${can.fetchTool} id ${id}` : wayBack(id, can, runtime.home));
+  const cliCommand = !can.fetchTool && can.cliCommand;
   const ways = cliCommand ? ` --grep PATTERN or --lines A-B, or ${cliCommand} search WORDS` : '';
   const lead = [
     `[spillway: kept word for word through the compaction. Checkpoint: ${checkpoint.path}]`,
     ...(stored
-      ? [`The conversation before the summary is stored, with the lines left out below: ${wayBack(stored.id)}${ways}`]
+      ? [`The conversation before the summary is stored, with the lines left out below: ${way(stored.id)}${ways}`]
       : []),
   ].join('\n');
   const { open } = obligationsOf(checkpoint.sections);
@@ -82,7 +83,7 @@ export function restorationOf(
     .filter(({ agent, rule }) => agent === undefined && rule !== CONVERSATION_RULE)
     .slice(0, INDEXED_ARTIFACTS)
     .map((info) => `${info.id} ${labelOf(info)}`);
-  const index = outputs.length > 0 && `The newest stored output (${wayBack('ID')}):\n${asList(outputs)}`;
+  const index = outputs.length > 0 && `The newest stored output (${way('ID')}):\n${asList(outputs)}`;
   if (!words && !questions && !stored && !index) return '';
   return paragraphs(text, index && text.length + index.length + 2 <= roomChars && index);
 }

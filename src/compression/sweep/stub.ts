@@ -32,11 +32,11 @@ export function inputStub(id: string): string {
 export function sweptFiles(messages: readonly Message[]): string[] {
   const results = new Map(messages.flatMap((message) => message.results).map((result) => [result.callId, result]));
   const files = new Set<string>();
-  for (const { id, kind, path, body = '', isRanged } of messages.flatMap(({ calls }) => calls)) {
+  for (const { id, kind, path, body = '', isRanged, input } of messages.flatMap(({ calls }) => calls)) {
     const result = results.get(id);
     if (path === undefined || !result || result.isError) continue;
     if (STUB.test(kind === 'read' ? result.text.slice(0, 30) : body)) files.add(path);
-    else if (kind === 'read' && !isRanged) files.delete(path);
+    else if (kind === 'read' ? !isRanged : input.content === body) files.delete(path);
   }
   return [...files];
 }

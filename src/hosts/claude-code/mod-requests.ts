@@ -17,6 +17,7 @@ import { despiteFaults } from '../../store/faults.ts';
 import { takeLastPreview } from '../../store/last-preview.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { noteSeen } from '../kit/last-seen.ts';
+import { capabilities } from './capabilities.ts';
 import { decode } from './codec.ts';
 import { FETCH_TOOL, type ModConfig, type Reply, type Request, type Requests } from './mod/protocol.ts';
 import { chooseDeferred, creditDeferred, nextPing, notePinged, noteUse, watchFirstLoad } from './tasks/prompt-cache.ts';
@@ -42,7 +43,7 @@ const TASKS: { [Kind in TaskKind]: Task<Kind> } = {
   fetch: (runtime, origin, { callId, input }) => fetchBack(runtime, origin, { callId, toolName: FETCH_TOOL, input }),
   ownCall: (_runtime, _origin, { command }) => ({ rest: withoutOwnCalls(command) }),
   edited: ({ home }, { session }) => takeLastPreview(home, session) ?? {},
-  prepare: prepareSummary,
+  prepare: (runtime, origin, { trigger, way }) => prepareSummary(runtime, origin, { trigger, can: capabilities(way) }),
   review: takeForkReply,
   describe: (runtime, origin, { checkpoint }) => ({
     notice: checkpointNotice(runtime, origin, readCheckpoint(checkpoint), false),

@@ -2,11 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { ownCalls } from '../../artifacts/own-read.ts';
+import { projectAt } from '../../config/project.ts';
 import type { Origin } from '../../core/events.ts';
 import { HANDED_SAVE_START, type HandedSave, isSave } from '../../core/handed-save.ts';
 import { parseRecord } from '../../store/files.ts';
 
-const saveSchema = z.object({ args: z.array(z.string()), input: z.string() });
+const saveSchema = z.object({ args: z.array(z.string()), input: z.string(), cwd: z.string() });
 
 /** The shell chose the value of a word that it expands, but that word must not turn out to be a flag. */
 function wasTyped({ args }: HandedSave, typed: readonly string[]): boolean {
@@ -38,7 +39,9 @@ export function finishSaves(
 ): string | undefined {
   const lines = text.split('\n');
   const saves = handedSaves(subject, lines);
-  for (const [at, { args, input }] of saves) {
+  for (const [at, { args, input, cwd: savedFrom }] of saves) {
+    lines[at] = 'Not saved: in the sandbox, a save must be made in the project of the session.';
+    if (projectAt(savedFrom).key !== projectAt(cwd).key) continue;
     const { stdout, stderr, error } = spawnSync(process.execPath, [join(__dirname, 'cli.cjs'), ...args], {
       cwd,
       input,

@@ -64,7 +64,11 @@ test('a cold history is swept at the compaction that the mod brings about, and t
   expect(messages.filter(({ toolResults }) => toolResults?.[0].text.includes(': swept'))).toHaveLength(30);
   expect(client.env).toEqual({ SPILLWAY_MOD: '1', CLAUDE_AUTOCOMPACT_PCT_OVERRIDE: '80' });
 
-  const call = (name) => client.fire('tool.call', { tool: name, tool_use_id: 'toolu_9', file_path: '/shop/3.ts' });
+  expect(await client.compact({ agentId: 'late' })).toHaveProperty('skip');
+
+  const call = (name, more) =>
+    client.fire('tool.call', { tool: name, tool_use_id: 'toolu_9', file_path: '/shop/3.ts', ...more });
+  await call('Read', { limit: 1 });
   expect((await call('Write')).deny).toContain('Read it again');
   await call('Read');
   expect(await call('Write')).toEqual({});
@@ -134,6 +138,17 @@ test('a turn that is interrupted, or a reload, puts the threshold back', async (
     await client.fire(...event);
     expect(client.isArmed()).toBe(false);
   }
+});
+
+test('a turn that ends while its history is being weighed leaves the threshold alone', async () => {
+  const client = await resumed(sandbox());
+  const { usage } = client.$.session;
+  client.$.session.usage = async (detail) => {
+    if (detail) await client.fire('turn.complete', { reason: 'aborted' });
+    return usage();
+  };
+  await client.prompt();
+  expect(client.isArmed()).toBe(false);
 });
 
 test('the client’s own compaction is answered with a sweep, but the user’s /compact is not', async () => {

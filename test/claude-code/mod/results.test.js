@@ -20,7 +20,7 @@ test.each([
 
 test('one child serves every call, a result of many megabytes included', async () => {
   const { shell, fetch, children } = await fakeClient(sandbox());
-  expect(idIn(await shell('make', LOG))).toBeDefined();
+  expect(idIn(await shell('make', `a\u2028b\n${LOG}`))).toBeDefined();
   const id = idIn(await shell('make all', '😀'.repeat(30).concat('\n').repeat(40_000)));
   expect((await fetch({ id, grep: '^(😀){30}$' })).result).toContain('matches on 40000 of');
   expect(children).toHaveLength(1);

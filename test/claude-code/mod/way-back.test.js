@@ -26,8 +26,18 @@ test('the tool fetches lines, greps and searches, and each call is charged', asy
   expect((await fetch({ id, lines: '7' })).result).toContain('ok 7');
 });
 
-test('a user’s rule against the tool holds', async () => {
-  const { fetch } = await fakeClient(sandbox(), { verdict: denying('mcp__spillway__fetch') });
+test('a resumed session has the tool though Spillway is off, and a new one does not', async () => {
+  const hasTool = async (source) =>
+    (await (await fakeClient(sandbox({ SPILLWAY_ENABLED: 'false' }), { source, tools: [] })).$.tool.list()).length > 0;
+  expect([await hasTool('resume'), await hasTool('startup')]).toEqual([true, false]);
+});
+
+test.each([
+  { decision: 'ask', rule: 'mcp__spillway' },
+  { decision: 'deny', plugin: 'guard' },
+  { decision: 'ask', ceiling: 'ask' },
+])('the objection %j to the tool holds', async (objection) => {
+  const { fetch } = await fakeClient(sandbox(), { verdict: () => objection });
   expect((await fetch({ query: 'anything' })).deny).toContain('permission rule');
 });
 

@@ -11,6 +11,7 @@ import { rehydrationPlan } from '../../../src/compression/checkpoint/rehydrate.t
 import { describeSaved, saveCheckpoint } from '../../../src/compression/checkpoint/save.ts';
 import { situationOf } from '../../../src/compression/checkpoint/situation.ts';
 import { checkpointPaths, findCheckpoint } from '../../../src/compression/checkpoint/store.ts';
+import { capabilities } from '../../../src/hosts/claude-code/capabilities.ts';
 import { reader } from '../../../src/hosts/claude-code/transcript.ts';
 import { ledgerRows } from '../../support/ledger-rows.js';
 import { sandbox } from '../../support/sandbox.js';
@@ -160,7 +161,7 @@ describe('a fork', () => {
   function forked() {
     const one = session(undefined, undefined, { 'checkpoints.fork': 'always' });
     one.say(user(RULE));
-    const { checkpoint } = prepareSummary(one.runtime, one.origin, { trigger: 'auto' });
+    const { checkpoint } = prepareSummary(one.runtime, one.origin, { trigger: 'auto', can: capabilities() });
     const review = (attempt, fields) => takeForkReply(one.runtime, one.origin, { checkpoint, attempt, ...fields });
     return { ...one, review, stored: () => findCheckpoint(one.runtime) };
   }
@@ -202,10 +203,13 @@ describe('a fork', () => {
   test('at a precomputed summary is not repeated at the install, which adds the later messages', () => {
     const { runtime, origin, say } = session(undefined, undefined, { 'checkpoints.fork': 'always' });
     say(user(RULE));
-    const { checkpoint } = prepareSummary(runtime, origin, { trigger: 'precompute' });
+    const { checkpoint } = prepareSummary(runtime, origin, { trigger: 'precompute', can: capabilities() });
     takeForkReply(runtime, origin, { checkpoint, attempt: 1, text: draft(`- "${RULE}"`) });
     say(user('Now the webhook.'));
-    expect(prepareSummary(runtime, origin, { trigger: 'auto' })).toMatchObject({ checkpoint, fork: undefined });
+    expect(prepareSummary(runtime, origin, { trigger: 'auto', can: capabilities() })).toMatchObject({
+      checkpoint,
+      fork: undefined,
+    });
     expect(findCheckpoint(runtime).text).toMatch(/Now the webhook.*One table/s);
   });
 
@@ -217,7 +221,7 @@ describe('a fork', () => {
     const answer = reply('Hello');
     say(user(RULE), { ...answer, message: { ...answer.message, usage: { cache_creation_input_tokens: 900 } } });
     const later = { ...runtime, now: () => Date.now() - 60_000 + ageMs };
-    expect(prepareSummary(later, origin, { trigger: 'manual' }).fork !== undefined).toBe(isMade);
+    expect(prepareSummary(later, origin, { trigger: 'manual', can: capabilities() }).fork !== undefined).toBe(isMade);
   });
 });
 

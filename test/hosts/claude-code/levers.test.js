@@ -124,17 +124,18 @@ test('a long warm history is swept in mid-turn, and commands never see the lower
 test('a subagent is swept after a wait that its cache did not outlast', async () => {
   const { files, reads } = reading(12);
   const task = { subagent_type: 'general-purpose', description: 'Read', prompt: 'BRANCH-7', run_in_background: false };
-  const slow = step('Bash', { command: 'echo slow' }, { seconds: 3000 });
+  const slow = { ...read('sub/d.ts'), seconds: 3000 };
   const fetch = step('mcp__spillway__fetch', { id: { from: 'spillway (\\w+): swept project/part3' }, lines: '8' });
   const run = await drive({
     ...BILLED,
-    files,
+    files: { ...files, 'sub/d.ts': source('d', 3), 'sub/CLAUDE.md': 'Indent with tabs here.' },
     steps: [step('Agent', task), DONE],
     branches: { 'BRANCH-7': [...reads, ...echoes(20), slow, fetch, DONE] },
   });
   expect(lanes(run)).toEqual(['main', 'BRANCH-7']);
   expect(inLane(run, 'BRANCH-7').map(isSwept).slice(-3)).toEqual([false, true, true]);
   expect(run.toolResults.at(-1).seen).toContain('p3x7');
+  expect(JSON.stringify(inLane(run, 'BRANCH-7').at(-1).body)).toContain('Indent with tabs here.');
   expect(inLane(run).some(isSwept)).toBe(false);
 });
 

@@ -1,5 +1,6 @@
 import type { Engine } from './engine.ts';
 import type { Reply } from './protocol.ts';
+import { newQueue } from './queue.ts';
 
 // A mod has no Node, so the work is done by one child that reads a line of JSON and writes a line back. It starts on
 // first need, and the client ends it with the session.
@@ -10,14 +11,16 @@ const MAX_SENT_CHARS = 1_000_000;
 
 let held: string | undefined;
 /** The child answers in order, so requests take turns. */
-let lastTurn: Promise<unknown> = Promise.resolve();
+const inTurn = newQueue();
+
+const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16)}`;
 
 /** In pieces that the client accepts. A surrogate is escaped first, so that no piece ends inside a character. */
 function pieces(line: string): string[] {
   if (line.length <= MAX_SENT_CHARS) return [line];
-  const escaped = line.replace(/[\ud800-\udfff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16)}`);
-  const count = Math.ceil(escaped.length / MAX_SENT_CHARS);
-  return Array.from({ length: count }, (_, at) => escaped.slice(at * MAX_SENT_CHARS, (at + 1) * MAX_SENT_CHARS));
+  const safe = line.replace(/[\ud800-\udfff]/g, escaped);
+  const count = Math.ceil(safe.length / MAX_SENT_CHARS);
+  return Array.from({ length: count }, (_, at) => safe.slice(at * MAX_SENT_CHARS, (at + 1) * MAX_SENT_CHARS));
 }
 
 async function exchange($: Engine, token: string, line: string): Promise<Reply> {
@@ -68,7 +71,7 @@ async function takeTurn($: Engine, line: string, timeoutMs: number): Promise<Rep
 
 /** Throws if the child hangs or dies. The next request then gets a new one. */
 export function sendToChild($: Engine, request: object, timeoutMs: number): Promise<object> {
-  const turn = lastTurn.then(() => takeTurn($, `${JSON.stringify(request)}\n`, timeoutMs));
-  lastTurn = turn.catch(() => undefined);
-  return turn;
+  // JSON leaves these two raw, and newer versions of Node end a line at them.
+  const line = `${JSON.stringify(request).replace(/[\u2028\u2029]/g, escaped)}\n`;
+  return inTurn(() => takeTurn($, line, timeoutMs));
 }

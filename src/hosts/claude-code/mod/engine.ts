@@ -57,7 +57,6 @@ export interface Engine {
 
 interface ClientSettings {
   sandbox?: { enabled?: boolean };
-  showThinkingSummaries?: boolean;
   hooks?: Record<string, unknown>;
 }
 
@@ -69,11 +68,15 @@ export interface Verdict {
   hook?: string;
   setting?: string;
   plugin?: string;
+  /** The most that an organisation lets this tool be given. */
+  ceiling?: string;
 }
 
 export interface ModelReply {
   text?: string;
   reason?: string;
+  /** Of an answer from the API that was an error. */
+  status?: number;
   usage?: ModelUsage;
 }
 

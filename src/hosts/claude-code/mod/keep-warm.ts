@@ -1,14 +1,17 @@
+import { SHORTEST_CACHE_MS } from '../../../core/time.ts';
 import { ask, session } from './bridge.ts';
 import type { Engine } from './engine.ts';
-import { SHORTEST_CACHE_MS } from './protocol.ts';
+import { newQueue } from './queue.ts';
 import type { Thread } from './threads.ts';
 
 /** No ping is due sooner after a request, so no shorter wait is looked into. */
 const FIRST_LOOK_MS = 0.9 * SHORTEST_CACHE_MS;
 const PING = { prompt: '.', maxTokens: 1, timeoutMs: 60_000 };
 
-/** The client or the API has refused a ping, and would refuse the next. */
+/** The API has refused a ping as invalid, or one has missed the cache, and the next would fare no better. */
 let isRefused = false;
+/** Threads share one budget, so each ping is charged before the next is weighed. */
+const inTurn = newQueue();
 
 function mayPing(): boolean {
   return !isRefused && session.config?.active === true && session.config.settings['promptCache.keepWarm'];
@@ -16,16 +19,19 @@ function mayPing(): boolean {
 
 /** A subagent that works in the background wakes the main thread when it ends, so that return is certain too. */
 async function waitingFor($: Engine, { agent, isWorking }: Thread): Promise<'tool' | 'user'> {
-  if ((await $.session.info()).state?.status === 'waiting') return 'user';
-  if (isWorking) return 'tool';
-  const hasHelper = (await $.agent.list()).some(({ status, parentId }) => status === 'running' && parentId === agent);
+  const status = (await $.session.info()).state?.status;
+  if (status === 'waiting') return 'user';
+  if (isWorking && status === 'busy') return 'tool';
+  const hasHelper = (await $.agent.list()).some(
+    (each) => each.status === 'running' && (each.parentId === agent || each.id === agent),
+  );
   return hasHelper ? 'tool' : 'user';
 }
 
 async function ping($: Engine, thread: Thread, now: number, model: string | undefined): Promise<boolean> {
-  const { usage, reason } = await $.model.complete({ ...PING, from: thread.agent ? { agentId: thread.agent } : {} });
+  const { usage, status } = await $.model.complete({ ...PING, from: thread.agent ? { agentId: thread.agent } : {} });
   const hasRead = (usage?.cache_read_input_tokens ?? 0) > 0;
-  isRefused = !hasRead && reason !== 'aborted';
+  isRefused = status === 400 || (!hasRead && (usage?.output_tokens ?? 0) > 0);
   if (hasRead) thread.cachedAt = Math.max(thread.cachedAt ?? now, now);
   if (usage) await ask($, 'pinged', { startedAt: now, usage, model }, thread.agent);
   return hasRead;
@@ -50,7 +56,7 @@ async function look($: Engine, thread: Thread): Promise<number | undefined> {
 
 function lookAfter($: Engine, thread: Thread, ms: number): void {
   thread.pingTimer = $.clock.after(ms, async () => {
-    const next = mayPing() ? await look($, thread).catch(() => undefined) : undefined;
+    const next = mayPing() ? await inTurn(() => look($, thread)).catch(() => undefined) : undefined;
     thread.pingTimer = undefined;
     if (next !== undefined) lookAfter($, thread, next);
   });

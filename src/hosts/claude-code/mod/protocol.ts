@@ -9,8 +9,6 @@ import type { PingQuestion } from '../../../prompt-cache/live-pings.ts';
 /** The name under which the model sees the tool that the mod registers. */
 export const FETCH_TOOL = 'mcp__spillway__fetch';
 
-export const SHORTEST_CACHE_MS = 300_000;
-
 /** How one thread can get hidden text back with no prompt: our tool, the client's Read, or our CLI. */
 export type WayBack = 'tool' | 'file' | 'shell';
 

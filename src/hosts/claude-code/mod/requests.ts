@@ -1,8 +1,8 @@
+import { SHORTEST_CACHE_MS } from '../../../core/time.ts';
 import { arm, arming, disarm } from './arming.ts';
 import { ask, session } from './bridge.ts';
 import type { ClassicAnswer, ClassicPayload, Engine, Next } from './engine.ts';
 import { keepWarm } from './keep-warm.ts';
-import { SHORTEST_CACHE_MS } from './protocol.ts';
 import { REQUESTS_AFTER_A_MISS, type Thread, threadOf } from './threads.ts';
 
 const LIFETIME_MS = { '5m': SHORTEST_CACHE_MS, '1h': 12 * SHORTEST_CACHE_MS };
@@ -65,7 +65,8 @@ export async function onToolsDone(
 ): Promise<ClassicAnswer> {
   session.transcript ??= payload.transcript_path;
   await dropUnusedArming($, payload.agent_id);
+  const thread = Object.assign(threadOf(payload.agent_id), { isWorking: true });
   const answer = await next(payload);
-  if (answer.block === undefined && !answer.preventContinuation) await beforeRequest($, payload);
+  if (thread.isWorking && answer.block === undefined && !answer.preventContinuation) await beforeRequest($, payload);
   return answer;
 }

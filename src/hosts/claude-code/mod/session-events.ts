@@ -5,7 +5,7 @@ import { creditDeferral, deferRareTools } from './deferral.ts';
 import type { ClassicAnswer, ClassicPayload, Engine, Next } from './engine.ts';
 import { beforeRequest } from './requests.ts';
 import { forgetSaving } from './status-line.ts';
-import { forgetThread, threadOf } from './threads.ts';
+import { forgetThreads, threadOf } from './threads.ts';
 import { forgetWaysBack, registerFetchTool, wayBack } from './way-back.ts';
 
 let started: Promise<unknown> | undefined;
@@ -19,10 +19,9 @@ async function loadConfig($: Engine): Promise<void> {
 export async function onLoad($: Engine, event: object, next: Next<object, object>): Promise<object> {
   started ??= loadConfig($);
   await Promise.all([started, disarm($), registerMainCommand($)]);
-  if (session.config?.active) {
-    await registerFetchTool($);
-    await deferRareTools($);
-  }
+  // A resumed history may hold stubs, though Spillway has since been turned off.
+  if (session.config?.active || (session.config && session.isNew === false)) await registerFetchTool($);
+  if (session.config?.active) await deferRareTools($);
   return next(event);
 }
 
@@ -35,7 +34,7 @@ export async function onSessionStart(
   if (!payload.agent_id && payload.source !== 'compact') {
     session.isNew = payload.source === 'startup' || payload.source === 'clear';
     session.lastShortened = undefined;
-    forgetThread(undefined);
+    forgetThreads();
     forgetSaving();
   }
   // After /clear the session has another id, which may be held out.

@@ -1,6 +1,6 @@
 import { estimateTokens } from '../../../core/token-estimate.ts';
 import { expectCopies, tellOfSweep } from './after-compaction.ts';
-import { arming, disarm } from './arming.ts';
+import { arming, disarm, isBystander } from './arming.ts';
 import { ask, runWhenIdle, session } from './bridge.ts';
 import type { Compaction, CompactionResult, Engine, Next, SlashCommand, ToolCall } from './engine.ts';
 import type { Answer, Ask, SessionRow } from './protocol.ts';
@@ -56,7 +56,7 @@ async function answerArmed(
   next: Next<Compaction, CompactionResult>,
 ): Promise<CompactionResult> {
   const { agent, cachedAt } = arming.armed ?? {};
-  if (compaction.agentId !== agent || compaction.trigger === 'precompute') return NOT_NEEDED;
+  if (compaction.trigger === 'precompute') return NOT_NEEDED;
   isSweepOnly = true;
   await disarm($);
   const { messages, isSummaryDue } = await askForSweep($, compaction, { cause: 'policy', cachedAt });
@@ -77,7 +77,9 @@ export async function onCompactSweep(
   next: Next<Compaction, CompactionResult>,
 ): Promise<CompactionResult> {
   const { trigger, instructions, agentId } = compaction;
-  if (arming.armed && (trigger === 'auto' || trigger === 'precompute')) return answerArmed($, compaction, next);
+  const isAutomatic = trigger === 'auto' || trigger === 'precompute';
+  if (isAutomatic && isBystander(agentId)) return NOT_NEEDED;
+  if (isAutomatic && arming.armed) return answerArmed($, compaction, next);
   const { config } = session;
   const { cachedAt } = threadOf(agentId);
   if (instructions?.trim() === SWEEP.args) {
@@ -118,14 +120,19 @@ async function filesSwept($: Engine, thread: Thread): Promise<Set<unknown>> {
 }
 
 /** Reading a swept file again is a fetch-back, and is charged as one. Until then, the file cannot be written over. */
-export async function onFileCall($: Engine, call: ToolCall, next: Next<ToolCall, { text?: string }>): Promise<object> {
+export async function onFileCall(
+  $: Engine,
+  call: ToolCall,
+  next: Next<ToolCall, { text?: string; deny?: string }>,
+): Promise<object> {
   const files = await filesSwept($, threadOf(call.agentId));
   if (!files.has(call.file_path)) return next(call);
   if (call.tool === 'Write')
     return {
-      deny: 'Not done: the text of this file has been swept from your context. Read it again before you replace it.',
+      deny: 'Not done: the text of this file has been swept from your context. Read it again, whole, before you replace it, or use Edit.',
     };
   const result = await next(call);
+  if (result.deny !== undefined || call.offset !== undefined || call.limit !== undefined) return result;
   files.delete(call.file_path);
   await ask($, 'reread', { callId: call.tool_use_id, tokens: estimateTokens(result.text ?? '') }, call.agentId);
   return result;

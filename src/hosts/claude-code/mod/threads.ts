@@ -32,7 +32,11 @@ export function threadOf(agent: string | undefined): Thread {
   return thread;
 }
 
-export function forgetThread(agent: string | undefined): void {
-  threads.get(agent)?.pingTimer?.cancel();
-  threads.delete(agent);
+/** Call when another conversation takes this one's place. A subagent may be working on in the background. */
+export function forgetThreads(): void {
+  for (const { agent, isWorking, pingTimer } of threads.values()) {
+    if (agent && isWorking) continue;
+    pingTimer?.cancel();
+    threads.delete(agent);
+  }
 }

@@ -2,6 +2,7 @@ import { FETCH_DESCRIPTION, FETCH_SCHEMA } from '../../kit/fetch-tool.ts';
 import { ask, session } from './bridge.ts';
 import type { ClassicPayload, Engine, Next, ToolCall } from './engine.ts';
 import { FETCH_TOOL, type WayBack } from './protocol.ts';
+import { isDefaultAsk } from './rewrites.ts';
 
 /** These are given every tool that only reads. Any other kind of subagent may have a list of its own. */
 const AGENTS_WITH_OUR_TOOL = ['general-purpose', 'Explore', 'Plan', 'fork'];
@@ -27,19 +28,16 @@ export async function registerFetchTool($: Engine): Promise<void> {
     .catch(() => undefined);
 }
 
-/** The user's own rule against our tool, if there is one. */
-async function ruleOnFetchTool($: Engine): Promise<string | undefined> {
-  const { decision, rule } = await $.tool.check({ tool: FETCH_TOOL, input: {} });
-  return decision === 'allow' ? undefined : rule;
+/** The client allows the call, or would ask only because it does not know it. */
+async function isUnopposed($: Engine, tool: string, input: object): Promise<boolean> {
+  const verdict = await $.tool.check({ tool, input });
+  return verdict.decision === 'allow' || (isDefaultAsk(verdict) && verdict.ceiling === undefined);
 }
 
 async function openWays($: Engine): Promise<WayBack[]> {
   const tools = (await $.tool.list()).map(({ name }) => name);
-  const isFree = async (tool: string, input: object): Promise<boolean> => {
-    const verdict = tools.includes(tool) ? await $.tool.check({ tool, input }) : undefined;
-    const hasObjection = verdict?.rule ?? verdict?.hook ?? verdict?.setting ?? verdict?.plugin;
-    return verdict?.decision === 'allow' || (verdict?.decision === 'ask' && !hasObjection);
-  };
+  const isFree = async (tool: string, input: object): Promise<boolean> =>
+    tools.includes(tool) && isUnopposed($, tool, input);
   const [hasTool, canRead, canRun, { sandbox }] = await Promise.all([
     isFree(FETCH_TOOL, {}),
     isFree('Read', { file_path: `${session.config?.artifactsFolder}/aaaaaaaa.json` }),
@@ -69,8 +67,7 @@ export async function wayBack(
 /** Answers ahead of the permission check, which in plan mode would ask about any added tool. A user's rule still holds. */
 export async function onFetch($: Engine, call: ToolCall, _next: Next<ToolCall, object>): Promise<object> {
   const { tool: _tool, tool_use_id: callId, agentId, ...input } = call;
-  const rule = await ruleOnFetchTool($);
-  if (rule) return { deny: `The user's permission rule ${rule} covers this tool.` };
+  if (!(await isUnopposed($, FETCH_TOOL, {}))) return { deny: 'A permission rule covers this tool.' };
   const answer = await ask($, 'fetch', { callId, input }, agentId);
   if (answer?.image) {
     const { mediaType: media_type, base64: data } = answer.image;

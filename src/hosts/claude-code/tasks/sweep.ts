@@ -9,11 +9,12 @@ import { sweptFiles } from '../../../compression/sweep/stub.ts';
 import { carryOutSweep } from '../../../compression/sweep/sweep.ts';
 import type { Origin } from '../../../core/events.ts';
 import { counted, shortFigure } from '../../../core/figures.ts';
+import { SHORTEST_CACHE_MS } from '../../../core/time.ts';
 import { SWEEP_RULE } from '../../../cost/record-levers.ts';
 import type { SessionRuntime } from '../../../sessions/reader.ts';
 import { recordInLedger } from '../../../store/ledger.ts';
 import { capabilities } from '../capabilities.ts';
-import { type Answer, type Ask, SHORTEST_CACHE_MS } from '../mod/protocol.ts';
+import type { Answer, Ask } from '../mod/protocol.ts';
 import { COMPACTS_AT_TOKENS } from '../prefix.ts';
 import { conversationOf, sweptRows, withRecordedFacts } from '../swept-rows.ts';
 import { contextSize } from '../transcript/context-size.ts';
@@ -22,7 +23,7 @@ import { type LiveSession, readLiveSession, withOwnTranscript } from './live-ses
 /** Few requests add more than this to a context, which says how long a small one can go unweighed. */
 const TOKENS_PER_REQUEST = 10_000;
 const MIN_REQUESTS_UNWEIGHED = 3;
-const TRANSCRIPT_WAIT = { tries: 10, everyMs: 100 };
+const TRANSCRIPT_WAIT = { tries: 4, everyMs: 400 };
 
 /** Whether the history should change before this thread's next request, and when to ask again. */
 export function weigh(runtime: SessionRuntime, given: Origin, clock: Ask<'weigh'>): Answer<'weigh'> {
@@ -41,13 +42,16 @@ export function weigh(runtime: SessionRuntime, given: Origin, clock: Ask<'weigh'
   return { isDue: action !== 'carry-on', askAfterRequests };
 }
 
-/** Only the transcript shows what hangs on a row, so a sweep waits a moment for it to hold the last result. */
+/**
+ * Only the transcript shows what hangs on a row, and the client writes it in batches. So a sweep waits for the last result,
+ * and for whatever came just after it, such as a prompt that the user typed while the tool ran.
+ */
 async function caughtUp(runtime: SessionRuntime, origin: Origin, callId?: string): Promise<LiveSession | undefined> {
   for (let tried = 1; ; tried++) {
+    await sleep(TRANSCRIPT_WAIT.everyMs);
     const live = readLiveSession(runtime, origin);
     const isThere = live?.messages.some(({ results }) => results.some((result) => result.callId === callId));
     if (isThere || callId === undefined || tried === TRANSCRIPT_WAIT.tries) return live;
-    await sleep(TRANSCRIPT_WAIT.everyMs);
   }
 }
 
@@ -65,7 +69,9 @@ export async function sweep(runtime: SessionRuntime, given: Origin, ask: Ask<'sw
     cause === 'user'
       ? { action: 'sweep', plan: chooseSweep(sweepable, { settings, model: origin.model }) }
       : weighThread(runtime, origin, { thread, messages: sweepable }, { ...ask, hostIsCompacting: cause === 'host' });
-  if (action === 'compact') return { isSummaryDue: true };
+  // After a compaction or a rewind, the size that the policy went by is out of date until the next request.
+  if (action === 'compact')
+    return { isSummaryDue: live.messages.some((each) => each === live.exchanges.at(-1)?.reply) };
   if (!way) return { notice: 'Nothing was swept: the agent would have no way to get it back.' };
   if (!plan?.items.length) {
     const recent = settings['longSessions.keepRecent'];
