@@ -77,7 +77,7 @@ test.each([CLIENTS.current, CLIENTS.earlyMods])('%s answers them with no request
     client,
   );
   const shown = JSON.stringify(events);
-  for (const text of ['Spillway is on', 'Saved memory hooks (archive)', 'too little to advise']) {
+  for (const text of ['Spillway is on', 'Saved memory hooks (archive)', 'to advise from']) {
     expect(shown).toContain(text);
     expect(JSON.stringify(requests)).not.toContain(text);
   }
