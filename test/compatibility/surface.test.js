@@ -21,11 +21,14 @@ test('commands and flags', async () => {
   );
 });
 
-test('settings', () =>
-  pin(
-    'settings',
-    SETTING_NAMES.map((name) => `${name} ${variableOf(name)}: ${SETTINGS[name].expects}`),
-  ));
+test('settings', () => {
+  const line = (name, expects) => `${name} ${variableOf(name)}: ${expects}`;
+  // A setting that gains a choice keeps its released line, for as long as it takes every choice in it.
+  const widened = Object.entries({ 'longSessions.mode': ['suggest', 'auto', 'off'] })
+    .filter(([name, choices]) => choices.every((choice) => SETTINGS[name].schema().safeParse(choice).success))
+    .map(([name, choices]) => line(name, `one of ${choices.join(', ')}`));
+  return pin('settings', [...SETTING_NAMES.map((name) => line(name, SETTINGS[name].expects)), ...widened]);
+});
 
 function fieldsOf(value, path) {
   if (Array.isArray(value)) return value.flatMap((item) => fieldsOf(item, `${path}[]`));

@@ -79,7 +79,7 @@ test('a model with no price is counted and flagged', async () => {
     outputTokens: 5,
     unpricedModels: ['new\u001b[2Jmodel'],
   });
-  expect((await box.cli(['usage', 'daily'])).stdout).toContain('no known price: new\ufffd[2Jmodel. Add prices to');
+  expect((await box.cli(['usage', 'daily'])).stdout).toContain('no known price: newmodel. Add prices to');
 });
 
 test('with no transcripts it says where it looked', async () => {
