@@ -43,9 +43,10 @@ export async function run() {
   const folder = process.env.SPILLWAY_BENCH_TRANSCRIPTS;
   if (!folder) return console.log('Skipped: set SPILLWAY_BENCH_TRANSCRIPTS to a folder of Claude Code transcripts.');
   const replies = (path) => new Set(readFileSync(path, 'utf8').match(/"id":"msg_\w+/g)).size;
-  const paths = readdirSync(folder, { recursive: true })
+  const paths = folder
+    .split(',')
+    .flatMap((root) => readdirSync(root, { recursive: true }).map((name) => join(root, name)))
     .filter((name) => name.endsWith('.jsonl') && !basename(name).startsWith('agent-'))
-    .map((name) => join(folder, name))
     .filter((path) => isRecent(path) && replies(path) >= LONG_REQUESTS)
     .sort()
     .filter((_path, at) => at % ONE_IN === 0);
