@@ -121,7 +121,7 @@ test('a long warm history is swept in mid-turn, and commands never see the lower
   expect(new Set(run.toolResults.slice(20).map(({ seen }) => seen.split('\n')[0]))).toEqual(new Set(['[]']));
 });
 
-test('a subagent is swept after a wait that its cache did not outlast', async () => {
+test('a subagent is swept after a wait that outlasted the budget for pings', async () => {
   const { files, reads } = reading(12);
   const task = { subagent_type: 'general-purpose', description: 'Read', prompt: 'BRANCH-7', run_in_background: false };
   const slow = { ...read('sub/d.ts'), seconds: 3000 };
@@ -132,7 +132,7 @@ test('a subagent is swept after a wait that its cache did not outlast', async ()
     steps: [step('Agent', task), DONE],
     branches: { 'BRANCH-7': [...reads, ...echoes(20), slow, fetch, DONE] },
   });
-  expect(lanes(run)).toEqual(['main', 'BRANCH-7']);
+  expect(lanes(run)).toEqual(['main', 'BRANCH-7', 'fork']);
   expect(inLane(run, 'BRANCH-7').map(isSwept).slice(-3)).toEqual([false, true, true]);
   expect(run.toolResults.at(-1).seen).toContain('p3x7');
   expect(JSON.stringify(inLane(run, 'BRANCH-7').at(-1).body)).toContain('Indent with tabs here.');

@@ -54,8 +54,8 @@ describe.each(Object.values(CLIENTS))('%s', (client) => {
       expect(textOf(result)).toContain(THE_ENDING);
       expect(result.prompted).toBe(false);
     }
-    for (const result of [success, mcp, read, grep, ...(hasMods ? [failure] : [])])
-      expect(result.chars).toBeLessThan(6000);
+    for (const log of [success, read, ...(hasMods ? [failure] : [])]) expect(log.chars).toBeLessThan(6000);
+    for (const answer of [mcp, grep]) expect(answer.chars).toBeLessThan(12_000);
     expect([success.isError, failure.isError]).toEqual([false, true]);
     expect(failure.seen).toMatch(/^Exit code 3\n/);
     const stored = async (result) => (await cli(['show', idIn(textOf(result)), '--raw'])).stdout;

@@ -90,7 +90,7 @@ describe.each([CLIENTS.current, CLIENTS.earlyMods])('%s', (client) => {
     const timesSent = (part) => run.sent.map((text) => text.split(part).length - 1);
     expect(noticesOf(run).filter((notice) => notice.startsWith('Swept'))).toHaveLength(2);
     expect(timesSent('Fridays are frozen.')).toEqual([1, 1, 1, 1, 1, 1]);
-    expect(timesSent('“Never push.”')).toEqual([0, 0, 0, 1, 1, 1]);
+    expect(timesSent('kept word for word through the compaction')).toEqual([0, 0, 0, 1, 1, 1]);
   });
 
   test('/spillway:sweep makes no request, and the agent fetches a result back after a resume', async () => {
