@@ -25,10 +25,10 @@ export async function drive(scenario, client) {
       .filter(({ lane, body }) => lane === 'main' && body)
       .map(({ body }) => body.messages.map((message) => textOf(message.content)).join('\n')),
     /** Runs our CLI as the scratch user, after the session. */
-    cli: (args) =>
+    cli: (args, moreEnv) =>
       execa(process.execPath, [join(PLUGIN, 'dist/cli.cjs'), ...args], {
         cwd: join(result.root, 'project'),
-        env,
+        env: { ...env, ...moreEnv },
         extendEnv: false,
         stripFinalNewline: false,
       }),

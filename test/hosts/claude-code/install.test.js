@@ -1,5 +1,5 @@
 import { cpSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -53,7 +53,7 @@ test('it installs from this repository as a marketplace, and doctor sees the mod
   const setup = `{{claude}} plugin marketplace add '${repository}' && {{claude}} plugin install spillway@spillway`;
   const { toolResults, cli } = await drive({ ...SCENARIO, setup });
   expect(toolResults[0].seen).toMatch(/^\[spillway /);
-  expect((await cli(['doctor', 'claude-code'])).stdout).toMatch(
+  expect((await cli(['doctor', 'claude-code'], { PATH: dirname(process.execPath) })).stdout).toMatch(
     /installed as spillway@spillway[\s\S]*the mod ran in the last session/,
   );
 });

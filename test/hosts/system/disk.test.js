@@ -31,6 +31,7 @@ test.each([
     extendEnv: false,
     reject: false,
   });
-  expect(stdout).toMatch(/^status 0\nstatus 0\n/);
+  // A hook may tell the user of the fault, and gives the model nothing.
+  expect(stdout).toMatch(/^(?:(?:\{"systemMessage":"[^"]*"\})?status 0\n){2}/);
   expect(stdout).toContain(cause);
 });
