@@ -16,11 +16,12 @@ const FAMILIES: Record<string, string> = {
   rules: 'Check the rules that shape previews',
   session: 'Record messages to summarise',
   skill: 'Keep prompts with variables',
-  usage: 'Show what Claude Code spent',
+  usage: 'Show what your agents spent',
 };
 
 /** The handful that a newcomer needs, in the order in which they need them. */
 const START_HERE = [
+  ['demo', 'See it shorten a sample log, with no agent'],
   ['advise', 'What your sessions cost, and what to change'],
   ['install', 'Add it to your coding agents, then work as usual'],
   ['stats', 'What it has saved, net of its own costs'],

@@ -11,6 +11,7 @@ const FAMILIES: readonly Family[] = [
   [['completion'], () => import('../../cli/commands/completion.ts')],
   [['show', 'search', 'list', 'prune'], () => import('../../cli/commands/artifacts.ts')],
   [['run', 'reduce', 'rewrite', 'count'], () => import('../../cli/commands/preview.ts')],
+  [['demo'], () => import('../../cli/commands/demo.ts')],
   [['rules'], () => import('../../cli/commands/rules.ts')],
   [['stats'], () => import('../../cli/commands/stats.ts')],
   [['usage'], () => import('../../cli/commands/usage.ts')],
