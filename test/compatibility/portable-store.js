@@ -1,11 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { onTestFinished, vi } from 'vitest';
 import { fileNameFor } from '../../src/store/layout.ts';
 import { sandbox } from '../support/sandbox.js';
 
 export function frozenSandbox() {
   const clock = fileURLToPath(new URL('fixed-clock.cjs', import.meta.url));
+  const stopped = vi.spyOn(Date, 'now').mockReturnValue(Date.UTC(2026, 11, 1, 12));
+  onTestFinished(() => stopped.mockRestore());
   return sandbox({ NODE_OPTIONS: `--require ${JSON.stringify(clock)}`, TZ: 'UTC' });
 }
 

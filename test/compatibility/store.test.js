@@ -2,8 +2,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { loadThread } from '../../src/compression/live-thread.ts';
 import { injectedKeys } from '../../src/memory/injected.ts';
-import { claudeCode, noisyLog, outputOf } from '../support/claude-code.js';
+import { maskSecrets } from '../../src/rules/secrets.ts';
+import { claudeCode, idIn, noisyLog, outputOf } from '../support/claude-code.js';
+import { history, start, TOKEN } from '../support/opencode-session.js';
 import { frozenSandbox, importStore } from './portable-store.js';
 
 const STORES = fileURLToPath(new URL('../fixtures/stores/', import.meta.url));
@@ -15,14 +18,14 @@ test.each(readdirSync(STORES))('every kind of record that release %s stored open
   const json = async (...args) => JSON.parse(await text(...args, '--json'));
 
   expect((await json('settings')).recallLimit).toBe(2);
-  const [artifact] = await json('list');
-  expect(artifact).toMatchObject({ subject: 'make check', exitCode: 0, lineCount: 401 });
+  const artifact = (await json('list', '--limit', '100')).find(({ subject }) => subject === 'make check');
+  expect(artifact).toMatchObject({ exitCode: 0, lineCount: 401 });
   expect(await text('show', artifact.id, '--raw')).toBe(noisyLog(400));
-  expect(await text('search', 'ledger drifted')).toContain(`${artifact.id}:201:`);
+  expect(await text('search', 'ledger drifted', '--tool', 'Bash')).toContain(`${artifact.id}:201:`);
   expect((await box.cli(['show', 'gone0000'])).stderr).toContain('was pruned');
   expect(injectedKeys(box.home, 'session-one').size).toBeGreaterThan(0);
 
-  const ops = (await json('stats', 'recent')).map(({ op }) => op);
+  const ops = (await json('stats', 'recent', '--limit', '100')).map(({ op }) => op);
   expect(ops).toEqual(expect.arrayContaining(['spill', 'fetch-back', 'recall', 'checkpoint']));
   expect((await json('stats')).saved_tokens).toBeGreaterThan(1000);
   expect(await text('stats', '--by', 'rule')).toMatch(/1\.25/);
@@ -58,4 +61,24 @@ test.each(readdirSync(STORES))('every kind of record that release %s stored open
   expect(findings.filter(({ topic }) => topic === 'faults')).toEqual([
     expect.objectContaining({ detail: expect.stringContaining('unexpected shape') }),
   ]);
+});
+
+const SWEEPING = readdirSync(STORES).filter((release) => release !== '0.1.0');
+
+test.each(SWEEPING)('the sessions that release %s swept go on as they were', async (release) => {
+  const box = frozenSandbox();
+  importStore(box, join(STORES, release));
+
+  const { swept, state } = loadThread(box.runtime(), { session: 'session-two' });
+  expect(state.swept.items).toBe(30);
+  const id = swept.find((each) => !each.includes('/'));
+  expect((await box.cli(['show', id, '--raw'])).stdout).toBe('export const total = price * quantity;\n'.repeat(400));
+  const rows = JSON.parse((await box.cli(['stats', 'recent', '--limit', '100', '--json'])).stdout);
+  expect(rows.map(({ op }) => op)).toEqual(expect.arrayContaining(['sweep', 'ping']));
+
+  // By default so short a history is not swept, so every stub is a stored one.
+  const opencode = await start(box);
+  const calls = (await opencode.send(history())).flat().flatMap(({ state }) => state ?? []);
+  expect(await opencode.fetch({ id: idIn(calls[3].output), lines: '1' })).toContain('file3_0 = 0');
+  expect(calls[0].input.command).toContain(maskSecrets(`GITHUB_TOKEN=${TOKEN}`, box.runtime()).text);
 });

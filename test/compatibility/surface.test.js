@@ -1,15 +1,33 @@
-import { join } from 'node:path';
+import { readdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { notePruned } from '../../src/artifacts/pruned-ids.ts';
 import { SETTING_NAMES, SETTINGS, variableOf } from '../../src/config/schema.ts';
 import * as library from '../../src/entry/library.ts';
 import { makeCli } from '../../src/entry/tables/commands.ts';
 import { claudeCode, idIn, noisyLog, outputOf } from '../support/claude-code.js';
+import { MINUTE, resumed } from '../support/long-session.js';
+import { history, start } from '../support/opencode-session.js';
 import { exportStore, frozenSandbox } from './portable-store.js';
 
-// What these files list is promised to users. `vitest -u` may add lines to them; a line that goes is a break.
-const pin = (name, lines) =>
-  expect(`${[...new Set(lines)].sort().join('\n')}\n`).toMatchFileSnapshot(`released/${name}.txt`);
+const RELEASED = fileURLToPath(new URL('released/', import.meta.url));
+const { version } = createRequire(import.meta.url)('../../package.json');
+const linesIn = (file) => readFileSync(join(RELEASED, file), 'utf8').split('\n').filter(Boolean);
+
+/**
+ * The first release's lists are at the top of released/, and each later one has a folder of what it added. `vitest -u`
+ * writes this version's; it cannot take a line away, because every listed line is looked for first.
+ */
+async function pin(name, offered) {
+  const own = join(version, `${name}.txt`);
+  const files = readdirSync(RELEASED, { recursive: true }).filter((file) => basename(file) === `${name}.txt`);
+  expect(files.flatMap(linesIn).filter((line) => !offered.includes(line))).toEqual([]);
+  const earlier = new Set(files.filter((file) => file !== own).flatMap(linesIn));
+  const added = [...new Set(offered)].filter((line) => !earlier.has(line)).sort();
+  await expect(added.map((line) => `${line}\n`).join('')).toMatchFileSnapshot(join(RELEASED, own));
+}
 
 test('commands and flags', async () => {
   const commands = (await makeCli()).definitions();
@@ -94,6 +112,15 @@ async function playSession(box) {
   return id;
 }
 
+/** Leaves what long sessions write: a ping and a sweep in Claude Code, and a sweep in opencode. */
+async function playLongSessions(box) {
+  const client = await resumed(box, { isCold: false, session: 'session-two' });
+  await client.prompt();
+  await client.$.clock.advance(5 * MINUTE);
+  await client.compact();
+  await (await start({ ...box, env: { ...box.env, SPILLWAY_LONG_SESSIONS_KEEP_RECENT: '2' } })).send(history());
+}
+
 // KEEP_STORE=test/fixtures/stores/VERSION keeps what this writes, for store.test.js to open in every later release.
 test('JSON fields', async () => {
   const box = frozenSandbox();
@@ -127,6 +154,8 @@ test('JSON fields', async () => {
       'checkpoint show',
       'checkpoint check',
     ].map((name) => [name]),
+    ...['weekly', 'monthly', 'project', 'branch', 'subagent'].map((period) => [`usage ${period}`]),
+    ['usage daily', '--host', 'all'],
     ['stats', '--by', 'rule'],
     ['replay', '--mode', 'auto'],
     ['show', id, '--lines', '1-2'],
@@ -144,6 +173,9 @@ test('JSON fields', async () => {
     ['compress show', 'notes'],
   ];
   const lastRuns = [
+    ['advise'],
+    ['settings set', 'recallLimit', '3'],
+    ['settings unset', 'recallLimit'],
     ['memory delete', 'rounding'],
     ['memory clean', '--yes'],
     ['skill delete', 'greet'],
@@ -158,6 +190,7 @@ test('JSON fields', async () => {
     fields.push(...fieldsOf(JSON.parse(stdout), `${name} `));
   };
   for (const run of runs) await collect(run);
+  await playLongSessions(box);
   if (process.env.KEEP_STORE) exportStore(box, process.env.KEEP_STORE);
   for (const run of lastRuns) await collect(run);
   await pin('json-fields', fields);

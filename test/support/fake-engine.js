@@ -77,6 +77,7 @@ function fakeClock() {
  */
 export async function fakeClient(box, options = {}) {
   const { verdict = () => ({ decision: 'allow' }), tools = ['Bash', 'Read'], settings = {}, canHold = true } = options;
+  const { session = 'session-one' } = options;
   const hooks = [];
   const listed = [...tools];
   const { children, api } = processes(box, canHold);
@@ -89,7 +90,7 @@ export async function fakeClient(box, options = {}) {
     },
     settings: { read: async (only) => (only ? (options.policy ?? {}) : settings) },
     session: {
-      id: async () => 'session-one',
+      id: async () => session,
       cwd: async () => box.project,
       model: async () => 'claude-opus-5-6',
       version: async () => ({ version: options.version ?? '2.1.358' }),
@@ -143,7 +144,7 @@ export async function fakeClient(box, options = {}) {
     hooks.push(hook);
     return { catch: (onFailure) => Object.assign(hook, { onFailure }) };
   });
-  const base = { session_id: 'session-one', cwd: box.project, transcript_path: options.transcript };
+  const base = { session_id: session, cwd: box.project, transcript_path: options.transcript };
   const classic = (name, fields, beneath) =>
     fire(`classic.${name}`, { ...base, hook_event_name: name, ...fields }, beneath);
   await classic('SessionStart', { source: options.source ?? 'startup' });
