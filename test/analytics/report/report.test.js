@@ -8,7 +8,8 @@ import { writeSampleMonth } from './sample-month.js';
 
 async function pageOf(box, flags = []) {
   const page = readFileSync((await jsonOf(box, ['report', ...flags])).path, 'utf8');
-  expect(page).not.toMatch(/NaN|Infinity|undefined|\[object|<script|href=|src=|url\(/);
+  // The scratch folder's random name may itself spell NaN.
+  expect(page.replaceAll(box.root, '')).not.toMatch(/NaN|Infinity|undefined|\[object|<script|href=|src=|url\(/);
   return page;
 }
 
