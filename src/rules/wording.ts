@@ -1,22 +1,31 @@
-/** The kinds of wording in rules/wording/. docs/rules.md says what each is for. */
+// rules/wording/ has a file for each language. All are tried on every text, so nothing has to detect the language.
+// A pattern is a regular expression over text in lower case, without accents, apostrophes or punctuation. `^` and `$`
+// are the ends of a clause, so a pattern cannot hold a negated class. The tests run each kind's `examples` and
+// `counterexamples`.
+
 export type Wording =
+  // Words such as "please" and "but", after which a clause starts.
   | 'leadIn'
+  // Which of the user's words are kept first, through a compaction and in a session's summary.
   | 'firmRule'
   | 'rule'
   | 'hold'
   | 'goAhead'
   | 'withdrawal'
   | 'preference'
+  // Whether a prompt asks about earlier output, and which of its words name no subject.
   | 'request'
   | 'task'
   | 'advice'
   | 'earlierOutput'
   | 'failure'
   | 'askingWord'
+  // How readily a prompt gets memories and summaries.
   | 'resume'
   | 'lookBack'
   | 'ours'
   | 'textbook'
+  // Whether a list of the agent's asks for a decision.
   | 'choice'
   | 'recommendation';
 

@@ -42,7 +42,16 @@ export class AdviseCommand extends ReportCommand {
   static override usage = Command.Usage({
     category: GROUPS.savings,
     description: 'List the few changes that would have saved you the most',
-    details: 'Replays your own transcripts, or those in DIR, under other settings. It changes nothing.',
+    details: `
+      Replays your own transcripts, or those in DIR, under other settings. It changes and stores nothing. It tries
+      Spillway’s modes and pings, and Claude Code’s cache lifetime and compaction threshold. It prices plugins, MCP
+      servers, skills and agents that three sessions listed and none used, and instruction files over 10,000
+      characters. It names the habits behind cache misses that cost 2% of the bill.
+
+      Each saving is for that change alone, against today’s client, so they do not add up. One under 0.5% of the bill
+      or five cents is left out, and under 50 requests there is no advice. It reads the newest 100 MB of transcripts,
+      and \`status\` the newest 8 MB. Commands for the host are written for a POSIX shell.
+    `,
     examples: [
       ['From your latest sessions', '$0 advise'],
       ['From the last week alone', '$0 advise --since 7d'],

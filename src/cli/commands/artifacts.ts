@@ -16,7 +16,14 @@ export class ShowCommand extends ReportCommand {
   static override usage = Command.Usage({
     category: GROUPS.output,
     description: 'Print a stored output, or a part of it',
-    details: 'Prints about 20,000 characters at most, then the command for the rest. The start of an id is enough.',
+    details: `
+      Prints about 20,000 characters at most, then the command for the rest. The start of an id is enough. Terminal
+      codes are left out; --raw keeps them, and has no bound.
+
+      A pattern is a JavaScript regular expression of up to 1,000 characters, and is stopped after 3 seconds. In a
+      line of over 2,000 characters, --grep prints the surroundings of each match as LINE:COLUMN, and --column reads
+      on from there. The options that pick a failure, pick a file or fold use the built-in rules only.
+    `,
     examples: [
       ['A range of lines', '$0 show k3v9x2ab --lines 40-80'],
       ['Matching lines, with two on each side', "$0 show k3v9 --grep 'FAIL|Error' -C 2"],
@@ -66,7 +73,18 @@ export class SearchCommand extends ReportCommand {
   static override usage = Command.Usage({
     category: GROUPS.output,
     description: 'Find lines in stored outputs',
-    details: 'Prints the best lines as ID:LINE, with the lines around the first few, in 5,000 characters at most.',
+    details: `
+      Prints the best lines as ID:LINE, with the lines around the first few, in 5,000 characters at most. A query is a
+      question, a name, a path or a pasted message, in any script, of up to 2,000 characters.
+
+      Rare words count most. Other forms of a word match, as do other spellings of a name (\`cart_total\`,
+      \`cartTotal\`) and the start of a word or hash. Marks alone, such as \`=>\`, need \`show --grep\`.
+
+      The first search after many new outputs is slow, as it builds the index; past 20 seconds it stops, and the next
+      carries on. A search opens the most promising outputs, up to about a million characters, and says when that may
+      have missed a line (\`complete: false\` in the JSON). Rarer words, a filter or --all then help. The middle of a
+      word is sure to be found only with --all.
+    `,
     examples: [
       ['Ask a question', '$0 search which version of express is installed'],
       ['Look for a name in today’s commands', '$0 search ECONNREFUSED --tool Bash --since 1d'],

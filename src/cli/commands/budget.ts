@@ -34,8 +34,13 @@ export class BudgetCommand extends ReportCommand {
     category: GROUPS.budget,
     description: 'Show what is left of the five-hour usage window',
     details: `
-      Claude Code’s own percentage and reset time are used when \`spillway statusline\` has seen them. Otherwise the
-      window is guessed from the transcripts, and says so.
+      It counts input and output tokens. Anthropic publishes neither its limits nor how it weighs models and cache
+      use, so token figures are estimates.
+
+      Each part names its source. \`host\` is Claude Code’s own percentage or reset time, which only \`spillway
+      statusline\` sees, and \`host+estimate\` adds the requests since. \`calibrated\` is the limit from \`spillway
+      calibrate\`. A \`guess\` takes the open block for the window, and the week’s busiest earlier window, or 500,000
+      tokens, for the limit.
     `,
     examples: [['For an agent to read before a task', '$0 budget --json']],
   });
@@ -70,7 +75,13 @@ export class EstimateCommand extends TaskCommand {
   static override usage = Command.Usage({
     category: GROUPS.budget,
     description: 'Estimate the tokens a kind of task takes',
-    details: `The kinds: ${KINDS_HELP}.`,
+    details: `
+      The kinds: ${KINDS_HELP}.
+
+      The default for a bug fix, 18,000 tokens, is token-learn’s published figure, and the others are guesses in
+      proportion. Tasks that you record with \`spillway log\` replace them: five weigh 40%, and thirty 95%.
+      \`recommended_budget\` adds 15%, 35% or 60% for a kind of low, medium or high variance.
+    `,
     examples: [['A bug fix', '$0 estimate -c code -s bug_fix']],
   });
 
@@ -150,8 +161,9 @@ export class ScanCommand extends ReportCommand {
     category: GROUPS.budget,
     description: 'Import transcripts into the usage history',
     details: `
-      \`usage\` and \`budget\` read what is new by themselves. This reads transcripts again from their start, which also
-      mends a damaged history. Nothing is ever counted twice.
+      Hosts delete old transcripts, so Spillway keeps a history of their counts, with no conversation text. \`usage\`
+      and \`budget\` add what is new by themselves, and so does the end of a Claude Code session of under 30 MB. This
+      reads transcripts again from their start, which also mends a damaged history. Nothing is ever counted twice.
     `,
     examples: [
       ['The last two days', '$0 scan --hours 48'],

@@ -92,7 +92,14 @@ export class CheckpointCheckCommand extends ReportCommand {
   static override usage = Command.Usage({
     category: GROUPS.sessions,
     description: 'Check that a checkpoint drops nothing, and measure it',
-    details: 'Exits 1 if a rule or question of the one before is dropped or reversed, or an answer is not a quotation.',
+    details: `
+      Exits 1 if a rule or question of the one before is dropped (no item holds 60% of its words) or reversed (noticed
+      in English only), or an answer is not a quotation. An item ends only by being kept once more, marked
+      \`[retired]\`, \`[superseded]\`, \`[done]\`, \`[promoted]\` or \`[answered]\`.
+
+      A checkpoint that a model writes must pass this check. After two corrections, the missing items are put back for
+      it. A checkpoint holds up to 200 KB, and takes up 60 new rules at a time.
+    `,
     examples: [
       ["This project's newest", '$0 checkpoint check'],
       ['One file against another', '$0 checkpoint check new.md --against old.md'],

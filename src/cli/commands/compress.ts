@@ -25,8 +25,19 @@ export class CompressSessionCommand extends NamespaceCommand {
   static override usage = Command.Usage({
     category: GROUPS.sessions,
     description: 'Summarise a session, for later sessions to draw on',
-    details:
-      'Takes an id from `spillway session list`, a unique start of one, or the path of a Claude Code transcript.',
+    details: `
+      Takes an id from \`spillway session list\`, a unique start of one, or the path of a Claude Code transcript of up
+      to 1 GB. The summary that is made when a session ends reads the last 16 MB. The newest 200 summaries are kept,
+      and 20 are matched against prompts.
+
+      A summary takes at most \`compression.targetRatio\` of its session and \`compression.maxTokens\`. --ratio
+      replaces the first and lifts the second to 20,000. The latest messages stay whole while they fit in 35% of the
+      room, or 75% with --keep. A summary that is not smaller than its session is refused.
+
+      Decisions, causes and open work in prose are recognised by English wording. In other languages it keeps the
+      requests, the start of each answer and what tool calls show. “Edited …, then it passed” is the order of events,
+      not proof of a fix. Files changed by shell commands or subagents are not listed.
+    `,
     examples: [['To a twentieth of its size', '$0 compress session 3f2a --ratio 0.05']],
   });
 
@@ -50,6 +61,7 @@ export class CompressProjectCommand extends NamespaceCommand {
   static override usage = Command.Usage({
     category: GROUPS.sessions,
     description: 'Summarise this project’s latest sessions together',
+    details: 'It takes the latest 6 sessions, or 50 with --ratio, and gives a part to each.',
     examples: [['After a week away', '$0 compress project']],
   });
 
@@ -124,6 +136,7 @@ export class SessionAppendCommand extends NamespaceCommand {
   static override usage = Command.Usage({
     category: GROUPS.sessions,
     description: 'Record a message of a session held outside Claude Code',
+    details: 'A message has up to 10 MB, and is kept until you delete its file.',
     examples: [
       ['A request', '$0 session append design-1 -m "Move the queue to Postgres"'],
       ['A reply, from standard input', '$0 session append design-1 -r assistant < reply.md'],

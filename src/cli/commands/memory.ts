@@ -41,8 +41,13 @@ export class MemorySaveCommand extends MemoryCommand {
   static override usage = Command.Usage({
     category: GROUPS.memory,
     description: 'Save a fact for later sessions',
-    details:
-      'It comes back when a prompt is about it, so put the subject in the key or a tag. A critical one is given to every session.',
+    details: `
+      It comes back when a prompt is about it, so put the subject in the key or a tag. A critical one is given to
+      every session.
+
+      Saving a key again replaces its content, and keeps its tags and priority unless you give them. A key has up to
+      128 characters, and letter case counts. A memory has up to 200,000 characters and 32 tags. Secrets are masked.
+    `,
     examples: [
       ['With a key made from its first words', '$0 memory save "Use uv, not pip"'],
       ['A fact', '$0 memory save api-base "Use https://api.example.com/v2" -t api -t urls'],
@@ -133,6 +138,7 @@ export class MemoryCleanCommand extends MemoryCommand {
   static override usage = Command.Usage({
     category: GROUPS.memory,
     description: 'Delete the archived memories, or all of them',
+    details: 'Skills and summaries stay. On a terminal, --all asks first.',
     examples: [['Start afresh in this project', '$0 memory clean --all']],
   });
 
@@ -212,7 +218,10 @@ export class MemoryImportCommand extends MemoryCommand {
   static override usage = Command.Usage({
     category: GROUPS.memory,
     description: 'Read a Spillway or TokenSmith export',
-    details: 'Imports all of the file or none of it. Importing twice is harmless.',
+    details: `
+      Imports all of a file of up to 50 MB, or none of it. Importing twice is harmless, so run it again if it was
+      killed. Of several summaries of one session, the latest is kept.
+    `,
     examples: [['Restore a backup over what is here', '$0 memory import backup.json --overwrite']],
   });
 
@@ -234,7 +243,11 @@ export class ContextCommand extends NamespaceCommand {
   static override usage = Command.Usage({
     category: GROUPS.memory,
     description: 'Print what is saved about a subject, within a budget',
-    details: 'Ranks memories, skills and summaries by keywords, recency and priority.',
+    details: `
+      Ranks memories, skills and summaries by keywords, recency and priority, as a prompt does, but with no limit
+      other than the budget. A query of up to three words is taken as keywords, and any match counts. The budget
+      covers the frame, with a quarter added to the estimate for safety.
+    `,
     examples: [
       ['What a prompt about it would bring', '$0 context payment integration'],
       ['For another program', '$0 context payment --budget 500 --no-summaries --json'],

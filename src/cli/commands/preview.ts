@@ -124,7 +124,10 @@ export class CountCommand extends ReportCommand {
   static override usage = Command.Usage({
     category: GROUPS.savings,
     description: 'Count the tokens in files or standard input',
-    details: 'Counts are exact for OpenAI’s encodings. Claude’s tokenizer is not public, so --model gives an estimate.',
+    details: `
+      Counts are exact for OpenAI’s encodings, unless a run of over 128 letters, marks or spaces had to be counted in
+      parts. Claude’s tokenizer is not public, so --model gives an estimate. A file is UTF-8, of up to 64 MB.
+    `,
     examples: [
       ['A command’s output', 'git diff | $0 count'],
       ['Files, as Claude would count them', '$0 count CLAUDE.md README.md --model claude-opus-4-7'],

@@ -82,8 +82,15 @@ export class ReplayCommand extends ReportCommand {
   static override usage = Command.Usage({
     category: GROUPS.savings,
     description: 'Work out what your past sessions would have saved',
-    details:
-      'Runs the real pipeline and policies over your transcripts, or those in DIR, with your settings. Stores nothing.',
+    details: `
+      Runs the real pipeline and policies over your transcripts, or those in DIR, with your settings. It stores
+      nothing, and prints its assumptions. Rewriting, recall, memories and output that the host saved to a file are
+      not replayed.
+
+      In the JSON, \`harsh\` is the result if the agent reads far more again, and \`todays_client\` the result against
+      a client that summarises by itself at 367,000 tokens. \`result_tokens_saved_pct\`, \`fetch_back_pct\` and
+      \`rules\` are of previews alone.
+    `,
     examples: [
       ['All your sessions', '$0 replay'],
       ['With earlier summaries too', '$0 replay --mode auto'],

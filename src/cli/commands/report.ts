@@ -23,6 +23,10 @@ export class HtmlReportCommand extends UsageCommand {
   static override usage = Command.Usage({
     category: GROUPS.savings,
     description: 'Write a page of advice and charts: spend, context growth and savings',
+    details: `
+      The page is report.html in Spillway’s home, unless you give --out. It has no script and loads nothing. It shows
+      commands and paths from your transcripts, with secrets masked.
+    `,
     examples: [['The last month, to a file here', '$0 report --since 30d --out report.html']],
   });
 

@@ -19,6 +19,16 @@ export class SkillAddCommand extends NamespaceCommand {
   static override usage = Command.Usage({
     category: GROUPS.memory,
     description: 'Save a prompt template with {{variables}}',
+    details: `
+      \`{{name}}\` is the only syntax, and a name holds no dot, so a workflow’s \`{{ github.ref }}\` is plain text. So
+      is \`{{ name }}\` with spaces, inside code. Secrets in a template are masked, so pass them as variables.
+
+      A skill in the Agent Skills format runs as it is: a placeholder is filled only if you give it a value. Its name
+      and description are taken from the front matter. Its other files are not copied, so leave them in place.
+
+      Adding a name again replaces that skill. A project’s skill hides a user-wide one, which hides a built-in one. A
+      name has up to 128 letters, digits and \`._:-\`, and a template up to 200,000 characters of UTF-8.
+    `,
     examples: [
       ['A folder in the Agent Skills format, under its own name', '$0 skill add ./skills/pdf'],
       ['From a SKILL.md or any text file', '$0 skill add release --file SKILL.md'],
@@ -123,6 +133,9 @@ export class SkillRunCommand extends NamespaceCommand {
   static override usage = Command.Usage({
     category: GROUPS.memory,
     description: 'Print a skill with its variables filled in',
+    details: `
+      Values go in once, and are never expanded. Built-in skills run only by name, and are never added to a prompt.
+    `,
     examples: [['A built-in skill', '$0 skill run debug symptom="500 on /orders"']],
   });
 

@@ -71,8 +71,15 @@ export class StatsCommand extends SavingsCommand {
   static override usage = Command.Usage({
     category: GROUPS.savings,
     description: 'Show what Spillway saved, net of its costs',
-    details:
-      'The baseline is what the host would have sent. Added context and fetch-backs are subtracted, so the saving can be negative.',
+    details: `
+      The baseline is what the host would have sent. Added context and fetch-backs are subtracted, so the saving can
+      be negative. \`spillway run\` and \`spillway reduce\` in a terminal spare no model anything, and record no
+      saving.
+
+      The money comes from the transcripts, where a session counts whole even with --since. A plain run reads a few
+      megabytes of them, newest first, and says how many sessions still wait. In the JSON, \`bill.saved_usd_by_lever\`
+      has the parts.
+    `,
     examples: [
       ['In a few lines', '$0 stats'],
       ['This week, by rule', '$0 stats --since 7d --by rule'],
@@ -95,6 +102,12 @@ export class StatsRecentCommand extends ReportCommand {
   static override usage = Command.Usage({
     category: GROUPS.savings,
     description: 'List the latest savings and costs, one by one',
+    details: `
+      Savings are \`spill\` (a preview), \`sweep\` (a stub), \`thinking\` (dropped by a sweep) and \`defer\` (a tool’s
+      definition). Costs are \`fetch-back\`, \`rerun\`, \`recall\`, \`memory\`, \`checkpoint\` and \`notice\`, and
+      Spillway’s own requests, \`fork\` and \`ping\`, whose counts are in \`usage\`. \`summary\`, \`holdout\` and
+      \`treated\` only mark a session.
+    `,
     examples: [['The last fifty', '$0 stats recent --limit 50']],
   });
 

@@ -88,6 +88,24 @@ export class UsageDailyCommand extends UsageTableCommand {
   static override usage = Command.Usage({
     category: GROUPS.savings,
     description: 'Show tokens and cost by day',
+    details: `
+      This and the other tables read the agents’ transcripts on this computer, and see no other device or web chat. A
+      request counts once, however many rows and files repeat it. A turn that you rewound was paid for, so it counts,
+      and an advisor that a reply consulted is a request of its own. \`inputTokens\` never includes cached tokens.
+      Gemini CLI and opencode count reasoning apart, in \`reasoningTokens\`. Damaged lines and unreadable files are
+      counted in \`skipped\`.
+
+      The totals are lower bounds. Claude Code does not log the request that writes a summary, and up to 2.1.39 it
+      often logs too little output. Fees for web search are left out. Older versions of Copilot CLI record only
+      totals, when they exit.
+
+      The rules and the JSON field names follow ccusage, but for these. Replies that a gateway gave one id are told
+      apart by session and size. Long-context rates apply to the whole request, not to the excess. pi’s forks count
+      once, and its compactions count. Codex’s priority tier is priced only where the transcript records it.
+
+      Costs are API list prices, or what opencode, OpenClaw or pi recorded. A model with no price is named in
+      \`unpricedModels\`, and adds no cost.
+    `,
     examples: [
       ['The last week', '$0 usage daily --since 7d'],
       ['Every host’s, with a line for each model', '$0 usage daily --host all --breakdown'],
@@ -158,6 +176,9 @@ export class UsageProjectCommand extends UsageTableCommand {
   static override usage = Command.Usage({
     category: GROUPS.savings,
     description: 'Show tokens and cost by project, the costliest last',
+    details: `
+      A project is the folder that a session started in, with \`-\` for each character that is no letter or digit.
+    `,
     examples: [['The last month’s', '$0 usage project --since 30d']],
   });
 
@@ -178,6 +199,10 @@ export class UsageBranchCommand extends UsageTableCommand {
   static override usage = Command.Usage({
     category: GROUPS.savings,
     description: 'Show tokens and cost by git branch, the costliest last',
+    details: `
+      Claude Code records the branch throughout, Codex and Copilot CLI at a session’s start, and the other hosts not
+      at all.
+    `,
     examples: [['This project’s', '$0 usage branch --project .']],
   });
 
@@ -216,7 +241,10 @@ export class UsageBlocksCommand extends UsageTableCommand {
   static override usage = Command.Usage({
     category: GROUPS.savings,
     description: 'Show tokens and cost by five-hour block',
-    details: 'Blocks are guessed from the times of requests. One that the period touches is shown whole.',
+    details: `
+      A block lasts five hours from the hour of its first request, so it is a guess. One that the period touches is
+      shown whole.
+    `,
     examples: [['The last two days’', '$0 usage blocks --since 2d']],
   });
 
@@ -254,6 +282,11 @@ export class UsageWhyCommand extends UsageCommand {
   static override usage = Command.Usage({
     category: GROUPS.savings,
     description: 'Name the tools, commands and cache misses that cost the most',
+    details: `
+      Each request’s cost is shared among the things in its context, so a result is charged until the next compaction.
+      The growth of the context is the host’s own count, and its split is estimated from sizes. A cache miss is 2,000
+      or more tokens written again, priced over what reading them would have cost. The causes add up to the bill.
+    `,
     examples: [['Where last week’s money went', '$0 usage why --since 7d']],
   });
 
