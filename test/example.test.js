@@ -8,7 +8,7 @@ import { sandbox } from './support/sandbox.js';
 const ID = 'k3v9x2ab';
 vi.mock('nanoid/non-secure', () => ({ customAlphabet: () => () => ID }));
 
-test('artifacts.example/ and the README show what the product writes (refresh with: npx vitest run -u example)', async () => {
+test('artifacts.example/ and the manual show what the product writes (refresh with: npx vitest run -u example)', async () => {
   const box = sandbox();
   const sample = (name) => readFileSync(join(ROOT, 'bench/corpus/go-test-v-fail', name), 'utf8');
   const { command, exitCode } = JSON.parse(sample('case.json'));
@@ -30,5 +30,5 @@ test('artifacts.example/ and the README show what the product writes (refresh wi
   for (const file of [`artifacts/${ID}.json`, 'sessions/example/index.jsonl', 'ledger/2026-12-01.jsonl']) {
     await expect(readFileSync(join(box.home, file), 'utf8')).toMatchFileSnapshot(join(ROOT, 'artifacts.example', file));
   }
-  expect(readFileSync(join(ROOT, 'README.md'), 'utf8')).toContain(text);
+  expect(readFileSync(join(ROOT, 'docs/what-the-model-sees.md'), 'utf8')).toContain(text);
 });
