@@ -133,3 +133,14 @@ test('the end of a turn removes the copies that no hook came for, and no file of
   dropKeptOutputs(PAYLOAD, env);
   expect(readdirSync(folder).sort()).toEqual(['any-project-name', 'spillway-session-one.notes']);
 });
+
+test('a copy that the first release’s trap made is taken, or dropped when no hook comes for it', () => {
+  const { box, env, folder, run, take } = session();
+  const failure = run('bash', FAILING, { trap: '' });
+  const copy = (name) => box.write(join(folder, '-shop', `spillway-session-one.${name}`), failure.text);
+  copy('3.4021');
+  expect(take(failure)).toBe(failure.text);
+  for (const name of ['1.4022', 'part.4023', 'notes']) copy(name);
+  dropKeptOutputs(PAYLOAD, env);
+  expect(readdirSync(join(folder, '-shop'))).toEqual(['spillway-session-one.notes']);
+});

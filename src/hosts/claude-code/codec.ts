@@ -12,6 +12,7 @@ import { noteSeen } from '../kit/last-seen.ts';
 import { parsePayload } from '../kit/payload.ts';
 import { capabilities } from './capabilities.ts';
 import { dropKeptOutputs, keepFailedOutputs } from './failed-output.ts';
+import { forFirstReleaseMod } from './first-release.ts';
 import { type Payload, payloadSchema } from './payloads.ts';
 import { asPlainContext, contextReply } from './replies.ts';
 import { afterFailure, afterSuccess, beforeCall } from './tool-exchanges.ts';
@@ -61,7 +62,8 @@ function sessionExchange(payload: Payload, origin: Origin, env: NodeJS.ProcessEn
   return { event, reply };
 }
 
-export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime> | undefined {
+/** The mod hands over the same payloads as a command hook is given. */
+export function decodePayload(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime> | undefined {
   const payload = parsePayload(payloadSchema, input);
   const origin = { ...readOrigin('claude-code', payload), transcript: payload.transcript_path };
   const call = { payload, origin, can: capabilities(payload.spillway_way), env };
@@ -75,6 +77,12 @@ export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime
     default:
       return sessionExchange(payload, origin, env);
   }
+}
+
+export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime> | undefined {
+  const exchange = decodePayload(input, env);
+  if (!Object(input).spillway_mod) return exchange;
+  return forFirstReleaseMod(readOrigin('claude-code', parsePayload(payloadSchema, input)), exchange);
 }
 
 /** Tells the user of a fault when a session starts, or else once in it. Where the mod runs, that does the telling. */

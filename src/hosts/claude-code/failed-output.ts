@@ -7,6 +7,7 @@ import { onFailedExit } from '../../shell/exit-trap.ts';
 import { ifPresent, namesIn, OWNER_ONLY_FILE } from '../../store/files.ts';
 import { fileNameFor } from '../../store/layout.ts';
 import { type FileOutput, HEAD_BYTES, readOutputFile, readSlice } from '../../store/output-file.ts';
+import { FIRST_RELEASE_COPY, firstReleaseFolders } from './first-release.ts';
 import type { Payload } from './payloads.ts';
 
 // The client sends a command's output to a file, and when the command fails it reads the first 30,000 characters and
@@ -55,18 +56,21 @@ export function keepFailedOutputs(payload: Payload, env: NodeJS.ProcessEnv): voi
   appendFileSync(script, line, { mode: OWNER_ONLY_FILE });
 }
 
-function keptFiles(env: NodeJS.ProcessEnv, prefix: string): string[] {
-  return scratchFolders(env).flatMap((folder) =>
-    namesIn(folder)
-      .filter((name) => name.startsWith(prefix))
-      .map((name) => join(folder, name)),
-  );
+/** Commands in the sandbox have the client's folder as their TMPDIR, so only names of exactly our form count. */
+function keptFiles(payload: Payload, env: NodeJS.ProcessEnv, prefix: string): string[] {
+  const named = (folders: readonly string[], form: RegExp): string[] =>
+    folders.flatMap((folder) =>
+      namesIn(folder)
+        .filter((name) => name.startsWith(prefix) && form.test(name))
+        .map((name) => join(folder, name)),
+    );
+  const folders = scratchFolders(env);
+  return [...named(folders, KEPT_NAME), ...named(firstReleaseFolders(payload, folders), FIRST_RELEASE_COPY)];
 }
 
 /** Removes the copies of this session that no hook came for, and those that other sessions left long ago. */
 export function dropKeptOutputs(payload: Payload, env: NodeJS.ProcessEnv): void {
-  // Commands in the sandbox have this folder as their TMPDIR, so only names of exactly our form are touched.
-  for (const path of keptFiles(env, 'spillway-').filter((each) => KEPT_NAME.test(each))) {
+  for (const path of keptFiles(payload, env, 'spillway-')) {
     const age = Date.now() - (ifPresent(() => lstatSync(path).ctimeMs) ?? 0);
     if (basename(path).startsWith(copyPrefix(payload)) || age > ORPHAN_AFTER_MS) rmSync(path, { force: true });
   }
@@ -90,8 +94,8 @@ export function takeFailedOutput(
     tail.trim().slice(-COMPARED_CHARS).slice(2, -2),
   ];
   if (start === '') return undefined;
-  const matches = keptFiles(env, `${copyPrefix(payload)}${status}.`).filter((path) => {
-    if (!path.endsWith('.output')) return false;
+  const matches = keptFiles(payload, env, `${copyPrefix(payload)}${status}.`).filter((path) => {
+    if (path.endsWith('.part')) return false;
     const opening = ifPresent(() => readSlice(path, 0, READ_BACK_BYTES)) ?? '';
     return opening.trimStart().startsWith(start) && opening.includes(end);
   });

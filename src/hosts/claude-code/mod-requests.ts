@@ -18,7 +18,7 @@ import { takeLastPreview } from '../../store/last-preview.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { noteSeen } from '../kit/last-seen.ts';
 import { capabilities } from './capabilities.ts';
-import { decode } from './codec.ts';
+import { decodePayload } from './codec.ts';
 import { FETCH_TOOL, type ModConfig, type Reply, type Request, type Requests } from './mod/protocol.ts';
 import { chooseDeferred, creditDeferred, nextPing, notePinged, noteUse, watchFirstLoad } from './tasks/prompt-cache.ts';
 import { chargeReread, filesSweptEarlier, sweep, weigh } from './tasks/sweep.ts';
@@ -84,7 +84,7 @@ function taskExchange<Kind extends TaskKind>({ kind, origin, ask }: Request<Kind
 }
 
 function hookExchange(payload: object, env: NodeJS.ProcessEnv): Exchange<Runtime> | undefined {
-  const exchange = decode({ ...payload, spillway_mod: true }, env);
+  const exchange = decodePayload({ ...payload, spillway_mod: true }, env);
   return (
     exchange && {
       event: exchange.event,

@@ -1,16 +1,19 @@
 // Drives the interactive client in a private tmux server, and keeps what the screen showed after each input.
 import { execFileSync } from 'node:child_process';
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 export async function driveTerminal({ claude, args, scenario, session, nextInput, api, root, spawnOptions }) {
   const { cwd, env } = spawnOptions;
   const state = join(env.CLAUDE_CONFIG_DIR, '.claude.json');
-  if (!existsSync(state)) {
+  // A scenario's setup may have run the client already.
+  const known = existsSync(state) ? JSON.parse(readFileSync(state, 'utf8')) : {};
+  if (!known.hasCompletedOnboarding) {
     writeFileSync(
       state,
       JSON.stringify({
+        ...known,
         hasCompletedOnboarding: true,
         theme: 'dark',
         projects: { [cwd]: { hasTrustDialogAccepted: true } },
