@@ -1,59 +1,69 @@
-import { cpSync, mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { ROOT } from '../../../scripts/build-bundles.mjs';
-import { PLUGIN } from '../../support/build-plugin.js';
 import { noisyLog } from '../../support/claude-code.js';
-import { sandbox } from '../../support/sandbox.js';
+import { commandsIn } from '../../support/manual.js';
+import { node24 } from '../support/node-24.js';
 import { CLIENTS, drive } from './drive.js';
+import { release } from './release.js';
 
 const SCENARIO = {
   pluginDir: [],
-  files: { 'run.txt': noisyLog(500) },
-  steps: [{ tool: 'Bash', input: { command: 'sort -s -k 9 run.txt' } }],
-  onPermissionPrompt: 'allow',
+  interactive: true,
+  settleMs: 500,
+  files: { Makefile: 'test:\n\t@cat run.txt\n', 'run.txt': noisyLog(500) },
+  settings: { permissions: { allow: ['Bash(make test)'] } },
+  prompt: ['Test it', { type: '/spillway doctor' }, { after: 'no hook errors' }],
+  steps: [{ tool: 'Bash', input: { command: 'make test' } }, { text: 'One fails.' }],
 };
+const INSTALL = commandsIn('README.md').find((line) => line.startsWith('npm install -g'));
+const MARKETPLACE = commandsIn('docs/getting-started.md').find((line) => line.startsWith('claude plugin'));
+const from = (spec) => INSTALL.replace('--install-links .', `'${spec}'`);
 
-/** A repository as a user would get it, with the bundles of the current source. */
-async function release() {
-  const box = sandbox();
-  const repository = join(box.root, 'spillway');
-  mkdirSync(repository);
-  for (const name of ['package.json', '.claude-plugin'])
-    cpSync(join(ROOT, name), join(repository, name), { recursive: true });
-  cpSync(PLUGIN, join(repository, 'hooks'), { recursive: true });
-  const run = execa({ cwd: repository, env: box.env, extendEnv: false });
-  await run`git init`;
-  await run`git add .`;
-  await run`git -c user.name=dev -c user.email=dev@example.com commit -m release`;
-  return { root: box.root, repository, run };
+/** The line that a new user types in a clone, for each way to install. */
+const WAYS = {
+  'a clone': () => INSTALL,
+  'a packed tarball': async ({ run }) => from((await run`npm pack --silent`).stdout),
+  'a git URL': ({ repository }) => from(`git+${pathToFileURL(repository)}`),
+  'the marketplace': () => MARKETPLACE,
+};
+const NODES = { 'this Node': () => process.execPath, 'Node 24': node24 };
+
+/** Installs, and then takes the clone away, unless it is the marketplace itself. */
+async function installed(way, node) {
+  const made = await release();
+  const bin = join(made.root, 'global/bin');
+  const line = await WAYS[way](made);
+  return {
+    env: {
+      PATH: [bin, dirname(await NODES[node]()), '/usr/bin', '/bin'].join(delimiter),
+      npm_config_prefix: dirname(bin),
+      npm_config_offline: 'true',
+    },
+    setup: [
+      `claude() { {{claude}} "$@"; }; cd '${made.repository}'`,
+      `{ ${line}; } || exit`,
+      line === MARKETPLACE ? '' : `rm -r '${made.repository}'`,
+    ].join('\n'),
+  };
 }
 
-test.each([
-  [
-    'a packed tarball',
-    CLIENTS.current,
-    async ({ run, repository }) => join(repository, (await run`npm pack --silent`).stdout),
-  ],
-  ['a git URL', CLIENTS.noMods, ({ repository }) => `git+${pathToFileURL(repository)}`],
-])('installed offline from %s, it works in the next session of %s', async (_from, client, specOf) => {
-  const made = await release();
-  const prefix = join(made.root, 'global');
-  await made.run({
-    cwd: made.root,
-  })`npm install -g --offline --ignore-scripts --prefix ${prefix} ${await specOf(made)}`;
-  const { toolResults } = await drive({ ...SCENARIO, setup: `'${prefix}/bin/spillway' install claude-code` }, client);
-  expect(toolResults[0].seen).toMatch(/^\[spillway /);
-});
+test.each(Object.keys(WAYS).flatMap((way) => Object.keys(NODES).map((node) => [way, node])))(
+  'the manual’s line installs it from %s on %s, and it works in the terminal client',
+  async (way, node) => {
+    const { toolResults, screens } = await drive({ ...SCENARIO, ...(await installed(way, node)) });
+    expect(toolResults[0].seen).toMatch(/^\[spillway /);
+    expect(screens.at(-1)).toMatch(/Shortened make test.*the mod ran in the last session/s);
+    expect(screens.at(-1)).not.toMatch(/problem/);
+  },
+);
 
-test('it installs from this repository as a marketplace, and doctor sees the mod', async () => {
-  const { repository } = await release();
-  const setup = `{{claude}} plugin marketplace add '${repository}' && {{claude}} plugin install spillway@spillway`;
-  const { toolResults, cli } = await drive({ ...SCENARIO, setup });
-  expect(toolResults[0].seen).toMatch(/^\[spillway /);
-  expect((await cli(['doctor', 'claude-code'], { PATH: dirname(process.execPath) })).stdout).toMatch(
-    /installed as spillway@spillway[\s\S]*the mod ran in the last session/,
-  );
+test('it works in a client without mods', async () => {
+  const scenario = {
+    ...SCENARIO,
+    interactive: false,
+    prompt: 'Test it',
+    ...(await installed('a git URL', 'this Node')),
+  };
+  expect((await drive(scenario, CLIENTS.noMods)).toolResults[0].seen).toMatch(/^\[spillway /);
 });
