@@ -25,10 +25,10 @@ function settingsPage({ SETTINGS, SETTING_NAMES, MAIN_SETTINGS }) {
 Spillway needs no settings. To change one:
 
 \`\`\`sh
-spillway settings                                      # what is in force here
-spillway settings set maxInlineChars 20000             # for you, in every project
-spillway settings set maxInlineChars 20000 --project   # for everyone who works in this project
-spillway settings unset maxInlineChars                 # back to the default
+spillway settings                               # what is in force here
+spillway settings set recallLimit 5             # for you, in every project
+spillway settings set recallLimit 5 --project   # for everyone who works in this project
+spillway settings unset recallLimit             # back to the default
 \`\`\`
 
 \`set\` checks the value before it writes, keeps the file's comments and layout, and says when another source overrides it.

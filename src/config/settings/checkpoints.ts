@@ -20,7 +20,5 @@ export const CHECKPOINT_SETTINGS = {
   suggestFrom: userOnly(
     whole(0, -1, 'The context size from which a save is offered. 0: 60% of the way to a compaction. -1: never.'),
   ),
-  suggestTo: userOnly(
-    whole(0, 0, 'With `suggestFrom`, a band: the offer waits for a commit or the like, up to this size.'),
-  ),
+  suggestTo: userOnly(whole(0, 0, 'From `suggestFrom` up to this size, the offer waits for a commit or the like.')),
 };

@@ -6,7 +6,7 @@ export const MEMORY_SETTINGS = {
   'context.maxTokens': whole(
     4000,
     50,
-    'The budget for all that one prompt or one `context` call gets, frame included.',
+    'The budget for all that one prompt or one `context` call gets, with the labels around it.',
   ),
   'context.keywordWeight': amount(0.6, 0, 1, 'How much the match with the prompt counts in an item’s score.'),
   'context.recencyWeight': amount(0.25, 0, 1, 'How much being recent counts in an item’s score.'),
@@ -20,6 +20,6 @@ export const MEMORY_SETTINGS = {
     '`strict` needs a clear match, `normal` takes a likely one, and `off` injects nothing.',
   ),
   'grounding.verbatimCritical': flag(true, 'Give a critical memory whole or not at all.'),
-  'grounding.includeHeader': flag(true, 'Start a bundle with a short note on how to treat it.'),
+  'grounding.includeHeader': flag(true, 'Start the recalled notes with a line on how to treat them.'),
   'grounding.citeSources': flag(true, 'Give each item’s priority, score and date beside its id.'),
 };

@@ -17,5 +17,5 @@ export const REWRITE_SETTINGS = {
     10,
     'The most lines of a read-only command that a preview shows. It applies only once you set it.',
   ),
-  captureMaxLines: userOnly(whole(10_000, 100, 'Where the head cap stops a runaway command.')),
+  captureMaxLines: userOnly(whole(10_000, 100, 'The lines at which a command that can run away is cut.')),
 };
