@@ -1,6 +1,6 @@
 // What the user waits for in the real client, with and without the plugin, and the memory of the mod's child.
 import { spawn } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { ROOT } from '../../scripts/build-bundles.mjs';
@@ -9,7 +9,14 @@ import { PLUGIN } from '../../test/support/build-plugin.js';
 import { claudeCode } from '../../test/support/claude-code.js';
 import { median, scratchFolder } from '../measure.mjs';
 
-const PAIRS = 7;
+const ROUNDS = 11;
+const CALL_EVENTS = [
+  'classic.PreToolUse',
+  'tool.check',
+  'classic.PostToolUse',
+  'session.append',
+  'classic.PostToolBatch',
+];
 const CALLS = 30;
 const WARM_UP_CALLS = 5;
 const CHILD_CALLS = 10_000;
@@ -30,16 +37,34 @@ async function wait(command, more) {
   return { ms: median(waits.slice(WARM_UP_CALLS)), isShortened: toolResults.at(-1).seen.startsWith('[spillway') };
 }
 
+/** The least that a plugin with our hooks can cost: its mod passes each event of a call on, and its command hooks exit. */
+function idlePlugin() {
+  const folder = scratchFolder();
+  cpSync(join(PLUGIN, '.claude-plugin'), join(folder, '.claude-plugin'), { recursive: true });
+  const exit = [{ hooks: [{ type: 'command', command: 'exit' }] }];
+  const hooks = { modules: ['./mod.js'], hooks: { PreToolUse: exit, PostToolUse: exit } };
+  writeFileSync(join(folder, 'hooks.json'), JSON.stringify(hooks));
+  const handlers = CALL_EVENTS.map((event) => `on('${event}', ($, e, next) => next(e));`);
+  writeFileSync(join(folder, 'mod.js'), `export function register(on) { ${handlers.join(' ')} }`);
+  return folder;
+}
+
 async function compare(command, mustShorten, target) {
-  const pairs = [];
-  for (let pair = 0; pair < PAIRS; pair++) pairs.push([await wait(command, { pluginDir: [] }), await wait(command)]);
-  if (pairs.some(([, ours]) => ours.isShortened !== mustShorten)) throw new Error(`${command(0)}: wrong outcome`);
-  const ratios = pairs.map(([bare, ours]) => Number((ours.ms / bare.ms).toFixed(2)));
+  const sides = [[], idlePlugin(), PLUGIN];
+  const rounds = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const waits = [];
+    for (const pluginDir of sides) waits.push(await wait(command, { pluginDir }));
+    rounds.push(waits);
+  }
+  if (rounds.some(([, , ours]) => ours.isShortened !== mustShorten)) throw new Error(`${command(0)}: wrong outcome`);
+  const ratios = (side) => rounds.map((waits) => Number((waits[side].ms / waits[0].ms).toFixed(2)));
   return {
-    'no plugin, ms': median(pairs.map(([bare]) => bare.ms)),
-    'Spillway, ms': median(pairs.map(([, ours]) => ours.ms)),
-    ratio: median(ratios),
-    range: `${Math.min(...ratios)} to ${Math.max(...ratios)}`,
+    'no plugin, ms': median(rounds.map(([bare]) => bare.ms)),
+    'Spillway, ms': median(rounds.map(([, , ours]) => ours.ms)),
+    ratio: median(ratios(2)),
+    range: `${Math.min(...ratios(2))} to ${Math.max(...ratios(2))}`,
+    'an idle plugin': median(ratios(1)),
     target,
   };
 }
