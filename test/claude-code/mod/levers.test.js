@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { tool } from '../../compression/transcript.js';
 import { fakeClient } from '../../support/fake-engine.js';
 import { longSession, MINUTE, resumed, SUMMARY } from '../../support/long-session.js';
@@ -91,6 +91,16 @@ test('a turn that is interrupted, or a reload, puts the threshold back', async (
     await client.fire(...event);
     expect(client.isArmed()).toBe(false);
   }
+});
+
+test('the threshold comes back by itself when no compaction follows', async () => {
+  const client = await resumed(sandbox());
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => vi.useRealTimers());
+  await client.prompt();
+  expect(client.isArmed()).toBe(true);
+  await vi.advanceTimersByTimeAsync(MINUTE);
+  expect(client.isArmed()).toBe(false);
 });
 
 test('a turn that ends while its history is being weighed leaves the threshold alone', async () => {

@@ -55,3 +55,21 @@ test.each([
   expect((await write()).deny).toContain('Not done');
   expect(await write()).toEqual({});
 });
+
+test('a file is read unasked only if it is one of our artifacts, and only while Spillway is on', async () => {
+  const read = async (box, file) => {
+    const { $ } = await fakeClient(box, { verdict: () => UNKNOWN });
+    return $.tool.check({ tool: 'Read', input: { file_path: `${box.home}/${file}` } });
+  };
+  expect(await read(sandbox(), 'artifacts/abcd1234.json')).toEqual(ALLOW);
+  for (const file of ['settings.json', 'artifacts/../../id_rsa']) expect(await read(sandbox(), file)).toEqual(UNKNOWN);
+  expect(await read(sandbox({ SPILLWAY_ENABLED: 'false' }), 'artifacts/abcd1234.json')).toEqual(UNKNOWN);
+});
+
+test.each(['deny', 'ask'])('a rule to %s a command holds inside an allowed `spillway run`', async (decision) => {
+  const theirs = { decision, rule: 'Bash(git push:*)' };
+  const verdict = ({ input }) => (input.command.startsWith('git push') ? theirs : ALLOW);
+  const { $ } = await fakeClient(sandbox(), { verdict });
+  expect(await $.tool.check(question('spillway run -- git push'))).toEqual(theirs);
+  expect(await $.tool.check(question('spillway run -- git status'))).toEqual(ALLOW);
+});

@@ -67,3 +67,9 @@ test('the preview of a capped output says how much it does not count', async () 
   const preview = await (await fakeClient(box)).shell('find .', stdout);
   expect(preview.split('\n')[0]).toContain('partial: cut at the capture limit, so 19960 more lines');
 });
+
+test('nothing is rewritten in plan mode', async () => {
+  const { fire, shell } = await fakeClient(sandbox());
+  await shell('echo hi', 'hi', { permission_mode: 'plan' });
+  expect(await fire('classic.PreToolUse', CALL)).toEqual({});
+});
