@@ -26,8 +26,9 @@ function isSameDisplay(state: string, other: string | undefined): boolean {
   return isLike && state.trimEnd().length <= other.trimEnd().length + MAX_SHRINK_CHARS;
 }
 
-/** Drops the earlier states of a progress display. A message or data that was merely written over stays. */
-export function withoutRedraws(line: string): string {
+/** Drops a Windows line end, and the earlier states of a progress display. A message or data that was merely written over stays. */
+export function withoutRedraws(typed: string): string {
+  const line = typed.endsWith('\r') ? typed.slice(0, -1) : typed;
   if (!line.includes('\r')) return line;
   const states = line.split('\r').filter((state) => state.trim() !== '');
   const isRedrawn = (state: string, at: number): boolean => {

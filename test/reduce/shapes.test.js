@@ -227,3 +227,30 @@ test('a huge hunk does not crowd out a small one', () => {
   expect(body).toContain('-const fee = 1;\n+const fee = 100;');
   expect(body).toContain('-note 0');
 });
+
+test('a diff of files with Windows line ends reads as one of files without', () => {
+  const edits = times(120, (at) => [
+    hunk(
+      ' ',
+      `-old ${phrase(at)}`,
+      `+new ${phrase(at + 1)}`,
+      ' ',
+      times(9, () => ' as it was'),
+    ).flat(),
+  ]);
+  const lines = fileDiff('src/a.cpp', edits);
+  const saved = lines.map((line, at) => (at > 3 && !line.startsWith('@@') ? `${line}\r` : line));
+  expect(preview(saved)).toBe(preview(lines));
+});
+
+test('search hits that say something new come before repeats', () => {
+  const hit = (at) => (at % 100 < 90 ? 'with self.assertRaises(ValueError):' : `raise ValueError(${phrase(at)})`);
+  const body = preview(times(600, (at) => `src/unit${Math.floor(at / 100)}.py:${at}:    ${hit(at)}`));
+  for (let at = 0; at < 600; at++) if (at % 100 >= 90) expect(body).toContain(hit(at));
+});
+
+test('a field that differs between records comes before a shorter one that seldom does', () => {
+  const entry = (at) => ({ name: phrase(at), version: `1.${at}.0`, notes: 'n'.repeat(90), os: at % 9 ? 'any' : 'mac' });
+  const body = preview(JSON.stringify(times(130, entry), null, 1));
+  for (let at = 0; at < 130; at++) expect(body).toContain(`"1.${at}.0"`);
+});

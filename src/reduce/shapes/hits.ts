@@ -80,6 +80,22 @@ function unusualIn(found: readonly Hit[]): Hit[] {
   return inTurns([definitions.length < found.length / 5 ? definitions : [], unlike], MAX_UNUSUAL_HITS);
 }
 
+/** Files take turns. After each one's first hit, text that was not seen before comes ahead of repeats. */
+function inOrderOfNews(found: readonly Hit[], files: readonly Hit[][]): Hit[] {
+  const news = new Set([...groupedBy(found, (hit) => contentOf(hit).trim()).values()].map(([first]) => first));
+  const isNews = (hit: Hit, at: number): boolean => at === 0 || news.has(hit);
+  return [
+    ...inTurns(
+      files.map((file) => file.filter(isNews)),
+      MAX_PICKS,
+    ),
+    ...inTurns(
+      files.map((file) => file.filter((hit, at) => !isNews(hit, at))),
+      MAX_PICKS,
+    ),
+  ].slice(0, MAX_PICKS);
+}
+
 export const hits: Shape = {
   extent(lines, start, hints) {
     const first = lines[start]?.text ?? '';
@@ -99,6 +115,7 @@ export const hits: Shape = {
     const found = hitsIn(lines, isSearch(hints));
     if (found.length === 0 || areDiagnostics(found, isSearch(hints))) return undefined;
     const files = groupedBy(found, ({ path }) => path);
+    const compared = found.slice(0, MAX_HITS_COMPARED);
     const offset = lines[0]?.number ?? 0;
     const pathAt = new Array<string | undefined>(lines.length);
     for (const { line, path } of found) pathAt[line.number - offset] = path;
@@ -116,8 +133,10 @@ export const hits: Shape = {
       quotesFiles: true,
       labelChars: firstsFit ? files.size * MORE_LABEL_CHARS : indexChars([...files.keys()]) + files.size * COUNT_CHARS,
       picks: [
-        ...unusualIn(found.slice(0, MAX_HITS_COMPARED)).map((hit) => pickOf(hit, 'odd')),
-        ...inTurns([...files.values()], MAX_PICKS).map((hit, at) => pickOf(hit, at < files.size ? 'outline' : 'body')),
+        ...unusualIn(compared).map((hit) => pickOf(hit, 'odd')),
+        ...inOrderOfNews(compared, [...files.values()]).map((hit, at) =>
+          pickOf(hit, at < files.size ? 'outline' : 'body'),
+        ),
         ...picksOf('body', lines, HIT_WIDTH_CHARS),
       ],
       remark: () =>

@@ -55,24 +55,30 @@ function nameRank([field]: readonly Field[]): number {
 /** Short values that differ between records tell most for their room, and addresses and opaque ids least. */
 function costOf(column: readonly Field[]): number {
   const chars = column.reduce((sum, { start, end }) => sum + end - start, 0) / column.length;
-  return chars * (column[0]?.depth ?? 1) * (ADDRESS.test(column[0]?.value ?? '') ? 10 : 1);
+  const commonest = Math.max(...[...groupedBy(column, ({ value }) => value).values()].map(({ length }) => length));
+  const variety = (column.length - commonest + 1) / column.length;
+  return (chars * (column[0]?.depth ?? 1) * (ADDRESS.test(column[0]?.value ?? '') ? 10 : 1)) / variety;
 }
 
 /** Every record's name, then the records with the greatest numbers, then the other fields, each for all records. */
 export function fieldPicks(document: Document, records: readonly Span[], roomChars: number): Pick[] {
   const read = records.slice(0, Math.min(MAX_RECORDS, Math.ceil(roomChars / 10)));
   const fields = read.flatMap((record, at) => fieldsIn(document.text, record, at));
-  const columns = [...groupedBy(fields, ({ path }) => path).values()].filter((column) => distinctIn(column) > 1);
+  const columns = [...groupedBy(fields, ({ path }) => path).values()]
+    .filter((column) => distinctIn(column) > 1)
+    .map((column) => ({ column, cost: costOf(column) }))
+    .sort((a, b) => a.cost - b.cost)
+    .map(({ column }) => column);
   const [names = []] = columns
     .filter((column) => distinctIn(column) > read.length / 2)
-    .sort((a, b) => nameRank(a) - nameRank(b) || costOf(a) - costOf(b));
+    .sort((a, b) => nameRank(a) - nameRank(b));
   const named = new Map(names.map((field) => [field.record, document.picksFor('outline', field)]));
   // A field never appears without its record's name, or it would be read as the record's above.
   const picksFor = (purpose: Purpose, field: Field): Pick[] => {
     const needs = named.get(field.record)?.[0];
     return needs ? document.picksFor(purpose, field).map((pick) => ({ ...pick, needs })) : [];
   };
-  const others = columns.filter((column) => column !== names).sort((a, b) => costOf(a) - costOf(b));
+  const others = columns.filter((column) => column !== names);
   const greatest = others.map((column) =>
     column
       .filter(({ value }) => /^-?\d/.test(value))
