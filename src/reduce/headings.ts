@@ -45,8 +45,8 @@ export function linkToHeadings(lines: readonly Line[], isLabel: (line: Line) => 
   }
 }
 
-/** Puts each indented line under the nearest line above that is indented less, if that one can head others. */
-export function linkByIndent(lines: readonly Line[], canHead: (line: Line) => boolean): void {
+/** Puts each indented line under the nearest line above that is indented less, if that one can head it. */
+export function linkByIndent(lines: readonly Line[], canHead: (above: Line, line: Line) => boolean): void {
   const open: { line: Line; indent: number }[] = [];
   for (const line of lines) {
     const indent = indentOf(line);
@@ -54,7 +54,7 @@ export function linkByIndent(lines: readonly Line[], canHead: (line: Line) => bo
     while ((open.at(-1)?.indent ?? -1) >= indent) open.pop();
     const above = open.at(-1)?.line;
     // Figures are indented to line up, and not to nest.
-    if (above && canHead(above) && !STARTS_WITH_A_FIGURE.test(above.text)) line.parent ??= above;
+    if (above && canHead(above, line) && !STARTS_WITH_A_FIGURE.test(above.text)) line.parent ??= above;
     if (open.length < MAX_DEPTH) open.push({ line, indent });
   }
 }

@@ -235,3 +235,69 @@ test('failures whose messages come before their verdicts are grouped by them too
   expect(body).toContain('no berth\n[399 alike in all]\n--- FAIL: Test0 ');
   expect(body).toContain('no tide\n--- FAIL: Test200 ');
 });
+
+test('a message that was wrapped is counted whole', () => {
+  const report = (at) => [
+    `src/m${at}.py:4: error: Returning Any from function declared to return`,
+    `"${at % 4 ? 'Integer' : 'Float'}"  [no-any-return]`,
+    '        return result',
+    '        ^~~~~~~~~~~~~',
+  ];
+  const body = preview(times(200, report), { exitCode: 1 });
+  expect(body).toContain('"Integer"  [no-any-return]\n[150 alike in all]');
+  expect(body).toContain('"Float"  [no-any-return]\n[50 alike in all]');
+});
+
+test('errors of one kind are given a total, though some also repeat exactly', () => {
+  const error = (at) => `a.js(${at},9): error TS7006: Parameter '${at % 2 ? 'str' : `p${at}`}' has an 'any' type.`;
+  const body = preview(times(300, error), { exitCode: 1 });
+  expect(body).toContain('[150 alike in all]');
+  expect(body).toContain('[300 of this kind, not all the same]');
+});
+
+test('a TAP report’s message belongs to its test, and a passing suite’s details to no failure', () => {
+  const suite = (at) => [
+    `# Subtest: suite ${at}`,
+    `ok ${at} - ${phrase(at)}`,
+    '  ---',
+    `  owner: ${at === 7 ? 'harbour master' : 'crew'}`,
+    '  ...',
+  ];
+  const report = (at) => [
+    `not ok ${at} - case_${at}`,
+    '  ---',
+    '  error: |-',
+    '    the tide was out',
+    "  code: 'ERR_TEST'",
+    '  ...',
+  ];
+  const body = preview(['TAP version 13', times(6, report), times(200, suite), '# fail 6'], { exitCode: 1 });
+  expect(body).toContain('the tide was out\n[6 alike in all]');
+  expect(body).toMatch(new RegExp(`ok 7 - ${phrase(7)}\\n.*\\n  owner: harbour master`));
+});
+
+test('quoted source is never shown without the place that it comes from', () => {
+  const report = (at) => [
+    'B905 `zip()` without an explicit `strict=` parameter',
+    `   --> src/m${at}.py:${at + 101}:12`,
+    '    |',
+    `${at + 101} |     return zip(a${at}, b)`,
+    '    |            ^^^^^^^^^^',
+    `${at + 102} |     yield item${at}`,
+    '',
+  ];
+  for (let maxChars = 1500; maxChars < 3000; maxChars += 100) {
+    const body = preview([times(200, report), 'Found 200 errors.'], { exitCode: 1, maxChars });
+    for (const [, at] of body.matchAll(/yield item(\d+)/g)) expect(body).toContain(`src/m${at}.py`);
+  }
+});
+
+test('an indented failure is not put under the passing test above it', () => {
+  const lines = [
+    times(300, (at) => `ok ${at} - ${phrase(at)}`),
+    times(30, () => '    '),
+    '    not ok 1 - moors',
+    '1 failed',
+  ];
+  expect(preview([lines.flat(), passing(200)], { exitCode: 1 })).not.toContain(`ok 299 - `);
+});

@@ -174,16 +174,18 @@ export function fullNameOf(block: Block): string {
   return nameOf(block).reduce((name, { text }) => name + text, '');
 }
 
-/** A block's lines stand under its name, and a stack's frames under the error that they follow. */
+/** A block's lines stand under its name, a stack's frames under the error that they follow, and source under its place. */
 export function linkToBlocks(blocks: readonly Block[]): void {
   for (const block of blocks) {
     const name = nameOf(block);
     for (const [at, line] of name.entries()) if (at > 0) line.parent = name[at - 1];
     const title = name.at(-1) as Line;
     let error = title;
+    let place: Line | undefined;
     for (const line of block.body) {
-      if (line.number > title.number)
-        line.parent = line.role === 'frame' || line.role === 'libraryFrame' ? error : title;
+      const isFrame = line.role === 'frame' || line.role === 'libraryFrame';
+      if (line.number > title.number) line.parent = isFrame ? error : (line.role === 'code' && place) || title;
+      if (isFrame) place = line.number === title.number + 1 ? line : undefined;
       if (line.role === 'error') error = line;
     }
   }

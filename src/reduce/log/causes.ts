@@ -1,5 +1,5 @@
 import { groupedBy } from '../../core/lists.ts';
-import { isBlank, type Line, windowOf } from '../line.ts';
+import { indentOf, isBlank, type Line, windowOf } from '../line.ts';
 import { bothEnds, inTurns } from '../lists.ts';
 import { type IsShown, MAX_PICKS, type Pick, picksOf, type Tally } from '../plan.ts';
 import { partsOf, withoutListings } from './block-parts.ts';
@@ -19,6 +19,8 @@ const CAUSES_PER_KIND = 8;
 const LOGGED_PER_KIND = 3;
 const MAX_FILLED_BLOCKS = 4;
 const VERDICT = /FAIL|[✗✘✕✖●]|not ok/;
+/** In YAML, the text follows on the next lines. */
+const OPENS_A_TEXT = /: \|-?$/;
 const ASSERTION = /assert/i;
 const MORE_REMARK = 'not every failure is shown in full; one can be asked for by name (--failure)';
 
@@ -73,8 +75,10 @@ function countOf(cause: Cause): number {
   return cause.length === 2 * names.size && !isLogged(firstOf(cause)) ? names.size : cause.length;
 }
 
+/** A kind with too many causes to show gives its total on one of them, if possible one with no count of its own. */
 function tallyOf(cause: Cause, kind: readonly Cause[], line: Line): Tally | undefined {
-  if (kind.length > CAUSES_PER_KIND && cause === kind[0] && countOf(cause) === 1) {
+  const bearer = kind.find((each, at) => countOf(each) === 1 || at === CAUSES_PER_KIND - 1);
+  if (kind.length > CAUSES_PER_KIND && cause === bearer) {
     return { count: kind.reduce((sum, each) => sum + countOf(each), 0), areSame: false, line };
   }
   return countOf(cause) > 1 ? { count: countOf(cause), areSame: true, line } : undefined;
@@ -85,7 +89,9 @@ function briefPicks(cause: Cause, kind: readonly Cause[]): { mention: Pick; expl
   const { fullest, message } = firstOf(cause);
   const said = bothEnds(message, 3, 1);
   // The first line of a traceback, or of an error with a long diff, may be all boilerplate.
-  const opening = said.filter(({ role }, at) => at === 0 || role === 'error');
+  const isRunOn = (line: Line, above?: Line): boolean =>
+    above?.number === line.number - 1 && (OPENS_A_TEXT.test(above.text) || (!line.role && indentOf(line) === 0));
+  const opening = said.filter((line, at) => at === 0 || line.role === 'error' || isRunOn(line, said[at - 1]));
   const frames = fullest.body.filter(({ role }) => role === 'frame');
   const frame = frames.find(({ number }) => number > (opening.at(-1)?.number ?? 0)) ?? frames.at(-1);
   const tally = tallyOf(cause, kind, opening.at(-1) as Line);

@@ -43,11 +43,18 @@ function opensWithCause({ header: { role, text }, body }: Block): boolean {
   return STATES_A_CAUSE.test(windowOf(text)) && !body.some((line) => line.role === 'error');
 }
 
+/** The rest of a diagnostic that was wrapped at the margin, which lies between its first line and its quoted source. */
+function wrappedIn({ header, body }: Block): Line[] {
+  const end = body.slice(0, MAX_PLAIN_LINES).findIndex((line) => isBlank(line) || indentOf(line) > 0);
+  const rest = body.slice(0, Math.max(0, end));
+  return PLACE.test(header.text) && rest.every(({ role }) => !role || role === 'suspect') ? rest : [];
+}
+
 function messageOf(block: Block): Line[] {
   const { header, body, leadIn } = block;
   const marked = body.filter(({ text }) => EXPLANATION_MARK.test(text));
   if (marked.length > 0) return marked.slice(0, MAX_MESSAGE_LINES);
-  const message = opensWithCause(block) ? [header] : [];
+  const message = opensWithCause(block) ? [header, ...wrappedIn(block)] : [];
   const isPlain = (line: Line): boolean => (!line.role || line.role === 'suspect') && !isBlank(line);
   let following = 0;
   for (const line of body) {

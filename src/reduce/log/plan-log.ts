@@ -59,7 +59,7 @@ export function blocksOfLog({ lines, census, hasFailed }: Log): Block[] {
   inferRoles(lines, census.countOf, hasFailed);
   const blocks = blocksIn(lines, census);
   linkToBlocks(blocks);
-  linkByIndent(lines, (line) => !line.role && !line.parent?.role);
+  linkByIndent(lines, (above, line) => (above.role === 'passed' ? !line.role : !above.role && !above.parent?.role));
   return blocks;
 }
 
