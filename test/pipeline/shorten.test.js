@@ -50,7 +50,8 @@ test.each([
   ['a log file', 'cat server.log', served(300)],
   ['an answer just over the limit', 'cat rates.csv', rows(560)],
   ['a range that the agent chose', "sed -n '1,1000p' rates.csv", rows(1000)],
-  ['the end of a run, as much as the agent chose', 'npm test | tail -n 200', ticks(200)],
+  ['the end of a run, with little noise to lose', 'npm test | tail -n 160', `${ticks(100)}\n${served(60)}`],
+  ['the end of what an unknown program prints', './check | tail -n 200', ticks(200)],
   ['what an unknown program prints', 'node report.js', rows(400)],
   ['as much of it as the agent chose', 'node report.js | head -900', rows(900)],
   ['a long answer beside a short run', 'cat rates.csv; npm test', `${rows(480)}\n${ticks(70)}`],
@@ -68,6 +69,17 @@ test.each([
   const { length } = shortened(result).shown;
   expect(length).toBeGreaterThan(10_000);
   expect(length).toBeLessThanOrEqual(12_000);
+});
+
+test('a run that the agent bounded loses its passing tests, and nothing else', () => {
+  const { shown } = shortened({ subject: 'npm test | tail -n 300', text: `${ticks(200)}\n${served(100)}` });
+  expect(shown).toContain(served(100));
+  expect(shown.match(/✓/g)?.length ?? 0).toBeLessThan(3);
+});
+
+test.each(['INFO ', 'INFO:root:', '[DEBUG] '])('lines that open with "%s" are a log, with no time too', (level) => {
+  const text = times(500, (at) => `${level}served request ${at}`).join('\n');
+  expect(shortened({ subject: './check', text }).shown.length).toBeLessThan(2000);
 });
 
 test('limits that the user has set hold for answers', () => {

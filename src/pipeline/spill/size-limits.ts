@@ -67,7 +67,9 @@ export function limitsFor(result: ToolResult, hostRoom: number, runtime: Runtime
   const steps = stepsFor(result);
   const programs = steps.filter((step) => step.prints !== 'label');
   const isAskedFor = programs.length > 0 && programs.every((step) => step.prints === 'answer' || step.isBounded);
-  if (isAskedFor && !isOver && !previewsAnswers && maxLines === undefined) return undefined;
+  const isWanted = isAskedFor && !isOver && !previewsAnswers && maxLines === undefined;
+  // A run that the agent bounded is still a log, but loses only its noise.
+  if (isWanted && !(isEarly && programs.some((step) => step.prints === 'log'))) return undefined;
   const isBounded = !isFirm && programs.some((step) => step.isBounded) && length <= (hostChars ?? HOST_INLINE_CHARS);
   if (isBounded && programs.every((step) => step.prints === 'answer')) return undefined;
 
@@ -78,10 +80,10 @@ export function limitsFor(result: ToolResult, hostRoom: number, runtime: Runtime
     inlineChars,
     isEarly && previewsAnswers ? length >> 1 : length,
   );
-  // What a failed run hides is likely to be fetched back, so hiding it must save more than that costs.
-  const riskChars = !isFirm && (isOver || result.exitCode) ? FETCH_BACK_CHARS : 0;
+  // What a failed or bounded run hides is likely to be fetched back, so hiding it must save more than that costs.
+  const riskChars = !isFirm && (isOver || isWanted || result.exitCode) ? FETCH_BACK_CHARS : 0;
   return {
-    depth: isOver || isEarly ? 'preview' : 'denoise',
+    depth: isOver || (isEarly && !isWanted) ? 'preview' : 'denoise',
     isOptional: isEarly,
     steps: isFirm ? steps.map((step) => ({ ...step, isBounded: false })) : steps,
     maxLines,

@@ -12,6 +12,7 @@ const WRAPPER_PREFIX =
   /^(?:\[[^\]]{1,60}\]:? |<[^>]{1,40}> |[\w@/.:-]{1,60} {0,30}\| ?|[\w@/.-]{1,60}(?:[ :][\w:-]{1,30})?: |[\d-]{0,10}[T ]?\d\d:\d\d:\d\d[\d.,]{0,10}Z? )/;
 const LEVEL =
   /\b(?:TRACE|DEBUG|INFO|NOTICE|LOG|WARN|WARNING|ERROR|FATAL)\b|level"?[=:]|\[(?:info|debug|notice|warn|error)\]/;
+const OPENS_WITH_A_LEVEL = /^\[?(?:TRACE|DEBUG|INFO|WARN|WARNING)[\]: ]/;
 const REQUEST = /"(?:GET|POST|PUT|DELETE|PATCH|HEAD) \S+ HTTP/;
 const RUN_ROLES: readonly (Role | undefined)[] = ['passed', 'noise', 'summary', 'failure', 'warning'];
 const TRACE_ROLES: readonly (Role | undefined)[] = ['frame', 'libraryFrame', 'error'];
@@ -33,8 +34,9 @@ export function isRunLine({ role }: Line): boolean {
   return RUN_ROLES.includes(role);
 }
 
-/** Whether a line is a server's record: a time, with a level or a request. */
+/** Whether a line is a server's record: a time, with a level or a request, or else a level first of all. */
 export function isLogRecord(line: Line): boolean {
+  if (OPENS_WITH_A_LEVEL.test(line.text)) return true;
   return isTimestamped(line) && (LEVEL.test(windowOf(line.text)) || REQUEST.test(windowOf(line.text)));
 }
 
