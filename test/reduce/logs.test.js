@@ -301,3 +301,10 @@ test('an indented failure is not put under the passing test above it', () => {
   ];
   expect(preview([lines.flat(), passing(200)], { exitCode: 1 })).not.toContain(`ok 299 - `);
 });
+
+test('lines that a console padded with spaces are read as they are without', () => {
+  const verdict = (at) => `tests/test_a.py::test_${at} ${at === 70 ? 'FAILED' : 'PASSED'} [ ${at % 90}%]`;
+  const lines = [...times(400, verdict), '=== 1 failed, 399 passed in 1.20s ==='];
+  const gapsOf = (rows) => preview(rows, { exitCode: 1 }).match(/^\[\d+-\d+.*/gm);
+  expect(gapsOf(lines.map((line) => `${line}   `))).toEqual(gapsOf(lines));
+});

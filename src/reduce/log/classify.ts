@@ -62,8 +62,11 @@ export function compileRule(name: string, { prefixes, patterns }: RuleSource, is
   return { name, prefix, matchers, isGeneral };
 }
 
+/** Some consoles pad their lines, and some patterns count on a closing space, so such a line is tried both ways. */
 function matcherFor(text: string, rules: readonly Rule[]): Matcher | undefined {
-  for (const { matchers } of rules) for (const matcher of matchers) if (patternOf(matcher).test(text)) return matcher;
+  const bare = text.trimEnd();
+  const fits = (pattern: RegExp): boolean => pattern.test(text) || (bare.length < text.length && pattern.test(bare));
+  for (const { matchers } of rules) for (const matcher of matchers) if (fits(patternOf(matcher))) return matcher;
   return undefined;
 }
 
