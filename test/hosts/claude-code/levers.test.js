@@ -172,3 +172,14 @@ test('the cache is kept warm during a long command, and not while the user is aw
   expect(afterBreak).toBe(0);
   expect(ledgerOps(run).filter((op) => op === 'ping')).toHaveLength(1);
 });
+
+test('the saving that stats reports is the gap between the bills with and without Spillway', async () => {
+  const { files, reads } = reading(20, 650);
+  const scenario = { ...BILLED, files, steps: [...reads, ...echoes(60), DONE] };
+  const [bare, ours] = await Promise.all([drive({ ...scenario, pluginDir: [] }), drive(scenario)]);
+  const billedPct = 100 * (1 - ours.bill.cost / bare.bill.cost);
+  const { saved_pct } = JSON.parse((await ours.cli(['stats', '--verify', '--json'])).stdout).bill;
+  expect(billedPct).toBeGreaterThan(10);
+  expect(saved_pct).toBeLessThanOrEqual(billedPct);
+  expect(saved_pct).toBeGreaterThan(billedPct - 3);
+});
