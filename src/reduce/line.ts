@@ -53,6 +53,15 @@ export function isBlank({ text }: Line): boolean {
   return text.trim() === '';
 }
 
+export function isFrame({ role }: Line): boolean {
+  return role === 'frame' || role === 'libraryFrame';
+}
+
+/** Whether no rule says what a line is. A suspect line only holds an alarming word. */
+export function isPlain({ role }: Line): boolean {
+  return !role || role === 'suspect';
+}
+
 export function indentOf({ text }: Line): number {
   return text.length - text.trimStart().length;
 }

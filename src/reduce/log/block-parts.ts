@@ -1,5 +1,5 @@
 import { EXPLANATION_MARK } from '../alarm.ts';
-import { indentOf, isBlank, type Line } from '../line.ts';
+import { indentOf, isBlank, isFrame, isPlain, type Line } from '../line.ts';
 import { bothEnds } from '../lists.ts';
 import { type Block, isLocated } from './blocks.ts';
 
@@ -22,17 +22,12 @@ const CORE_NOTES = 2;
 /** Shown only when no frame is the project's. */
 const CORE_LIBRARY_FRAMES = 3;
 
-function isFrame({ role }: Line): boolean {
-  return role === 'frame' || role === 'libraryFrame';
-}
-
 /** Each stack's frames, every frame with the source lines that some runtimes print beneath it. */
 function stacksIn(body: readonly Line[]): Line[][][] {
   const stacks: Line[][][] = [[]];
   let frame: Line[] | undefined;
   for (const line of body) {
-    const isBeneath =
-      frame?.[0] && frame.length < 3 && (!line.role || line.role === 'suspect') && indentOf(line) > indentOf(frame[0]);
+    const isBeneath = frame?.[0] && frame.length < 3 && isPlain(line) && indentOf(line) > indentOf(frame[0]);
     if (isFrame(line)) {
       frame = [line];
       stacks.at(-1)?.push(frame);

@@ -1,5 +1,5 @@
 import { JOB_STATUS } from '../alarm.ts';
-import { indentOf, isBlank, type Line } from '../line.ts';
+import { indentOf, isBlank, isFrame, isPlain, type Line } from '../line.ts';
 import type { Census } from './census.ts';
 
 /** A failure or a warning, with the lines that belong to it. */
@@ -56,7 +56,7 @@ function continuesFailure(block: Block, line: Line, previous: Line, isRoutine: (
   const { header, body } = block;
   if (body.length >= MAX_BODY_LINES) return false;
   if (line.role === 'error') return !isPeerError(block, line);
-  if ((line.role !== undefined && line.role !== 'suspect') || isBlank(line)) return true;
+  if (!isPlain(line) || isBlank(line)) return true;
   if (indentOf(line) > indentOf(header)) return true;
   if (isBlank(previous) && indentOf(line) < indentOf(header) && indentOf(header) > 1) return false;
   return !isRoutine(line) && !(isTimestamped(header) && isTimestamped(line) && body.length >= 2);
@@ -162,8 +162,7 @@ export function blocksIn(lines: readonly Line[], { countOf, familyCountOf }: Cen
 export function nameOf({ heading, header, body }: Block): Line[] {
   const steps = body.slice(0, MAX_NAME_LINES);
   const end = steps.findIndex(
-    (line, at) =>
-      (line.role && line.role !== 'suspect') || isBlank(line) || indentOf(line) <= indentOf(steps[at - 1] ?? header),
+    (line, at) => !isPlain(line) || isBlank(line) || indentOf(line) <= indentOf(steps[at - 1] ?? header),
   );
   const title = end < 0 ? steps : steps.slice(0, end);
   const runsOn = title.slice(0, title.findIndex(({ text }) => text.endsWith(':')) + 1);
@@ -183,9 +182,8 @@ export function linkToBlocks(blocks: readonly Block[]): void {
     let error = title;
     let place: Line | undefined;
     for (const line of block.body) {
-      const isFrame = line.role === 'frame' || line.role === 'libraryFrame';
-      if (line.number > title.number) line.parent = isFrame ? error : (line.role === 'code' && place) || title;
-      if (isFrame) place = line.number === title.number + 1 ? line : undefined;
+      if (line.number > title.number) line.parent = isFrame(line) ? error : (line.role === 'code' && place) || title;
+      if (isFrame(line)) place = line.number === title.number + 1 ? line : undefined;
       if (line.role === 'error') error = line;
     }
   }

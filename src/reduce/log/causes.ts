@@ -77,20 +77,21 @@ function countOf(cause: Cause): number {
 
 /** A kind with too many causes to show gives its total on one of them, if possible one with no count of its own. */
 function tallyOf(cause: Cause, kind: readonly Cause[], line: Line): Tally | undefined {
-  const bearer = kind.find((each, at) => countOf(each) === 1 || at === CAUSES_PER_KIND - 1);
-  if (kind.length > CAUSES_PER_KIND && cause === bearer) {
+  const canBear = (each: Cause, at: number): boolean => countOf(each) === 1 || at === CAUSES_PER_KIND - 1;
+  if (kind.length > CAUSES_PER_KIND && cause === kind.find(canBear)) {
     return { count: kind.reduce((sum, each) => sum + countOf(each), 0), areSame: false, line };
   }
-  return countOf(cause) > 1 ? { count: countOf(cause), areSame: true, line } : undefined;
+  const count = countOf(cause);
+  return count > 1 ? { count, areSame: true, line } : undefined;
 }
 
 /** A cause at its shortest: one failure's name and the start of its message. Then the rest, and the nearest project frame. */
 function briefPicks(cause: Cause, kind: readonly Cause[]): { mention: Pick; explanation: Pick } {
   const { fullest, message } = firstOf(cause);
   const said = bothEnds(message, 3, 1);
-  // The first line of a traceback, or of an error with a long diff, may be all boilerplate.
   const isRunOn = (line: Line, above?: Line): boolean =>
     above?.number === line.number - 1 && (OPENS_A_TEXT.test(above.text) || (!line.role && indentOf(line) === 0));
+  // The first line of a traceback, or of an error with a long diff, may be all boilerplate.
   const opening = said.filter((line, at) => at === 0 || line.role === 'error' || isRunOn(line, said[at - 1]));
   const frames = fullest.body.filter(({ role }) => role === 'frame');
   const frame = frames.find(({ number }) => number > (opening.at(-1)?.number ?? 0)) ?? frames.at(-1);

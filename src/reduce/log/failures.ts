@@ -1,6 +1,6 @@
 import { groupedBy } from '../../core/lists.ts';
 import { EXPLANATION_MARK } from '../alarm.ts';
-import { indentOf, isBlank, type Line, windowOf } from '../line.ts';
+import { indentOf, isBlank, isPlain, type Line, windowOf } from '../line.ts';
 import { gistOf, templateOf } from '../template.ts';
 import { type Block, isTimestamped } from './blocks.ts';
 import type { Capture } from './classify.ts';
@@ -47,7 +47,7 @@ function opensWithCause({ header: { role, text }, body }: Block): boolean {
 function wrappedIn({ header, body }: Block): Line[] {
   const end = body.slice(0, MAX_PLAIN_LINES).findIndex((line) => isBlank(line) || indentOf(line) > 0);
   const rest = body.slice(0, Math.max(0, end));
-  return PLACE.test(header.text) && rest.every(({ role }) => !role || role === 'suspect') ? rest : [];
+  return PLACE.test(header.text) && rest.every(isPlain) ? rest : [];
 }
 
 function messageOf(block: Block): Line[] {
@@ -55,17 +55,17 @@ function messageOf(block: Block): Line[] {
   const marked = body.filter(({ text }) => EXPLANATION_MARK.test(text));
   if (marked.length > 0) return marked.slice(0, MAX_MESSAGE_LINES);
   const message = opensWithCause(block) ? [header, ...wrappedIn(block)] : [];
-  const isPlain = (line: Line): boolean => (!line.role || line.role === 'suspect') && !isBlank(line);
+  const isProse = (line: Line): boolean => isPlain(line) && !isBlank(line);
   let following = 0;
   for (const line of body) {
     const isStated = (line.role === 'error' || line.role === 'detail') && !QUOTED_SOURCE.test(line.text);
     // A message may run on over a few lines, until a stack or quoted code begins.
-    following = isStated ? MAX_PLAIN_LINES : line.role && !isPlain(line) ? 0 : following - 1;
-    if (isStated || (following > 0 && isPlain(line) && indentOf(line) > 0)) message.push(line);
+    following = isStated ? MAX_PLAIN_LINES : line.role && !isProse(line) ? 0 : following - 1;
+    if (isStated || (following > 0 && isProse(line) && indentOf(line) > 0)) message.push(line);
     if (message.length >= MAX_MESSAGE_LINES) break;
   }
   if (message.length > 0) return message;
-  const isBeneath = (line: Line): boolean => isPlain(line) && indentOf(line) > indentOf(header);
+  const isBeneath = (line: Line): boolean => isProse(line) && indentOf(line) > indentOf(header);
   // A runner that streams its output prints a test's message before its verdict.
   const above = leadIn.filter((line, at) => isBeneath(line) && line.number === header.number - at - 1).reverse();
   const below = body.filter(isBeneath);

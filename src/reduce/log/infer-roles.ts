@@ -1,4 +1,4 @@
-import { indentOf, isBlank, type Line } from '../line.ts';
+import { indentOf, isBlank, isPlain, type Line } from '../line.ts';
 import { opensBlock } from './blocks.ts';
 import type { CountOf } from './census.ts';
 
@@ -24,7 +24,7 @@ export function inferRoles(lines: readonly Line[], countOf: CountOf, hasFailed: 
   for (let at = 1; at < lines.length; at++) {
     const [above, line] = [lines[at - 1] as Line, lines[at] as Line];
     if (line.role !== 'frame' || !SOURCE_POINTER.test(line.text) || isBlank(above)) continue;
-    if (above.role === undefined || above.role === 'suspect') above.role = 'warning';
+    if (isPlain(above)) above.role = 'warning';
   }
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at] as Line;

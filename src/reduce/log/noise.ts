@@ -1,5 +1,5 @@
 import { groupedBy } from '../../core/lists.ts';
-import { isBlank, type Line, windowOf } from '../line.ts';
+import { isBlank, isFrame, type Line, windowOf } from '../line.ts';
 import { templateOf } from '../template.ts';
 import { partsOf } from './block-parts.ts';
 import { type Block, isTimestamped } from './blocks.ts';
@@ -18,12 +18,7 @@ export function isRoutine({ role }: Line): boolean {
  * The lines of a log that nobody asked for. Lines that merely look alike may be the very data that was wanted,
  * so they count only as chatter amid a test run or a build, or as the routine records of a log that holds a failure.
  */
-export function noiseIn(
-  lines: readonly Line[],
-
-  failures: readonly Block[],
-  isLoose: (line: Line) => boolean,
-): Line[] {
+export function noiseIn(lines: readonly Line[], failures: readonly Block[], isLoose: (line: Line) => boolean): Line[] {
   const routine = lines.filter(isRoutine);
   const isRun = routine.length >= MIN_SIGNS_OF_A_RUN;
   const isChatter = (line: Line): boolean =>
@@ -35,9 +30,7 @@ export function noiseIn(
   const chatter = [...kinds.values()].flatMap((kind) =>
     kind.length >= MIN_CHATTER_LINES && isChatter(kind[0] as Line) ? kind.slice(1) : [],
   );
-  const strayFrames = isRun
-    ? lines.filter((line) => isLoose(line) && (line.role === 'frame' || line.role === 'libraryFrame'))
-    : [];
+  const strayFrames = isRun ? lines.filter((line) => isLoose(line) && isFrame(line)) : [];
   return [...routine, ...chatter, ...strayFrames, ...failures.flatMap((block) => partsOf(block).noise)];
 }
 

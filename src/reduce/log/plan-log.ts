@@ -1,7 +1,7 @@
 import { JOB_STATUS } from '../alarm.ts';
 import { countsFailures } from '../failure-line.ts';
 import { linkByIndent } from '../headings.ts';
-import { isBlank, type Line, type Role, windowOf } from '../line.ts';
+import { isBlank, isPlain, type Line, type Role, windowOf } from '../line.ts';
 import { inTurns } from '../lists.ts';
 import { MAX_PICKS, type Pick, type Plan, picksOf, unbroken } from '../plan.ts';
 import { type Block, blocksIn, linkToBlocks } from './blocks.ts';
@@ -115,10 +115,7 @@ export function planLog(log: Log, holdsAnswer: boolean): Plan {
         ),
       ]),
       ...warningPicks(warnings),
-      ...reportPicks(
-        lines,
-        (line) => !isRoutine(line) && (!line.role || line.role === 'summary' || line.role === 'suspect'),
-      ),
+      ...reportPicks(lines, (line) => !isRoutine(line) && (isPlain(line) || line.role === 'summary')),
       ...headPicks(lines, isTelling, census.countOf),
       ...rarePicks(lines, census.kinds, isTelling),
       ...picksOf('body', hidden ? lines.filter((line) => isTelling(line) && !hidden.has(line) && !isBlank(line)) : []),
