@@ -109,6 +109,10 @@ export interface TranscriptReader {
   levers?: HostLevers;
   /** For one on which it can only sweep. A replay of any other only shortens results. */
   canSweep?: boolean;
+  /** For a host without `levers`: the names of the tools whose results can be replaced there, apart from reads. */
+  shortens?: RegExp;
+  /** What a replayed saving depends on that today's version of the host may not give. */
+  caveat?: string;
 }
 
 /** What the features that read sessions are given. `reader` is that of the host in hand, if it has one. */

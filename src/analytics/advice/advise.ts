@@ -4,7 +4,7 @@ import { groupedBy, total } from '../../core/lists.ts';
 import { type TranscriptReader, transcriptStats } from '../../sessions/reader.ts';
 import { type Replay, type ReplayInput, replayTranscripts, type Source } from '../replay/replay.ts';
 import { replayInput } from '../replay/run.ts';
-import { onHost, scenarioWith, withoutSpillway } from '../replay/scenarios.ts';
+import { onHost, scenarioWith, sweepsUnasked, withinReach, withoutSpillway } from '../replay/scenarios.ts';
 import type { CacheMiss } from '../usage/why/request-charge.ts';
 import type { Advice, AdviceReport } from './advice.ts';
 import { cacheMisses, toHabits } from './habits.ts';
@@ -53,11 +53,13 @@ function newest({ sources, since = 0, maxBytes = USUAL_MAX_BYTES }: AdviceReques
 
 function turnOnAdvice(
   { settings }: Runtime,
-  { host, title }: TranscriptReader,
+  reader: TranscriptReader,
   isInstalled: boolean,
   saving_usd: number,
 ): Advice[] {
-  const gives_up = `Long logs arrive as previews. ${SWEEP_GIVES_UP}`;
+  const { host, title, caveat } = reader;
+  const sweeps = sweepsUnasked(withinReach(settings, [reader]));
+  const gives_up = ['Long logs arrive as previews.', sweeps && SWEEP_GIVES_UP, caveat].filter(Boolean).join(' ');
   if (!isInstalled)
     return [
       { id: 'install', title: `Add Spillway to ${title}`, saving_usd, gives_up, command: `spillway install ${host}` },

@@ -8,15 +8,21 @@ import {
   SUMMARY_REREADING,
   SWEEP_REREADING,
 } from '../../cost/costs.ts';
-import { HARSH_REREADING } from './scenarios.ts';
+import type { TranscriptReader } from '../../sessions/reader.ts';
+import { HARSH_REREADING, sweepsUnasked, withinReach } from './scenarios.ts';
 import { KEPT_CACHE_MISS_RATE } from './simulate.ts';
 
 const readAgain = ({ tokens, requests }: Rereading): string =>
   `${counted(tokens, 'token')} read again in ${counted(requests, 'extra request')}`;
 
-export function describeAssumptions(settings: Settings, pricesDate: string): string[] {
+export function describeAssumptions(
+  wanted: Settings,
+  readers: readonly TranscriptReader[],
+  pricesDate: string,
+): string[] {
+  const settings = withinReach(wanted, readers);
   const mode = settings['longSessions.mode'];
-  const sweeps = mode === 'sweep' || mode === 'auto';
+  const sweeps = sweepsUnasked(settings);
   return [
     'The agent does just what it did, apart from fetching back. A real one may do better or worse.',
     `The baseline is what the transcript shows the model was sent. Tokens are estimates, priced at each model’s API prices of ${pricesDate}, as a cache read or write in every request that carried them.`,

@@ -32,6 +32,7 @@ export function previewerFor(runtime: Runtime, reader: TranscriptReader): Previe
   const asHooked = reader.levers?.asHooked ?? plainResult;
   return (call, recorded) => {
     if (recorded.images || recorded.text.startsWith('[spillway ')) return undefined;
+    if (reader.shortens?.test(call.name) === false) return undefined;
     const hooked = asHooked(call, recorded);
     if (hooked === undefined || hooked === 'cut-by-host') return hooked;
     const { result, asSent } = hooked;

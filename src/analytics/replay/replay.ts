@@ -78,7 +78,7 @@ function simulateAll<Name extends string>(
 ): Record<Name, Outcome> {
   const played = new Map<string, Outcome>();
   const outcomes = Object.entries<Scenario>(scenarios).map(([name, wanted]) => {
-    const scenario = withinReach(wanted, reader);
+    const scenario = { ...wanted, settings: withinReach(wanted.settings, [reader]) };
     const key = JSON.stringify(scenario);
     if (!played.has(key)) played.set(key, simulate(steps, isSubagent, scenario));
     return [name, played.get(key)];

@@ -22,5 +22,7 @@ export function runReplay(
   const input = { ...replayInput(runtime, request), settings: settingsInMode(runtime.settings, mode) };
   const compactsAt = request.sources.find(({ reader }) => reader.levers)?.reader.levers?.compactsAt;
   const replay = replayTranscripts(input, ({ levers }) => reportScenarios(input.settings, levers?.compactsAt));
-  return { ...toReport(replay, mode, compactsAt), assumptions: describeAssumptions(input.settings, input.prices.date) };
+  const readers = request.sources.map(({ reader }) => reader);
+  const assumptions = describeAssumptions(input.settings, readers, input.prices.date);
+  return { ...toReport(replay, mode, compactsAt), assumptions };
 }

@@ -35,11 +35,16 @@ export function onHost(scenario: Scenario, compactsAt: number | undefined): Scen
   return { ...scenario, compactsAt, rereading: { ...scenario.rereading, summary } };
 }
 
-/** Leaves out what Spillway cannot do on a host. */
-export function withinReach(scenario: Scenario, { levers, canSweep }: TranscriptReader): Scenario {
-  if (levers) return scenario;
-  const mode = canSweep && scenario.settings['longSessions.mode'] !== 'off' ? 'sweep' : 'off';
-  return { ...scenario, settings: { ...scenario.settings, ...NO_PINGS, 'longSessions.mode': mode } };
+/** Whether history is swept without anyone being asked. */
+export function sweepsUnasked({ 'longSessions.mode': mode }: Settings): boolean {
+  return mode === 'sweep' || mode === 'auto';
+}
+
+/** Leaves out what Spillway cannot do on any of these hosts. */
+export function withinReach(settings: Settings, readers: readonly TranscriptReader[]): Settings {
+  if (readers.some(({ levers }) => levers)) return settings;
+  const sweeps = sweepsUnasked(settings) && readers.some(({ canSweep }) => canSweep);
+  return { ...settingsInMode(settings, 'spill'), 'longSessions.mode': sweeps ? 'sweep' : 'off' };
 }
 
 export function withoutSpillway(settings: Settings): Scenario {

@@ -114,13 +114,12 @@ export class ReplayCommand extends ReportCommand {
       runReplay(runtime, { sources, onProgress }, mode),
     );
     const installed = await installedHosts(context);
-    const missingHosts = [...new Set(sources.map(({ reader }) => reader.host))].filter(
-      (host) => !installed.includes(host),
-    );
+    const hosts = [...new Set(sources.map(({ reader }) => reader))];
+    const missingHosts = hosts.map(({ host }) => host).filter((host) => !installed.includes(host));
     this.report(report, () => {
       if (report.requests === 0) return noSessionNote(context, readers, 'replay', folder);
       return [
-        savingLines(report).join('\n'),
+        [...savingLines(report), ...hosts.flatMap(({ caveat }) => caveat ?? [])].join('\n'),
         nextSteps(report, runtime.settings, missingHosts),
         workLines(report).join('\n'),
         report.shortened > 0 && ruleTable(report),

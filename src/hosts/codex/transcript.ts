@@ -133,6 +133,9 @@ function read(path: string): Transcript {
 export const reader: TranscriptReader = {
   host: 'codex',
   title: 'Codex',
+  shortens: /^(?:exec_command|shell|shell_command|local_shell)$/,
+  caveat:
+    'Most of Codex’s models now use code mode, where nothing is saved. `spillway doctor` says how to turn it off.',
   folderVariable: 'CODEX_HOME',
   folders: (env) => ['sessions', 'archived_sessions'].map((name) => join(codexFolder(env), name)),
   find: (folders, onUnreadable) => findFiles(folders, /\.jsonl$/, onUnreadable),

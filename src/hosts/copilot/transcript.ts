@@ -114,6 +114,7 @@ function read(path: string): Transcript {
 export const reader: TranscriptReader = {
   host: 'copilot',
   title: 'Copilot CLI',
+  shortens: /^(?:bash|powershell)$/,
   folderVariable: 'COPILOT_HOME',
   folders: (env) => [sessionsFolder(env)],
   find: (folders, onUnreadable) => findFiles(folders, /\.jsonl$/, onUnreadable),

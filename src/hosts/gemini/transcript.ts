@@ -130,6 +130,7 @@ function read(path: string): Transcript {
 export const reader: TranscriptReader = {
   host: 'gemini',
   title: 'Gemini CLI',
+  shortens: /^(?:run_shell_command|grep_search|search_file_content)$|^mcp_/,
   folderVariable: 'GEMINI_CLI_HOME',
   // The second is where the client keeps its state under the macOS sandbox.
   folders: (env) => [join(userFolder(env), 'tmp'), join(userHome(env), '.cache', '.gemini', 'tmp')],

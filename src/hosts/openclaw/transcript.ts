@@ -42,6 +42,7 @@ function read(path: string): Transcript {
 export const reader: TranscriptReader = {
   host: 'openclaw',
   title: 'OpenClaw',
+  shortens: /^(?:exec|web_fetch)$/,
   folderVariable: 'OPENCLAW_STATE_DIR',
   folders: (env) => [join(stateFolder(env), 'agents')],
   find: (folders, onUnreadable) =>

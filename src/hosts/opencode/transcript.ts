@@ -84,6 +84,7 @@ function storesIn(path: string): string[] {
 export const reader: TranscriptReader = {
   host: 'opencode',
   title: 'opencode',
+  shortens: /^(?:bash|grep|glob|webfetch)$/,
   folderVariable: 'OPENCODE_DB',
   folders: (env) => [sessionStore(env)],
   find: (folders, onUnreadable) =>

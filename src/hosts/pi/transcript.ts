@@ -23,6 +23,7 @@ function sessionsFolder(env: NodeJS.ProcessEnv): string {
 export const reader: TranscriptReader = {
   host: 'pi',
   title: 'pi',
+  shortens: /^(?:bash|powershell|grep|find|ls)$/,
   folderVariable: 'PI_CODING_AGENT_DIR',
   folders: (env) => [sessionsFolder(env)],
   find: (folders, onUnreadable) => findFiles(folders, /\.jsonl$/, onUnreadable),
