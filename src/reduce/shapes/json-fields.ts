@@ -43,8 +43,9 @@ function fieldsIn(text: string, member: Span, record: number, above = '', depth 
   return [...own, ...inner.flatMap((each) => fieldsIn(text, each, record, path, depth + 1))];
 }
 
-function distinctIn(column: readonly Field[]): number {
-  return new Set(column.map(({ value }) => value)).size;
+/** How often each of a column's distinct values occurs. */
+function countsIn(column: readonly Field[]): number[] {
+  return [...groupedBy(column, ({ value }) => value).values()].map(({ length }) => length);
 }
 
 function nameRank([field]: readonly Field[]): number {
@@ -53,10 +54,9 @@ function nameRank([field]: readonly Field[]): number {
 }
 
 /** Short values that differ between records tell most for their room, and addresses and opaque ids least. */
-function costOf(column: readonly Field[]): number {
+function costOf(column: readonly Field[], counts: readonly number[]): number {
   const chars = column.reduce((sum, { start, end }) => sum + end - start, 0) / column.length;
-  const commonest = Math.max(...[...groupedBy(column, ({ value }) => value).values()].map(({ length }) => length));
-  const variety = (column.length - commonest + 1) / column.length;
+  const variety = (column.length - Math.max(...counts) + 1) / column.length;
   return (chars * (column[0]?.depth ?? 1) * (ADDRESS.test(column[0]?.value ?? '') ? 10 : 1)) / variety;
 }
 
@@ -65,12 +65,15 @@ export function fieldPicks(document: Document, records: readonly Span[], roomCha
   const read = records.slice(0, Math.min(MAX_RECORDS, Math.ceil(roomChars / 10)));
   const fields = read.flatMap((record, at) => fieldsIn(document.text, record, at));
   const columns = [...groupedBy(fields, ({ path }) => path).values()]
-    .filter((column) => distinctIn(column) > 1)
-    .map((column) => ({ column, cost: costOf(column) }))
-    .sort((a, b) => a.cost - b.cost)
-    .map(({ column }) => column);
+    .map((column) => {
+      const counts = countsIn(column);
+      return { column, distinct: counts.length, cost: costOf(column, counts) };
+    })
+    .filter(({ distinct }) => distinct > 1)
+    .sort((a, b) => a.cost - b.cost);
   const [names = []] = columns
-    .filter((column) => distinctIn(column) > read.length / 2)
+    .filter(({ distinct }) => distinct > read.length / 2)
+    .map(({ column }) => column)
     .sort((a, b) => nameRank(a) - nameRank(b));
   const named = new Map(names.map((field) => [field.record, document.picksFor('outline', field)]));
   // A field never appears without its record's name, or it would be read as the record's above.
@@ -78,7 +81,7 @@ export function fieldPicks(document: Document, records: readonly Span[], roomCha
     const needs = named.get(field.record)?.[0];
     return needs ? document.picksFor(purpose, field).map((pick) => ({ ...pick, needs })) : [];
   };
-  const others = columns.filter((column) => column !== names);
+  const others = columns.map(({ column }) => column).filter((column) => column !== names);
   const greatest = others.map((column) =>
     column
       .filter(({ value }) => /^-?\d/.test(value))
