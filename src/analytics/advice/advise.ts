@@ -1,10 +1,11 @@
 import type { Runtime } from '../../config/runtime.ts';
+import { sweepsUnasked } from '../../config/sweeps-unasked.ts';
 import { percentOf, roundedUsd } from '../../core/figures.ts';
 import { groupedBy, total } from '../../core/lists.ts';
 import { type TranscriptReader, transcriptStats } from '../../sessions/reader.ts';
 import { type Replay, type ReplayInput, replayTranscripts, type Source } from '../replay/replay.ts';
 import { replayInput } from '../replay/run.ts';
-import { onHost, scenarioWith, sweepsUnasked, withinReach, withoutSpillway } from '../replay/scenarios.ts';
+import { onHost, scenarioWith, withinReach, withoutSpillway } from '../replay/scenarios.ts';
 import type { CacheMiss } from '../usage/why/request-charge.ts';
 import type { Advice, AdviceReport } from './advice.ts';
 import { cacheMisses, toHabits } from './habits.ts';

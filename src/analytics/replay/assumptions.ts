@@ -1,4 +1,5 @@
 import type { Settings } from '../../config/schema.ts';
+import { sweepsUnasked } from '../../config/sweeps-unasked.ts';
 import { counted, percentOf } from '../../core/figures.ts';
 import {
   CACHED_PREFIX_SHARE,
@@ -9,7 +10,7 @@ import {
   SWEEP_REREADING,
 } from '../../cost/costs.ts';
 import type { TranscriptReader } from '../../sessions/reader.ts';
-import { HARSH_REREADING, sweepsUnasked, withinReach } from './scenarios.ts';
+import { HARSH_REREADING, withinReach } from './scenarios.ts';
 import { KEPT_CACHE_MISS_RATE } from './simulate.ts';
 
 const readAgain = ({ tokens, requests }: Rereading): string =>

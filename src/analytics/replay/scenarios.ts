@@ -1,4 +1,5 @@
 import type { Settings } from '../../config/schema.ts';
+import { sweepsUnasked } from '../../config/sweeps-unasked.ts';
 import { HOST_SUMMARY_REREADING, SUMMARY_REREADING, SWEEP_REREADING } from '../../cost/costs.ts';
 import type { TranscriptReader } from '../../sessions/reader.ts';
 import type { Scenario } from './simulation.ts';
@@ -33,11 +34,6 @@ export function scenarioWith(settings: Settings, changes: Partial<Settings> = {}
 export function onHost(scenario: Scenario, compactsAt: number | undefined): Scenario {
   const summary = scenario.settings['longSessions.mode'] === 'auto' ? SUMMARY_REREADING : HOST_SUMMARY_REREADING;
   return { ...scenario, compactsAt, rereading: { ...scenario.rereading, summary } };
-}
-
-/** Whether history is swept without anyone being asked. */
-export function sweepsUnasked({ 'longSessions.mode': mode }: Settings): boolean {
-  return mode === 'sweep' || mode === 'auto';
 }
 
 /** Leaves out what Spillway cannot do on any of these hosts. */

@@ -13,6 +13,7 @@ import {
 import { sweptFiles } from '../../compression/sweep/stub.ts';
 import { carryOutSweep } from '../../compression/sweep/sweep.ts';
 import type { Runtime } from '../../config/runtime.ts';
+import { sweepsUnasked } from '../../config/sweeps-unasked.ts';
 import type { Origin } from '../../core/events.ts';
 import { counted, shortFigure } from '../../core/figures.ts';
 import { total } from '../../core/lists.ts';
@@ -74,7 +75,7 @@ export interface Sweeper<Row> {
 }
 
 export function sweepsByItself({ settings }: Runtime): boolean {
-  return settings.enabled && ['sweep', 'auto'].includes(settings['longSessions.mode']);
+  return settings.enabled && sweepsUnasked(settings);
 }
 
 function toolTokens(messages: readonly Message[]): number {

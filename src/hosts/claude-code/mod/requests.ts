@@ -1,3 +1,4 @@
+import { sweepsUnasked } from '../../../config/sweeps-unasked.ts';
 import { SHORTEST_CACHE_MS } from '../../../core/time.ts';
 import { arm, arming, disarm } from './arming.ts';
 import { ask, session } from './bridge.ts';
@@ -42,11 +43,11 @@ export async function beforeRequest(
   $: Engine,
   { agent_id: agent, agent_type: agentType }: ClassicPayload,
 ): Promise<void> {
-  const mode = session.config?.settings['longSessions.mode'];
-  if (!session.config?.active) return;
+  const { config } = session;
+  if (!config?.active) return;
   const thread = Object.assign(threadOf(agent), { agentType, isWorking: true });
   const now = await $.clock.now();
-  if ((mode === 'sweep' || mode === 'auto') && !arming.isIgnored) await changeHistoryIfDue($, thread, now);
+  if (sweepsUnasked(config.settings) && !arming.isIgnored) await changeHistoryIfDue($, thread, now);
   thread.cachedAt = now;
   keepWarm($, thread);
 }

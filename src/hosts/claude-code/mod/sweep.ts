@@ -1,3 +1,4 @@
+import { sweepsUnasked } from '../../../config/sweeps-unasked.ts';
 import { estimateTokens } from '../../../core/token-estimate.ts';
 import { expectCopies, tellOfSweep } from './after-compaction.ts';
 import { arming, disarm, isBystander } from './arming.ts';
@@ -87,8 +88,7 @@ export async function onCompactSweep(
     const { messages, notice = FAILED } = await askForSweep($, compaction, { cause: 'user', cachedAt });
     return messages ? { messages } : { skip: notice };
   }
-  const mode = config?.active && config.settings['longSessions.mode'];
-  const maySweep = trigger === 'auto' && (mode === 'sweep' || mode === 'auto');
+  const maySweep = trigger === 'auto' && config?.active && sweepsUnasked(config.settings);
   const { messages } = maySweep
     ? await askForSweep($, compaction, { cause: 'host', cachedAt })
     : { messages: undefined };
