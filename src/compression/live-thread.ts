@@ -7,7 +7,7 @@ import { likelyRates, loadPrices } from '../cost/prices.ts';
 import { requestFacts } from '../cost/request-facts.ts';
 import { newThreadState, noteRequest, noteSummary, type ThreadState } from '../cost/thread-state.ts';
 import type { ToolCall } from '../sessions/message.ts';
-import type { Exchange } from '../sessions/thread.ts';
+import type { ModelRequest } from '../sessions/thread.ts';
 import { namesIn, readDerived, writeAtomically } from '../store/files.ts';
 import { fileNameFor, sessionFolder } from '../store/layout.ts';
 import { noteFetchBack } from './policy/sweep.ts';
@@ -60,18 +60,18 @@ function fetchedBy({ kind, name, path, command = '', input }: ToolCall, swept: S
 export function followThread(
   runtime: Runtime,
   origin: Origin,
-  exchanges: readonly Exchange[],
+  requests: readonly ModelRequest[],
   { cachedAt }: Partial<CacheClock> = {},
 ): LiveThread {
   const prices = loadPrices(runtime.home);
   const saved = loadThread(runtime, origin);
   const swept = new Set(saved.swept);
   let { state, followedUntil } = saved;
-  for (const exchange of exchanges.filter(({ usage }) => usage.at > saved.followedUntil)) {
-    const { usage, reply, after } = exchange;
+  for (const request of requests.filter(({ usage }) => usage.at > saved.followedUntil)) {
+    const { usage, reply, after } = request;
     const isOurSweep = after === 'sweep' && state.swept.items > 0;
     if (after && !isOurSweep) state = noteSummary(state);
-    const facts = requestFacts(exchange, likelyRates(prices, usage), state.cacheLifetimeMs);
+    const facts = requestFacts(request, likelyRates(prices, usage), state.cacheLifetimeMs);
     // A fork starts with copies of requests that another session paid for.
     const costUsd = (usage.session ?? origin.session) === origin.session ? facts.costUsd : 0;
     state = noteRequest(state, { ...facts, costUsd }, runtime.settings['longSessions.keepRecent']);

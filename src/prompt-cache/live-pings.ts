@@ -4,7 +4,7 @@ import type { Origin } from '../core/events.ts';
 import type { TokenCounts } from '../core/usage.ts';
 import { costAt, likelyRates, loadPrices } from '../cost/prices.ts';
 import { recordPing } from '../cost/record-levers.ts';
-import type { Exchange } from '../sessions/thread.ts';
+import type { ModelRequest } from '../sessions/thread.ts';
 import { nextPingAt, notePing, type Wait } from './keep-warm.ts';
 
 export type PingQuestion = CacheClock & Pick<Wait, 'waitingFor'>;
@@ -13,10 +13,10 @@ export type PingQuestion = CacheClock & Pick<Wait, 'waitingFor'>;
 export function pingDueAt(
   runtime: Runtime,
   origin: Origin,
-  exchanges: readonly Exchange[],
+  requests: readonly ModelRequest[],
   question: PingQuestion,
 ): number | undefined {
-  const { state } = followThread(runtime, origin, exchanges, question);
+  const { state } = followThread(runtime, origin, requests, question);
   return nextPingAt(state, { ...question, otherThreads: otherThreads(runtime, origin) }, runtime.settings);
 }
 

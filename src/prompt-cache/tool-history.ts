@@ -4,7 +4,7 @@ import type { Runtime } from '../config/runtime.ts';
 import { DAY_MS, SHORTEST_CACHE_MS } from '../core/time.ts';
 import { contextTokens } from '../core/usage.ts';
 import { findTranscripts, type HostLevers, type TranscriptReader, transcriptStats } from '../sessions/reader.ts';
-import { type Exchange, toThread } from '../sessions/thread.ts';
+import { type ModelRequest, toThread } from '../sessions/thread.ts';
 import { readDerived, writeAtomically } from '../store/files.ts';
 import { cacheFolder } from '../store/layout.ts';
 import { newToolHistory, noteFirstLoad, noteToolUse, RECENT_USE_DAYS, type ToolHistory } from './defer-tools.ts';
@@ -20,8 +20,8 @@ const historySchema = z.object({
 
 const historyPath = (home: string, { host }: TranscriptReader): string => join(cacheFolder(home), `tools-${host}.json`);
 
-function withUses(history: ToolHistory, exchanges: readonly Exchange[], levers?: HostLevers): ToolHistory {
-  const uses = exchanges.flatMap(({ reply, usage }) => reply.calls.map(({ name }) => ({ name, at: usage.at })));
+function withUses(history: ToolHistory, requests: readonly ModelRequest[], levers?: HostLevers): ToolHistory {
+  const uses = requests.flatMap(({ reply, usage }) => reply.calls.map(({ name }) => ({ name, at: usage.at })));
   return uses
     .filter(({ name, at }) => levers?.deferrableTools[name] && at > (history.lastUsedAt[name] ?? 0))
     .reduce((noted, { name, at }) => noteToolUse(noted, name, at), history);
@@ -36,7 +36,7 @@ function fromRecentTranscripts({ env, now }: Runtime, reader: TranscriptReader):
   let room = FIRST_LOOK_BYTES;
   for (const { path, stats } of recent) {
     if (room <= 0) break;
-    history = withUses(history, toThread(reader.read(path, Math.max(0, stats.size - room))).exchanges, reader.levers);
+    history = withUses(history, toThread(reader.read(path, Math.max(0, stats.size - room))).requests, reader.levers);
     room -= stats.size;
   }
   return history;
@@ -56,11 +56,11 @@ export function saveToolHistory({ home }: Runtime, reader: TranscriptReader, his
 /** Looks at the request after a thread's first search for a deferred tool. Gives undefined until there is one. */
 export function withFirstLoad(
   history: ToolHistory,
-  exchanges: readonly Exchange[],
+  requests: readonly ModelRequest[],
   { loadTool, hostVersion }: { loadTool: string; hostVersion: string },
 ): ToolHistory | undefined {
-  const at = exchanges.findIndex(({ reply }) => reply.calls.some(({ name }) => name === loadTool));
-  const [search, load] = at < 0 ? [] : exchanges.slice(at, at + 2);
+  const at = requests.findIndex(({ reply }) => reply.calls.some(({ name }) => name === loadTool));
+  const [search, load] = at < 0 ? [] : requests.slice(at, at + 2);
   if (!search || !load) return undefined;
   const previousInputTokens = contextTokens(search.usage);
   const wasCached = previousInputTokens > search.usage.input;

@@ -5,7 +5,7 @@ import type { Transcript } from './reader.ts';
 import { requestsIn, toRequestSet } from './request-set.ts';
 
 /** One request to the model. */
-export interface Exchange {
+export interface ModelRequest {
   usage: RequestUsage;
   /** When it was sent. Where the transcript does not show that, when its reply was logged. */
   startedAt: number;
@@ -21,7 +21,7 @@ export interface Exchange {
 /** The requests of one agent, in order, each with what it added to the context. */
 export interface Thread {
   isSubagent: boolean;
-  exchanges: Exchange[];
+  requests: ModelRequest[];
   /** What came after the last request, and so was never paid for. */
   unsent: Message[];
   /** Other agents' requests that were logged in this file. */
@@ -31,7 +31,7 @@ export interface Thread {
 
 /** Every request that was paid for, the rewound ones too. */
 export function toThread({ messages, isSubagent, sideRequests, skippedLines }: Transcript): Thread {
-  const exchanges: Exchange[] = [];
+  const requests: ModelRequest[] = [];
   const unsent: Message[] = [];
   let after: Message['compaction'];
   for (const message of messages) {
@@ -39,14 +39,14 @@ export function toThread({ messages, isSubagent, sideRequests, skippedLines }: T
     after = message.compaction ?? after;
     if (message.role === 'user' && !message.isCopy && hasContent(message)) unsent.push(message);
     if (!usage) continue;
-    const previous = exchanges.at(-1)?.usage;
+    const previous = requests.at(-1)?.usage;
     const hasShrunk = !previous || contextTokens(usage) < COMPACTED_SHARE * contextTokens(previous);
     const opensContext = after !== undefined || hasShrunk;
     const startedAt = message.startedAt ?? usage.at;
-    exchanges.push({ usage, startedAt, sent: unsent.splice(0), reply: message, opensContext, after });
+    requests.push({ usage, startedAt, sent: unsent.splice(0), reply: message, opensContext, after });
     after = undefined;
   }
-  return { isSubagent, exchanges, unsent, sideRequests, skippedLines };
+  return { isSubagent, requests, unsent, sideRequests, skippedLines };
 }
 
 /** Each request once, though resumed sessions and parents of subagents log it again. */
@@ -54,6 +54,6 @@ export function distinctRequests(requests: Iterable<RequestUsage>): RequestUsage
   return requestsIn(toRequestSet(requests));
 }
 
-export function requestsOf(thread: Thread): RequestUsage[] {
-  return [...thread.exchanges.map(({ usage }) => usage), ...thread.sideRequests];
+export function usageOf(thread: Thread): RequestUsage[] {
+  return [...thread.requests.map(({ usage }) => usage), ...thread.sideRequests];
 }

@@ -59,7 +59,7 @@ describe('a rewind', () => {
     s.leaf = first.uuid;
     s.turn('C');
     expect(s.said()).toEqual(['A', 'A done', 'C', 'C done']);
-    expect(toThread(s.read()).exchanges).toHaveLength(3);
+    expect(toThread(s.read()).requests).toHaveLength(3);
     s.summarise();
     s.turn('D');
     expect(s.said()).toEqual(['A', 'A done', 'C', 'C done', 'So far', 'D', 'D done']);
@@ -165,17 +165,17 @@ test('a request knows when it started, what it thought, and the compaction befor
   s.turn('B');
   s.summarise();
   s.turn('C');
-  const { exchanges } = toThread(s.read());
-  expect(exchanges.map(({ after }) => after)).toEqual([undefined, 'sweep', 'summary']);
-  expect(exchanges[0].startedAt).toBe(Date.parse(prompt.timestamp));
-  expect(exchanges[0].reply).toMatchObject({ text: 'Yes', thinking: { text: 'Hm', sealedChars: 3 } });
-  expect(exchanges[1].sent.map(({ text }) => text)).toEqual(['B']);
+  const { requests } = toThread(s.read());
+  expect(requests.map(({ after }) => after)).toEqual([undefined, 'sweep', 'summary']);
+  expect(requests[0].startedAt).toBe(Date.parse(prompt.timestamp));
+  expect(requests[0].reply).toMatchObject({ text: 'Yes', thinking: { text: 'Hm', sealedChars: 3 } });
+  expect(requests[1].sent.map(({ text }) => text)).toEqual(['B']);
 });
 
 test('replies to which a gateway gave one id stay apart', () => {
   const s = session();
   for (const size of [100, 200]) s.reply([{ type: 'text', text: `At ${size}` }], 'relay', size);
-  expect(toThread(s.read()).exchanges.map(({ reply }) => reply.text)).toEqual(['At 100', 'At 200']);
+  expect(toThread(s.read()).requests.map(({ reply }) => reply.text)).toEqual(['At 100', 'At 200']);
 });
 
 test('the results of calls to which a gateway gave one id are no copies', () => {

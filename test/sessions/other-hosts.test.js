@@ -68,7 +68,7 @@ describe.each(Object.entries(SESSIONS))('%s', (host, { requests, rows }) => {
 
   test('each request carries the prompt or the result that came before it', async () => {
     const { reader, path } = await open(host);
-    const [first, second] = toThread(reader.read(path)).exchanges;
+    const [first, second] = toThread(reader.read(path)).requests;
     expect(first.sent.map(({ text }) => text.replaceAll('"', ''))).toEqual(['Run the checks.']);
     expect(first.reply.calls).toMatchObject([{ kind: 'shell', command: expect.stringMatching(/^echo /) }]);
     const [{ id, command }] = first.reply.calls;
@@ -208,7 +208,7 @@ test.each([
 ])('%s tells whose session a transcript is without reading it all', async (host, name) => {
   const { box, reader } = await open(host, []);
   const path = box.write(join(box.root, name), jsonLines(SESSIONS[host].rows()));
-  expect(reader.sessionAt(path)).toBe(toThread(reader.read(path)).exchanges[0].usage.session);
+  expect(reader.sessionAt(path)).toBe(toThread(reader.read(path)).requests[0].usage.session);
 });
 
 test('a saving is confirmed on a host whose hooks name neither the transcript nor the call', async () => {

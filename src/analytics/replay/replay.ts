@@ -4,7 +4,7 @@ import type { RequestUsage } from '../../core/usage.ts';
 import { costOf, likelyCost, type Prices } from '../../cost/prices.ts';
 import type { Transcript, TranscriptReader } from '../../sessions/reader.ts';
 import { addRequest, type RequestSet } from '../../sessions/request-set.ts';
-import { distinctRequests, requestsOf, toThread } from '../../sessions/thread.ts';
+import { distinctRequests, toThread, usageOf } from '../../sessions/thread.ts';
 import { type DeferralFacts, type DeferralOutcome, deferralFacts, replayDeferral } from './deferral.ts';
 import type { Previewer } from './recorded-result.ts';
 import { withinReach } from './scenarios.ts';
@@ -101,14 +101,14 @@ export function replayTranscripts<Name extends string>(
     if (!transcript) return [];
     const thread = toThread(transcript);
     const steps = toSteps(
-      thread.exchanges,
+      thread.requests,
       { prices, preview: input.previewerFor(reader) },
       ({ usage }) => addRequest(seen, usage) !== 'new',
     );
     input.onThread?.(steps, transcript);
     const own = steps.filter(({ isCopy }) => !isCopy);
-    const session = requestsOf(thread).at(-1)?.session ?? path;
-    for (const usage of requestsOf(thread)) owners.set(usage, session);
+    const session = usageOf(thread).at(-1)?.session ?? path;
+    for (const usage of usageOf(thread)) owners.set(usage, session);
     const outcomes = simulateAll(steps, thread.isSubagent, reader, scenariosFor(reader));
     const replayed: ThreadReplay<Name> = {
       session,

@@ -4,8 +4,8 @@ import { likelyRates, type Prices } from '../../cost/prices.ts';
 import { visibleTokens } from '../../cost/request-facts.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
 import type { Message, ToolCall } from '../../sessions/message.ts';
-import type { Exchange } from '../../sessions/thread.ts';
-import { type PricedExchange, priceExchanges } from '../savings/carrying.ts';
+import type { ModelRequest } from '../../sessions/thread.ts';
+import { type PricedRequest, priceRequests } from '../savings/carrying.ts';
 import { type Need, newEvidence } from './evidence.ts';
 import type { Previewer } from './recorded-result.ts';
 
@@ -18,7 +18,7 @@ export interface Spill {
 }
 
 /** A recorded request, with its results as the model would have been shown them. */
-export interface Step extends PricedExchange {
+export interface Step extends PricedRequest {
   /** A resumed session copied this request from another transcript, where it is counted. */
   isCopy: boolean;
   results: number;
@@ -37,7 +37,7 @@ export interface Step extends PricedExchange {
   countTokens(text: string): number;
 }
 
-function writePrices({ usage, inputTokens }: PricedExchange, table: Prices): Step['writePrices'] {
+function writePrices({ usage, inputTokens }: PricedRequest, table: Prices): Step['writePrices'] {
   const rates = inputTokens > usage.input ? likelyRates(table, usage) : undefined;
   return rates ? { [5 * MINUTE_MS]: rates.cacheWrite5m / 1e6, [HOUR_MS]: rates.cacheWrite1h / 1e6 } : {};
 }
@@ -50,16 +50,16 @@ function carriedShare(step: Step, next: Step | undefined): number {
 
 /** Does once for a thread all that does not depend on what the policies decide. */
 export function toSteps(
-  exchanges: readonly Exchange[],
+  requests: readonly ModelRequest[],
   { prices, preview }: { prices: Prices; preview: Previewer },
-  isCopy: (exchange: Exchange) => boolean,
+  isCopy: (request: ModelRequest) => boolean,
 ): Step[] {
   const calls = new Map<string, ToolCall>();
   const sizes = new Map<string, number>();
   let evidence = newEvidence();
-  const steps = priceExchanges(exchanges, prices).map((exchange): Step => {
-    if (exchange.opensContext) evidence = newEvidence();
-    const scale = tokenScale(exchange.usage.model);
+  const steps = priceRequests(requests, prices).map((request): Step => {
+    if (request.opensContext) evidence = newEvidence();
+    const scale = tokenScale(request.usage.model);
     const countTokens = (text: string): number => {
       const size = sizes.get(text) ?? estimateTokens(text);
       sizes.set(text, size);
@@ -68,7 +68,7 @@ export function toSteps(
     const counts = { results: 0, resultTokens: 0, cutByHost: 0 };
     const spills: Spill[] = [];
     const originals = new Map<string, string>();
-    const sent = exchange.sent.map((message): Message => {
+    const sent = request.sent.map((message): Message => {
       const results = message.results.map((result) => {
         const { callId, text } = result;
         const wholeTokens = countTokens(text);
@@ -90,10 +90,10 @@ export function toSteps(
       return { ...message, results };
     });
     for (const message of sent) evidence.read(message, calls, originals);
-    for (const call of exchange.reply.calls) calls.set(call.id, call);
-    const needs = evidence.answer(exchange.reply);
-    const priced = { ...exchange, countTokens, writePrices: writePrices(exchange, prices) };
-    return { ...priced, ...counts, sent, isCopy: isCopy(exchange), spills, needs, carriedShare: 1 };
+    for (const call of request.reply.calls) calls.set(call.id, call);
+    const needs = evidence.answer(request.reply);
+    const priced = { ...request, countTokens, writePrices: writePrices(request, prices) };
+    return { ...priced, ...counts, sent, isCopy: isCopy(request), spills, needs, carriedShare: 1 };
   });
   return steps.map((step, at) => ({ ...step, carriedShare: carriedShare(step, steps[at + 1]) }));
 }

@@ -6,9 +6,9 @@ import { costOf, likelyCost, type Prices } from '../../cost/prices.ts';
 import { SWEEP_RULE } from '../../cost/record-levers.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
 import type { TranscriptReader } from '../../sessions/reader.ts';
-import { distinctRequests, requestsOf, type Thread, toThread } from '../../sessions/thread.ts';
+import { distinctRequests, type Thread, toThread, usageOf } from '../../sessions/thread.ts';
 import { type LedgerRow, ledgerRowSchema } from '../../store/ledger.ts';
-import { lifetimePrices, type PricedExchange, priceExchanges } from './carrying.ts';
+import { lifetimePrices, type PricedRequest, priceRequests } from './carrying.ts';
 import { auditChanges, changesHistory } from './history-changes.ts';
 import type { Lever } from './levers.ts';
 import { deferralSaving, rewritesSpared } from './prompt-cache.ts';
@@ -53,7 +53,7 @@ function hasArrived({ artifact, baseline, returned }: LedgerRow, text: string): 
 /** A fork or a ping. Version 0.1.0 recorded a fork only as the cache writes that would cost about the same. */
 function ownRequestCost(
   { usage, model, returned }: LedgerRow,
-  nearest: PricedExchange | undefined,
+  nearest: PricedRequest | undefined,
   table: Prices,
 ): number {
   if (usage) return likelyCost(table, { ...usage, model: model ?? nearest?.usage.model ?? '' });
@@ -61,8 +61,8 @@ function ownRequestCost(
 }
 
 /** The number of the first request that was answered after a row was written, or -1. */
-function nextRequest(exchanges: readonly PricedExchange[], row: LedgerRow): number {
-  return exchanges.findIndex(({ usage }) => usage.at >= row.at);
+function nextRequest(requests: readonly PricedRequest[], row: LedgerRow): number {
+  return requests.findIndex(({ usage }) => usage.at >= row.at);
 }
 
 function leverOfText(row: LedgerRow): Lever | undefined {
@@ -73,13 +73,13 @@ function leverOfText(row: LedgerRow): Lever | undefined {
 /** Rows that made a text of the conversation shorter, or added one. */
 function auditTexts(
   thread: Thread,
-  exchanges: readonly PricedExchange[],
+  requests: readonly PricedRequest[],
   rows: readonly LedgerRow[],
   audit: Audit,
 ): void {
-  const lifetimes = lifetimePrices(exchanges);
+  const lifetimes = lifetimePrices(requests);
   const results = new Map(
-    [...exchanges.map(({ sent }) => sent), thread.unsent].flatMap((messages, at) =>
+    [...requests.map(({ sent }) => sent), thread.unsent].flatMap((messages, at) =>
       messages.flatMap((message) => message.results.map(({ callId, text }) => [callId, { at, text }] as const)),
     ),
   );
@@ -97,10 +97,10 @@ function auditTexts(
       }
       audit.confirmed++;
     }
-    const at = result?.at ?? nextRequest(exchanges, row);
-    const exchange = exchanges[at];
-    if (!exchange) continue;
-    const { usage, prices, inputTokens } = exchange;
+    const at = result?.at ?? nextRequest(requests, row);
+    const request = requests[at];
+    if (!request) continue;
+    const { usage, prices, inputTokens } = request;
     const carrying = (row.baseline - row.returned) * tokenScale(usage.model) * (lifetimes[at] ?? 0);
     credit(audit, leverOfText(row), carrying - (isFetchBack(row) ? extraRequestCost(inputTokens, prices) : 0));
   }
@@ -119,16 +119,16 @@ function auditThread(
   compactsAt: number | undefined,
   audit: Audit,
 ): void {
-  const exchanges = priceExchanges(thread.exchanges, table);
+  const requests = priceRequests(thread.requests, table);
   const kinds = groupedBy(rows, kindOfRow);
-  const next = (row: LedgerRow): number => nextRequest(exchanges, row);
-  const { savedUsd, unchanged } = auditChanges(exchanges, groupedBy(kinds.get('change') ?? [], next), compactsAt);
+  const next = (row: LedgerRow): number => nextRequest(requests, row);
+  const { savedUsd, unchanged } = auditChanges(requests, groupedBy(kinds.get('change') ?? [], next), compactsAt);
   credit(audit, 'sweeps', savedUsd.sweeps);
   credit(audit, 'summaries', savedUsd.summaries);
-  credit(audit, 'deferred_tools', deferralSaving(exchanges, kinds.get('defer') ?? []));
-  credit(audit, 'pings', rewritesSpared(exchanges, new Set(rows.filter(({ op }) => op === 'ping').map(next))));
+  credit(audit, 'deferred_tools', deferralSaving(requests, kinds.get('defer') ?? []));
+  credit(audit, 'pings', rewritesSpared(requests, new Set(rows.filter(({ op }) => op === 'ping').map(next))));
   for (const row of kinds.get('request') ?? []) {
-    const cost = ownRequestCost(row, exchanges[next(row)] ?? exchanges.at(-1), table);
+    const cost = ownRequestCost(row, requests[next(row)] ?? requests.at(-1), table);
     credit(audit, row.op === 'ping' ? 'pings' : undefined, -cost);
     audit.billUsd += cost;
   }
@@ -143,13 +143,13 @@ export function auditSession(
   table: Prices,
 ): Audit {
   const audit: Audit = { confirmed: 0, dropped: [], savedUsd: 0, billUsd: 0, requests: 0, unpricedRequests: 0 };
-  const requests = files.flatMap(({ path, agent }) => {
+  const usages = files.flatMap(({ path, agent }) => {
     const thread = toThread(reader.read(path));
     const own = rows.filter((row) => row.agent === agent);
     auditThread(thread, own, table, reader.levers?.compactsAt, audit);
-    return requestsOf(thread);
+    return usageOf(thread);
   });
-  for (const usage of distinctRequests(requests)) {
+  for (const usage of distinctRequests(usages)) {
     audit.requests++;
     audit.billUsd += likelyCost(table, usage);
     if (costOf(table, usage) === undefined) audit.unpricedRequests++;

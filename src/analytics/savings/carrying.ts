@@ -1,31 +1,31 @@
 import { likelyCost, likelyRates, type Prices } from '../../cost/prices.ts';
 import { requestFacts } from '../../cost/request-facts.ts';
 import type { RequestFacts } from '../../cost/thread-state.ts';
-import type { Exchange } from '../../sessions/thread.ts';
+import type { ModelRequest } from '../../sessions/thread.ts';
 
-/** An exchange with its cost, and what one more token in it would have cost, in dollars. */
-export interface PricedExchange extends Exchange, RequestFacts {
+/** A request with its cost, and what one more token in it would have cost, in dollars. */
+export interface PricedRequest extends ModelRequest, RequestFacts {
   /** The price of a token that the request before carried too: a cache read, or a write as far as the cache missed. */
   carryPrice: number;
 }
 
 /** A model with no price takes its family's; callers count such requests and say so. */
-export function priceExchanges(exchanges: readonly Exchange[], table: Prices): PricedExchange[] {
+export function priceRequests(requests: readonly ModelRequest[], table: Prices): PricedRequest[] {
   let previous: RequestFacts | undefined;
-  return exchanges.map((exchange) => {
-    const { usage } = exchange;
-    const facts = requestFacts(exchange, likelyRates(table, usage), previous?.cacheLifetimeMs ?? 0);
+  return requests.map((request) => {
+    const { usage } = request;
+    const facts = requestFacts(request, likelyRates(table, usage), previous?.cacheLifetimeMs ?? 0);
     const hit = Math.min(1, usage.cacheRead / (previous ?? facts).inputTokens);
     const carryPrice = hit * facts.prices.cacheRead + (1 - hit) * facts.prices.cacheWrite;
     previous = facts;
-    return { ...exchange, ...facts, costUsd: likelyCost(table, usage), carryPrice };
+    return { ...request, ...facts, costUsd: likelyCost(table, usage), carryPrice };
   });
 }
 
 /** For each request, what a token that it first carried cost in all: one write, then a carry until a compaction. */
-export function lifetimePrices(exchanges: readonly PricedExchange[]): number[] {
+export function lifetimePrices(requests: readonly PricedRequest[]): number[] {
   let later = 0;
-  return exchanges
+  return requests
     .toReversed()
     .map(({ prices, carryPrice, opensContext }) => {
       const lifetime = prices.cacheWrite + later;
@@ -36,7 +36,7 @@ export function lifetimePrices(exchanges: readonly PricedExchange[]): number[] {
 }
 
 /** What one request pays for a token at the very start of the prompt, which is the first to be read from the cache. */
-export function prefixPrice({ usage, prices }: PricedExchange): number {
+export function prefixPrice({ usage, prices }: PricedRequest): number {
   return usage.cacheRead > 0 ? prices.cacheRead : prices.cacheWrite;
 }
 

@@ -3,7 +3,7 @@ import { fingerprint } from '../../core/fingerprint.ts';
 import type { RequestUsage } from '../../core/usage.ts';
 import type { TranscriptReader, TranscriptStats, UsageScan } from '../../sessions/reader.ts';
 import { addRequest, type RequestSet, requestsIn, toRequestSet } from '../../sessions/request-set.ts';
-import { requestsOf, toThread } from '../../sessions/thread.ts';
+import { toThread, usageOf } from '../../sessions/thread.ts';
 import type { Bookmark } from './bookmarks.ts';
 import { byteLines, decoded } from './byte-lines.ts';
 import { projectName, type Request } from './request.ts';
@@ -106,7 +106,7 @@ function scanLines(scan: UsageScan, { path, folder, stats }: TranscriptFile, pre
 function readWhole({ reader, path, stats }: TranscriptFile): Found {
   const transcript = reader.read(path);
   const project = projectName(transcript.cwd ?? 'unknown');
-  const requests = requestsOf(toThread(transcript)).map((usage, place) => ({
+  const requests = usageOf(toThread(transcript)).map((usage, place) => ({
     ...usage,
     id: usage.id ?? `${fingerprint(path)}@${place}`,
     session: usage.session ?? basename(path),

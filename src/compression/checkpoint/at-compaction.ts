@@ -37,7 +37,7 @@ interface ForkReport extends ForkReply {
 /** The latest request, with its cache lifetime, which an earlier one shows if it wrote nothing itself. */
 function latestRequest({ runtime, transcript }: Situation): RequestFacts | undefined {
   const prices = loadPrices(runtime.home);
-  return (transcript ? toThread(transcript).exchanges : []).reduce<RequestFacts | undefined>(
+  return (transcript ? toThread(transcript).requests : []).reduce<RequestFacts | undefined>(
     (before, request) => requestFacts(request, likelyRates(prices, request.usage), before?.cacheLifetimeMs ?? 0),
     undefined,
   );

@@ -47,7 +47,7 @@ export function adviseBetweenTurns(runtime: SessionRuntime, origin: Origin, host
   if (!transcript) return {};
 
   const { messages, model } = presentContext(transcript);
-  const thread = followThread(runtime, origin, toThread(transcript).exchanges, host);
+  const thread = followThread(runtime, origin, toThread(transcript).requests, host);
   const moment = { now: host.now ?? runtime.now() };
   const sweepable = host.sweeps === 'never' ? [] : messages;
   const decision = actsLater

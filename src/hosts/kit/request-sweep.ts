@@ -23,7 +23,7 @@ import { contextTokens } from '../../core/usage.ts';
 import { SWEEP_RULE } from '../../cost/record-levers.ts';
 import { isHeldOut } from '../../pipeline/gate.ts';
 import type { Message } from '../../sessions/message.ts';
-import type { Exchange } from '../../sessions/thread.ts';
+import type { ModelRequest } from '../../sessions/thread.ts';
 import { despiteFaults } from '../../store/faults.ts';
 import { recordInLedger } from '../../store/ledger.ts';
 import { FETCH_NAME } from './fetch-tool.ts';
@@ -48,7 +48,7 @@ export interface Request<Row> {
   canFetch: boolean | undefined;
   /** Absent in a request for a summary, which gets only the stubs that there are. */
   thread?: {
-    exchanges(): Exchange[];
+    requests(): ModelRequest[];
     /** The size at which the host summarises by itself. */
     compactsAt?: number;
     /** When the host's own ping last renewed the cache. */
@@ -127,15 +127,15 @@ function sweepIfDue<Row>(
   const messages = withCallKeys(format.read(format.apply(rows, standing)));
   chargeRereads(given, origin, memory, messages);
   if (!facts || facts.isPrunedByHost || !sweepsByItself(given) || isHeldOut(origin.session, given)) return undefined;
-  const exchanges = facts.exchanges();
-  const latest = exchanges.at(-1);
+  const requests = facts.requests();
+  const latest = requests.at(-1);
   if (!latest || contextTokens(latest.usage) < MIN_WEIGHED_TOKENS) return undefined;
 
   // We cannot start a summary here, so the policy must not prefer one.
   const runtime: Runtime = { ...given, settings: { ...given.settings, 'longSessions.mode': 'sweep' } };
   const { compactsAt, pingedAt = 0 } = facts;
   const agent = { ...origin, model: latest.usage.model };
-  const thread = followThread(runtime, agent, exchanges, { cachedAt: Math.max(latest.startedAt, pingedAt) });
+  const thread = followThread(runtime, agent, requests, { cachedAt: Math.max(latest.startedAt, pingedAt) });
   const nextTokens = thread.state.contextTokens + toolTokens(newResults(messages));
   const isNearSummary = compactsAt !== undefined && nextTokens >= NEAR_SUMMARY_SHARE * compactsAt;
   const { plan } = weighThread(

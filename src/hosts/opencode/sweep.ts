@@ -49,7 +49,7 @@ export function threadFacts(
   compaction: CompactionConfig,
 ): Request<OpencodeMessage>['thread'] {
   return {
-    exchanges: () => toThread({ ...emptyTranscript(), messages: HISTORY.read(rows) }).exchanges,
+    requests: () => toThread({ ...emptyTranscript(), messages: HISTORY.read(rows) }).requests,
     compactsAt: compactsAt(model, compaction),
     isPrunedByHost: compaction.prune,
   };

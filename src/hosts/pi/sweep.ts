@@ -55,7 +55,7 @@ export function threadFacts(pi: PiApi, { model, sessionManager }: PiContext): Re
   const entries = sessionManager.getBranch();
   const reserved = pi.getSettings?.().compaction?.reserveTokens ?? RESERVED_TOKENS;
   return {
-    exchanges: () => toThread(addPiEntries(emptyTranscript(), entries, TOOL_KINDS)).exchanges,
+    requests: () => toThread(addPiEntries(emptyTranscript(), entries, TOOL_KINDS)).requests,
     compactsAt: model?.contextWindow ? model.contextWindow - reserved : undefined,
     pingedAt: asTime(entries.findLast(({ kind }) => kind === 'cache_warm')?.timestamp),
   };

@@ -2,7 +2,7 @@ import { total } from '../../../core/lists.ts';
 import { estimateTokens } from '../../../core/token-estimate.ts';
 import { contextTokens } from '../../../core/usage.ts';
 import { tokenScale } from '../../../cost/token-scale.ts';
-import type { Exchange } from '../../../sessions/thread.ts';
+import type { ModelRequest } from '../../../sessions/thread.ts';
 import { type ByCause, noCauses } from './causes.ts';
 
 export interface Growth {
@@ -11,7 +11,7 @@ export interface Growth {
 }
 
 /** Older clients often log a reply's length before it is complete. */
-function replyTokens({ usage, reply }: Exchange): number {
+function replyTokens({ usage, reply }: ModelRequest): number {
   const text = reply.text + JSON.stringify(reply.calls.map(({ input }) => input));
   return Math.max(usage.output, estimateTokens(text) * tokenScale(usage.model));
 }
@@ -20,7 +20,7 @@ function replyTokens({ usage, reply }: Exchange): number {
  * What a request added to its context. The sum is the host's own count. It is shared out by estimate: first to tool
  * results, then to the previous reply, and the rest to prompts, or to the set-up where the context is new.
  */
-export function growthOf({ usage, sent }: Exchange, previous?: Exchange): Growth {
+export function growthOf({ usage, sent }: ModelRequest, previous?: ModelRequest): Growth {
   const tokens = noCauses();
   let left = Math.max(0, contextTokens(usage) - (previous ? contextTokens(previous.usage) : 0));
   const take = (wanted: number): number => {

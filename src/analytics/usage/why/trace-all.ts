@@ -2,7 +2,7 @@ import { costOf, type Prices } from '../../../cost/prices.ts';
 import type { ToolCall } from '../../../sessions/message.ts';
 import { findTranscripts, type TranscriptReader, transcriptStats } from '../../../sessions/reader.ts';
 import { findRequest, toRequestSet } from '../../../sessions/request-set.ts';
-import { type Exchange, toThread } from '../../../sessions/thread.ts';
+import { type ModelRequest, toThread } from '../../../sessions/thread.ts';
 import type { Request } from '../request.ts';
 import { noCauses } from './causes.ts';
 import { type Claim, type TracedRequest, traceThread } from './trace-thread.ts';
@@ -26,10 +26,10 @@ function subjectOf({ command, path, target, input }: ToolCall): string {
   );
 }
 
-function exchangesIn(reader: TranscriptReader, path: string, since: number): Exchange[] {
+function requestsSince(reader: TranscriptReader, path: string, since: number): ModelRequest[] {
   try {
     const stats = transcriptStats(reader, path);
-    return stats && stats.mtimeMs >= since ? toThread(reader.read(path)).exchanges : [];
+    return stats && stats.mtimeMs >= since ? toThread(reader.read(path)).requests : [];
   } catch {
     // The scan has counted the file as unreadable, and its requests show as untraced.
     return [];
@@ -59,7 +59,7 @@ export function traceAll(
   const calls = new Map<string, CallCost>();
   const transcripts = readers.flatMap((reader) => findTranscripts(reader, env).map((path) => ({ reader, path })));
   for (const [done, { reader, path }] of transcripts.entries()) {
-    const thread = traceThread(exchangesIn(reader, path, since), prices, claim);
+    const thread = traceThread(requestsSince(reader, path, since), prices, claim);
     for (const entry of thread.requests) traced.set(entry.request, entry);
     for (const { call, tokens, cost } of thread.calls.filter(({ cost }) => cost > 0)) {
       const about = { tool: call.name, subject: subjectOf(call), isShell: call.command !== undefined };

@@ -1,7 +1,7 @@
 import { contextTokens, type RequestUsage } from '../../../core/usage.ts';
 import type { Prices } from '../../../cost/prices.ts';
 import type { ToolCall } from '../../../sessions/message.ts';
-import type { Exchange } from '../../../sessions/thread.ts';
+import type { ModelRequest } from '../../../sessions/thread.ts';
 import type { Request } from '../request.ts';
 import { type ByCause, CAUSES, noCauses } from './causes.ts';
 import { growthOf } from './context-growth.ts';
@@ -25,18 +25,18 @@ export type Claim = (usage: RequestUsage) => Request | undefined;
 
 /** Shares out the cost of one agent's requests among the things in its context. */
 export function traceThread(
-  exchanges: readonly Exchange[],
+  sent: readonly ModelRequest[],
   prices: Prices,
   claim: Claim,
 ): { requests: TracedRequest[]; calls: TracedCall[] } {
   const requests: TracedRequest[] = [];
   const held = noCauses();
-  const steps = exchanges.map((exchange, at) => {
-    const previous = exchange.opensContext ? undefined : exchanges[at - 1];
-    const growth = growthOf(exchange, previous);
+  const steps = sent.map((step, at) => {
+    const previous = step.opensContext ? undefined : sent[at - 1];
+    const growth = growthOf(step, previous);
     // When the host trims a context we cannot see what went, so every part shrinks alike.
-    const kept = previous ? Math.min(1, contextTokens(exchange.usage) / contextTokens(previous.usage)) : 0;
-    const request = claim(exchange.usage);
+    const kept = previous ? Math.min(1, contextTokens(step.usage) / contextTokens(previous.usage)) : 0;
+    const request = claim(step.usage);
     const charge = request && chargeFor(prices, request, previous?.usage);
     const { perCarriedToken = 0, perNewToken = 0, output = 0, miss } = charge ?? {};
     const cost = { ...noCauses(), output, cacheMisses: miss?.cost ?? 0 };
@@ -48,7 +48,7 @@ export function traceThread(
     return { results: growth.results, kept, perCarriedToken, perNewToken };
   });
 
-  const callsById = new Map(exchanges.flatMap(({ reply }) => reply.calls).map((call) => [call.id, call]));
+  const callsById = new Map(sent.flatMap(({ reply }) => reply.calls).map((call) => [call.id, call]));
   const calls: TracedCall[] = [];
   let laterPrice = 0;
   for (const { results, kept, perCarriedToken, perNewToken } of steps.reverse()) {

@@ -4,14 +4,14 @@ import { readSession } from '../../../compression/checkpoint/dialogue.ts';
 import type { Origin } from '../../../core/events.ts';
 import { type PresentContext, presentContext } from '../../../sessions/conversation.ts';
 import type { SessionRuntime } from '../../../sessions/reader.ts';
-import { type Exchange, toThread } from '../../../sessions/thread.ts';
+import { type ModelRequest, toThread } from '../../../sessions/thread.ts';
 import { ifPresent } from '../../../store/files.ts';
 
 /** One agent of a running session, as its transcript shows it. The client writes that a moment late. */
 export interface LiveSession extends PresentContext {
   /** With the agent's own transcript and model. */
   origin: Origin;
-  exchanges: Exchange[];
+  requests: ModelRequest[];
 }
 
 /** A subagent's events name its parent's transcript. Its own is in a folder beside that. */
@@ -29,5 +29,5 @@ export function readLiveSession(runtime: SessionRuntime, given: Origin): LiveSes
   const transcript = readSession(runtime, origin);
   if (!transcript) return undefined;
   const context = presentContext(transcript);
-  return { ...context, origin: { ...origin, model: context.model }, exchanges: toThread(transcript).exchanges };
+  return { ...context, origin: { ...origin, model: context.model }, requests: toThread(transcript).requests };
 }

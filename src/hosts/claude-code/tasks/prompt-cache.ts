@@ -34,15 +34,15 @@ export function watchFirstLoad(
   origin: Origin,
   { hostVersion }: Ask<'loaded'>,
 ): Answer<'loaded'> {
-  const exchanges = readLiveSession(runtime, origin)?.exchanges ?? [];
-  const history = withFirstLoad(loadToolHistory(runtime, reader), exchanges, { loadTool: LOAD_TOOL, hostVersion });
+  const requests = readLiveSession(runtime, origin)?.requests ?? [];
+  const history = withFirstLoad(loadToolHistory(runtime, reader), requests, { loadTool: LOAD_TOOL, hostVersion });
   if (history) saveToolHistory(runtime, reader, history);
   return { isSeen: history !== undefined };
 }
 
 export function nextPing(runtime: SessionRuntime, origin: Origin, question: Ask<'ping'>): Answer<'ping'> {
   const live = readLiveSession(runtime, origin);
-  return { at: live && pingDueAt(runtime, live.origin, live.exchanges, question), model: live?.model };
+  return { at: live && pingDueAt(runtime, live.origin, live.requests, question), model: live?.model };
 }
 
 export function notePinged(

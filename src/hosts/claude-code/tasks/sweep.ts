@@ -37,7 +37,7 @@ export function weigh(runtime: SessionRuntime, given: Origin, clock: Ask<'weigh'
   const live =
     tokens >= Math.min(warmFrom, mayBeCold ? MIN_WEIGHED_TOKENS : warmFrom) && readLiveSession(runtime, given);
   if (!live) return { isDue: false, askAfterRequests };
-  const thread = followThread(runtime, live.origin, live.exchanges, clock);
+  const thread = followThread(runtime, live.origin, live.requests, clock);
   const { action } = weighThread(runtime, live.origin, { ...live, thread }, clock);
   return { isDue: action !== 'carry-on', askAfterRequests };
 }
@@ -63,15 +63,14 @@ export async function sweep(runtime: SessionRuntime, given: Origin, ask: Ask<'sw
   if (!live) return { notice: 'Nothing was swept: the session has no transcript to check the result against.' };
   const { origin } = live;
   const messages = withRecordedFacts(conversationOf(rows), live.messages);
-  const thread = followThread(runtime, origin, live.exchanges, ask);
+  const thread = followThread(runtime, origin, live.requests, ask);
   const sweepable = way ? messages : [];
   const { action, plan } =
     cause === 'user'
       ? { action: 'sweep', plan: chooseSweep(sweepable, { settings, model: origin.model }) }
       : weighThread(runtime, origin, { thread, messages: sweepable }, { ...ask, hostIsCompacting: cause === 'host' });
   // After a compaction or a rewind, the size that the policy went by is out of date until the next request.
-  if (action === 'compact')
-    return { isSummaryDue: live.messages.some((each) => each === live.exchanges.at(-1)?.reply) };
+  if (action === 'compact') return { isSummaryDue: live.messages.some((each) => each === live.requests.at(-1)?.reply) };
   if (!way) return { notice: 'Nothing was swept: the agent would have no way to get it back.' };
   if (!plan?.items.length) {
     const recent = settings['longSessions.keepRecent'];
