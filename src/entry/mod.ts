@@ -1,4 +1,4 @@
-import { FULLSCREEN_MESSAGES, onCompactionRow, onMessageDrawn } from '../hosts/claude-code/mod/after-compaction.ts';
+import { onCompactionRow } from '../hosts/claude-code/mod/after-compaction.ts';
 import { onPrintingCommand, PRINTING } from '../hosts/claude-code/mod/commands.ts';
 import { onCompact } from '../hosts/claude-code/mod/compaction.ts';
 import { DEFERRABLE, onDescribe, onWatchedCall, WATCHED } from '../hosts/claude-code/mod/deferral.ts';
@@ -9,7 +9,6 @@ import { onAppend, onResult } from '../hosts/claude-code/mod/results.ts';
 import { onBeforeCall } from '../hosts/claude-code/mod/rewrites.ts';
 import { onLoad, onPrompt, onSessionStart, onStop } from '../hosts/claude-code/mod/session-events.ts';
 import { onStatusLine } from '../hosts/claude-code/mod/status-line.ts';
-import { onCompactFailure, onCompactSweep, onFileCall, onSweepCommand } from '../hosts/claude-code/mod/sweep.ts';
 import { onSaveCommand, onTurnEnd } from '../hosts/claude-code/mod/turns.ts';
 import { onFetch } from '../hosts/claude-code/mod/way-back.ts';
 
@@ -25,19 +24,13 @@ export function register(on: On): void {
   on('session.append', { door: 'tool-result' }, onAppend);
   on('classic.Stop', onStop);
   on('classic.PostToolBatch', onToolsDone);
-  on('session.compact', { trigger: ['manual', 'auto', 'plugin', 'precompute'] }, onCompactSweep).catch(
-    onCompactFailure,
-  );
   on('session.compact', onCompact);
   on('turn.complete', onTurnEnd);
   on('command.run', { command: PRINTING }, onPrintingCommand);
   on('ui.render', { component: 'StatusLine' }, onStatusLine);
-  on('ui.render', FULLSCREEN_MESSAGES, onMessageDrawn);
   on('session.append', { door: 'compaction' }, onCompactionRow);
   on('command.run', { command: 'spillway:save' }, onSaveCommand);
-  on('command.run', { command: 'spillway:sweep' }, onSweepCommand);
   on('tool.call', { tool: 'mcp__spillway__fetch' }, onFetch);
-  on('tool.call', { tool: ['Read', 'Write'] }, onFileCall);
   on('tool.call', { tool: WATCHED }, onWatchedCall);
   on('tool.describe', { tool: DEFERRABLE }, onDescribe);
 }

@@ -85,13 +85,6 @@ test('Claude Code: a disabled plugin is a problem until it is enabled, as a link
   expect(said('problem')).toContain('claude plugin enable spillway@spillway');
 });
 
-test('Claude Code: the install says that sweeps are on, unless they are off', () => {
-  const { env, context } = user(claudeCode);
-  expect(claudeCode.install(context).join()).toContain('settings set longSessions.mode off');
-  env.SPILLWAY_LONG_SESSIONS_MODE = 'off';
-  expect(claudeCode.install(context).join()).not.toContain('Sweeps');
-});
-
 const FOLDER = { source: 'skills-dir' };
 test.each([
   [{ 'managed-settings.json': { strictKnownMarketplaces: [] } }, /strictKnownMarketplaces in .*managed-settings\.json/],

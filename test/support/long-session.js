@@ -41,10 +41,8 @@ export async function resumed(box, options = {}) {
   const { transcript, messages } = longSession(box, options);
   const client = await fakeClient(box, { transcript, source: 'resume', ...options });
   const compact = (fields) => client.fire('session.compact', { trigger: 'auto', messages, ...fields }, () => SUMMARY);
-  const isArmed = () => client.env.CLAUDE_AUTOCOMPACT_PCT_OVERRIDE === '0.001';
   return Object.assign(client, {
     compact,
-    isArmed,
     prompt: () => client.classic('UserPromptSubmit', { prompt: 'Go on' }),
   });
 }

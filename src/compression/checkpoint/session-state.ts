@@ -13,8 +13,6 @@ const stateSchema = z.object({
   instructedAt: z.optional(z.number()),
   /** What to put back once the compaction under way is over. */
   restore: z.optional(z.string()),
-  /** The compaction under way is a sweep. */
-  isSweeping: z.optional(z.boolean()),
   /** What has been offered since the latest summary. */
   offered: z.optional(z.array(z.string())),
 });
@@ -36,11 +34,4 @@ export function takeRestoration(home: string, session: string): string | undefin
   const { restore } = readState(home, session);
   if (restore !== undefined) updateState(home, session, { restore: undefined, instructedAt: undefined });
   return restore;
-}
-
-/** Says, once, that the latest compaction was a sweep. */
-export function takeSweepMark(home: string, session: string): boolean {
-  const { isSweeping = false } = readState(home, session);
-  if (isSweeping) updateState(home, session, { isSweeping: undefined });
-  return isSweeping;
 }

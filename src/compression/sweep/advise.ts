@@ -13,14 +13,9 @@ import { type HostLimits, hasBand, isSavePoint, saveBand } from './save-point.ts
 /** A smaller context is not worth the time that it takes to read its transcript. */
 export const MIN_WEIGHED_TOKENS = 30_000;
 
-export interface AdviceQuestion extends HostLimits, Partial<CacheClock> {
-  /** `command`: only a slash command can change the history. `never`: the host has no way to sweep. */
-  sweeps: 'by-itself' | 'command' | 'never';
-}
+export type AdviceQuestion = HostLimits & Partial<CacheClock>;
 
 export interface Advice {
-  /** What `auto` does now, where it cannot wait for the next request. */
-  action?: 'sweep' | 'compact';
   /** For the user. It costs no tokens. */
   notice?: string;
 }
@@ -39,33 +34,22 @@ export function adviseBetweenTurns(runtime: SessionRuntime, origin: Origin, host
   const tokens = (isReadable && reader?.contextSize?.(origin.transcript ?? '')) || 0;
   const band = saveBand(settings, host);
   const { offered = [], waiting } = readState(home, origin.session);
-  const actsNow = mode === 'auto' && host.sweeps === 'command';
-  const actsLater = mode !== 'suggest' && host.sweeps === 'by-itself';
-  const from = actsLater ? band[0] : Math.min(MIN_WEIGHED_TOKENS, band[0]);
-  if (tokens === 0 || tokens < from || waiting === 'save' || (offered.length > 0 && !actsNow)) return {};
+  const from = Math.min(MIN_WEIGHED_TOKENS, band[0]);
+  if (tokens === 0 || tokens < from || waiting === 'save' || offered.length > 0) return {};
   const transcript = readSession(runtime, origin);
   if (!transcript) return {};
 
   const { messages, model } = presentContext(transcript);
   const thread = followThread(runtime, origin, toThread(transcript).requests, host);
   const moment = { now: host.now ?? runtime.now() };
-  const sweepable = host.sweeps === 'never' ? [] : messages;
-  const decision = actsLater
-    ? undefined
-    : weighThread(runtime, { ...origin, model }, { thread, messages: sweepable }, moment);
+  const decision = weighThread(runtime, { ...origin, model }, { thread, messages: [] }, moment);
   const offer = (notice: string): Advice => {
     updateState(home, origin.session, { offered: ['offer'] });
-    return offered.length > 0 ? {} : { notice };
+    return { notice };
   };
-  if (actsNow && decision && decision.action !== 'carry-on') {
-    const doing = decision.action === 'sweep' ? 'Sweeping' : 'Compacting';
-    return { action: decision.action, notice: `${doing} ${forecast(tokens, decision)}.` };
-  }
-  if (decision?.action === 'compact' && settings.suggestFrom >= 0 && !hasBand(settings))
+  if (decision.action === 'compact' && settings.suggestFrom >= 0 && !hasBand(settings))
     return offer(`/spillway:save would take this context ${forecast(tokens, decision)}.`);
   if (isSavePoint(tokens, band, messages))
     return offer(`The context holds ${shortFigure(tokens)} tokens. This is a good point for /spillway:save.`);
-  return decision?.action === 'sweep'
-    ? offer(`/spillway:sweep would take this context ${forecast(tokens, decision)}.`)
-    : {};
+  return {};
 }

@@ -3,7 +3,6 @@ import { handle as keepUsage } from '../../analytics/usage/on/session-end.ts';
 import { handle as instructSummariser } from '../../compression/checkpoint/on/compact.ts';
 import { handle as restoreRules } from '../../compression/checkpoint/on/session-start.ts';
 import { handle as logQuestions } from '../../compression/checkpoint/on/turn-end.ts';
-import { takeSweepMark } from '../../compression/checkpoint/session-state.ts';
 import { handle as summariseSession } from '../../compression/on/session-end.ts';
 import { handle as adviseSweep } from '../../compression/sweep/on/turn-end.ts';
 import { openRuntime, type Runtime } from '../../config/runtime.ts';
@@ -42,18 +41,6 @@ function dispatch<Kind extends keyof EventsByKind>(kind: Kind, event: EventsByKi
   return onLifecycle(event, withReader(runtime, event.origin.host), HANDLERS[kind]);
 }
 
-/**
- * The host reports a sweep as a compaction, but it forgets nothing, so the context goes on as it does on a resume. Only
- * a summary is announced beforehand, which clears the mark of a sweep whose end went unreported.
- */
-function withSweepAsResume(event: LifecycleEvent, { home }: Runtime): LifecycleEvent {
-  if (event.origin.agent || (event.kind !== 'session-start' && event.kind !== 'compact')) return event;
-  const wasSwept = takeSweepMark(home, event.origin.session);
-  return wasSwept && event.kind === 'session-start' && event.source === 'compact'
-    ? { ...event, source: 'resume' }
-    : event;
-}
-
 /** Does what the host cut short when an earlier session ended, in at most half of this hook's time. */
 function finishEarlierEnd({ can }: LifecycleEvent, { home, env, now, settings }: Runtime): void {
   const origin = takeUnfinishedEnd(home, now());
@@ -68,5 +55,5 @@ function finishEarlierEnd({ can }: LifecycleEvent, { home, env, now, settings }:
 export function lifecycleStage(event: LifecycleEvent, runtime: Runtime): Decision {
   if (event.kind === 'session-start')
     despiteFaults(runtime.home, 'session-end', () => finishEarlierEnd(event, runtime));
-  return dispatch(event.kind, withSweepAsResume(event, runtime), runtime);
+  return dispatch(event.kind, event, runtime);
 }

@@ -9,7 +9,6 @@ import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import type { Exchange } from '../../core/host.ts';
 import { warningNotice } from '../../core/notices.ts';
-import { recordSummary } from '../../cost/record-levers.ts';
 import { isHeldOut } from '../../pipeline/gate.ts';
 import { fetchBack } from '../../pipeline/spill/fetch-back.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
@@ -21,10 +20,9 @@ import { capabilities } from './capabilities.ts';
 import { decodePayload } from './codec.ts';
 import { FETCH_TOOL, type ModConfig, type Reply, type Request, type Requests } from './mod/protocol.ts';
 import { chooseDeferred, creditDeferred, nextPing, notePinged, noteUse, watchFirstLoad } from './tasks/prompt-cache.ts';
-import { chargeReread, filesSweptEarlier, sweep, weigh } from './tasks/sweep.ts';
 import { reader } from './transcript.ts';
 
-/** Longer than a tool hook's, as a sweep may store hundreds of results, and within the mod's wait for an answer. */
+/** Longer than a tool hook's, as a compaction may store hundreds of results, and within the mod's wait for an answer. */
 const TASK_DEADLINE_MS = 30_000;
 
 type TaskKind = Exclude<keyof Requests, 'hook'>;
@@ -49,14 +47,6 @@ const TASKS: { [Kind in TaskKind]: Task<Kind> } = {
     notice: checkpointNotice(runtime, origin, readCheckpoint(checkpoint), false),
   }),
   saved: ({ home }, { session }) => ({ isWaiting: readState(home, session).waiting === 'save' }),
-  summarised: (runtime, origin, ask) => {
-    recordSummary(runtime, origin, ask);
-    return {};
-  },
-  weigh,
-  sweep,
-  sweptFiles: filesSweptEarlier,
-  reread: chargeReread,
   advise: adviseBetweenTurns,
   ping: nextPing,
   pinged: notePinged,

@@ -5,7 +5,7 @@ import { readUserJson } from '../../config/user-file.ts';
 import type { HostSetup, SetupContext } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
 import { isOnPath } from '../kit/find-program.ts';
-import { cloneNotes, refuseOldNode, sweepNotes } from '../kit/installation.ts';
+import { cloneNotes, refuseOldNode } from '../kit/installation.ts';
 import { checkClaudeCode } from './check.ts';
 import { LINKED_PLUGIN, obstaclesTo, ourSwitches } from './obstacles.ts';
 import { configFolder, managedFiles, pluginLink, settingsFiles } from './settings-files.ts';
@@ -46,7 +46,6 @@ export const setup: HostSetup = {
   install(context) {
     const { env, pluginRoot } = context;
     refuseOldNode(context);
-    const sweeping = sweepNotes(context);
     // A settings file that cannot be read may hold a second copy of us, or rules that the user thinks are in force.
     const settingsFile = join(configFolder(env), 'settings.json');
     if (existsSync(settingsFile)) readUserJson(settingsFile);
@@ -59,14 +58,7 @@ export const setup: HostSetup = {
     mkdirSync(dirname(link), { recursive: true });
     symlinkSync(pluginRoot, link, 'junction');
     const next = 'It is active from the next session. Check it with: spillway doctor';
-    return unlessObstructed(
-      context,
-      LINKED_PLUGIN,
-      `Installed, as the link ${link}.`,
-      ...cloneNotes(context),
-      ...sweeping,
-      next,
-    );
+    return unlessObstructed(context, LINKED_PLUGIN, `Installed, as the link ${link}.`, ...cloneNotes(context), next);
   },
 
   uninstall(context) {

@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { memorySaveWords, typedWords } from '../../../src/hosts/claude-code/mod/typed-words.ts';
 import { idIn, noisyLog } from '../../support/claude-code.js';
 import { fakeClient } from '../../support/fake-engine.js';
@@ -121,26 +121,6 @@ test.each([
   ['save k run mkdir -p out first', ['--', 'k', 'run mkdir -p out first']],
   ['save "Use uv, not pip"', ['--', 'Use uv, not pip']],
 ])('the words of memory %s', (typed, words) => expect(memorySaveWords(typed)).toEqual(['save', ...words]));
-
-test('after a sweep only the copy of a message is left out, and only until the next compaction', async () => {
-  const client = await fakeClient(sandbox());
-  const { expectCopies } = await import('../../../src/hosts/claude-code/mod/after-compaction.ts');
-  const isDrawn = async (requestId, text, isFullscreen = true) => {
-    const row = { surface: 'terminal', component: 'AssistantMessage', viewport: { isFullscreen } };
-    return (await client.fire('ui.render', { ...row, requestId, props: { text } }, () => true)) === true;
-  };
-  const rows = ['Done.', 'Next.'].map((text, at) => ({ text, handle: `old${at}` }));
-  expectCopies(rows, rows, false);
-  expect(await isDrawn('old0', 'Done.')).toBe(true);
-  expect(await isDrawn('copy', 'Done.', false)).toBe(true);
-  expect([await isDrawn('copy', 'Done.'), await isDrawn('copy', 'Done.')]).toEqual([false, false]);
-  expect(await isDrawn('new', 'Done.')).toBe(true);
-  const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + MINUTE);
-  onTestFinished(() => later.mockRestore());
-  expect(await isDrawn('later', 'Next.')).toBe(true);
-  await client.fire('session.append', { door: 'compaction', message: { name: 'compact_boundary', content: [] } });
-  expect(await isDrawn('copy', 'Done.')).toBe(true);
-});
 
 test('what /compact prints keeps the user’s own hooks, and loses ours', async () => {
   const client = await fakeClient(sandbox());

@@ -43,30 +43,14 @@ test('a shortened result has a note, and the saving and the cache have a line, n
   expect(JSON.stringify(run.requests)).not.toMatch(/Shortened|All of it|number 399|cache cold|is on,/);
 });
 
-test.each([
-  ['fullscreen', '1'],
-  ['scrolling', '0'],
-])('in the %s layout a sweep is called one, history shows once, and no hook’s command does', async (_name, layout) => {
+test('/compact shows no hook’s command, to the user or the model', async () => {
   const run = await drive({
     ...TERMINAL,
-    env: { SPILLWAY_LONG_SESSIONS_KEEP_RECENT: '1', CLAUDE_CODE_NO_FLICKER: layout },
-    prompt: [
-      'Look at it',
-      { type: '/spillway:sweep', after: '· done' },
-      until('with no summary'),
-      { waitMs: 1000 },
-      until(),
-      { type: '/compact' },
-      until('Compacted ('),
-      'Go on',
-    ],
+    prompt: ['Look at it', { type: '/compact', after: '· done' }, until('Compacted ('), 'Go on'],
     steps: [{ tool: 'Read', input: { file_path: '{{project}}/prices.ts' } }, { text: 'Looked.' }, { text: 'On.' }],
   });
-  const [swept, compacted] = [run.screens[3], run.screens.at(-1)];
-  expect(['Look at it', 'Looked.', 'spillway: Swept 1 old'].map((text) => count(swept, text))).toEqual([1, 1, 1]);
-  expect(swept).not.toContain('Compacted');
-  expect(compacted).toContain('Compacted (');
-  expect(compacted + run.sent.at(-1)).not.toMatch(/hook\.cjs|\ufffd/);
+  expect(run.screens.at(-1)).toContain('Compacted (');
+  expect(run.screens.at(-1) + run.sent.at(-1)).not.toMatch(/hook\.cjs|\ufffd/);
 });
 
 test.each(Object.values(CLIENTS))('%s says once that a wrong setting has turned Spillway off', async (client) => {

@@ -21,12 +21,8 @@ export const session: {
   fault?: Fault;
   /** It began empty in this process, and so was neither resumed nor forked. */
   isNew?: boolean;
-  /** The size at which the client summarises by itself, once we have asked. */
-  compactsAt?: number;
   /** The artifact that the latest note named. */
   lastShortened?: string;
-  /** A terminal that is not in the fullscreen layout is cleared at each compaction. */
-  clearsScreen?: boolean;
 } = {};
 
 const faultsTold = new Set<string>();

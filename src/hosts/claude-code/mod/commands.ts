@@ -18,7 +18,6 @@ const MENU = `/spillway:stats    what it has saved
 /spillway:advise   what to change
 /spillway:show     the last shortened result in full, or one by its id
 /spillway:memory   save, list or delete memories
-/spillway:sweep    move old results to the store now
 /spillway:save     write a checkpoint, then compact
 /spillway doctor, usage daily, settings, search WORDS and other reports work here too.`;
 

@@ -1,4 +1,4 @@
-import type { ModelUsage, SessionRow } from './protocol.ts';
+import type { ModelUsage } from './protocol.ts';
 
 /** The part of Claude Code's mod interface that we use. A call that 2.1.310 lacks is marked, and throws there. */
 export interface Engine {
@@ -51,7 +51,6 @@ export interface Engine {
     status(text: string | undefined): void;
     log(text: string): void;
     invalidate(event: 'ui.render'): void;
-    resolve(drawing: object): { Box(props: object): object };
   };
 }
 
@@ -105,8 +104,6 @@ export interface CommandAnswer {
 
 /** One thing on the screen, about to be drawn. */
 export interface Drawing<Props> {
-  requestId: string;
-  viewport?: { isFullscreen?: boolean };
   props: Props;
 }
 
@@ -175,11 +172,10 @@ export interface Compaction {
   trigger: 'manual' | 'auto' | 'plugin' | 'precompute';
   agentId?: string;
   instructions?: string;
-  messages: SessionRow[];
 }
 
 export interface CompactionResult {
-  messages?: SessionRow[];
+  messages?: unknown[];
   skip?: string;
   tokensBefore?: number;
   tokensAfter?: number;
@@ -193,12 +189,7 @@ export interface TurnEnd {
 export type Next<Input, Output> = (input: Input) => Promise<Output>;
 type Hook<Input, Output> = ($: Engine, input: Input, next: Next<Input, Output>) => Promise<Output>;
 
-/** The client skips a hook that fails, unless it has a `catch` to answer in its place. */
-interface Registered<Input, Output> {
-  catch(handler: Hook<Input, Output>): void;
-}
-
 export interface On {
-  <Input, Output>(event: string, hook: Hook<Input, Output>): Registered<Input, Output>;
-  <Input, Output>(event: string, matcher: object, hook: Hook<Input, Output>): Registered<Input, Output>;
+  <Input, Output>(event: string, hook: Hook<Input, Output>): void;
+  <Input, Output>(event: string, matcher: object, hook: Hook<Input, Output>): void;
 }

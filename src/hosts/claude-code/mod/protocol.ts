@@ -1,4 +1,3 @@
-import type { CacheClock } from '../../../compression/live-thread.ts';
 import type { Advice, AdviceQuestion } from '../../../compression/sweep/advise.ts';
 import type { Settings } from '../../../config/schema.ts';
 import type { Origin } from '../../../core/events.ts';
@@ -35,18 +34,6 @@ export interface HookAnswer {
   notice?: string;
 }
 
-/** One message as the client shows it to a mod. One that is handed back with no `handle` is built from the rest. */
-export interface SessionRow {
-  role: 'user' | 'assistant';
-  text: string;
-  toolUses: { tool_use_id: string; tool: string; input: Record<string, unknown> }[];
-  toolResults?: { tool_use_id: string; text: string; isError: boolean }[];
-  handle?: string;
-}
-
-/** The place of a row that stays as it is, or a new row. */
-export type SweptRow = number | SessionRow;
-
 export interface ModelUsage {
   input_tokens: number;
   output_tokens: number;
@@ -78,15 +65,6 @@ export interface Requests {
   };
   describe: { ask: { checkpoint: string }; answer: { notice: string } };
   saved: { ask: object; answer: { isWaiting: boolean } };
-  summarised: { ask: { compactsAt?: number }; answer: object };
-  weigh: { ask: CacheClock; answer: { isDue: boolean; askAfterRequests: number } };
-  sweep: {
-    /** `cause` says who started the compaction. */
-    ask: CacheClock & { rows: SessionRow[]; cause: 'user' | 'policy' | 'host'; way?: WayBack; compactsAt?: number };
-    answer: { rows?: SweptRow[]; files?: string[]; notice?: string; isSummaryDue?: boolean };
-  };
-  sweptFiles: { ask: object; answer: { files: string[] } };
-  reread: { ask: { callId: string; tokens: number }; answer: object };
   advise: { ask: AdviceQuestion; answer: Advice };
   ping: { ask: PingQuestion; answer: { at?: number; model?: string } };
   pinged: { ask: { startedAt: number; usage: ModelUsage; model?: string }; answer: object };

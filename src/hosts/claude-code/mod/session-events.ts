@@ -1,4 +1,3 @@
-import { disarm } from './arming.ts';
 import { ask, askHook, session, tell } from './bridge.ts';
 import { registerMainCommand } from './commands.ts';
 import { creditDeferral, deferRareTools } from './deferral.ts';
@@ -18,7 +17,7 @@ async function loadConfig($: Engine): Promise<void> {
 /** The client's two start events come in either order, and only this one comes again after a reload. */
 export async function onLoad($: Engine, event: object, next: Next<object, object>): Promise<object> {
   started ??= loadConfig($);
-  await Promise.all([started, disarm($), registerMainCommand($)]);
+  await Promise.all([started, registerMainCommand($)]);
   // A resumed history may hold stubs, though Spillway has since been turned off.
   if (session.config?.active || (session.config && session.isNew === false)) await registerFetchTool($);
   if (session.config?.active) await deferRareTools($);

@@ -51,7 +51,6 @@ async function cachePart($: Engine): Promise<string | undefined> {
 /** Adds the saving and the cache's time to the user's own status line, or draws them where there is none. */
 export async function onStatusLine($: Engine, line: StatusLine, next: Next<StatusLine, object>): Promise<object> {
   const { text, isWorking } = line.props;
-  session.clearsScreen = line.viewport?.isFullscreen === false;
   const isOwn = OWN_COMMAND.test(text ?? '');
   const draw = (whole: string): Promise<object> => next({ ...line, props: { ...line.props, text: whole } });
   const drawBelow = (ours: string): Promise<object> => draw(text ? `${text.trimEnd()}\n${ours}` : ours);

@@ -1,23 +1,17 @@
-import { tellWaitingNotice } from './after-compaction.ts';
-import { arming, readThreshold } from './arming.ts';
-import { ask, runWhenIdle, session } from './bridge.ts';
+import { ask, session } from './bridge.ts';
 import { summariseWhenIdle } from './compaction.ts';
 import { watchFirstLoad } from './deferral.ts';
 import type { Engine, Next, SlashCommand, TurnEnd } from './engine.ts';
 import { stopUnlessAwaited } from './keep-warm.ts';
-import { dropUnusedArming } from './requests.ts';
 import { updateSaving } from './status-line.ts';
-import { SWEEP } from './sweep.ts';
 import { threadOf } from './threads.ts';
 
 /** A save may take a few turns, as when the agent has to ask something first. */
 const TURNS_TO_SAVE = 3;
-const TURNS_PER_THRESHOLD_READ = 10;
 /** No offer is due in a smaller context, unless the user has asked for one. */
 const SMALL_CONTEXT_TOKENS = 30_000;
 
 let turnsLeftToSave = 0;
-let turnsWeighed = 0;
 
 /** Only the user's own command arms the compaction, so neither the agent nor a subagent can start one by saving. */
 export async function onSaveCommand(
@@ -44,23 +38,17 @@ async function advise($: Engine): Promise<void> {
   if (!settings || settings['longSessions.mode'] === 'off') return;
   const { tokens = 0, window } = (await $.session.usage()).context;
   if (tokens < SMALL_CONTEXT_TOKENS && settings.suggestFrom <= 0) return;
-  if (turnsWeighed++ % TURNS_PER_THRESHOLD_READ === 0) await readThreshold($);
+  const threshold = (await $.session.usage({ breakdown: 'summary' })).context.breakdown?.autoCompactThreshold;
   const clock = { now: await $.clock.now(), cachedAt: threadOf(undefined).cachedAt };
-  const sweeps = arming.isIgnored ? 'command' : 'by-itself';
-  const { action, notice } =
-    (await ask($, 'advise', { ...clock, threshold: session.compactsAt, window, sweeps })) ?? {};
+  const { notice } = (await ask($, 'advise', { ...clock, threshold, window })) ?? {};
   if (notice) $.ui.log(notice);
-  if (action === 'sweep') runWhenIdle($, SWEEP);
-  if (action === 'compact') summariseWhenIdle($);
 }
 
 export async function onTurnEnd($: Engine, turn: TurnEnd, next: Next<TurnEnd, object>): Promise<object> {
   const thread = Object.assign(threadOf(turn.agentId), { isWorking: false });
-  await dropUnusedArming($, turn.agentId);
   const answer = await next(turn);
   await stopUnlessAwaited($, thread);
   if (turn.agentId || !session.config?.active) return answer;
-  tellWaitingNotice($);
   await watchFirstLoad($);
   await updateSaving($);
   if (!(await compactIfSaved($, turn)) && turn.reason === 'answer') await advise($);
