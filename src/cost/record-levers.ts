@@ -62,3 +62,13 @@ export function recordDeferral(runtime: Runtime, origin: Origin, tokensByTool: R
   for (const [tool, tokens] of Object.entries(tokensByTool))
     recordInLedger(runtime, origin, { op: 'defer', tool, baseline: inLedgerTokens(tokens, origin), returned: 0 });
 }
+
+/** Call once for each thread that starts with a shortened listing, with the text of the listings before and after. */
+export function recordBriefListing(runtime: Runtime, origin: Origin, whole: string, brief: string): void {
+  recordInLedger(runtime, origin, { op: 'listing', baseline: estimateTokens(whole), returned: estimateTokens(brief) });
+}
+
+/** Call when a thread has been moved to the 1-hour cache, before its next request. */
+export function recordLongerLifetime(runtime: Runtime, origin: Origin): void {
+  recordInLedger(runtime, origin, { op: 'lifetime', baseline: 0, returned: 0 });
+}

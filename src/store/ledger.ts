@@ -47,6 +47,8 @@ type LedgerOp =
   | 'thinking'
   | 'summary'
   | 'defer'
+  | 'listing'
+  | 'lifetime'
   | 'ping'
   | 'fetch-back'
   | 'rerun'
