@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { memorySaveWords, typedWords } from '../../../src/hosts/claude-code/mod/typed-words.ts';
 import { idIn, noisyLog } from '../../support/claude-code.js';
 import { fakeClient } from '../../support/fake-engine.js';
