@@ -1,5 +1,6 @@
 import rule from '../../rules/command-output.json' with { type: 'json' };
 import type { Step } from '../core/reduction.ts';
+import { simpleCommands } from '../shell/commands.ts';
 import { EXPANSION, printingPipelines, type Stages } from '../shell/printing-pipelines.ts';
 
 const MAX_STAGE_CHARS = 2000;
@@ -40,6 +41,11 @@ function stepsOfPipeline(stages: Stages): Step[] {
   if (patternFor('silent').test(source)) return [];
   const prints = (['answer', 'log'] as const).find((kind) => patternFor(kind).test(source)) ?? 'unknown';
   return [{ prints, isBounded: commands.some((command) => patternFor('bounded').test(command)) }];
+}
+
+/** Whether a command line runs a build, a test run or the like, wherever it sends the output. */
+export function runsCheck(command: string): boolean {
+  return simpleCommands(command).some((words) => stepsOfPipeline([words])[0]?.prints === 'log');
 }
 
 /** What each part of a command line prints: an answer, a log, a label, or something that only its content can tell. */
