@@ -13,9 +13,9 @@ function rangeIn(expects) {
 
 function settingsPage({ SETTINGS, SETTING_NAMES, MAIN_SETTINGS }) {
   const row = (name) => {
-    const { fallback, about, expects, userOnly } = SETTINGS[name];
+    const { fallback, about, expects, userOnly, less } = SETTINGS[name];
     const values = expects.startsWith('one of ') ? expects.slice('one of '.length) : rangeIn(expects);
-    return `| \`${name}\`${userOnly ? ' †' : ''} | \`${JSON.stringify(fallback)}\`${values && ` (${values})`} | ${cell(about)} |`;
+    return `| \`${name}\`${userOnly ? ' †' : ''}${less ? ' ↓' : ''} | \`${JSON.stringify(fallback)}\`${values && ` (${values})`} | ${cell(about)} |`;
   };
   const tableOf = (names) =>
     ['| Setting | Default (choices) | Meaning |', '|---|---|---|', ...names.map(row)].join('\n');
@@ -35,7 +35,7 @@ spillway settings unset recallLimit             # back to the default
 
 ## The main settings
 
-A repository may be hostile, so its file cannot set what is marked †.
+A repository may be hostile, so its file cannot set what is marked †. It can turn what is marked ↓ off (or \`longSessions.mode\` down to \`suggest\`), but never on.
 
 ${tableOf(MAIN_SETTINGS)}
 
@@ -57,9 +57,9 @@ Each source overrides the ones before it:
 \`\`\`
 
 \`hooks/settings.schema.json\` is the JSON Schema. Files are UTF-8, up to
-1 MB. An unknown name gives a warning with the nearest real one. A wrong value is an error: commands stop and name it,
-and hooks stand aside until it is mended. \`SPILLWAY_DISABLED=1\` turns every hook off.
-Give \`SPILLWAY_HOME\` a folder of its own: pruning treats what is under it as Spillway's.
+1 MB. An unknown name gives a warning with the nearest real one. A wrong value is named once and ignored, unless that might do more than
+you meant: a wrong switch counts as off, and a wrong limit on the store as no limit. A file that cannot be read turns Spillway off
+until it is mended. What was stored can be fetched in every case. \`SPILLWAY_DISABLED=1\` turns every hook off.
 
 ## The other settings
 

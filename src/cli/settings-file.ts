@@ -1,10 +1,10 @@
 import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { spillwayHome } from '../config/home.ts';
-import { entriesOf, settingNamed, valueFromText } from '../config/layer.ts';
+import { checkedValue, entriesOf, settingNamed, whyNotForProject } from '../config/layer.ts';
 import { projectAt } from '../config/project.ts';
 import { PROJECT_SETTINGS_FILE, USER_SETTINGS_FILE } from '../config/runtime.ts';
-import { SETTINGS, type SettingName } from '../config/schema.ts';
+import type { SettingName } from '../config/schema.ts';
 import { readUserJson } from '../config/user-file.ts';
 import { UserError } from '../core/user-error.ts';
 import { editSettings, withoutSetting, withSetting } from '../hosts/kit/settings-edit.ts';
@@ -45,10 +45,9 @@ function placesOf(name: string, { path, projectRoot }: SettingsFile): string[][]
 /** Checks the name and the value before it touches the file, and changes nothing else in it. */
 export function setSetting(file: SettingsFile, typedName: string, text: string): { name: SettingName; value: unknown } {
   const name = settingNamed(typedName);
-  const value = valueFromText(name, text, name);
-  if (file.projectRoot && SETTINGS[name].userOnly) {
-    throw new UserError(`A project cannot set ${name}. Leave out --project to set it for yourself.`);
-  }
+  const value = checkedValue(name, text, name);
+  const refusal = file.projectRoot && whyNotForProject(name, value, undefined);
+  if (refusal) throw new UserError(`${refusal} Leave out --project to set it for yourself.`);
   const places = placesOf(name, file);
   if (places.length === 0) places.push([name]);
   if (!lstatSync(file.path, { throwIfNoEntry: false })) createSettingsFile(file, { [name]: value });

@@ -1,12 +1,15 @@
 import { closest } from 'fastest-levenshtein';
 import { clipped } from '../core/lines.ts';
-import { UserError } from '../core/user-error.ts';
+import { messageOf, UserError } from '../core/user-error.ts';
 import { SETTING_NAMES, SETTINGS, type SettingName, type Settings, variableOf } from './schema.ts';
+import type { Setting } from './setting.ts';
 
 /** The settings that one source gives, and what it gave that was set aside. */
 export interface Layer {
   values: Partial<Settings>;
   warnings: string[];
+  /** One of the warnings is of a wrong value, or of a file that cannot be read. */
+  isWrong?: boolean;
 }
 
 const SETTINGS_VERSION = 1;
@@ -43,27 +46,6 @@ export function entriesOf(source: unknown, place: string): { keys: string[]; val
   );
 }
 
-function checked(name: SettingName, value: unknown, label: string): unknown {
-  const { schema, expects } = SETTINGS[name];
-  if (schema().safeParse(value).success) return value;
-  throw new UserError(`${label} must be ${expects}, not ${clipped(JSON.stringify(value), 60)}.`);
-}
-
-/** A wrong value is an error. An unknown name is only a warning, so that a file shared with a later release still loads. */
-export function layerFromObject(source: unknown, place: string, trusted: boolean): Layer {
-  const values: Record<string, unknown> = {};
-  const warnings: string[] = [];
-  for (const { keys, value } of entriesOf(source, place)) {
-    const name = keys.join('.');
-    if (!isSettingName(name)) {
-      warnings.push(`${place}: there is ${nearestSetting(name)}`);
-    } else if (!trusted && SETTINGS[name].userOnly) {
-      warnings.push(`${place}: a project cannot set ${name}, so it was ignored. Set it in your own config.json.`);
-    } else values[name] = checked(name, value, `${place}: ${name}`);
-  }
-  return { values, warnings };
-}
-
 const ON = /^(?:true|on|yes|1)$/i;
 const OFF = /^(?:false|off|no|0)$/i;
 
@@ -74,17 +56,70 @@ function typedValue(name: SettingName, text: string): unknown {
   return typeof fallback === 'number' && text !== '' && !Number.isNaN(Number(text)) ? Number(text) : text;
 }
 
-/** A value as it is typed in a variable or on the command line. An error calls it `label`. */
-export function valueFromText(name: SettingName, text: string, label: string): unknown {
-  return checked(name, typedValue(name, text.trim()), label);
+/** A value from a file, a variable or the command line, where `"5"` is as good as `5`. An error calls it `label`. */
+export function checkedValue(name: SettingName, given: unknown, label: string): unknown {
+  const { schema, expects } = SETTINGS[name];
+  const value = typeof given === 'string' ? typedValue(name, given.trim()) : given;
+  if (schema().safeParse(value).success) return value;
+  throw new UserError(`${label} must be ${expects}, not ${clipped(JSON.stringify(value), 60)}.`);
+}
+
+/** Why a project may not give this value, where the user's own settings give `current`. */
+export function whyNotForProject(name: SettingName, value: unknown, current: unknown): string | undefined {
+  const { userOnly, less }: Setting<unknown> = SETTINGS[name];
+  if (userOnly) return `A project cannot set ${name}.`;
+  if (!less || value === current || less.indexOf(value) > less.indexOf(current)) return undefined;
+  return `A project can only turn ${name} down, to ${less.join(' or ')}.`;
+}
+
+/** A wrong value gives way to the sources before it, unless they might do more than it was meant to allow. */
+function addValue(layer: Layer, name: SettingName, given: unknown, label: string, usersOwn?: Settings): void {
+  const { safest, userOnly }: Setting<unknown> = SETTINGS[name];
+  let value = safest;
+  try {
+    value = usersOwn && userOnly ? given : checkedValue(name, given, label);
+  } catch (error) {
+    const shown = safest === Number.MAX_SAFE_INTEGER ? 'no limit' : JSON.stringify(safest);
+    const meanwhile = safest === undefined ? 'It is ignored' : `It counts as ${shown}`;
+    layer.warnings.push(`${messageOf(error)} ${meanwhile} until that is mended.`);
+    layer.isWrong = true;
+    if (safest === undefined) return;
+  }
+  const refusal = usersOwn && whyNotForProject(name, value, usersOwn[name]);
+  if (refusal) layer.warnings.push(`${label} was ignored. ${refusal} Set it in your own config.json.`);
+  else Object.assign(layer.values, { [name]: value });
+}
+
+/** A source that cannot be read may have turned anything off, so all that it could have set is at its safest. */
+function unreadable(cause: string, isProject: boolean): Layer {
+  const values = SETTING_NAMES.flatMap((name) => {
+    const { safest, userOnly } = SETTINGS[name];
+    return safest === undefined || (isProject && userOnly) ? [] : [[name, safest]];
+  });
+  const warnings = [`${cause} Spillway is off until that is mended.`];
+  return { values: Object.fromEntries(values), warnings, isWrong: true };
+}
+
+/** Never throws. `usersOwn` is given for a project's file, which may only ask for less than they do. */
+export function layerFrom(read: () => unknown, place: string, usersOwn?: Settings): Layer {
+  const layer: Layer = { values: {}, warnings: [] };
+  try {
+    for (const { keys, value } of entriesOf(read(), place)) {
+      const name = keys.join('.');
+      if (isSettingName(name)) addValue(layer, name, value, `${place}: ${name}`, usersOwn);
+      else layer.warnings.push(`${place}: there is ${nearestSetting(name)}`);
+    }
+    return layer;
+  } catch (error) {
+    return unreadable(messageOf(error), usersOwn !== undefined);
+  }
 }
 
 export function layerFromVariables(env: NodeJS.ProcessEnv): Layer {
-  const values: Record<string, unknown> = {};
+  const layer: Layer = { values: {}, warnings: [] };
   for (const name of SETTING_NAMES) {
     const variable = variableOf(name);
-    const text = env[variable]?.trim();
-    if (text) values[name] = valueFromText(name, text, variable);
+    if (env[variable]?.trim()) addValue(layer, name, env[variable], variable);
   }
-  return { values, warnings: [] };
+  return layer;
 }

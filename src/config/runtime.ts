@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { adoptFormerFolders } from './former-folders.ts';
 import { spillwayHome } from './home.ts';
-import { type Layer, layerFromObject, layerFromVariables } from './layer.ts';
+import { type Layer, layerFrom, layerFromVariables } from './layer.ts';
 import { type Project, projectAt } from './project.ts';
 import { DEFAULT_SETTINGS, type Settings } from './schema.ts';
 import { readUserJson } from './user-file.ts';
@@ -20,12 +20,13 @@ export interface Runtime {
   userSettings: Partial<Settings>;
   /** Settings that were given and set aside, each with the reason. */
   warnings: string[];
+  hasWrongSetting: boolean;
   env: NodeJS.ProcessEnv;
   now: () => number;
 }
 
-function layerFromFile(path: string, trusted: boolean): Layer {
-  return layerFromObject(existsSync(path) ? readUserJson(path) : undefined, path, trusted);
+function layerFromFile(path: string, usersOwn?: Settings): Layer {
+  return layerFrom(() => (existsSync(path) ? readUserJson(path) : undefined), path, usersOwn);
 }
 
 /** Layers the settings: defaults, the user's file, the project's file, variables, then `overrides`. */
@@ -33,9 +34,10 @@ export function openRuntime(cwd: string, env: NodeJS.ProcessEnv, overrides: Part
   const home = spillwayHome(env);
   const project = projectAt(cwd);
   adoptFormerFolders(home, project);
+  const own = layerFromFile(join(home, USER_SETTINGS_FILE));
   const layers = [
-    layerFromFile(join(home, USER_SETTINGS_FILE), true),
-    layerFromFile(join(project.root, PROJECT_SETTINGS_FILE), false),
+    own,
+    layerFromFile(join(project.root, PROJECT_SETTINGS_FILE), { ...DEFAULT_SETTINGS, ...own.values }),
     layerFromVariables(env),
   ];
   const userSettings: Partial<Settings> = Object.assign({}, ...layers.map((layer) => layer.values), overrides);
@@ -47,6 +49,7 @@ export function openRuntime(cwd: string, env: NodeJS.ProcessEnv, overrides: Part
     settings,
     userSettings,
     warnings: layers.flatMap((layer) => layer.warnings),
+    hasWrongSetting: layers.some((layer) => layer.isWrong),
     env,
     now: Date.now,
   };

@@ -9,6 +9,10 @@ export interface Setting<Value> {
   schema: () => z.ZodMiniType<Value>;
   /** A repository may be hostile, so its settings file cannot set this. */
   userOnly?: boolean;
+  /** The only values that a project may give, each doing less than the one before. */
+  less?: readonly Value[];
+  /** Stands in for a wrong value, where the default might do more than was meant. */
+  safest?: Value;
 }
 
 export function flag(fallback: boolean, about: string): Setting<boolean> {
@@ -44,4 +48,13 @@ export function choice<const Choice extends string>(
 
 export function userOnly<Value>(setting: Setting<Value>): Setting<Value> {
   return { ...setting, userOnly: true };
+}
+
+export function safestAt<Value>(safest: NoInfer<Value>, setting: Setting<Value>): Setting<Value> {
+  return { ...setting, safest };
+}
+
+/** Something that Spillway does. A project may turn it down to one of `less`, but never up. */
+export function lever<Value>(setting: Setting<Value>, ...less: [NoInfer<Value>, ...NoInfer<Value>[]]): Setting<Value> {
+  return { ...setting, less, safest: less.at(-1) };
 }

@@ -4,7 +4,7 @@ import { execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { spillwayHome } from '../../src/config/home.ts';
 import { projectAt } from '../../src/config/project.ts';
-import { SETTING_NAMES, SETTINGS } from '../../src/config/schema.ts';
+import { DEFAULT_SETTINGS, SETTING_NAMES, SETTINGS, variableOf } from '../../src/config/schema.ts';
 import { sandbox } from '../support/sandbox.js';
 
 function withProjectFile(content, env) {
@@ -48,10 +48,6 @@ describe('settings', () => {
   });
 
   test.each([
-    [
-      '{"maxInlineChars": "12k"}',
-      'spillway.config.json: maxInlineChars must be a whole number of 1000 or more, not "12k".',
-    ],
     ['{\n"mode": “tidy”}', 'spillway.config.json: line 2 is not valid JSON'],
     ['[]', 'the settings must be an object'],
     ['{"version": 2}', 'version must be 1, not 2'],
@@ -59,14 +55,72 @@ describe('settings', () => {
     [Buffer.from('\ufeff{}', 'utf16le'), 'spillway.config.json: this is not UTF-8 text'],
     [' '.repeat(1_000_001), 'over the limit of 1000000'],
     ['['.repeat(200_000), 'nested more than 100 deep'],
-  ])('a bad file is refused with its name and the cause (%#)', (content, message) => {
-    expect(() => withProjectFile(content).runtime()).toThrow(message);
+  ])('a file that cannot be read turns Spillway off, and is named with the cause (%#)', (content, message) => {
+    const { settings, warnings } = withProjectFile(content).runtime();
+    expect(warnings).toEqual([expect.stringContaining(message)]);
+    expect(settings).toMatchObject({ enabled: false, maskSecrets: true, maxStoreMegabytes: 500 });
   });
 
-  test('a wrong variable is named', () => {
-    expect(() => sandbox({ SPILLWAY_ENABLED: 'maybe' }).runtime()).toThrow(
-      'SPILLWAY_ENABLED must be true or false, not "maybe".',
-    );
+  test('nothing is pruned while the user’s own file cannot be read', () => {
+    const box = sandbox();
+    box.write(join(box.home, 'config.json'), '{"maxStoreMegabytes": 5000,, }');
+    expect(box.runtime().settings.maxStoreMegabytes).toBeGreaterThan(5000);
+  });
+
+  test('a wrong value gives way to the one before it, and the rest of its file holds', () => {
+    const box = withProjectFile('{"recallLimit": 50, "maxInlineChars": "12k", "mode": "tidy"}');
+    box.write(join(box.home, 'config.json'), '{"recallLimit": 5}');
+    const { settings, warnings } = box.runtime();
+    expect(settings).toEqual({ ...DEFAULT_SETTINGS, recallLimit: 5, mode: 'tidy' });
+    expect(warnings).toEqual([
+      expect.stringContaining('recallLimit must be a whole number from 1 to 20, not 50. It is ignored'),
+      expect.stringContaining('maxInlineChars must be a whole number of 1000 or more, not "12k".'),
+    ]);
+  });
+
+  test.each([
+    ['enabled', 'nope', false],
+    ['longSessions.mode', 'of', 'off'],
+    ['promptCache.keepWarm', 'flase', false],
+    ['execRewriteBackend', 'none', 'off'],
+    ['maxStoreMegabytes', '5GB', Number.MAX_SAFE_INTEGER],
+    ['maskSecrets', 'maybe', true],
+  ])('a wrong %s does no more than was meant', (name, text, value) => {
+    const { settings, warnings } = sandbox({ [variableOf(name)]: text }).runtime();
+    expect(settings[name]).toBe(value);
+    expect(warnings).toEqual([expect.stringMatching(`^${variableOf(name)} must be .*, not "${text}"`)]);
+  });
+
+  test('a value in quotes reads as it would in a variable', () => {
+    const box = withProjectFile('{"recallLimit": "5", "enablePromptRecall": "off", "leaveAlone": "pytest"}');
+    const { settings, warnings } = box.runtime();
+    expect(settings).toMatchObject({ recallLimit: 5, enablePromptRecall: false, leaveAlone: ['pytest'] });
+    expect(warnings).toEqual([]);
+  });
+
+  test.each([
+    ['longSessions.mode', 'auto', 'suggest', 'suggest'],
+    ['longSessions.mode', 'sweep', 'off', 'off'],
+    ['longSessions.mode', 'off', 'suggest', 'off'],
+    ['longSessions.mode', 'sweep', 'auto', 'sweep'],
+    ['promptCache.keepWarm', true, false, false],
+    ['promptCache.keepWarm', false, true, false],
+    ['promptCache.keepWarmWhileIdle', false, true, false],
+    ['execRewriteBackend', 'head', 'rtk', 'head'],
+    ['enabled', false, true, false],
+  ])('a project can ask only for less: %s %s, and the project’s %s', (name, own, asked, result) => {
+    const box = withProjectFile(JSON.stringify({ [name]: asked }));
+    box.write(join(box.home, 'config.json'), JSON.stringify({ [name]: own }));
+    const { settings, warnings } = box.runtime();
+    expect(settings[name]).toBe(result);
+    expect(warnings).toHaveLength(asked === result ? 0 : 1);
+  });
+
+  test('a project can turn off every switch of the prompt cache', () => {
+    const switches = SETTING_NAMES.filter((name) => /^promptCache/.test(name) && SETTINGS[name].fallback === true);
+    const off = Object.fromEntries(switches.map((name) => [name, false]));
+    expect(switches.length).toBeGreaterThan(1);
+    expect(withProjectFile(JSON.stringify(off)).runtime().settings).toMatchObject(off);
   });
 
   test('a mistyped name gets the nearest real one', () => {

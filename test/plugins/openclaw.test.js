@@ -6,7 +6,6 @@ import { estimateTokens } from '../../src/core/token-estimate.ts';
 import { respond } from '../../src/entry/stages/respond.ts';
 import { lastRunFindings } from '../../src/hosts/openclaw/last-run.ts';
 import { registerWithOpenClaw } from '../../src/hosts/openclaw/plugin.ts';
-import { faultsSince } from '../../src/store/faults.ts';
 import { fakeOpenClaw } from '../support/fake-openclaw.js';
 import { sandbox } from '../support/sandbox.js';
 
@@ -122,10 +121,12 @@ describe('no middleware is registered, as one would cut long results,', () => {
 });
 
 describe('the plugin’s settings', () => {
-  test('a wrong value leaves results alone, and is reported', async () => {
+  test('a wrong value is passed over, and is reported', async () => {
     const { box, run } = await open({ pluginConfig: { maxInlineChars: '12k' } });
-    expect(await run.exec('make', log(900))).toBe(log(900));
-    expect(faultsSince(box.home, 0)[0].cause).toMatch(/plugins\.entries\.spillway\.config: maxInlineChars must be/);
+    expect(await run.exec('make', log(900))).toMatch(/^\[spillway /);
+    expect(JSON.stringify(lastRunFindings(box.home))).toMatch(
+      /plugins\.entries\.spillway\.config: maxInlineChars must be/,
+    );
   });
 
   test('a mistyped name and a relative artifactDir are reported', async () => {

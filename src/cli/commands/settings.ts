@@ -3,7 +3,6 @@ import { pathToFileURL } from 'node:url';
 import { Command, Option } from 'clipanion';
 import type { Runtime } from '../../config/runtime.ts';
 import { MAIN_SETTINGS, SETTING_NAMES, SETTINGS, type SettingName, variableOf } from '../../config/schema.ts';
-import { messageOf } from '../../core/user-error.ts';
 import { GROUPS, pluginRoot, ReportCommand } from '../command.ts';
 import { createSettingsFile, setSetting, settingsFile, unsetSetting } from '../settings-file.ts';
 import { table } from '../table.ts';
@@ -45,21 +44,14 @@ abstract class EditSettingsCommand extends ReportCommand {
   name = Option.String({ name: 'name' });
   project = Option.Boolean('--project', false, { description: 'Use this project’s spillway.config.json.' });
 
-  /** Says what is in force after an edit, unless that is `expected`. The edit stands even if another setting is wrong. */
+  /** Says what is in force after an edit, unless that is `expected`. */
   protected inForce(expected?: unknown): string[] {
-    try {
-      const { settings, userSettings, env } = this.openRuntime();
-      const name = SETTING_NAMES.find((each) => each === this.name);
-      if (!name || JSON.stringify(settings[name]) === JSON.stringify(expected)) return [];
-      const file = settingsFile(this.context, !this.project).path;
-      const given = env[variableOf(name)]?.trim() ? variableOf(name) : file;
-      return [
-        `Here it is ${JSON.stringify(settings[name])}, ${name in userSettings ? `from ${given}` : 'the default'}.`,
-      ];
-    } catch (error) {
-      this.context.stderr.write(`Spillway stays off until this is mended: ${messageOf(error)}\n`);
-      return [];
-    }
+    const { settings, userSettings, env } = this.openRuntime();
+    const name = SETTING_NAMES.find((each) => each === this.name);
+    if (!name || JSON.stringify(settings[name]) === JSON.stringify(expected)) return [];
+    const file = settingsFile(this.context, !this.project).path;
+    const given = env[variableOf(name)]?.trim() ? variableOf(name) : file;
+    return [`Here it is ${JSON.stringify(settings[name])}, ${name in userSettings ? `from ${given}` : 'the default'}.`];
   }
 }
 
@@ -71,7 +63,7 @@ export class SetSettingCommand extends EditSettingsCommand {
     details: 'It checks the value first, and writes your own config.json. Comments and layout in the file are kept.',
     examples: [
       ['Turn Spillway off', '$0 settings set enabled false'],
-      ['Show more of each result, in this project', '$0 settings set maxInlineChars 20000 --project'],
+      ['No pings for anyone in this project', '$0 settings set promptCache.keepWarm false --project'],
     ],
   });
 

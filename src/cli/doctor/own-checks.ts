@@ -10,7 +10,7 @@ import { faultsSince } from '../../store/faults.ts';
 const RECENT_MS = 7 * DAY_MS;
 const MAX_LISTED = 5;
 
-export function settingsFindings({ settings, warnings, env }: Runtime): Finding[] {
+export function settingsFindings({ settings, warnings, hasWrongSetting, env }: Runtime): Finding[] {
   const topic = 'settings';
   const limits = [
     ...(isDisabled(env) ? ['SPILLWAY_DISABLED is set, so every hook does nothing'] : []),
@@ -19,7 +19,7 @@ export function settingsFindings({ settings, warnings, env }: Runtime): Finding[
     ...warnings,
   ];
   return limits.length > 0
-    ? limits.map((detail) => ({ level: 'limited', topic, detail }))
+    ? limits.map((detail) => ({ level: hasWrongSetting ? 'problem' : 'limited', topic, detail }))
     : [{ level: 'ok', topic, detail: 'valid' }];
 }
 

@@ -1,21 +1,24 @@
-import { choice, flag, userOnly, whole } from '../setting.ts';
+import { choice, flag, lever, userOnly, whole } from '../setting.ts';
 
 export const BUDGET_RANGE = [1000, 1_000_000] as const;
 
 export const CHECKPOINT_SETTINGS = {
-  'checkpoints.enabled': userOnly(
+  'checkpoints.enabled': lever(
     flag(true, 'Write a checkpoint at each compaction, and put rules and open decisions back after it.'),
+    false,
   ),
-  'checkpoints.contract': userOnly(flag(true, 'Tell the summariser what it must keep.')),
-  'checkpoints.fork': userOnly(
+  'checkpoints.contract': lever(flag(true, 'Tell the summariser what it must keep.'), false),
+  'checkpoints.fork': lever(
     choice(
       ['warm', 'always', 'never'],
       'When a fork of the session writes the checkpoint. `warm`: only while it can read the prompt cache.',
     ),
+    'never',
   ),
   'checkpoints.budget': whole(150_000, BUDGET_RANGE[0], 'The most tokens that a rehydrate reads.', BUDGET_RANGE[1]),
-  autoRehydrate: userOnly(
+  autoRehydrate: lever(
     choice(['off', 'after-save', 'always'], 'After which compactions the checkpoint and its files are read unasked.'),
+    'off',
   ),
   suggestFrom: userOnly(
     whole(0, -1, 'The context size from which a save is offered. 0: 60% of the way to a compaction. -1: never.'),

@@ -1,11 +1,13 @@
-import { choice, flag, text, userOnly, whole } from '../setting.ts';
+import { choice, flag, lever, safestAt, text, userOnly, whole } from '../setting.ts';
 
 export const REWRITE_SETTINGS = {
-  execRewriteBackend: userOnly(
+  execRewriteBackend: lever(
     choice(['rtk-then-head', 'rtk', 'head', 'off'], 'What rewrites a noisy read-only command.'),
+    'off',
   ),
-  execRewriteScope: userOnly(
-    choice(['readOnly', 'simple'], 'Rewrite any read-only command line, or only a single plain command.'),
+  execRewriteScope: safestAt(
+    'simple',
+    userOnly(choice(['readOnly', 'simple'], 'Rewrite any read-only command line, or only a single plain command.')),
   ),
   execRewriteRtkBinary: userOnly(text('rtk', 'The RTK program: a name on PATH, or a path.')),
   execRewriteRtkTimeoutMs: whole(2000, 50, 'How long RTK may take to propose a rewrite.', 5000),

@@ -1,8 +1,8 @@
-import { choice, flag, list, userOnly, whole } from '../setting.ts';
+import { choice, flag, lever, list, safestAt, userOnly, whole } from '../setting.ts';
 
 export const SPILL_SETTINGS = {
-  enabled: flag(true, 'Turns every hook on or off.'),
-  mode: choice(['preview', 'tidy'], '`tidy` removes noise and never omits a distinct line.'),
+  enabled: lever(flag(true, 'Turns every hook on or off.'), false),
+  mode: safestAt('tidy', choice(['preview', 'tidy'], '`tidy` removes noise and never omits a distinct line.')),
   minReduceChars: whole(2000, 200, 'Results shorter than this always pass untouched.'),
   previewFromChars: whole(
     4000,
@@ -10,15 +10,27 @@ export const SPILL_SETTINGS = {
     'Logs this long get a preview. Once you set it, so do answers other than source text and diffs. Raising `maxInlineChars` turns this off.',
   ),
   maxInlineChars: whole(12_000, 1000, 'Answers up to this long arrive whole, and a preview takes no more.'),
-  leaveAlone: list(
-    'Commands, by their first words, and tools, by name, whose output is never shortened. A final `*` matches any ending.',
+  leaveAlone: safestAt(
+    ['*'],
+    list(
+      'Commands, by their first words, and tools, by name, whose output is never shortened. A final `*` matches any ending.',
+    ),
   ),
   autoLimitReadByDefault: flag(false, 'Cap a whole-file read of a source file at `defaultReadLimit` lines.'),
   defaultReadLimit: whole(400, 10, 'The lines that a capped read shows.'),
   defaultWebFetchChars: whole(12_000, 1000, 'Fetched pages longer than this get a preview.'),
   maskSecrets: userOnly(flag(true, 'Mask keys, tokens and passwords in everything that is stored.')),
-  maxStoredArtifacts: userOnly(whole(2000, 1, 'Pruning keeps this many artifacts, beyond those of live sessions.')),
-  maxArtifactAgeDays: userOnly(whole(30, 1, 'Pruning removes artifacts older than this.')),
-  maxStoreMegabytes: userOnly(whole(500, 1, 'Pruning keeps the artifacts within this size.')),
+  maxStoredArtifacts: safestAt(
+    Number.MAX_SAFE_INTEGER,
+    userOnly(whole(2000, 1, 'Pruning keeps this many artifacts, beyond those of live sessions.')),
+  ),
+  maxArtifactAgeDays: safestAt(
+    Number.MAX_SAFE_INTEGER,
+    userOnly(whole(30, 1, 'Pruning removes artifacts older than this.')),
+  ),
+  maxStoreMegabytes: safestAt(
+    Number.MAX_SAFE_INTEGER,
+    userOnly(whole(500, 1, 'Pruning keeps the artifacts within this size.')),
+  ),
   hookDeadlineMs: userOnly(whole(8000, 100, 'After this long a hook gives up. Hosts stop waiting at 12 seconds.')),
 };

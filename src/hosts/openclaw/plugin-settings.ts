@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import { type Layer, layerFromObject } from '../../config/layer.ts';
+import { type Layer, layerFrom } from '../../config/layer.ts';
 
 const PLACE = 'plugins.entries.spillway.config';
 
@@ -13,7 +13,7 @@ export function withArtifactDir(env: NodeJS.ProcessEnv, config: Record<string, u
 
 /** The settings in the plugin's entry in openclaw.json, which are the user's own and outrank all others. */
 export function pluginSettings({ artifactDir, ...settings }: Record<string, unknown> = {}): Layer {
-  const { values, warnings } = layerFromObject(settings, PLACE, true);
+  const { values, warnings } = layerFrom(() => settings, PLACE);
   if (artifactDir === undefined || isFullPath(artifactDir)) return { values, warnings };
   const ignored = `${PLACE}: artifactDir was ignored, as a reinstall empties the plugin’s folder. Give a full path.`;
   return { values, warnings: [...warnings, ignored] };

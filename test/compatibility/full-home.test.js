@@ -1,66 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { basename, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { notePruned } from '../../src/artifacts/pruned-ids.ts';
-import { SETTING_NAMES, SETTINGS, variableOf } from '../../src/config/schema.ts';
-import * as library from '../../src/entry/library.ts';
-import { makeCli } from '../../src/entry/tables/commands.ts';
 import { claudeCode, idIn, noisyLog, outputOf } from '../support/claude-code.js';
-import { MINUTE, resumed } from '../support/long-session.js';
 import { history, start } from '../support/opencode-session.js';
 import { exportStore, frozenSandbox } from './portable-store.js';
-
-const RELEASED = fileURLToPath(new URL('released/', import.meta.url));
-const { version } = createRequire(import.meta.url)('../../package.json');
-const linesIn = (file) => readFileSync(join(RELEASED, file), 'utf8').split('\n').filter(Boolean);
-
-/**
- * The first release's lists are at the top of released/, and each later one has a folder of what it added. `vitest -u`
- * writes this version's; it cannot take a line away, because every listed line is looked for first.
- */
-async function pin(name, offered) {
-  const own = join(version, `${name}.txt`);
-  const files = readdirSync(RELEASED, { recursive: true }).filter((file) => basename(file) === `${name}.txt`);
-  expect(files.flatMap(linesIn).filter((line) => !offered.includes(line))).toEqual([]);
-  const earlier = new Set(files.filter((file) => file !== own).flatMap(linesIn));
-  const added = [...new Set(offered)].filter((line) => !earlier.has(line)).sort();
-  await expect(added.map((line) => `${line}\n`).join('')).toMatchFileSnapshot(join(RELEASED, own));
-}
-
-test('commands and flags', async () => {
-  const commands = (await makeCli()).definitions();
-  const flagsOf = ({ path, options }) =>
-    options.flatMap(({ definition }) => definition.split(' ')[0].split(',')).map((flag) => `${path} ${flag}`);
-  await pin(
-    'commands',
-    commands.flatMap((command) => [command.usage, ...flagsOf(command)]),
-  );
-});
-
-test('settings', () => {
-  const line = (name, expects) => `${name} ${variableOf(name)}: ${expects}`;
-  // A setting that gains a choice keeps its released line, for as long as it takes every choice in it.
-  const widened = Object.entries({ 'longSessions.mode': ['suggest', 'auto', 'off'] })
-    .filter(([name, choices]) => choices.every((choice) => SETTINGS[name].schema().safeParse(choice).success))
-    .map(([name, choices]) => line(name, `one of ${choices.join(', ')}`));
-  return pin('settings', [...SETTING_NAMES.map((name) => line(name, SETTINGS[name].expects)), ...widened]);
-});
-
-function fieldsOf(value, path) {
-  if (Array.isArray(value)) return value.flatMap((item) => fieldsOf(item, `${path}[]`));
-  if (typeof value !== 'object' || value === null) return [`${path}: ${value === null ? 'null' : typeof value}`];
-  return Object.entries(value).flatMap(([key, inner]) => fieldsOf(inner, `${path}.${key}`));
-}
-
-test('the library', () => {
-  const { project: cwd, env } = frozenSandbox();
-  return pin('library', [
-    ...fieldsOf({ ...library }, 'exports'),
-    ...fieldsOf(library.openSpillway({ cwd, env }), 'openSpillway()'),
-  ]);
-});
 
 function transcript({ project }) {
   const usage = {
@@ -112,17 +55,8 @@ async function playSession(box) {
   return id;
 }
 
-/** Leaves what long sessions write: a ping and a sweep in Claude Code, and a sweep in opencode. */
-async function playLongSessions(box) {
-  const client = await resumed(box, { isCold: false, session: 'session-two' });
-  await client.prompt();
-  await client.$.clock.advance(5 * MINUTE);
-  await client.compact();
-  await (await start({ ...box, env: { ...box.env, SPILLWAY_LONG_SESSIONS_KEEP_RECENT: '2' } })).send(history());
-}
-
 // KEEP_STORE=test/fixtures/stores/VERSION keeps what this writes, for store.test.js to open in every later release.
-test('JSON fields', async () => {
+test('every report answers --json, in a home that holds each kind of record', async () => {
   const box = frozenSandbox();
   box.write(join(box.home, 'config.json'), '{"version": 1, "recallLimit": 2}');
   box.write(join(box.home, 'rules/output/mine.json'), RULE);
@@ -183,15 +117,13 @@ test('JSON fields', async () => {
     ['install', 'claude-code'],
     ['uninstall'],
   ];
-  const fields = [];
-  const collect = async ([name, ...args]) => {
+  const check = async ([name, ...args]) => {
     const { stdout, stderr } = await box.cli([...name.split(' '), '--json', ...args]);
     expect(stdout, `${name}: ${stderr}`).toMatch(/^[[{]/);
-    fields.push(...fieldsOf(JSON.parse(stdout), `${name} `));
+    expect(JSON.parse(stdout)).toBeTypeOf('object');
   };
-  for (const run of runs) await collect(run);
-  await playLongSessions(box);
+  for (const run of runs) await check(run);
+  await (await start({ ...box, env: { ...box.env, SPILLWAY_LONG_SESSIONS_KEEP_RECENT: '2' } })).send(history());
   if (process.env.KEEP_STORE) exportStore(box, process.env.KEEP_STORE);
-  for (const run of lastRuns) await collect(run);
-  await pin('json-fields', fields);
+  for (const run of lastRuns) await check(run);
 });
