@@ -6,7 +6,7 @@ import { scratchFolder } from './measure.mjs';
 
 const CORPUS = join(ROOT, 'bench/corpus');
 const FILLER_CHARS = 16_000;
-const store = await loadSource('config/runtime.ts', 'artifacts/artifact-file.ts');
+const store = await loadSource('config/runtime.ts', 'artifacts/store-text.ts');
 
 export const CASES = readdirSync(CORPUS, { withFileTypes: true })
   .filter((entry) => entry.isDirectory())
@@ -25,19 +25,9 @@ export function storeOf(cases, sessionOf = () => 'bench-session') {
   const env = { SPILLWAY_HOME: scratchFolder() };
   const runtime = store.openRuntime(scratchFolder(), env);
   cases.forEach(({ command, exitCode, output }, at) => {
-    const source = {
-      host: 'bench',
-      session: sessionOf(at),
-      project: runtime.project.key,
-      tool: 'Bash',
-      subject: command,
-    };
-    const details = { id: store.newArtifactId(runtime.home), at: Date.now() - cases.length + at, exitCode };
-    store.saveArtifact(
-      runtime.home,
-      { ...source, ...details, rule: 'general', summary: output.split('\n', 4) },
-      output,
-    );
+    const then = { ...runtime, now: () => Date.now() - cases.length + at };
+    const about = { tool: 'Bash', subject: command, exitCode, rule: 'general', summary: output.split('\n', 4) };
+    store.storeText(then, { host: 'bench', session: sessionOf(at) }, about, output);
   });
   return { runtime, env, cwd: runtime.cwd };
 }

@@ -30,6 +30,10 @@ export const artifactInfoSchema = z.object({
   masked: z.optional(z.number()),
   /** Why this is not the whole output. */
   partial: z.optional(z.string()),
+  /** Set where this is what the agent gave a tool, and not what the tool answered. */
+  isInput: z.optional(z.boolean()),
+  /** A fingerprint of the call and the text, by which a later compaction knows that this is stored. */
+  print: z.optional(z.string()),
 });
 
 export type ArtifactInfo = z.infer<typeof artifactInfoSchema>;

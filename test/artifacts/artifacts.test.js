@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
-import { readArtifact, saveArtifact, textOf } from '../../src/artifacts/artifact-file.ts';
+import { readArtifact, textOf } from '../../src/artifacts/artifact-file.ts';
 import { findArtifact } from '../../src/artifacts/find.ts';
 import { listArtifacts } from '../../src/artifacts/list.ts';
 import { appendRecord, readLog } from '../../src/store/append-log.ts';
 import { artifactPath, sessionFolder } from '../../src/store/layout.ts';
 import { sandbox } from '../support/sandbox.js';
+import { saveArtifact } from '../support/stored-output.js';
 
 const details = (id, more) => ({
   id,

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { saveArtifact, storedIds } from '../../src/artifacts/artifact-file.ts';
+import { storedIds } from '../../src/artifacts/artifact-file.ts';
 import { findArtifact } from '../../src/artifacts/find.ts';
 import { prune } from '../../src/artifacts/prune.ts';
 import { noteSessionActive, noteSessionEnded } from '../../src/artifacts/session-life.ts';
 import { DAY_MS, HOUR_MS } from '../../src/core/time.ts';
 import { sessionFolder, sessionsFolder } from '../../src/store/layout.ts';
 import { sandbox } from '../support/sandbox.js';
-import { storeOutput } from '../support/stored-output.js';
+import { saveArtifact, storeOutput } from '../support/stored-output.js';
 
 function fill(home, session, count, text = 'output') {
   return Array.from({ length: count }, (_, at) => {

@@ -45,7 +45,7 @@ test(`${KILLS} kills in mid-write lose nothing that was acknowledged, and leave 
   const source = join(box.root, 'source.cjs');
   await bundleSource(source, [
     'config/runtime.ts',
-    'artifacts/artifact-file.ts',
+    'artifacts/store-text.ts',
     'store/ledger.ts',
     'memory/save-memory.ts',
   ]);

@@ -1,7 +1,6 @@
-import { newArtifactId, saveArtifact } from '../../artifacts/artifact-file.ts';
 import { CONVERSATION_RULE, sessionArtifacts } from '../../artifacts/index-log.ts';
+import { storeText } from '../../artifacts/store-text.ts';
 import { linesOf } from '../../core/lines.ts';
-import { maskSecrets } from '../../rules/secrets.ts';
 import type { Message } from '../../sessions/message.ts';
 import type { Situation } from './situation.ts';
 
@@ -26,7 +25,7 @@ function rowText({ role, text, calls, results, isSummary }: Message): string {
  */
 export function storeConversation({ runtime, origin, messages, said }: Situation): StoredConversation {
   const { home } = runtime;
-  const { host, session } = origin;
+  const { session } = origin;
   const earlier = sessionArtifacts(home, session).filter(({ rule }) => rule === CONVERSATION_RULE);
   const from = earlier.length > 0 ? messages.findLastIndex(({ isSummary }) => isSummary) : 0;
   const blocks: string[] = [];
@@ -46,10 +45,12 @@ export function storeConversation({ runtime, origin, messages, said }: Situation
       add(`[user ${one.number}${one.note ? `, ${one.note}` : ''}]\n${one.text}`);
     }
   }
-  const { text, count } = maskSecrets(blocks.join(''), runtime);
-  const id = newArtifactId(home);
-  const source = { id, at: runtime.now(), host, session, project: runtime.project.key, tool: 'conversation' };
   const subject = `The conversation before summary ${earlier.length + 1}`;
-  saveArtifact(home, { ...source, subject, rule: CONVERSATION_RULE, summary: [], masked: count || undefined }, text);
+  const { id } = storeText(
+    runtime,
+    origin,
+    { tool: 'conversation', subject, rule: CONVERSATION_RULE },
+    blocks.join(''),
+  );
   return { id, firstLines };
 }

@@ -1,13 +1,14 @@
-import { type ArtifactInfo, sessionArtifacts } from '../../artifacts/index-log.ts';
+import type { ArtifactInfo } from '../../artifacts/index-log.ts';
+import { type CallStore, callStore } from '../../artifacts/store-call.ts';
+import { storeText } from '../../artifacts/store-text.ts';
 import { type WaysBack, wayBack } from '../../artifacts/way-back.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import { countedForModel } from '../../core/figures.ts';
-import { recordSweep, type SweptPart } from '../../cost/record-levers.ts';
+import { recordSweep, SWEEP_RULE, type SweptPart } from '../../cost/record-levers.ts';
 import type { Message, ToolCall } from '../../sessions/message.ts';
 import { type LiveThread, saveThread } from '../live-thread.ts';
 import { noteSweep, type SweepItem, type SweepPlan, sweptInput } from '../policy/sweep.ts';
-import { callSubject, storeImages, storeInput, storeResult, storeThinking } from './store-item.ts';
 import { inputStub, resultStub } from './stub.ts';
 
 /** What stands in place of each swept part, by call id. */
@@ -32,19 +33,13 @@ interface Stored {
   stub: string;
 }
 
-function sweepResult(
-  runtime: Runtime,
-  { origin, can }: Sweep,
-  item: SweepItem,
-  known: Map<string, ArtifactInfo>,
-  note?: string,
-): Stored {
+function sweepResult(runtime: Runtime, { can }: Sweep, item: SweepItem, store: CallStore, note?: string): Stored {
   const { call, result } = item;
-  const text = result.text === '' ? undefined : storeResult(runtime, origin, item, known);
-  const artifacts = [...(text ? [text] : []), ...storeImages(runtime, origin, item)];
-  const about = { subject: callSubject(runtime, call), path: call.path };
+  const text = result.text === '' ? undefined : store.result(call, result);
+  const artifacts = [...(text ? [text] : []), ...store.images(call, result)];
   const lines = artifacts.map((artifact) => {
-    const { id, exitCode, lineCount, masked, summary } = artifact;
+    const { id, exitCode, lineCount, masked, summary, subject } = artifact;
+    const about = { subject, path: call.path };
     // Our tool's description says how to get a stub's text back.
     const way = !can.fetchTool && wayBack(id, can, runtime.home);
     if (artifact !== text) return resultStub({ id, ...about, notes: ['image', way, note] });
@@ -55,10 +50,10 @@ function sweepResult(
   return { artifacts, stub: lines.join('\n') };
 }
 
-function sweepInput(runtime: Runtime, origin: Origin, call: ToolCall): Stored & { input: ToolCall['input'] } {
+function sweepInput(store: CallStore, call: ToolCall): Stored & { input: ToolCall['input'] } {
   const artifacts: ArtifactInfo[] = [];
   const input = sweptInput(call, (text) => {
-    const artifact = storeInput(runtime, origin, call, text);
+    const artifact = store.input(call, text);
     artifacts.push(artifact);
     return inputStub(artifact.id);
   });
@@ -71,15 +66,17 @@ function sweepInput(runtime: Runtime, origin: Origin, call: ToolCall): Stored & 
  */
 export function carryOutSweep<Rebuilt>(runtime: Runtime, sweep: Sweep, rebuild: (stubs: Stubs) => Rebuilt): Rebuilt {
   const { origin, thread, messages, plan, compactsAt } = sweep;
-  const known = new Map(sessionArtifacts(runtime.home, origin.session).map((info) => [info.id, info]));
-  const thinking = storeThinking(runtime, origin, messages);
+  const store = callStore(runtime, origin, SWEEP_RULE);
+  const thought = messages.flatMap(({ thinking }) => thinking?.text || []).join('\n\n');
+  const about = { tool: 'thinking', subject: 'the agent’s earlier thinking', rule: SWEEP_RULE };
+  const thinking = thought ? storeText(runtime, origin, about, thought) : undefined;
   const stubs: Stubs = { results: new Map(), inputs: new Map() };
   const swept = new Set(thread.swept);
   const parts = plan.items.map((item): SweptPart => {
     const { call, tokens } = item;
     const note = thinking && stubs.results.size === 0 ? `earlier thinking is in ${thinking.id}` : undefined;
-    const input = item.part === 'input' ? sweepInput(runtime, origin, call) : undefined;
-    const { artifacts, stub } = input ?? sweepResult(runtime, sweep, item, known, note);
+    const input = item.part === 'input' ? sweepInput(store, call) : undefined;
+    const { artifacts, stub } = input ?? sweepResult(runtime, sweep, item, store, note);
     if (input) stubs.inputs.set(call.id, input.input);
     else stubs.results.set(call.id, stub);
     for (const { id } of artifacts) swept.add(id);

@@ -19,15 +19,15 @@ export function capRead(
   if (isLeftAlone(result.toolName, undefined, runtime.settings)) return undefined;
   const lines = linesOf(result.text);
   if (lines.length <= defaultReadLimit) return undefined;
-  const { text: stored, count: masked } = maskSecrets(result.text, runtime);
+  const stored = maskSecrets(result.text, runtime);
   const reduction = {
     body: lines.slice(0, defaultReadLimit).join('\n'),
     shownLines: defaultReadLimit,
     totalLines: lines.length,
     rule: 'read-cap',
-    keyLines: stored.split('\n', summaryLineBudget),
+    keyLines: stored.text.split('\n', summaryLineBudget),
   };
   const partial = `read lines ${defaultReadLimit + 1}-${lines.length} before you rewrite this file`;
   const shown = frameLine({ ...reduction, id, masked: 0 }, { ...result, partial }, can, runtime.home);
-  return { shown, stored, masked, reduction };
+  return { shown, stored, reduction };
 }

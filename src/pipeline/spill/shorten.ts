@@ -5,7 +5,7 @@ import { MAX_REPLACEMENT_CHARS } from '../../core/limits.ts';
 import type { ReduceRequest, Reduction } from '../../core/reduction.ts';
 import { isLeftAlone } from '../../rules/left-alone.ts';
 import { reduceWithRules } from '../../rules/reducer.ts';
-import { maskSecrets } from '../../rules/secrets.ts';
+import { type MaskedText, maskSecrets } from '../../rules/secrets.ts';
 import { isDataFile } from './data-files.ts';
 import { frameLine } from './frame.ts';
 import { limitsFor } from './size-limits.ts';
@@ -14,8 +14,7 @@ export interface Shortened {
   /** What the model is shown: the frame and the kept lines. */
   shown: string;
   /** What must be stored first: the whole output, with its secrets masked. */
-  stored: string;
-  masked: number;
+  stored: MaskedText;
   reduction: Reduction;
 }
 
@@ -24,7 +23,7 @@ export function requestFor(
   result: ToolResult,
   hostRoom: number,
   runtime: Runtime,
-): { request: ReduceRequest; masked: number; leastSavingChars: number } | undefined {
+): { request: ReduceRequest; stored: MaskedText; leastSavingChars: number } | undefined {
   const { settings } = runtime;
   if (result.text.length < settings.minReduceChars) return undefined;
   if (result.tool === 'read' && (result.ranged || !isDataFile(result.subject, result.text))) return undefined;
@@ -32,10 +31,10 @@ export function requestFor(
   if (isLeftAlone(toolName, tool === 'shell' ? subject : undefined, settings)) return undefined;
   const limits = limitsFor(result, hostRoom, runtime);
   if (!limits) return undefined;
-  const { text, count: masked } = maskSecrets(result.text, runtime);
+  const stored = maskSecrets(result.text, runtime);
   const { leastSavingChars, ...sizes } = limits;
   const isPartial = result.partial !== undefined;
-  return { request: { text, tool, subject, exitCode, isPartial, ...sizes }, masked, leastSavingChars };
+  return { request: { text: stored.text, tool, subject, exitCode, isPartial, ...sizes }, stored, leastSavingChars };
 }
 
 /** Decides what the model should see of a result, and writes nothing. Gives undefined when it should see all of it. */
@@ -49,8 +48,8 @@ export function shorten(
   const asked = requestFor(result, hostRoom, runtime);
   const reduction = asked && reduceWithRules(asked.request, runtime);
   if (!asked || !reduction) return undefined;
-  const { request, masked, leastSavingChars } = asked;
-  const shown = `${frameLine({ id, masked, ...reduction }, result, can, runtime.home)}\n${reduction.body}`;
+  const { stored, leastSavingChars } = asked;
+  const shown = `${frameLine({ id, masked: stored.count, ...reduction }, result, can, runtime.home)}\n${reduction.body}`;
   const worthwhile = result.text.length - leastSavingChars;
-  return shown.length < Math.min(worthwhile, hostRoom) ? { shown, stored: request.text, masked, reduction } : undefined;
+  return shown.length < Math.min(worthwhile, hostRoom) ? { shown, stored, reduction } : undefined;
 }

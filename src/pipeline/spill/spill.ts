@@ -1,14 +1,9 @@
-import { newArtifactId, saveArtifact } from '../../artifacts/artifact-file.ts';
+import { newArtifactId, storeText } from '../../artifacts/store-text.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { AfterToolEvent } from '../../core/events.ts';
-import { clipped } from '../../core/lines.ts';
 import { isWideText } from '../../core/terminal-text.ts';
-import { maskSecrets } from '../../rules/secrets.ts';
 import { capRead } from './read-cap.ts';
 import { type Shortened, shorten } from './shorten.ts';
-
-const MAX_SUBJECT_CHARS = 500;
-const MAX_KEY_LINE_CHARS = 200;
 
 export interface Spilled extends Shortened {
   id: string;
@@ -30,25 +25,8 @@ export function spill(
   const preview = shorten(result, can, runtime, id);
   const shortened = preview ?? capRead(result, can, runtime, id);
   if (!shortened) return undefined;
-  const { stored, masked, reduction } = shortened;
-  saveArtifact(
-    runtime.home,
-    {
-      id,
-      at: runtime.now(),
-      host: origin.host,
-      session: origin.session,
-      agent: origin.agent,
-      project: runtime.project.key,
-      tool: result.toolName,
-      subject: clipped(maskSecrets(result.subject, runtime).text, MAX_SUBJECT_CHARS),
-      exitCode: result.exitCode,
-      rule: reduction.rule,
-      summary: reduction.keyLines.map((line) => clipped(line, MAX_KEY_LINE_CHARS)),
-      masked: masked || undefined,
-      partial: result.partial,
-    },
-    stored,
-  );
+  const { toolName: tool, subject, exitCode, partial } = result;
+  const { rule, keyLines: summary } = shortened.reduction;
+  storeText(runtime, origin, { id, tool, subject, exitCode, partial, rule, summary }, shortened.stored);
   return { ...shortened, id, isPage: !preview };
 }

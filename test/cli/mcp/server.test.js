@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { saveArtifact } from '../../../src/artifacts/artifact-file.ts';
 import { recordInLedger } from '../../../src/store/ledger.ts';
 import { PLUGIN } from '../../support/build-plugin.js';
 import { sandbox } from '../../support/sandbox.js';
+import { saveArtifact } from '../../support/stored-output.js';
 
 async function connect(box) {
   const client = new Client({ name: 'test', version: '1' });

@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { customAlphabet } from 'nanoid/non-secure';
+import type { Runtime } from '../config/runtime.ts';
+import type { Origin } from '../core/events.ts';
+import { clipped, linesOf } from '../core/lines.ts';
+import { type MaskedText, maskSecrets } from '../rules/secrets.ts';
+import { writeAtomically } from '../store/files.ts';
+import { artifactPath } from '../store/layout.ts';
+import { type ArtifactInfo, indexArtifact } from './index-log.ts';
+
+const MAX_SUBJECT_CHARS = 500;
+const MAX_KEY_LINE_CHARS = 200;
+
+/** What the caller knows of a text. `subject` is what was run or read, and `summary` holds key lines of the text. */
+export type About = Pick<ArtifactInfo, 'tool' | 'subject' | 'rule'> &
+  Partial<Pick<ArtifactInfo, 'id' | 'summary' | 'exitCode' | 'partial' | 'isInput' | 'print'>>;
+
+// Ids name files that only their owner can read, so they need to be unique, not secret.
+const randomId = customAlphabet('0123456789abcdefghijklmnopqrstuvwxyz', 8);
+
+export function newArtifactId(home: string): string {
+  const id = randomId();
+  return existsSync(artifactPath(home, id)) ? newArtifactId(home) : id;
+}
+
+export function storedSubject(subject: string, runtime: Runtime): string {
+  return clipped(maskSecrets(subject, runtime).text, MAX_SUBJECT_CHARS);
+}
+
+/**
+ * The one way into the store. It masks the text and all that describes it, and throws if they cannot be written. The
+ * lines come first in the file, so that line N of the output is line N of the file for an agent with only a read tool.
+ */
+export function storeText(runtime: Runtime, origin: Origin, about: About, given: string | MaskedText): ArtifactInfo {
+  const { home, project, now } = runtime;
+  const { host, session, agent } = origin;
+  const { text, count } = typeof given === 'string' ? maskSecrets(given, runtime) : given;
+  const lines = linesOf(text);
+  const info: ArtifactInfo = {
+    version: 1,
+    ...about,
+    id: about.id ?? newArtifactId(home),
+    at: now(),
+    host,
+    session,
+    agent,
+    project: project.key,
+    subject: storedSubject(about.subject, runtime),
+    summary: (about.summary ?? []).map((line) => clipped(maskSecrets(line, runtime).text, MAX_KEY_LINE_CHARS)),
+    masked: count || undefined,
+    lineCount: lines.length,
+    chars: text.length,
+  };
+  const rest = JSON.stringify({ finalNewline: text.endsWith('\n'), ...info }).slice(1);
+  // Indented, the array comes with one line to a member, in a single native pass.
+  const members = JSON.stringify(lines, null, 1).slice('[\n '.length, -'\n]'.length);
+  writeAtomically(artifactPath(home, info.id), `{"lines":[${members}\n],${rest}\n`);
+  indexArtifact(home, info);
+  return info;
+}
