@@ -2,21 +2,23 @@ import type { Settings } from '../config/schema.ts';
 import { DAY_MS } from '../core/time.ts';
 
 /** A tool that was used this recently stays in the prompt. */
-export const RECENT_USE_DAYS = 14;
+const RECENT_USE_DAYS = 14;
 /** A request that reads less than this share of the one before from the cache has missed it. */
 const HIT_SHARE = 0.9;
 
 /** What one user's sessions have shown, as plain JSON. */
 export interface ToolHistory {
-  version: 1;
-  /** By tool name. */
+  version: 2;
+  /** By a tool's name, or by a skill's or an agent's key. */
   lastUsedAt: Record<string, number>;
+  /** When each skill and agent was first seen in a listing. */
+  listedSince: Record<string, number>;
   /** The version of the host on which loading a deferred tool last cost a session its cache. */
   missedOnHost?: string;
 }
 
 export function newToolHistory(): ToolHistory {
-  return { version: 1, lastUsedAt: {} };
+  return { version: 2, lastUsedAt: {}, listedSince: {} };
 }
 
 /**
@@ -33,9 +35,9 @@ export function toolsToDefer(
   return candidates.filter((name) => !(now - (history.lastUsedAt[name] ?? Number.NaN) < RECENT_USE_DAYS * DAY_MS));
 }
 
-/** Call when one of the candidates is used, deferred or not. */
+/** Call at each use, whether or not the tool was deferred. */
 export function noteToolUse(history: ToolHistory, name: string, at: number): ToolHistory {
-  return { ...history, lastUsedAt: { ...history.lastUsedAt, [name]: at } };
+  return { ...history, lastUsedAt: { ...history.lastUsedAt, [name]: Math.max(history.lastUsedAt[name] ?? at, at) } };
 }
 
 /** The request that follows a thread's first search for a deferred tool. */

@@ -1,6 +1,7 @@
 import type { Settings } from '../config/schema.ts';
 import { HOUR_MS, MINUTE_MS } from '../core/time.ts';
 import { rewriteCost } from '../cost/costs.ts';
+import { claudeVersion, plainModelName } from '../cost/model-name.ts';
 import { isCacheWarm, type ThreadState } from '../cost/thread-state.ts';
 
 /** All of a session's pings together stay within this share of what its requests have cost. */
@@ -21,6 +22,15 @@ export interface Wait {
   waitingFor: 'tool' | 'user';
   /** The session's other threads, whose spending and pings count towards the same budget. */
   otherThreads?: readonly ThreadState[];
+}
+
+/**
+ * A ping asks for one token, and must keep the thread's thinking settings to hit its cache. Where those are a budget,
+ * the API allows so low a limit only with interleaved thinking, which Claude 3 and Haiku 4.5 lack.
+ */
+export function takesPings(model: string): boolean {
+  const name = plainModelName(model);
+  return (claudeVersion(name) ?? Number.POSITIVE_INFINITY) >= (name.includes('haiku') ? 500 : 400);
 }
 
 /** A ping reads the whole context from the cache, which renews it. */

@@ -5,7 +5,7 @@ import type { TokenCounts } from '../core/usage.ts';
 import { costAt, likelyRates, loadPrices } from '../cost/prices.ts';
 import { recordPing } from '../cost/record-levers.ts';
 import type { ModelRequest } from '../sessions/thread.ts';
-import { nextPingAt, notePing, type Wait } from './keep-warm.ts';
+import { nextPingAt, notePing, takesPings, type Wait } from './keep-warm.ts';
 
 export type PingQuestion = CacheClock & Pick<Wait, 'waitingFor'>;
 
@@ -16,6 +16,7 @@ export function pingDueAt(
   requests: readonly ModelRequest[],
   question: PingQuestion,
 ): number | undefined {
+  if (!takesPings(origin.model ?? '')) return undefined;
   const { state } = followThread(runtime, origin, requests, question);
   return nextPingAt(state, { ...question, otherThreads: otherThreads(runtime, origin) }, runtime.settings);
 }

@@ -1,48 +1,46 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Runtime } from '../config/runtime.ts';
-import { DAY_MS, SHORTEST_CACHE_MS } from '../core/time.ts';
+import { SHORTEST_CACHE_MS } from '../core/time.ts';
 import { contextTokens } from '../core/usage.ts';
-import { findTranscripts, type HostLevers, type TranscriptReader, transcriptStats } from '../sessions/reader.ts';
-import { type ModelRequest, toThread } from '../sessions/thread.ts';
+import { findTranscripts, type TranscriptReader, transcriptStats } from '../sessions/reader.ts';
+import type { ModelRequest } from '../sessions/thread.ts';
 import { readDerived, writeAtomically } from '../store/files.ts';
 import { cacheFolder } from '../store/layout.ts';
-import { newToolHistory, noteFirstLoad, noteToolUse, RECENT_USE_DAYS, type ToolHistory } from './defer-tools.ts';
+import { noteListed, noteUsesIn } from './brief-listings.ts';
+import { newToolHistory, noteFirstLoad, noteToolUse, type ToolHistory } from './defer-tools.ts';
 
 /** The first session after an install waits while this much of the newest transcripts is read. */
 const FIRST_LOOK_BYTES = 30_000_000;
 
 const historySchema = z.object({
-  version: z.literal(1),
+  version: z.literal(2),
   lastUsedAt: z.record(z.string(), z.number()),
+  listedSince: z.record(z.string(), z.number()),
   missedOnHost: z.optional(z.string()),
 });
 
 const historyPath = (home: string, { host }: TranscriptReader): string => join(cacheFolder(home), `tools-${host}.json`);
 
-function withUses(history: ToolHistory, requests: readonly ModelRequest[], levers?: HostLevers): ToolHistory {
-  const uses = requests.flatMap(({ reply, usage }) => reply.calls.map(({ name }) => ({ name, at: usage.at })));
-  return uses
-    .filter(({ name, at }) => levers?.deferrableTools[name] && at > (history.lastUsedAt[name] ?? 0))
-    .reduce((noted, { name, at }) => noteToolUse(noted, name, at), history);
-}
-
-function fromRecentTranscripts({ env, now }: Runtime, reader: TranscriptReader): ToolHistory {
-  const recent = findTranscripts(reader, env)
+function fromRecentTranscripts({ env }: Runtime, reader: TranscriptReader): ToolHistory {
+  const newestFirst = findTranscripts(reader, env)
     .map((path) => ({ path, stats: transcriptStats(reader, path) ?? { size: 0, mtimeMs: 0 } }))
-    .filter(({ stats }) => now() - stats.mtimeMs < RECENT_USE_DAYS * DAY_MS)
     .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
-  let history = newToolHistory();
   let room = FIRST_LOOK_BYTES;
-  for (const { path, stats } of recent) {
+  let history = newToolHistory();
+  for (const { path, stats } of newestFirst) {
     if (room <= 0) break;
-    history = withUses(history, toThread(reader.read(path, Math.max(0, stats.size - room))).requests, reader.levers);
+    const { messages, listings } = reader.read(path, Math.max(0, stats.size - room));
+    // A listing is dated by its file's last write, as all that has happened since then has been read.
+    history = noteUsesIn(noteListed(history, listings, stats.mtimeMs), messages);
+    for (const { calls, at = 0 } of messages)
+      for (const { name } of calls) if (reader.levers?.deferrableTools[name]) history = noteToolUse(history, name, at);
     room -= stats.size;
   }
   return history;
 }
 
-/** Which of the deferrable tools this user has been using. The first time, their recent transcripts say. */
+/** Which tools, skills and agents this user has been using. The first time, their recent transcripts say. */
 export function loadToolHistory(runtime: Runtime, reader: TranscriptReader): ToolHistory {
   const saved = readDerived(historyPath(runtime.home, reader), historySchema);
   return saved ?? saveToolHistory(runtime, reader, fromRecentTranscripts(runtime, reader));

@@ -11,6 +11,8 @@ export interface Listing {
   kind: 'skill' | 'agent' | 'tool' | 'deferred-tool' | 'mcp-instructions' | 'instructions';
   name: string;
   chars: number;
+  /** Of a skill or an agent: the characters that listing it by its first sentence would take away. */
+  restChars?: number;
   /** The MCP server that it comes from, spelled as in the `target` of a call. */
   server?: string;
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/config/schema.ts';
 import { noteSummary } from '../../src/cost/thread-state.ts';
-import { nextPingAt, notePing } from '../../src/prompt-cache/keep-warm.ts';
+import { nextPingAt, notePing, takesPings } from '../../src/prompt-cache/keep-warm.ts';
 import { afterRequests, HOUR } from '../support/thread-state.js';
 
 const MINUTE = 60_000;
@@ -47,4 +47,11 @@ test('there is none when it is turned off, or where it would pay for the whole c
   expect(pings(noteSummary(worked(100)), 'tool')).toEqual([]);
   const asleep = { now: worked(100).cachedAt + 5 * MINUTE, waitingFor: 'tool' };
   expect(nextPingAt(worked(100), asleep, DEFAULT_SETTINGS)).toBeUndefined();
+});
+
+test('no ping goes to a model whose thinking budget cannot exceed the limit of one token', () => {
+  const refusing = ['claude-haiku-4-5-20251001', 'us.anthropic.claude-haiku-4-5-v1:0', 'claude-3-7-sonnet-20250219'];
+  expect(refusing.filter(takesPings)).toEqual([]);
+  const taking = ['claude-haiku-5-5', 'claude-sonnet-4-5', 'claude-opus-5-6[1m]', 'a-gateway-alias'];
+  expect(taking.filter(takesPings)).toEqual(taking);
 });

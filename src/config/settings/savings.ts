@@ -36,6 +36,20 @@ export const SAVINGS_SETTINGS = {
     flag(true, 'List large built-in tools that you have not been using by name only. The agent can still load them.'),
     false,
   ),
+  'promptCache.briefListings': lever(
+    flag(
+      true,
+      'Describe by their first sentence the skills and agents that you have had for two weeks and never used.',
+    ),
+    false,
+  ),
+  'promptCache.extendLifetime': lever(
+    flag(
+      true,
+      'Move a session from the 5-minute cache to the 1-hour one at the third expiry that this would have prevented.',
+    ),
+    false,
+  ),
   'promptCache.keepWarm': lever(
     flag(
       true,

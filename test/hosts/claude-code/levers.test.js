@@ -64,7 +64,7 @@ test('rare tools are deferred, one loads and runs, and the next session keeps it
   expect(listed(run.requests.at(-1))).toEqual(listed(first));
   expect(lanes(run)).toEqual(['main']);
   const history = JSON.parse(readFileSync(join(run.home, 'cache/tools-claude-code.json'), 'utf8'));
-  expect(history).toEqual({ version: 1, lastUsedAt: { ListAgents: expect.any(Number) } });
+  expect(history.lastUsedAt).toEqual({ ListAgents: expect.any(Number) });
 });
 
 test('the cache is kept warm during a long command, and not while the user is away', async () => {

@@ -1,5 +1,7 @@
+import { briefly } from '../../../prompt-cache/brief-listings.ts';
 import { asFields, asList, asText, type Fields } from '../../../sessions/fields.ts';
 import type { Listing } from '../../../sessions/reader.ts';
+import { entriesIn, type ListingKind } from '../listing-text.ts';
 import { mcpServer } from '../tool-calls.ts';
 
 function named(kind: Listing['kind'], names: unknown, texts: unknown): Listing[] {
@@ -24,13 +26,24 @@ function skills({ content, names }: Fields): Listing[] {
   return listed;
 }
 
+function withRest(kind: ListingKind, listings: Listing[], text: string): Listing[] {
+  const rest = new Map(
+    entriesIn(kind, text).map((each) => [each.name, each.description.length - briefly(each.description).length]),
+  );
+  return listings.map((listing) => ({ ...listing, restChars: rest.get(listing.name) || undefined }));
+}
+
 /** What an attachment adds to the fixed start of every request. */
 export function listingsIn(attachment: Fields): Listing[] {
   switch (attachment.type) {
     case 'skill_listing':
-      return skills(attachment);
+      return withRest('skill', skills(attachment), asText(attachment.content));
     case 'agent_listing_delta':
-      return named('agent', attachment.addedTypes, attachment.addedLines);
+      return withRest(
+        'agent',
+        named('agent', attachment.addedTypes, attachment.addedLines),
+        asList(attachment.addedLines).join('\n'),
+      );
     case 'deferred_tools_delta':
       return named('deferred-tool', attachment.addedNames, attachment.addedLines).map(withServer);
     case 'mcp_instructions_delta':
