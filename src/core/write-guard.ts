@@ -1,47 +1,84 @@
 import { fingerprint } from './fingerprint.ts';
+import { MARKER_START, markersIn } from './marker.ts';
 
-/** What a tool call is about to put into a file, or a shell command, which may do so in any number of ways. */
-export interface Write {
-  via: 'file' | 'shell';
-  path?: string;
-  text: string;
-  /** What an edit takes out. The edit fails unless the file holds it, so a stand-in here is the user's own text. */
-  replaced?: string;
-}
+// A model that has seen our masks, previews and stubs may take them for the real text, and write them over it.
 
-interface Challenge {
-  /** The same for a repeat of the same write. Whoever asks lets a key through that it has challenged before. */
+export interface Challenge {
+  /** The same for a repeat of the same call. Whoever asks lets a key through that it has challenged before. */
   key: string;
   /** For the model. */
   reason: string;
 }
 
-/** A frame or a stub, a mask, and the untagged mask in what 0.1.0 stored, where it stands as a secret's value. */
-const STAND_IN =
-  /\[spillway [a-z0-9]{8}:|\[masked#[0-9a-f]{8}\]|\[masked\](?<=(?:pass|secret|token|key)\w{0,20}["']? ?[:=] ?["']?.{8})/gi;
+/** A mask, and the untagged mask in what 0.1.0 stored, where it stands as a secret's value. */
+const MASK = /\[masked#[0-9a-f]{8}\]|\[masked\](?<=(?:pass|secret|token|key)\w{0,20}["']? ?[:=] ?["']?.{8})/gi;
+/** The hosts' own tools that only look or keep a list, and ours for fetching. Any other may pass its input on. */
+const LOOKING_TOOL =
+  /^(?:read(?:_file)?|view|grep(?:_search)?|rg|glob|find|ls|todowrite)$|spillway[_.-](?:.*_)?(?:fetch|show|search)$/i;
+const COMMAND_FIELD = /^(?:command|cmd)$/;
+const PATH_FIELD = /^(?:file_?|notebook_)?path$/i;
+/** What an edit takes out. The edit fails unless the file holds it, so a stand-in there is the user's own text. */
+const REPLACED_FIELD = /^old_?(?:string|str|text)$/i;
 const QUOTED = /'[^']*'|"[^"]*"/g;
 const HARMLESS_REDIRECT = /\d?>(?:&\d|\s*\/dev\/null)/g;
 const LOOKS_ONLY = /^\s*(?:$|(?:[ef]?grep|rg|git grep|spillway (?:show|search)|head|tail|wc|cd|Select-String)\s)/;
+const READS_STORE = /(?:spillway(?:\.cmd|@[\w.]+)?|cli\.cjs)["']? +show |artifacts[\\/][a-z0-9]{8}\.json/;
+const INTO_FILE = /(?<!2)>|\|\s*(?:sudo )?(?:tee|sponge|dd|patch|git apply|(?:Set|Add)-Content|Out-File)\b/i;
+const REPEAT = 'repeat this call unchanged and it will go through';
+
+/** Each string of an input, with the name of its field. A patch gives what it adds, what it removes and its files. */
+function stringsIn(value: unknown, field = ''): [field: string, text: string][] {
+  if (typeof value !== 'string') {
+    const entries = typeof value === 'object' && value !== null ? Object.entries(value) : [];
+    return entries.flatMap(([name, each]) => stringsIn(each, Array.isArray(value) ? field : name));
+  }
+  if (!value.trimStart().startsWith('*** Begin Patch')) return [[field, value]];
+  const lines = (start: RegExp): string => value.match(start)?.join('\n') ?? '';
+  return Object.entries({ path: lines(/^\*\*\* .*/gm), added: lines(/^\+.*/gm), old_text: lines(/^-.*/gm) });
+}
+
+function standInsIn(text: string): string[] {
+  return [...(text.match(MASK) ?? []), ...markersIn(text).map(({ id }) => `${MARKER_START}${id}: …]`)];
+}
+
+/** A command line in which every `>`, `|`, `;` and `&` that is left is the shell's own and may matter. */
+function bareSyntax(command: string): string {
+  return command.replace(QUOTED, (quoted) => quoted.replace(/[<>|;&\n]/g, '_')).replace(HARMLESS_REDIRECT, '');
+}
 
 /** Looking for a stand-in, as in `grep -rF '[masked#…]' .`, writes nothing. Any other command might. */
 function onlySearches(command: string): boolean {
-  const bare = command.replace(QUOTED, '_').replace(HARMLESS_REDIRECT, '');
-  if (/\$\(|`/.test(command) || /[<>]/.test(bare)) return false;
-  return bare.split(/[|;&\n]/).every((stage) => LOOKS_ONLY.test(`${stage} `));
+  const bare = bareSyntax(command);
+  return !/\$\(|[`<>]/.test(bare) && bare.split(/[|;&\n]/).every((stage) => LOOKS_ONLY.test(`${stage} `));
 }
 
-function reasonFor(standIn: string): string {
-  const advice = standIn.startsWith('[masked')
-    ? `${standIn} is Spillway's mask for a secret, not the real value. Leave that line as it is in its file, or read just that line again to get the value.`
-    : `${standIn} …] is Spillway's stand-in for text that it moved out of the context. Read the file again, or fetch the artifact, and write the real text.`;
-  return `Not done: ${advice} If you do mean these very characters, repeat this call unchanged and it will go through.`;
+/** The shell empties the file before `show` runs, so `show` itself could only object too late. */
+function writesStoredText(command: string): boolean {
+  const bare = bareSyntax(command);
+  const start = bare.search(READS_STORE);
+  return start >= 0 && INTO_FILE.test(bare.slice(start));
 }
 
-/** A model that has seen our masks, frames and stubs may take them for the real text, and write them over it. */
-export function challengeWrite({ via, path = '', text, replaced = '' }: Write): Challenge | undefined {
-  const found = text.match(STAND_IN);
-  if (!found || (via === 'shell' && onlySearches(text))) return undefined;
-  const usersOwn = new Set(replaced.match(STAND_IN));
-  const standIn = found.find((each) => !usersOwn.has(each));
-  return standIn ? { key: fingerprint(`${path}\n${text}`), reason: reasonFor(standIn) } : undefined;
+function reasonFor(standIn: string | undefined): string {
+  if (!standIn)
+    return `Not done: stored text has masks in place of secrets, so it may not be what the file held. Restore the file another way, or look for "[masked" in the text first. If it has none, or the file is a scratch copy, ${REPEAT}.`;
+  const advice = standIn.startsWith(MARKER_START)
+    ? 'stand-in for text that it moved out of the context. Read the file again, or fetch the artifact, and use the real text'
+    : 'mask for a secret, not the real value. Leave that line as it is in its file, or read just that line again to get the value';
+  return `Not done: ${standIn} is Spillway's ${advice}. If you do mean these very characters, ${REPEAT}.`;
+}
+
+/** Why a call of any tool, on any host, should not run as it is. Hosts differ only in the names of the fields. */
+export function challengeCall(tool: string, input: unknown): Challenge | undefined {
+  const strings = LOOKING_TOOL.test(tool) ? [] : stringsIn(input);
+  const textsOf = (name: RegExp): string[] => strings.flatMap(([field, text]) => (name.test(field) ? [text] : []));
+  const command = textsOf(COMMAND_FIELD).join(' ');
+  const usersOwn = new Set(textsOf(REPLACED_FIELD).flatMap(standInsIn));
+  const standInOf = (text: string): string | undefined => standInsIn(text).find((each) => !usersOwn.has(each));
+  const carriers = strings
+    .filter(([field, text]) => standInOf(text) && !(command && field === 'description'))
+    .flatMap(([field, text]) => (COMMAND_FIELD.test(field) && onlySearches(text) ? [] : [text]));
+  if (carriers.length === 0 && !writesStoredText(command)) return undefined;
+  const key = fingerprint([command, ...textsOf(PATH_FIELD), ...carriers].join('\n'));
+  return { key, reason: reasonFor(standInOf(carriers[0] ?? '')) };
 }

@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
-import { challengeWrite } from '../../src/core/write-guard.ts';
-import { writeOfInput } from '../../src/hosts/kit/tool-writes.ts';
+import { challengeCall } from '../../src/core/write-guard.ts';
 
 const MASK = '[masked#0a1b2c3d]';
 const STUB = '[spillway k3v9x2ab: swept, 40 lines. Get it back: spillway show k3v9x2ab]';
 const FRAME = '[spillway k3v9x2ab: exit 0, 12 of 900 lines. More: spillway show k3v9x2ab]';
-const challenge = (input) => challengeWrite(writeOfInput(input));
+const challenge = (input) => challengeCall('tool', input);
 const patch = (line) => `*** Begin Patch\n*** Update File: a.env\n@@\n${line}\n+DEBUG=1\n*** End Patch`;
 
 const WAYS = {
@@ -19,6 +18,9 @@ const WAYS = {
   'a redirect': (text) => ({ command: `echo '${text}' >> a` }),
   'sed -i': (text) => ({ command: `sed -i 's/x/${text}/' a` }),
   'a script': (text) => ({ command: `python3 -c "open('a','w').write('${text}')"` }),
+  'the rows of an MCP call': (text) => ({ table: 'users', rows: [{ id: 7, values: [text] }] }),
+  'an issue’s description': (text) => ({ title: 'Rotate it', description: text }),
+  'a subagent’s prompt': (text) => ({ subagent_type: 'general', prompt: `Write this: ${text}` }),
   PowerShell: (text) => ({ command: `Set-Content a '${text}'` }),
   'a write after a search': (text) => ({ command: `grep -q x a && echo '${text}' | tee a` }),
   'a search that replaces': (text) => ({ command: `rg --passthru x -r '${text}' a > b` }),
@@ -48,4 +50,28 @@ test('only the same text for the same file counts as a repeat', () => {
   const key = (file_path, content, more) => challenge({ file_path, content, ...more }).key;
   expect(key('a', MASK, { description: 'again' })).toBe(key('a', MASK));
   expect(new Set([key('a', MASK), key('b', MASK), key('a', `${MASK}\n`)]).size).toBe(3);
+});
+
+test.each(['Grep', 'grep_search', 'spillway_fetch', 'mcp__spillway__fetch'])('%s may look for a mask', (tool) => {
+  expect(challengeCall(tool, { pattern: MASK })).toBeUndefined();
+  expect(challengeCall(`mcp__files__${tool.replace(/.*spillway_+/, '')}`, { pattern: MASK })).toBeDefined();
+});
+
+test.each([
+  'spillway show k3v9x2ab --raw > config.yml',
+  'spillway show $(cat id) --raw >>config.yml 2>/dev/null',
+  'cd app && spillway show k3v9x2ab --raw | sed 1d | sudo tee config.yml',
+  'node "/opt/my tools/dist/cli.cjs" show k3v9x2ab --raw | git apply',
+  '{ spillway show k3v9x2ab --raw; } > config.yml',
+  "jq -r '.lines[]' ~/.spillway/artifacts/k3v9x2ab.json > config.yml",
+])('stored text, which may hold masks, is challenged on its way into a file: %s', (command) => {
+  expect(challenge({ command }).reason).toContain('masks in place of secrets');
+});
+
+test.each([
+  "spillway show k3v9x2ab --grep '->' 2>&1 | head",
+  'spillway show k3v9x2ab --raw 2>errors | wc -l',
+  'make > build.log; spillway show k3v9x2ab',
+])('stored text may be looked at: %s', (command) => {
+  expect(challenge({ command })).toBeUndefined();
 });

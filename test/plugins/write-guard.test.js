@@ -17,7 +17,7 @@ const hooked = (decode, event) => (box, tool, input) => {
 /** For each host: its shell, file and reading tools, and a call that gives the reason if it was refused. */
 const HOSTS = {
   codex: [
-    ['Bash', 'apply_patch', 'view_image'],
+    ['Bash', 'apply_patch', 'mcp__spillway__search'],
     async (...call) => (await hooked(decodeCodex, 'PreToolUse')(...call))?.hookSpecificOutput.permissionDecisionReason,
   ],
   copilot: [
@@ -51,13 +51,16 @@ const HOSTS = {
 describe.each(Object.keys(HOSTS))('%s', (host) => {
   const [[shell, file, reader], call] = HOSTS[host];
 
-  test('a mask is refused once in a file or a shell write, and the repeat goes through', async () => {
+  test('a mask is refused once in any tool, and the repeat goes through', async () => {
     const box = sandbox();
     for (const write of [
       [shell, { command: `echo '${LINE}' > .env` }],
       [file, { path: '.env', content: LINE }],
+      ['mcp__vault__put', { entries: [{ value: LINE }] }],
+      ['task', { prompt: `Deploy with ${LINE}` }],
+      [shell, { command: 'spillway show k3v9x2ab --raw > .env' }],
     ]) {
-      expect(await call(box, ...write)).toContain('mask for a secret');
+      expect(await call(box, ...write)).toContain('repeat this call unchanged');
       expect(await call(box, ...write)).toBeUndefined();
     }
   });

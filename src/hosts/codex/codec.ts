@@ -16,7 +16,6 @@ export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime
     case 'UserPromptSubmit':
       return atPrompt(call, prompt ?? '');
     case 'PreToolUse':
-      if (tool !== 'Bash' && tool !== 'apply_patch') return undefined;
       return beforeWrite(call, tool === 'Bash' ? beforeShell(call, rewriteFields) : undefined, (reason) =>
         hookReply(call.payload, { permissionDecision: 'deny', permissionDecisionReason: reason }),
       );

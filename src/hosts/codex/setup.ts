@@ -20,7 +20,7 @@ const CODEX: HookedHost = {
   hooks: [
     { event: 'SessionStart', options: contextOptions },
     { event: 'UserPromptSubmit', options: contextOptions },
-    { event: 'PreToolUse', matcher: 'Bash|apply_patch', options: toolOptions },
+    { event: 'PreToolUse', options: toolOptions },
     { event: 'PostToolUse', matcher: 'Bash', options: toolOptions },
     { event: 'SessionEnd', options: { timeout: END_TIMEOUT_SECONDS } },
   ],

@@ -9,7 +9,6 @@ import { noteSeen } from '../kit/last-seen.ts';
 import { afterTool } from './after-tool.ts';
 import { allCopiesFolders, copiesFolder } from './copies.ts';
 import { type Call, readCall } from './payload.ts';
-import { WRITING_TOOLS } from './tool-results.ts';
 
 function contextReply(decision: Decision): object | undefined {
   return decision.kind === 'context' && decision.text ? { additionalContext: decision.text } : undefined;
@@ -33,9 +32,9 @@ function atPrompt({ origin, env }: Call, text: string): Exchange<Runtime> {
 }
 
 /** The client judges permissions on a rewritten command, so before a tool we do nothing but this. */
-function beforeWrite({ args, origin }: Call): Exchange<Runtime> | undefined {
+function beforeWrite({ args, origin, payload }: Call): Exchange<Runtime> | undefined {
   const refuse = (reason: string) => ({ permissionDecision: 'deny', permissionDecisionReason: reason });
-  return guardWrites(undefined, { origin: () => origin, input: args, refuse });
+  return guardWrites(undefined, { origin: () => origin, tool: payload.toolName, input: args, refuse });
 }
 
 export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime> | undefined {
@@ -44,7 +43,7 @@ export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime
   const call = readCall(input, env);
   const { toolResult, toolName, prompt, source, reason } = call.payload;
   if (toolResult) return afterTool(call);
-  if (toolName) return WRITING_TOOLS.includes(toolName) ? beforeWrite(call) : undefined;
+  if (toolName) return beforeWrite(call);
   // A subagent's prompt is the agent's words and not the user's, and its start and end are not the session's.
   if (call.origin.agent) return undefined;
   if (prompt !== undefined) return atPrompt(call, prompt);

@@ -14,7 +14,7 @@ import { namesOfTool, RESULT_EVENTS } from './after-tool.ts';
 import { allCopiesFolders } from './copies.ts';
 import { copilotFolder } from './folders.ts';
 import { hookFiles, ownHooksFile } from './hook-files.ts';
-import { HEARD_TOOLS, SHORTENED_TOOLS, WRITING_TOOLS } from './tool-results.ts';
+import { HEARD_TOOLS, SHORTENED_TOOLS } from './tool-results.ts';
 
 const options = { timeoutSec: 10 };
 
@@ -26,7 +26,7 @@ const COPILOT: HookedHost = {
   hooks: [
     { event: 'sessionStart', options },
     { event: 'userPromptSubmitted', options },
-    { event: 'preToolUse', matcher: WRITING_TOOLS.join('|'), options },
+    { event: 'preToolUse', options },
     { event: 'postToolUse', matcher: HEARD_TOOLS.join('|'), options },
     { event: 'sessionEnd', options },
   ],

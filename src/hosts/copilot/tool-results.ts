@@ -11,7 +11,6 @@ const SEARCHES = ['grep', 'rg'];
 export const SHORTENED_TOOLS = [...SHELLS, ...SHELL_READERS, 'view'];
 /** A search is heard only so that a fetch-back through it is charged. The client shortens searches itself. */
 export const HEARD_TOOLS = [...SHORTENED_TOOLS, ...SEARCHES];
-export const WRITING_TOOLS = [...SHELLS, 'create', 'edit', 'apply_patch'];
 
 const STATUS_LINE = /\n<shellId: [^\n]{1,200} completed with exit code (-?\d+)>$/;
 const CUT_NOTICE =

@@ -4,7 +4,6 @@ import { atSessionEnd, beforeShell, beforeWrite } from '../kit/command-hooks/exc
 import { readCall } from '../kit/command-hooks/payload.ts';
 import { afterTool } from './after-tool.ts';
 import { promptExchange, startExchange } from './session.ts';
-import { WRITING_TOOLS } from './tool-results.ts';
 import { trayBeside } from './tray.ts';
 
 export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime> | undefined {
@@ -17,7 +16,6 @@ export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime
     case 'BeforeAgent':
       return promptExchange(call, tray);
     case 'BeforeTool': {
-      if (!WRITING_TOOLS.includes(tool ?? '')) return undefined;
       const rewrite = tool === 'run_shell_command' ? beforeShell(call, (tool_input) => ({ tool_input })) : undefined;
       return beforeWrite(call, rewrite, (reason) => ({ decision: 'deny', reason }));
     }

@@ -6,7 +6,6 @@ import type { HookedHost } from '../kit/command-hooks/hooked-host.ts';
 import { installerFor } from '../kit/command-hooks/installer.ts';
 import { fieldOf, listOf, settingsIn } from '../kit/command-hooks/listed.ts';
 import { readRestrictedBy, settingsFiles, userFolder } from './client-settings.ts';
-import { WRITING_TOOLS } from './tool-results.ts';
 import { allTrays, MAX_LINE_CHARS, unreadReplies } from './tray.ts';
 
 const TIMEOUT_MS = 10_000;
@@ -20,7 +19,7 @@ const GEMINI: HookedHost = {
   hooks: [
     { event: 'SessionStart', options },
     { event: 'BeforeAgent', options },
-    { event: 'BeforeTool', matcher: `^(${WRITING_TOOLS.join('|')})$`, options },
+    { event: 'BeforeTool', options },
     { event: 'AfterTool', matcher: `^(${TOOLS.join('|')})`, options },
     { event: 'SessionEnd', options },
   ],

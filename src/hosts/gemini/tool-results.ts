@@ -80,5 +80,3 @@ export function unpack(payload: Payload): Unpacked | undefined {
   const tagged = inTags(about(inputText(payload, 'command')), content);
   return tagged && shellResult(tagged, fieldOf(response, 'returnDisplay'));
 }
-
-export const WRITING_TOOLS = ['run_shell_command', 'write_file', 'replace'];

@@ -1,23 +1,23 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import type { Exchange } from '../../core/host.ts';
-import { challengeWrite } from '../../core/write-guard.ts';
-import { writeOfInput } from './tool-writes.ts';
+import { challengeCall } from '../../core/write-guard.ts';
 
 interface WritingCall {
   /** Called only for a write that is challenged. */
   origin(): Origin;
+  tool?: string;
   input: Record<string, unknown>;
   /** The host's reply that stops the call and tells the model why. */
   refuse(reason: string): unknown;
 }
 
-/** Adds the check for masks and stubs to whatever else is done before a call of a write, edit, patch or shell tool. */
+/** Adds the check for masks and stubs to whatever else is done before a call. */
 export function guardWrites(
   exchange: Exchange<Runtime> | undefined,
-  { origin, input, refuse }: WritingCall,
+  { origin, tool = '', input, refuse }: WritingCall,
 ): Exchange<Runtime> | undefined {
-  const found = challengeWrite(writeOfInput(input));
+  const found = challengeCall(tool, input);
   if (!found) return exchange;
   const otherwise = exchange ?? { event: { kind: 'idle', origin: origin() }, reply: () => undefined };
   return { ...otherwise, challenge: { key: found.key, refuse: () => refuse(found.reason) } };

@@ -8,7 +8,6 @@ import { callKey, processMemory } from './process-memory.ts';
 
 /** The ids of calls made by `tool_call` or by a script, whose output may be read by a program. */
 const NESTED_CALL = 'tool_search_code:';
-const WRITING_TOOLS = ['exec', 'write', 'edit', 'apply_patch'];
 
 /** OpenClaw runs commands in `SHELL`, or else in `sh`, which cannot give the cap a command's own status. */
 export function shellTakesCap(env: NodeJS.ProcessEnv): boolean {
@@ -45,9 +44,9 @@ function beforeExec(host: Host, call: ToolCall, context: RunContext): Exchange<R
 }
 
 export function beforeCall(host: Host, call: ToolCall, context: RunContext): Exchange<Runtime> | undefined {
-  if (!WRITING_TOOLS.includes(call.toolName)) return undefined;
   return guardWrites(beforeExec(host, call, context), {
     origin: () => originOf(host, context),
+    tool: call.toolName,
     input: call.params,
     refuse: (blockReason) => ({ block: true, blockReason }),
   });

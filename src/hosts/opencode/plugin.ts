@@ -13,7 +13,6 @@ import { HISTORY, objectionToWrite, threadFacts } from './sweep.ts';
 import { afterCall, beforeCall, type EventBase } from './tool-exchanges.ts';
 
 const HOST = 'opencode';
-const WRITING_TOOLS = ['bash', 'write', 'edit', 'multiedit', 'apply_patch'];
 const MAX_SESSIONS = 500;
 /** opencode judges a rewritten command afresh, and shows it to the model as the model's own. */
 const CAN: HostCapabilities = { rewrite: 'none', replace: true, maxContextChars: MAX_CONTEXT_CHARS };
@@ -96,11 +95,13 @@ export async function opencodeHooks(
       const objection = objectionToWrite(sessions.memo(call.sessionID), directory, call.tool, args);
       if (objection) throw new Error(objection);
       const base = baseOf(call.sessionID);
-      const writing = { origin: () => base.origin, input: args, refuse: (reason: string) => new Error(reason) };
-      const decode = () =>
-        WRITING_TOOLS.includes(call.tool)
-          ? guardWrites(beforeCall(base, call, args), writing)
-          : beforeCall(base, call, args);
+      const writing = {
+        origin: () => base.origin,
+        tool: call.tool,
+        input: args,
+        refuse: (reason: string) => new Error(reason),
+      };
+      const decode = () => guardWrites(beforeCall(base, call, args), writing);
       const refusal = await respond(HOST, decode, env);
       // A throw is how a plugin stops a call. The model gets its message as the tool's error.
       if (refusal instanceof Error) throw refusal;

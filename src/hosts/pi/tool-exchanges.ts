@@ -5,7 +5,6 @@ import { guardWrites } from '../kit/guard-writes.ts';
 import { withoutWrapping } from '../kit/in-process.ts';
 import type { ToolCallEvent, ToolResultEvent } from './api.ts';
 import { unpack } from './tool-results.ts';
-import { TOOL_KINDS } from './transcript.ts';
 
 export type EventBase = Pick<AfterToolEvent, 'origin' | 'can'>;
 
@@ -23,9 +22,8 @@ function rewriting(base: EventBase, call: ToolCallEvent): Exchange<Runtime> | un
 }
 
 export function beforeCall(base: EventBase, call: ToolCallEvent): Exchange<Runtime> | undefined {
-  const canWrite = [TOOL_KINDS.shell, TOOL_KINDS.edit].some((names) => names?.test(call.toolName));
-  if (!canWrite) return undefined;
-  return guardWrites(rewriting(base, call), { origin: () => base.origin, input: call.input, refuse: refusal });
+  const { toolName: tool, input } = call;
+  return guardWrites(rewriting(base, call), { origin: () => base.origin, tool, input, refuse: refusal });
 }
 
 export function afterCall(base: EventBase, event: ToolResultEvent): Exchange<Runtime> | undefined {

@@ -7,7 +7,7 @@ import { clipped } from '../../../core/lines.ts';
 import { cloneFindings, nodeFindings } from '../installation.ts';
 import { lastSeenAt } from '../last-seen.ts';
 import { type HookedHost, scriptIn } from './hooked-host.ts';
-import { isOurs, listedHooks, rivalHooks, settingsIn } from './listed.ts';
+import { hearsTooLittle, isOurs, listedHooks, rivalHooks, settingsIn } from './listed.ts';
 
 /** The first line that does not parse, with no trailing comma allowed. */
 export function lineAtFault(text: string, allowsComments: boolean): number | undefined {
@@ -34,8 +34,11 @@ function listing(host: HookedHost, context: SetupContext): Finding {
   const problem = syntaxProblem(host, file);
   if (problem) return { level: 'problem', topic, detail: problem };
   const mend = `Run: spillway install ${host.name}`;
-  const missing = host.hooks.find(({ event }) => !listed.some((hook) => hook.event === event));
-  if (missing) return { level: 'problem', topic, detail: `${file} lacks our ${missing.event} hook. ${mend}` };
+  const missing = host.hooks.find(
+    ({ event, matcher }) => !listed.some((hook) => hook.event === event && !hearsTooLittle(hook, matcher)),
+  );
+  if (missing)
+    return { level: 'problem', topic, detail: `${file} lacks our ${missing.event} hook, or has an old one. ${mend}` };
   const gone = listed.map(({ command }) => scriptIn(command)).find((script) => script && !existsSync(script));
   if (gone) return { level: 'problem', topic, detail: `${file} starts ${gone}, which is gone. ${mend}` };
   return { level: 'ok', topic, detail: `listed in ${file}` };

@@ -1,7 +1,7 @@
 import { findNodeAtLocation, type JSONPath, parse, parseTree } from 'jsonc-parser';
 import { withListItem, withoutSetting, withSetting } from '../settings-edit.ts';
 import type { WantedHook } from './hooked-host.ts';
-import { isOurs, type ListedHook, listedHooks } from './listed.ts';
+import { hearsTooLittle, isOurs, type ListedHook, listedHooks } from './listed.ts';
 
 const groupPath = ({ event, group }: ListedHook): JSONPath => ['hooks', event, group];
 const hookPath = (hook: ListedHook): JSONPath => [...groupPath(hook), 'hooks', hook.index];
@@ -30,8 +30,10 @@ export function withoutOurHooks(text: string, kept: readonly WantedHook[] = []):
 
 function withHook(text: string, { event, matcher, options }: WantedHook, command: string): string {
   const listed = listedHooks(parse(text)).find((each) => isOurs(each) && each.event === event);
-  if (listed) return withSetting(text, [...hookPath(listed), 'command'], command);
-  return withLastItem(text, ['hooks', event], { matcher, hooks: [{ type: 'command', command, ...options }] });
+  if (!listed)
+    return withLastItem(text, ['hooks', event], { matcher, hooks: [{ type: 'command', command, ...options }] });
+  const edited = withSetting(text, [...hookPath(listed), 'command'], command);
+  return hearsTooLittle(listed, matcher) ? withoutSetting(edited, [...groupPath(listed), 'matcher']) : edited;
 }
 
 /** A hook of ours that is already there keeps its place and its options, and gets this installation's command. */

@@ -59,11 +59,16 @@ export function beforeShell(
   };
 }
 
-/** Adds the check for masks and stubs before a call that can write. `refuse` puts a refusal in the host's words. */
+/** Adds the check for masks and stubs before a call. `refuse` puts a refusal in the host's words. */
 export function beforeWrite(
   { payload, origin }: Call,
   otherwise: Exchange<Runtime> | undefined,
   refuse: (reason: string) => unknown,
 ): Exchange<Runtime> | undefined {
-  return guardWrites(otherwise, { origin: () => origin, input: payload.tool_input ?? {}, refuse });
+  return guardWrites(otherwise, {
+    origin: () => origin,
+    tool: payload.tool_name,
+    input: payload.tool_input ?? {},
+    refuse,
+  });
 }

@@ -50,6 +50,11 @@ export function isOurs({ command }: ListedHook): boolean {
   return /(?:dist[\\/]hook\.cjs["']?|spillway hook) [a-z]/.test(command);
 }
 
+/** Whether a hook of ours that should hear every tool is listed for some only. */
+export function hearsTooLittle({ alone, matcher }: ListedHook, wanted: string | undefined): boolean {
+  return alone && matcher !== undefined && wanted === undefined;
+}
+
 /** A repository's pattern is not ours to run, so anything but a plain list of names is taken to match. */
 function mayMatch({ matcher = '' }: ListedHook, toolName: string): boolean {
   const names = /^\^?\(?([\w|]+)\)?\$?$/.exec(matcher)?.[1]?.split('|') ?? [''];
