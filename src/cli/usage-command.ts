@@ -64,7 +64,8 @@ export abstract class UsageCommand extends ReportCommand {
       ),
     );
     if (history.fault) this.context.stderr.write(`The usage history could not be kept: ${history.fault}\n`);
-    if (this.json) for (const note of history.notes) this.context.stderr.write(`${note}\n`);
+    if (this.json)
+      for (const note of skippedNotes({ ...history, damagedLines: 0 })) this.context.stderr.write(`${note}\n`);
     if (this.project !== undefined) history.requests = inProject(history.requests, this.project, runtime);
     const requests = history.requests.filter(({ at }) => at >= since && at <= until);
     return { runtime, readers, prices, history, requests, since, until };

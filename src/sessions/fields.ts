@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { fileLines } from '../store/file-lines.ts';
 
 // Transcripts are read field by field and not by a schema: one unknown block must not cost the row that holds it, and
@@ -29,9 +30,16 @@ export function parseFields(text: string): Fields | undefined {
   }
 }
 
+export function zstdText(packed: Uint8Array): string {
+  const zlib = process.getBuiltinModule?.('node:zlib') as { zstdDecompressSync?(bytes: Uint8Array): Buffer };
+  if (zlib?.zstdDecompressSync) return zlib.zstdDecompressSync(packed).toString();
+  throw new Error(`Node ${process.versions.node} cannot read compressed logs. Run Spillway with Node 22.15 or later.`);
+}
+
 /** The rows of a JSON Lines file. Lines that do not parse are counted in `tally`. */
 export function* jsonRows(path: string, tally: { skippedLines: number }, fromByte: number = 0): Generator<Fields> {
-  for (const { text } of fileLines(path, fromByte)) {
+  const unpacked = path.endsWith('.zst') ? zstdText(readFileSync(path)).split('\n') : undefined;
+  for (const { text } of unpacked?.map((text) => ({ text })) ?? fileLines(path, fromByte)) {
     const row = parseFields(text);
     if (row) yield row;
     else if (text.trim() !== '') tally.skippedLines++;

@@ -1,8 +1,10 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { messageOf } from '../core/user-error.ts';
+import type { OnUnreadable } from './reader.ts';
 
 /** The files with a matching name under some folders, sorted. A folder that cannot be listed goes to `onUnreadable`. */
-export function findFiles(folders: readonly string[], name: RegExp, onUnreadable?: (folder: string) => void): string[] {
+export function findFiles(folders: readonly string[], name: RegExp, onUnreadable?: OnUnreadable): string[] {
   const files: string[] = [];
   const visited = new Set<string>();
   const list = (folder: string): Dirent[] => {
@@ -12,8 +14,8 @@ export function findFiles(folders: readonly string[], name: RegExp, onUnreadable
       if (visited.has(real)) return [];
       visited.add(real);
       return readdirSync(folder, { withFileTypes: true });
-    } catch {
-      onUnreadable?.(folder);
+    } catch (error) {
+      onUnreadable?.(folder, messageOf(error));
       return [];
     }
   };

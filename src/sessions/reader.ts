@@ -85,6 +85,10 @@ export interface UsageScan {
   placeOf(path: string, nameInFolder: string): Place;
 }
 
+export type OnUnreadable = (path: string, reason: string) => void;
+
+export const UNKNOWN_FORM = 'It is in a form that this version of Spillway does not know.';
+
 /** How a host finds and parses its own transcripts. Each exports one as `reader` from `src/hosts/<name>/transcript.ts`. */
 export interface TranscriptReader {
   host: string;
@@ -95,7 +99,7 @@ export interface TranscriptReader {
   /** Where the host keeps this user's transcripts. The folders need not exist. */
   folders(env: NodeJS.ProcessEnv): string[];
   /** The transcripts under some folders, subagents' included, in a stable order. */
-  find(folders: readonly string[], onUnreadable?: (path: string, reason?: string) => void): string[];
+  find(folders: readonly string[], onUnreadable?: OnUnreadable): string[];
   /** Torn lines and unknown rows are passed over. With `fromByte`, a reader may leave out what lies before it. */
   read(path: string, fromByte?: number): Transcript;
   /** For a host whose paths tell that, so that a list of sessions need not read them. */
@@ -103,6 +107,8 @@ export interface TranscriptReader {
   /** For a host whose hooks name a session but not its transcript. */
   sessionAt?(path: string): string | undefined;
   usageScan?: UsageScan;
+  /** For a host that copies a reply to another session under a new id: how much later the copy's time can be. */
+  copyGapMs?: number;
   /** For a host whose transcripts are not files of their own. */
   stats?(path: string): TranscriptStats | undefined;
   /** The context after the last reply, without reading the whole transcript. It is 0 when unknown or just compacted. */

@@ -87,6 +87,20 @@ export function toRequestSet<Usage extends RequestUsage>(requests: Iterable<Usag
   return set;
 }
 
+/** Of requests in time order, leaves out each that repeats another session's model and counts within `gapMs`. */
+export function withoutCopies<Usage extends RequestUsage>(requests: readonly Usage[], gapMs: number): Usage[] {
+  const latest = new Map<string, Usage>();
+  // Where the times are equal, the original has the lower id.
+  return requests
+    .toSorted((a, b) => a.at - b.at || ((a.id ?? '') < (b.id ?? '') ? -1 : 1))
+    .filter((usage) => {
+      const key = `${usage.model} ${usage.input} ${usage.output} ${promptTokens(usage)}`;
+      const twin = latest.get(key);
+      if (twin && twin.session !== usage.session && usage.at - twin.at <= gapMs) return false;
+      return latest.set(key, usage);
+    });
+}
+
 /** Oldest first. */
 export function requestsIn<Usage extends RequestUsage>(set: RequestSet<Usage>): Usage[] {
   const requests: Usage[] = [];

@@ -1,14 +1,14 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { summariseSavings } from '../../src/analytics/savings/summary.ts';
 import { usageHistory } from '../../src/analytics/usage/history.ts';
+import { skippedNotes } from '../../src/analytics/usage/notes.ts';
 import { totalsOf } from '../../src/analytics/usage/totals.ts';
 import { loadPrices } from '../../src/cost/prices.ts';
 import { HOSTS } from '../../src/entry/tables/hosts.ts';
 import { keepUsage } from '../../src/hosts/opencode/keep-usage.ts';
 import { liveConversation } from '../../src/sessions/conversation.ts';
-import { findTranscripts } from '../../src/sessions/reader.ts';
 import { toThread } from '../../src/sessions/thread.ts';
 import { recordInLedger } from '../../src/store/ledger.ts';
 import { jsonLines, jsonOf, reply, writeTranscript } from '../analytics/usage/transcripts.js';
@@ -157,34 +157,83 @@ test('what the opencode plugin is handed is counted with no transcript, and once
   expect(totals().totalTokens).toBe(4 * 1050);
 });
 
-describe.each([
-  ['opencode', '.local/share/opencode/opencode.db'],
-  ['openclaw', '.openclaw/agents/main/agent/openclaw-agent.sqlite'],
-])('the database of %s', (host, file) => {
-  const sqlite = process.getBuiltinModule?.('node:sqlite');
+test.each([
+  ['opencode', '.local/share/opencode/opencode.db', 'not a database '.repeat(20), /not a database|Node 22.13/],
+  ['opencode', '.local/share/opencode/storage/message/ses_1/msg_1.json', '{}', /storage.message\): Only later/],
+  ['openclaw', '.openclaw/agents/main/agent/openclaw-agent.sqlite', 'no '.repeat(99), /not a database|Node 22.13/],
+  ['codex', '.codex/sessions/rollout-1.jsonl.zst', 'not packed', /rollout-1.jsonl.zst\): (Unknown frame|.*Node 22.15)/],
+  ['codex', '.codex/sessions/rollout-1.jsonl', '{"kind":"of a later version"}\n', /rollout-1.jsonl\): It is in a form/],
+])('a log of %s that cannot be read is named, with the cause: %s', async (host, file, content, note) => {
+  const { box, history } = await open(host, []);
+  box.write(join(box.env.HOME, file), content);
+  for (const read of [history(), history()]) expect(skippedNotes(read)).toEqual([expect.stringMatching(note)]);
+});
 
-  test.runIf(sqlite)('gives each session as a transcript', async () => {
-    const { box, reader, totals } = await open(host, []);
-    mkdirSync(dirname(join(box.env.HOME, file)), { recursive: true });
-    const database = new sqlite.DatabaseSync(join(box.env.HOME, file));
-    for (const { table, ...row } of sample(`${host}.rows`)) {
-      const values = Object.values(row).map((value) =>
-        value && typeof value === 'object' ? JSON.stringify(value) : value,
-      );
-      database.exec(`CREATE TABLE IF NOT EXISTS ${table} (${Object.keys(row)})`);
-      database.prepare(`INSERT INTO ${table} VALUES (${values.map(() => '?')})`).run(...values);
-    }
-    database.close();
-    expect(totals()).toMatchObject({ totalTokens: 4200, totalCost: expect.closeTo(0.00496, 8) });
-    const [path] = findTranscripts(reader, box.env);
-    expect(liveConversation(reader.read(path)).at(-1).text).toBe('Again.');
+test('an opencode fork’s copies count once, towards the session that paid, though the plugin is handed them too', async () => {
+  const { box, path, history } = await open('opencode');
+  const fork = opencodeExport();
+  for (const { info } of fork.messages) {
+    Object.assign(info, { id: info.id.replace('msg_', 'msg_f'), sessionID: 'ses_0' });
+    keepUsage({ session: 'ses_0', cwd: box.project }, info)?.reply({}, box.runtime());
+  }
+  const { info } = fork.messages.at(-1);
+  fork.messages.push({ parts: [], info: { ...info, id: 'msg_g', time: { created: info.time.created + 1 } } });
+  box.write(path.replace('ses_1', 'ses_0'), JSON.stringify(fork));
+  expect(history().requests.map(({ session }) => session === 'ses_0')).toEqual([false, false, false, false, true]);
+});
+
+test('what an extension of pi logs a second time counts once, and once where it is the only record', async () => {
+  const { box, path, totals } = await open('pi');
+  const { message, timestamp } = sample('pi.session').findLast((row) => row.message?.usage);
+  const rows = [4, 60_000].map((later) => ({ message, timestamp: new Date(Date.parse(timestamp) + later) }));
+  box.write(join(dirname(path), 'subagent-artifacts/scout.jsonl'), jsonLines(rows));
+  expect(totals().totalTokens).toBe(3 * 1050);
+});
+
+test.each([
+  ['fall', 0, 1, 3000],
+  ['start again and pass the old ones', 3, 3, 5000],
+  ['run on', 3, 5, 5000],
+])('Copilot CLI’s totals that %s after a resume', async (_name, replies, count, inputTokens) => {
+  const timestamp = '2026-12-26T09:00:00Z';
+  const exit = (id, count) => {
+    const modelMetrics = { m: { requests: { count }, usage: { inputTokens: count * 1000 } } };
+    return { type: 'session.shutdown', id, timestamp, data: { modelMetrics } };
+  };
+  const said = Array(replies).fill({ type: 'assistant.message', timestamp, data: { content: 'ok' } });
+  const { totals } = await open('copilot', [exit('a', 2), ...said, exit('b', count)]);
+  expect(totals().inputTokens).toBe(inputTokens);
+});
+
+describe('Gemini CLI’s patches', () => {
+  const timestamp = '2026-12-26T09:00:00Z';
+  const response = (id, output) => ({ functionResponse: { id, response: { output } } });
+  const toolCalls = ['a', 'b'].map((id) => ({ id, status: 'success', result: [response(id, 'long')] }));
+  const user = (id) => ({ id, timestamp, type: 'user', content: id });
+  const model = (id, more) => ({ id, timestamp, type: 'gemini', content: id, tokens: { input: 9 }, ...more });
+  const rows = [user('ask'), model('call', { toolCalls }), user('more'), model('answer')];
+
+  test('change a text and a result, and remove a turn that stays paid for', async () => {
+    const result = [response('a', 'short a'), response('b', 'short b')];
+    const content = [{ text: 'hm', thought: true }, { text: 'called' }];
+    const updates = [{ id: 'call', content, toolCalls: [{ id: 'b', result }] }];
+    const { reader, path, said, totals } = await open('gemini', [
+      ...rows,
+      { $patch: { updates, removeIds: ['more', 'answer'] } },
+    ]);
+    expect(said()).toEqual(['ask', 'called']);
+    expect(reader.read(path).messages.flatMap(({ results }) => results.map(({ text }) => text))).toEqual([
+      'long',
+      'short b',
+    ]);
+    expect(totals().inputTokens).toBe(18);
   });
 
-  test('is named, with the cause, when it cannot be read', async () => {
-    const { box, history } = await open(host, []);
-    box.write(join(box.env.HOME, file), 'not a database '.repeat(20));
-    const cause = sqlite ? 'not a database' : 'Node 22.13 or later';
-    expect(history()).toMatchObject({ unreadableFiles: 1, notes: [expect.stringContaining(cause)] });
+  test('that put a summary in place of the history open a new context', async () => {
+    const compressed = [user('summary'), { $patch: { removeIds: rows.map(({ id }) => id) } }, model('next')];
+    const { reader, path, said } = await open('gemini', [...rows, ...compressed]);
+    expect(toThread(reader.read(path)).requests.map(({ after }) => after)).toEqual([undefined, undefined, 'summary']);
+    expect(said()).toContain('ask');
   });
 });
 

@@ -21,7 +21,7 @@ export interface Bookmark {
 export type Bookmarks = Record<string, Bookmark>;
 
 /** Raised when the scan learns to read more from a row, so that the transcripts that remain are read again. */
-const VERSION = 2;
+const VERSION = 3;
 
 function fileSchema() {
   const bookmark = z.object({

@@ -1,22 +1,25 @@
 import { counted } from '../../core/figures.ts';
+import { groupedBy } from '../../core/lists.ts';
 import { priceOverridesPath } from '../../cost/prices.ts';
 import type { TranscriptReader } from '../../sessions/reader.ts';
-import { labelOf } from './label.ts';
+import { labelOf, pathLabel } from './label.ts';
 import type { ScanCounts } from './scan.ts';
 import type { Totals } from './totals.ts';
 
-type Skipped = Pick<ScanCounts, 'damagedLines' | 'rowsWithoutUsage' | 'unreadableFiles'>;
+const NAMED_FILES = 10;
 
-export function skippedIn({ damagedLines, rowsWithoutUsage, unreadableFiles }: Skipped): Skipped {
-  return { damagedLines, rowsWithoutUsage, unreadableFiles };
+export function skippedIn({ damagedLines, rowsWithoutUsage, unreadable }: ScanCounts): Record<string, number> {
+  return { damagedLines, rowsWithoutUsage, unreadableFiles: unreadable.length };
 }
 
-export function skippedNotes({ damagedLines, unreadableFiles, notes = [] }: Skipped & { notes?: string[] }): string[] {
-  return [
-    ...(damagedLines > 0 ? [`Skipped ${counted(damagedLines, 'damaged transcript line')}.`] : []),
-    ...(unreadableFiles > 0 ? [`Skipped ${counted(unreadableFiles, 'unreadable file')}.`] : []),
-    ...notes,
-  ];
+/** Names the first few files for each reason. */
+export function skippedNotes({ damagedLines, unreadable }: ScanCounts): string[] {
+  const files = [...groupedBy(unreadable, ({ reason }) => reason)].map(([reason, group]) => {
+    const named = group.slice(0, NAMED_FILES).map(({ path }) => pathLabel(path, 200));
+    if (group.length > NAMED_FILES) named.push('…');
+    return `Skipped ${counted(group.length, 'unreadable file')} (${named.join(', ')}): ${labelOf(reason, 300)}`;
+  });
+  return damagedLines > 0 ? [`Skipped ${counted(damagedLines, 'damaged transcript line')}.`, ...files] : files;
 }
 
 export function unpricedNotes({ unpricedModels }: Totals, home: string): string[] {

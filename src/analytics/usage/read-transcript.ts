@@ -1,7 +1,7 @@
 import { basename, relative } from 'node:path';
 import { fingerprint } from '../../core/fingerprint.ts';
 import type { RequestUsage } from '../../core/usage.ts';
-import type { TranscriptReader, TranscriptStats, UsageScan } from '../../sessions/reader.ts';
+import { type TranscriptReader, type TranscriptStats, UNKNOWN_FORM, type UsageScan } from '../../sessions/reader.ts';
 import { addRequest, type RequestSet, requestsIn, toRequestSet } from '../../sessions/request-set.ts';
 import { toThread, usageOf } from '../../sessions/thread.ts';
 import type { Bookmark } from './bookmarks.ts';
@@ -112,6 +112,8 @@ function readWhole({ reader, path, stats }: TranscriptFile): Found {
     session: usage.session ?? basename(path),
     project,
   }));
+  const understood = transcript.cwd ?? transcript.messages[0] ?? requests[0] ?? transcript.skippedLines;
+  if (stats.size > 0 && !understood) throw new Error(UNKNOWN_FORM);
   const rowsWithoutUsage = transcript.messages.filter(({ usage }) => !usage).length;
   const bookmark = { ...startingBookmark(stats), damagedLines: transcript.skippedLines, rowsWithoutUsage };
   return { requests: requestsIn(toRequestSet(requests)), bookmark };

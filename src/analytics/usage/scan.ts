@@ -1,5 +1,5 @@
+import { messageOf } from '../../core/user-error.ts';
 import { transcriptStats } from '../../sessions/reader.ts';
-import type { Bookmark } from './bookmarks.ts';
 import type { OpenHistory } from './open-history.ts';
 import { readRequests, type TranscriptFile } from './read-transcript.ts';
 
@@ -17,18 +17,18 @@ export interface ScanCounts {
   damagedLines: number;
   /** Prompts, tool results, and rows of a type we do not know. */
   rowsWithoutUsage: number;
-  unreadableFiles: number;
+  unreadable: { path: string; reason: string }[];
 }
 
 /** So that a scan which is stopped again and again still gets to the end. */
 const BOOKMARK_EVERY_BYTES = 64_000_000;
 
 export function noScanCounts(): ScanCounts {
-  return { files: 0, newRequests: 0, damagedLines: 0, rowsWithoutUsage: 0, unreadableFiles: 0 };
+  return { files: 0, newRequests: 0, damagedLines: 0, rowsWithoutUsage: 0, unreadable: [] };
 }
 
-function isUpToDate(bookmark: Bookmark | undefined, { stats }: TranscriptFile): boolean {
-  return bookmark?.bytes === stats.size && bookmark.modifiedAt === stats.mtimeMs;
+function notAFile(): never {
+  throw new Error('It is not a file.');
 }
 
 /** Brings a history up to date with some transcripts of its folder. Requests are logged before bookmarks move. */
@@ -37,29 +37,32 @@ export function scanTranscripts(
   { reader, folder }: Pick<TranscriptFile, 'reader' | 'folder'>,
   paths: readonly string[],
   { since = 0, reread = false, onProgress }: ScanOptions = {},
-): ScanCounts {
-  const counts = noScanCounts();
+  counts: ScanCounts = noScanCounts(),
+): void {
   const { bookmarks } = history;
-  function ifReadable<Value>(read: () => Value): Value | undefined {
+  function ifReadable<Value>(path: string, read: () => Value): Value | undefined {
     try {
       return read();
-    } catch {
-      counts.unreadableFiles++;
+    } catch (error) {
+      counts.unreadable.push({ path, reason: messageOf(error) });
       return undefined;
     }
   }
   const transcripts = paths.flatMap((path) => {
-    const unreadable = counts.unreadableFiles;
-    const stats = ifReadable(() => transcriptStats(reader, path));
-    if (!stats) counts.unreadableFiles = unreadable + 1;
+    const stats = ifReadable(path, () => transcriptStats(reader, path) ?? notAFile());
     return stats && stats.mtimeMs >= since ? [{ reader, path, folder, stats }] : [];
   });
-  const changed = transcripts.filter((transcript) => reread || !isUpToDate(bookmarks[transcript.path], transcript));
+  const changed = transcripts.filter(
+    ({ path, stats }) =>
+      reread || bookmarks[path]?.bytes !== stats.size || bookmarks[path].modifiedAt !== stats.mtimeMs,
+  );
   const totalBytes = changed.reduce((sum, { stats }) => sum + stats.size, 0);
   let doneBytes = 0;
   let savedBytes = 0;
   for (const transcript of changed) {
-    const read = ifReadable(() => readRequests(transcript, reread ? undefined : bookmarks[transcript.path]));
+    const read = ifReadable(transcript.path, () =>
+      readRequests(transcript, reread ? undefined : bookmarks[transcript.path]),
+    );
     if (read) {
       counts.newRequests += history.add(read.requests);
       bookmarks[transcript.path] = read.bookmark;
@@ -75,5 +78,4 @@ export function scanTranscripts(
     counts.damagedLines += bookmark.damagedLines + Number(bookmark.endsTorn);
     counts.rowsWithoutUsage += bookmark.rowsWithoutUsage;
   }
-  return counts;
 }

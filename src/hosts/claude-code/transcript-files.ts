@@ -1,6 +1,7 @@
 import { basename, join, resolve } from 'node:path';
 import { expandHome, userHome } from '../../config/home.ts';
 import { findFiles } from '../../sessions/find-files.ts';
+import type { OnUnreadable } from '../../sessions/reader.ts';
 
 /** Where Claude Code keeps transcripts. `CLAUDE_CONFIG_DIR` may list several folders, with or without `projects`. */
 export function transcriptFolders(env: NodeJS.ProcessEnv): string[] {
@@ -16,6 +17,6 @@ export function transcriptFolders(env: NodeJS.ProcessEnv): string[] {
 }
 
 /** The transcripts under some folders, in a stable order. A folder that cannot be listed goes to `onUnreadable`. */
-export function transcriptsUnder(folders: readonly string[], onUnreadable?: (folder: string) => void): string[] {
+export function transcriptsUnder(folders: readonly string[], onUnreadable?: OnUnreadable): string[] {
   return findFiles(folders, /\.jsonl$/, onUnreadable);
 }

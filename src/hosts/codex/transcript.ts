@@ -138,7 +138,7 @@ export const reader: TranscriptReader = {
     'Most of Codex’s models now use code mode, where nothing is saved. `spillway doctor` says how to turn it off.',
   folderVariable: 'CODEX_HOME',
   folders: (env) => ['sessions', 'archived_sessions'].map((name) => join(codexFolder(env), name)),
-  find: (folders, onUnreadable) => findFiles(folders, /\.jsonl$/, onUnreadable),
-  sessionAt: (path) => /-([\da-f-]{36})\.jsonl$/.exec(path)?.[1],
+  find: (folders, onUnreadable) => findFiles(folders, /\.jsonl(?:\.zst)?$/, onUnreadable),
+  sessionAt: (path) => /-([\da-f-]{36})\.jsonl(?:\.zst)?$/.exec(path)?.[1],
   read,
 };

@@ -1,4 +1,5 @@
 import { basename, dirname } from 'node:path';
+import { total } from '../../core/lists.ts';
 import { promptTokens, type RequestUsage, type TokenCounts, totalTokens } from '../../core/usage.ts';
 import { asCount, asFields, asList, asName, asText, asTime, type Fields, jsonRows } from '../../sessions/fields.ts';
 import { findFiles } from '../../sessions/find-files.ts';
@@ -78,12 +79,29 @@ function unrecorded(modelMetrics: unknown, known: readonly RequestUsage[]): (Tok
   });
 }
 
+/**
+ * Some versions start their totals again at each resume. Totals that run on have not fallen, and count nearer to the
+ * earlier requests and the `replies` since than to those replies alone.
+ */
+function hasRestarted(modelMetrics: unknown, before: unknown, replies: number): boolean {
+  const sumOf = (metrics: unknown, figure: (ofModel: Fields) => number): number =>
+    total(Object.values(asFields(metrics)).map(asFields), figure);
+  const tokens = ({ usage }: Fields): number => totalTokens(toCounts(usage));
+  const count = ({ requests }: Fields): number => asCount(asFields(requests).count);
+  return (
+    sumOf(modelMetrics, tokens) < sumOf(before, tokens) ||
+    sumOf(modelMetrics, count) < replies + sumOf(before, count) / 2
+  );
+}
+
 function read(path: string): Transcript {
   const transcript = emptyTranscript();
   const requests: RequestUsage[] = [];
   /** By the id of their call to the API, which the reply that follows names too. */
   const unanswered = new Map<unknown, RequestUsage>();
   let about: Pick<RequestUsage, 'session' | 'branch'> = {};
+  /** The latest exit: its totals, where they start among the requests, and how much had been read. */
+  let exit = { totals: asFields({}), from: 0, requests: 0, messages: 0 };
   for (const event of jsonRows(path, transcript)) {
     const [data, at] = [asFields(event.data), asTime(event.timestamp)];
     const record = asFields(data.usage);
@@ -98,8 +116,15 @@ function read(path: string): Transcript {
       requests.push(usage);
       unanswered.set(record.apiCallId, usage);
     } else if (event.type === 'session.shutdown' && at !== undefined) {
-      for (const rest of unrecorded(data.modelMetrics, requests))
+      const totals = asFields(data.modelMetrics);
+      const replies = transcript.messages
+        .slice(exit.messages)
+        .filter(({ role, usage }) => role === 'assistant' && !usage);
+      const from = hasRestarted(totals, exit.totals, replies.length) ? exit.requests : exit.from;
+      for (const rest of unrecorded(totals, requests.slice(from)))
         requests.push({ ...base, ...rest, id: `${base.id} ${rest.model}` });
+      if (Object.keys(totals).length > 0)
+        exit = { totals, from, requests: requests.length, messages: transcript.messages.length };
     }
     for (const message of sidechain ? [] : toMessages(event.type, data, at)) {
       const usage = message.role === 'assistant' ? unanswered.get(data.apiCallId) : undefined;

@@ -19,6 +19,7 @@ import type { Transcript, TranscriptReader } from '../../sessions/reader.ts';
 import { readSlice } from '../../store/output-file.ts';
 import { classifyCall, type ToolKinds } from '../kit/tool-calls.ts';
 import {
+  compactionMessages,
   emptyTranscript,
   inclusiveCounts,
   promptMessage,
@@ -44,6 +45,8 @@ const KINDS: ToolKinds = {
 /** A session is in a project's `chats`, and a subagent's in a folder there that is named for its parent. */
 const CHAT = /^(.*)[\\/]chats[\\/](?:([^\\/]+)[\\/])?[^\\/]+$/;
 const HEAD_BYTES = 200;
+/** The type of a record of our own, which marks where the client compressed its history. */
+const COMPACTION = Symbol();
 
 type Owner = Pick<RequestUsage, 'session' | 'sidechain'>;
 
@@ -61,18 +64,22 @@ function toUsage({ id, model, tokens }: Fields, at: number | undefined, owner: O
 
 function toResult({ id, status, result }: Fields): CallResult[] {
   const parts = asList(result).map(asFields);
-  const response = parts.find((part) => part.functionResponse)?.functionResponse;
+  // A patched result holds the responses to all the calls of its reply.
+  const responses = parts.flatMap(({ functionResponse: part }) => (part ? [asFields(part)] : []));
+  const response = responses.find((part) => part.id === id) ?? responses[0];
   if (!response) return [];
-  const { output, error } = asFields(asFields(response).response);
+  const { output, error } = asFields(response.response);
   const text = asText(output ?? error);
   const isError = status !== 'success' || /^Exit Code: [1-9]/m.test(text.slice(-400));
-  return [{ callId: asText(id), text, isError, ...(parts.length > 1 && { isPinned: true }) }];
+  return [{ callId: asText(id), text, isError, ...(parts.length > responses.length && { isPinned: true }) }];
 }
 
 /** Results are taken from the calls that hold them. Newer versions also write them as a user's message with no text. */
 function toMessages(record: Fields, owner: Owner): Message[] {
   const at = asTime(record.timestamp);
-  const texts = textBlocks(record.displayContent ?? record.content);
+  if (record.type === COMPACTION) return compactionMessages('', at);
+  const content = record.displayContent ?? record.content;
+  const texts = textBlocks(Array.isArray(content) ? content.filter((part) => !asFields(part).thought) : content);
   if (record.type === 'user')
     return [
       promptMessage(
@@ -106,6 +113,27 @@ function projectFolder(stateFolder: string): string {
   return existsSync(marker) ? readFileSync(marker, 'utf8').trim() : basename(stateFolder);
 }
 
+/** The client changes messages that it has written, and removes those that it no longer sends. */
+function applyPatch(patch: Fields, records: Map<unknown, Fields>, rewound: Set<unknown>): void {
+  for (const { id, content, toolCalls } of [patch, ...asList(patch.updates).map(asFields)]) {
+    const record = records.get(id);
+    if (!record) continue;
+    record.content = content ?? record.content;
+    for (const call of asList(record.toolCalls).map(asFields))
+      Object.assign(
+        call,
+        asList(toolCalls).find((change) => asFields(change).id === call.id),
+      );
+  }
+  const removed = new Set(asList(patch.removeIds));
+  // Only a compression puts new messages, which it writes first, in place of the latest reply that was paid for.
+  const written = removed.size > 0 ? [...records.values()].filter(({ id }) => !rewound.has(id)) : [];
+  const [lastPaid, last] = [written.findLast(({ tokens }) => tokens), written.at(-1)];
+  if (removed.has(lastPaid?.id) && !removed.has(last?.id))
+    records.set(patch, { type: COMPACTION, timestamp: last?.timestamp });
+  else for (const id of removed) rewound.add(id);
+}
+
 function read(path: string): Transcript {
   const transcript = emptyTranscript();
   const [, stateFolder = dirname(path), parent] = CHAT.exec(path) ?? [];
@@ -117,6 +145,7 @@ function read(path: string): Transcript {
     owner.session ??= asName(row.sessionId);
     const written = row.id ? [row] : asList(row.messages ?? asFields(row.$set).messages).map(asFields);
     for (const record of written) records.set(record.id ?? record, { ...records.get(record.id), ...record });
+    if (row.$patch) applyPatch(asFields(row.$patch), records, rewound);
     if (!records.has(row.$rewindTo)) continue;
     const ids = [...records.keys()];
     for (const id of ids.slice(ids.indexOf(row.$rewindTo))) rewound.add(id);

@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
+import { total } from '../../core/lists.ts';
 import { messageOf } from '../../core/user-error.ts';
 import { asCount, asText, type Fields } from '../../sessions/fields.ts';
-import type { TranscriptStats } from '../../sessions/reader.ts';
+import type { OnUnreadable, TranscriptStats } from '../../sessions/reader.ts';
 
 interface Sqlite {
   DatabaseSync: new (
@@ -25,16 +26,12 @@ export function query(database: string, sql: string, ...values: string[]): Field
   }
 }
 
-/** A session in a database is a transcript whose path is `DATABASE#SESSION`. `sql` selects the sessions' `id`. */
-export function sessionPaths(
-  database: string,
-  sql: string,
-  onUnreadable?: (path: string, reason: string) => void,
-): string[] {
+/** A session in a database is a transcript whose path is `DATABASE#SESSION`. `select` gives the sessions' `id`. */
+export function sessionPaths(database: string, select: () => Fields[], onUnreadable?: OnUnreadable): string[] {
   try {
-    return query(database, sql).map(({ id }) => `${database}#${encodeURIComponent(asText(id))}`);
+    return [...new Set(select().map(({ id }) => `${database}#${encodeURIComponent(asText(id))}`))];
   } catch (error) {
-    onUnreadable?.(database, `${database}: ${messageOf(error)}`);
+    onUnreadable?.(database, messageOf(error));
     return [];
   }
 }
@@ -46,9 +43,17 @@ export function splitSessionPath(path: string): [database: string, session: stri
     : undefined;
 }
 
-/** `sql` selects a session's `size` and the time when it was last `changed`. */
-export function sessionStats(path: string, sql: string): TranscriptStats | undefined {
-  const [database, session = ''] = splitSessionPath(path) ?? [];
-  const row = database === undefined ? undefined : query(database, sql, session)[0];
-  return row && { size: asCount(row.size), mtimeMs: asCount(row.changed) };
+/** `select` gives the `size` of a session in each table that holds it, and the time when it was last `changed` there. */
+export function sessionStats(
+  path: string,
+  select: (database: string, session: string) => Fields[],
+): TranscriptStats | undefined {
+  const stored = splitSessionPath(path);
+  const rows = stored && select(...stored);
+  return (
+    rows && {
+      size: total(rows, ({ size }) => asCount(size)),
+      mtimeMs: Math.max(...rows.map(({ changed }) => asCount(changed))),
+    }
+  );
 }

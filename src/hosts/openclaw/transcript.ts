@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import * as zlib from 'node:zlib';
-import { asText, type Fields, jsonRows, parseFields } from '../../sessions/fields.ts';
+import { asText, type Fields, jsonRows, parseFields, zstdText } from '../../sessions/fields.ts';
 import { findFiles } from '../../sessions/find-files.ts';
 import type { Transcript, TranscriptReader } from '../../sessions/reader.ts';
 import { addPiEntries } from '../kit/pi-entries.ts';
@@ -19,15 +18,14 @@ const KINDS: ToolKinds = {
 };
 
 /** The database, and the files of older releases, which keep their name and gain an ending when archived. */
-const STORE = /^openclaw-agent\.sqlite$|(?<!\.trajectory)\.jsonl(?:\.(?:deleted|reset)\.[\w.:-]+(?<!\.zst))?$/;
+const STORE = /^openclaw-agent\.sqlite$|(?<!\.trajectory)\.jsonl(?:\.(?:deleted|reset)\.[\w.:-]+)?$/;
 const SESSIONS = 'SELECT DISTINCT session_id AS id FROM transcript_events ORDER BY 1';
 const STATS = 'SELECT count(*) AS size, max(created_at) AS changed FROM transcript_events WHERE session_id = ?';
 const EVENTS = 'SELECT * FROM transcript_events WHERE session_id = ? ORDER BY seq';
 
 /** A large event is stored compressed. */
 function eventText({ event_json: plain, event_zstd: packed }: Fields): string {
-  if (plain || !(packed instanceof Uint8Array)) return asText(plain);
-  return (zlib as unknown as { zstdDecompressSync(bytes: Uint8Array): Buffer }).zstdDecompressSync(packed).toString();
+  return plain || !(packed instanceof Uint8Array) ? asText(plain) : zstdText(packed);
 }
 
 function read(path: string): Transcript {
@@ -47,9 +45,9 @@ export const reader: TranscriptReader = {
   folders: (env) => [join(stateFolder(env), 'agents')],
   find: (folders, onUnreadable) =>
     findFiles(folders, STORE, onUnreadable).flatMap((path) =>
-      path.endsWith('.sqlite') ? sessionPaths(path, SESSIONS, onUnreadable) : path,
+      path.endsWith('.sqlite') ? sessionPaths(path, () => query(path, SESSIONS), onUnreadable) : path,
     ),
   sessionAt: (path) => splitSessionPath(path)?.[1],
-  stats: (path) => sessionStats(path, STATS),
+  stats: (path) => sessionStats(path, (database, session) => query(database, STATS, session)),
   read,
 };

@@ -17,7 +17,7 @@ const KINDS: ToolKinds = {
   fetch: /^(?:webfetch|websearch|codesearch)$/,
   edit: /^(?:edit|multiedit|write|patch|apply_patch)$/,
   mcp: /^spillway_fetch$/,
-  agent: /^task$/,
+  agent: /^(?:task|subagent)$/,
   skill: /^skill$/,
   plan: /^plan_(?:enter|exit)$/,
   question: /^question$/,

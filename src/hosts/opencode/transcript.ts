@@ -1,18 +1,22 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { groupedBy } from '../../core/lists.ts';
 import { asFields, asList, asName, asText, type Fields, parseFields } from '../../sessions/fields.ts';
-import type { Transcript, TranscriptReader } from '../../sessions/reader.ts';
+import { joinTexts } from '../../sessions/message.ts';
+import { type OnUnreadable, type Transcript, type TranscriptReader, UNKNOWN_FORM } from '../../sessions/reader.ts';
 import { namesIn } from '../../store/files.ts';
 import { query, sessionPaths, sessionStats, splitSessionPath } from '../kit/sqlite.ts';
-import { emptyTranscript } from '../kit/transcript-parts.ts';
+import { emptyTranscript, textBlocks } from '../kit/transcript-parts.ts';
 import { sessionStore } from './folders.ts';
 import { type OpencodeMessage, toMessages } from './messages.ts';
 
 /** Each release channel has a database of its own. The other name is that of a session saved by `opencode export`. */
 const STORE = /^opencode(?:-[\w.-]+)?\.db$|ses_\w+\.json$/;
-const SESSIONS = 'SELECT id FROM session ORDER BY id';
-const STATS = 'SELECT count(*) AS size, max(time_updated) AS changed FROM message WHERE session_id = ?';
+/** opencode 2 has tables of its own. It copies older messages there with their ids, and leaves the old tables behind. */
+const LAYOUTS = [
+  { sessions: 'session', messages: 'message', read: readFirstLayout },
+  { sessions: 'session_v2', messages: 'session_message', read: readSecondLayout },
+];
 
 interface Session {
   info: Fields;
@@ -20,28 +24,63 @@ interface Session {
   skipped: number;
 }
 
-function readStored(database: string, id: string): Session {
-  let skipped = 0;
-  const data = (row: Fields): Fields => {
-    const parsed = parseFields(asText(row.data));
-    if (!parsed) skipped++;
-    return parsed ?? {};
-  };
-  const [about = {}] = query(database, 'SELECT * FROM session WHERE id = ?', id);
+type Parse = (row: Fields) => Fields;
+
+function layoutsIn(database: string): typeof LAYOUTS {
+  const tables = query(database, 'SELECT name FROM sqlite_master').map(({ name }) => name);
+  const layouts = LAYOUTS.filter(({ sessions }) => tables.includes(sessions));
+  if (layouts.length === 0) throw new Error(UNKNOWN_FORM);
+  return layouts;
+}
+
+function readFirstLayout(database: string, id: string, parse: Parse): OpencodeMessage[] {
   const parts = groupedBy(
     query(database, 'SELECT message_id, data FROM part WHERE session_id = ? ORDER BY id', id),
     (part) => part.message_id,
   );
-  const messages = query(
-    database,
-    'SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id',
-    id,
-  ).map((row) => ({
-    info: { ...data(row), id: row.id, sessionID: id },
-    parts: (parts.get(row.id) ?? []).map(data),
-  }));
+  return query(database, 'SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id', id).map(
+    (row) => ({ info: { ...parse(row), id: row.id, sessionID: id }, parts: (parts.get(row.id) ?? []).map(parse) }),
+  );
+}
+
+/** Gives each message in the form that opencode 1 has. */
+function readSecondLayout(database: string, id: string, parse: Parse): OpencodeMessage[] {
+  const rows = query(database, 'SELECT id, type, data FROM session_message WHERE session_id = ? ORDER BY seq', id);
+  return rows.flatMap((row) => {
+    const { content, text, summary, model, ...data } = parse(row);
+    const isSummary = row.type === 'compaction' && data.status === 'completed';
+    if (row.type !== 'user' && row.type !== 'assistant' && !isSummary) return [];
+    const parts = asList(content ?? [{ type: 'text', text: text ?? summary }])
+      .map(asFields)
+      .map((part) => {
+        const state = asFields(part.state);
+        const output = state.content && joinTexts(textBlocks(state.content));
+        return {
+          ...part,
+          callID: part.id,
+          tool: part.name,
+          state: { ...state, output, error: asFields(state.error).message },
+        };
+      });
+    const about = { id: row.id, sessionID: id, role: row.type, modelID: asFields(model).id, summary: isSummary };
+    return [{ info: { ...data, ...about }, parts }];
+  });
+}
+
+function readStored(database: string, id: string): Session {
+  let [about, skipped] = [asFields({}), 0];
+  const parse: Parse = ({ data }) => {
+    const parsed = parseFields(asText(data));
+    if (!parsed) skipped++;
+    return parsed ?? {};
+  };
+  const messages = new Map<unknown, OpencodeMessage>();
+  for (const { sessions, read } of layoutsIn(database)) {
+    about = query(database, `SELECT * FROM ${sessions} WHERE id = ?`, id)[0] ?? about;
+    for (const message of read(database, id, parse)) messages.set(message.info.id, message);
+  }
   const info = { directory: about.directory, parentID: about.parent_id, revert: parseFields(asText(about.revert)) };
-  return { info, messages, skipped };
+  return { info, messages: [...messages.values()], skipped };
 }
 
 function readExport(path: string): Session {
@@ -73,12 +112,28 @@ function read(path: string): Transcript {
 }
 
 /** The folder also holds snapshots of whole projects, so only its top is looked at. */
-function storesIn(path: string): string[] {
-  if (statSync(path, { throwIfNoEntry: false })?.isFile()) return [path];
-  return namesIn(path)
-    .filter((name) => STORE.test(name))
-    .sort()
-    .map((name) => join(path, name));
+function sessionsIn(path: string, onUnreadable?: OnUnreadable): string[] {
+  const isFile = statSync(path, { throwIfNoEntry: false })?.isFile();
+  const stores = isFile
+    ? [path]
+    : namesIn(path)
+        .filter((name) => STORE.test(name))
+        .sort()
+        .map((name) => join(path, name));
+  const looseFiles = join(path, 'storage', 'message');
+  if (stores.length === 0 && existsSync(looseFiles))
+    onUnreadable?.(looseFiles, 'Only later versions of opencode, which keep a database, are read.');
+  return stores.flatMap((store) => {
+    const select = (): Fields[] =>
+      layoutsIn(store).flatMap(({ sessions }) => query(store, `SELECT id FROM ${sessions} ORDER BY id`));
+    return store.endsWith('.json') ? store : sessionPaths(store, select, onUnreadable);
+  });
+}
+
+function selectStats(database: string, id: string): Fields[] {
+  return layoutsIn(database).flatMap(({ messages }) =>
+    query(database, `SELECT count(*) AS size, max(time_updated) AS changed FROM ${messages} WHERE session_id = ?`, id),
+  );
 }
 
 export const reader: TranscriptReader = {
@@ -87,12 +142,11 @@ export const reader: TranscriptReader = {
   shortens: /^(?:bash|grep|glob|webfetch)$/,
   folderVariable: 'OPENCODE_DB',
   folders: (env) => [sessionStore(env)],
-  find: (folders, onUnreadable) =>
-    folders
-      .flatMap(storesIn)
-      .flatMap((path) => (path.endsWith('.json') ? path : sessionPaths(path, SESSIONS, onUnreadable))),
+  find: (folders, onUnreadable) => folders.flatMap((folder) => sessionsIn(folder, onUnreadable)),
   sessionAt: (path) => splitSessionPath(path)?.[1],
-  stats: (path) => sessionStats(path, STATS),
+  stats: (path) => sessionStats(path, selectStats),
+  // A fork gives each message a new id, and keeps its time.
+  copyGapMs: 0,
   read,
   canSweep: true,
 };

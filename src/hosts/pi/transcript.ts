@@ -28,6 +28,8 @@ export const reader: TranscriptReader = {
   folders: (env) => [sessionsFolder(env)],
   find: (folders, onUnreadable) => findFiles(folders, /\.jsonl$/, onUnreadable),
   sessionAt: (path) => /_([^_\\/]+)\.jsonl$/.exec(path)?.[1],
+  // The pi-subagents extension logs each child's replies a second time, with no id.
+  copyGapMs: 100,
   canSweep: true,
   read(path) {
     const transcript = emptyTranscript();

@@ -74,7 +74,12 @@ test('torn lines, unknown rows and unreadable files are skipped and counted, on 
   const rest = jsonLines([{ type: 'from-the-future' }, reply('a', { output: 2 })]);
   box.write(transcriptPath(box), `${torn}\n\0\0\n\n${rest}{"type":"us`);
   symlinkSync(join(box.root, 'gone'), transcriptPath(box, 'shop/dangling'));
-  const expected = { requests: [{ output: 2 }], damagedLines: 3, rowsWithoutUsage: 1, unreadableFiles: 1 };
+  const expected = {
+    requests: [{ output: 2 }],
+    damagedLines: 3,
+    rowsWithoutUsage: 1,
+    unreadable: [{ path: expect.stringContaining('.jsonl') }],
+  };
   expect(usageHistory(box.runtime())).toMatchObject(expected);
   expect(usageHistory(box.runtime())).toMatchObject(expected);
 });

@@ -1,0 +1,1 @@
+export const play = ({ program, args }, { run }) => run(program, args);
