@@ -5,12 +5,12 @@ import { clipped } from '../core/lines.ts';
 import { requestFor } from '../pipeline/spill/shorten.ts';
 import type { Purpose } from '../reduce/plan.ts';
 import { outcomeWithRules } from '../rules/reducer.ts';
-import { ruleWidenings } from '../store/back-off.ts';
+import { asInClaudeCode } from './outside-host.ts';
 import { table } from './table.ts';
 
 const DEPTHS = {
   tidy: 'the mode is tidy, so only colour, redraws and repeats go',
-  denoise: 'within maxInlineChars, so only noise goes',
+  denoise: 'a short or bounded log, so only noise goes',
   preview: 'long enough for a preview, so lines are selected',
 };
 
@@ -38,7 +38,7 @@ const REASONS: Record<Purpose, string> = {
 
 /** Says how an output was read and why each line was kept. It holds no secret that the preview would not. */
 export function explanationOf(result: ToolResult, runtime: Runtime, wasShortened: boolean): string {
-  const request = requestFor(result, MAX_REPLACEMENT_CHARS, runtime)?.request;
+  const request = requestFor(asInClaudeCode(result), MAX_REPLACEMENT_CHARS, runtime)?.request;
   const { minReduceChars } = runtime.settings;
   if (result.text.length < minReduceChars) return `Left whole: it is shorter than minReduceChars (${minReduceChars}).`;
   if (!request) return 'Left whole: it is an answer within its limit, or the command is one to leave alone.';
@@ -46,7 +46,6 @@ export function explanationOf(result: ToolResult, runtime: Runtime, wasShortened
   const outcome = outcomeWithRules(request, runtime);
   if (!outcome) return `${size}\nLeft whole: it is an answer within its limit, or has nothing to remove.`;
   if (!wasShortened) return `${size}\nLeft whole: too little would be saved, or Spillway is turned off.`;
-  const widening = Object.entries(ruleWidenings(runtime)).find(([rule]) => rule === outcome.rule)?.[1];
   const kept = [...outcome.selection.values()].sort((a, b) => a.line.number - b.line.number);
   const rows = kept
     .filter(({ shown }) => shown.trim() !== '')
@@ -56,7 +55,6 @@ export function explanationOf(result: ToolResult, runtime: Runtime, wasShortened
     ...outcome.plans.map(
       ({ lines, rule }) => `Lines ${lines[0]?.number}-${lines.at(-1)?.number} were read as ${rule}.`,
     ),
-    ...(widening ? [`Fetch-backs and reruns in this project have widened ${outcome.rule} ${widening}×.`] : []),
     '',
     table(['line', 'kept as', 'role', 'text'], rows),
   ].join('\n');

@@ -9,12 +9,20 @@ import { messageOf } from '../core/user-error.ts';
 import { type Spilled, spill } from '../pipeline/spill/spill.ts';
 import { despiteFaults, recordFault } from '../store/faults.ts';
 
+const WHOLE_SUCCESS_CHARS = 30_000;
+const WHOLE_FAILURE_CHARS = 11_000;
+
 const TERMINAL: HostCapabilities = {
   rewrite: 'none',
   replace: true,
   maxContextChars: MAX_CONTEXT_CHARS,
   cliCommand: 'spillway',
 };
+
+/** Outside a host, we go by how much of a command's output Claude Code sends whole. */
+export function asInClaudeCode(result: ToolResult): ToolResult {
+  return { hostText: result.text.slice(0, result.exitCode ? WHOLE_FAILURE_CHARS : WHOLE_SUCCESS_CHARS), ...result };
+}
 
 /**
  * Shortens and stores an output that no host is involved in. No model was spared anything, so no saving is recorded.
@@ -28,7 +36,7 @@ export function spillOutsideHost(
   if (!runtime.settings.enabled || isDisabled(runtime.env)) return undefined;
   try {
     const origin = { host: 'terminal', session: `terminal-${dayOf(runtime.now())}`, cwd: runtime.cwd };
-    const spilled = spill({ result, can: TERMINAL, origin }, runtime);
+    const spilled = spill({ result: asInClaudeCode(result), can: TERMINAL, origin }, runtime);
     if (spilled) despiteFaults(runtime.home, 'prune', () => pruneIfDue(runtime));
     return spilled;
   } catch (error) {

@@ -20,7 +20,7 @@ export interface ReduceRequest {
   isPartial?: boolean;
   /** `tidy` omits no distinct line, `denoise` removes only noise, and `preview` selects within a budget. */
   depth: 'tidy' | 'denoise' | 'preview';
-  /** The output would fit as it is, so a preview is only worth making of what the agent is unlikely to need whole. */
+  /** The output would arrive whole if we did nothing. */
   isOptional?: boolean;
   /** The most lines a preview may show. */
   maxLines?: number;
@@ -28,7 +28,7 @@ export interface ReduceRequest {
   maxChars: number;
   /** Answers of this many characters in all stay whole. */
   wholeAnswerChars?: number;
-  /** The most that the whole answers and the preview of the rest may take together. Bounded answers may fill it. */
+  /** The most that the whole answers and the preview of the rest may take together. */
   totalChars?: number;
 }
 

@@ -3,7 +3,6 @@ import type { Runtime } from '../config/runtime.ts';
 import type { HookEvent } from '../core/events.ts';
 import { fingerprint } from '../core/fingerprint.ts';
 import { namesUnboundedProgram } from '../rules/command-rules.ts';
-import { hasLastPreview } from '../store/last-preview.ts';
 import { artifactsFolder } from '../store/layout.ts';
 
 /** Whether a session is one of the random share that `holdout` leaves untouched. The same id always gives the same answer. */
@@ -24,11 +23,6 @@ export function needsWork(event: HookEvent, runtime: Runtime): boolean {
     return namesUnboundedProgram(event.command);
   }
   if (event.kind !== 'after-tool') return true;
-  const { tool, toolName, subject, text } = event.result;
-  return (
-    text.length >= settings.minReduceChars ||
-    isOwnTool(toolName) ||
-    mayReadStore(subject, artifactsFolder(home)) ||
-    (tool === 'shell' && hasLastPreview(home, event.origin.session))
-  );
+  const { toolName, subject, text } = event.result;
+  return text.length >= settings.minReduceChars || isOwnTool(toolName) || mayReadStore(subject, artifactsFolder(home));
 }

@@ -62,10 +62,6 @@ export interface Plan {
   picks: Pick[];
   /** Only a log has noise: the lines that can go even from an output of modest size. Any other plan is an answer. */
   noise?: () => Iterable<Line>;
-  /** The agent chose a range or a limit for it. */
-  isBounded?: boolean;
-  /** Source text and diffs: of modest size, no setting shortens them. */
-  staysWhole?: boolean;
   /** It quotes a file, whose line numbers a gap's could be taken for. */
   quotesFiles?: boolean;
   /** Says what each gap hides, in `room` characters all told. */

@@ -12,12 +12,12 @@ import { planSections } from './sections.ts';
 import { type Budget, type Selection, select, wholeLine } from './select.ts';
 import { repeatedLines } from './tidy.ts';
 
-/** After this much widening, outputs of modest size are left alone. */
-const WIDENING_TO_STAND_ASIDE = 2;
 const REMARK_SHARE = 0.02;
 const MAX_FITTING_ATTEMPTS = 6;
-/** Whole answers leave at least this much for the rest of an output. */
-const MIN_REST_CHARS = 3000;
+/** Whole answers may take this much of the room. */
+const MAX_WHOLE_SHARE = 0.9;
+/** An answer that would arrive whole loses its colour and redraws only if no more than this is left of it. */
+const MOSTLY_REDRAWN_SHARE = 0.25;
 const KEY_PURPOSES: readonly Purpose[] = [
   'causes',
   'names',
@@ -74,17 +74,13 @@ function wholeLines(lines: readonly Line[]): Selection {
   return new Map(lines.map((line) => [line.number, wholeLine(line, 'body')]));
 }
 
-/** The answers that are shown whole: the bounded ones, small ones beside larger, and the others if together they are small enough. */
-function wholeAnswers(plans: readonly Plan[], hints: Hints): Plan[] {
-  const { wholeAnswerChars = 0, totalChars: ceiling = hints.maxChars, isOptional, maxLines } = hints;
+/** The answers that are shown whole: all of them if together they are small enough, or else small ones beside larger. */
+function wholeAnswers(plans: readonly Plan[], { wholeAnswerChars = 0, maxChars, maxLines }: Hints): Plan[] {
   const answers = plans.filter((plan) => !plan.noise);
-  const open = answers.filter((plan) => !plan.isBounded);
-  const openFit = maxLines === undefined && totalChars(open) <= wholeAnswerChars + 1;
-  const isMinor = (plan: Plan): boolean =>
-    plans.length > 1 && charsIn(plan.lines) < hints.maxChars / (2 * plans.length);
-  const whole = answers.filter((plan) => plan.isBounded || openFit || isMinor(plan) || (isOptional && plan.staysWhole));
-  const isAll = whole.length === plans.length && (isOptional || totalChars(whole) <= wholeAnswerChars + 1);
-  return isAll || totalChars(whole) <= ceiling - MIN_REST_CHARS ? whole : [];
+  if (totalChars(answers) <= wholeAnswerChars + 1) return answers;
+  return plans.length === 1 || maxLines
+    ? []
+    : answers.filter(({ lines }) => charsIn(lines) < maxChars / (2 * plans.length));
 }
 
 /** Remarks and labels are known only once lines are chosen, so a draft that runs over is chosen again with less room. */
@@ -109,56 +105,46 @@ function fitted(
   return undefined;
 }
 
-/** All that is not noise, if that fits. */
-function denoised(kept: readonly Line[], output: Output, plans: readonly Plan[], hints: Hints): Draft | undefined {
-  const { maxChars, maxLines = Number.POSITIVE_INFINITY } = hints;
-  if (kept.length > maxLines) return undefined;
+/** These lines and no fewer, if they fit. */
+function allOf(kept: readonly Line[], output: Output, plans: readonly Plan[], hints: Hints): Draft | undefined {
+  const { totalChars: room = hints.maxChars } = hints;
   const selection = wholeLines(kept);
-  closeSmallGaps(output, selection, 0, maxLines);
-  const body = render(plans, selection, output, hints, maxChars);
-  return body.length <= maxChars ? { selection, body } : undefined;
+  closeSmallGaps(output, selection, 0, Number.POSITIVE_INFINITY);
+  const body = render(plans, selection, output, hints, room);
+  return body.length <= room ? { selection, body } : undefined;
 }
 
-function draftFor(output: Output, plans: Plan[], hints: Hints, tuning: Tuning, widening: number): Draft | undefined {
+function draftFor(output: Output, plans: Plan[], hints: Hints, tuning: Tuning): Draft | undefined {
   const { lines } = output;
-  if (hints.depth === 'tidy') {
+  const { depth, isOptional, maxChars, totalChars: ceiling = maxChars, wholeAnswerChars = 0 } = hints;
+  if (depth === 'tidy') {
     // A skimmed output may have distinct lines that were never read.
     if (lines.length < output.totalLines) return undefined;
     const selection = wholeLines(without(repeatedLines(plans), lines));
-    return { selection, body: render([], selection, output, hints, hints.maxChars) };
-  }
-
-  const isDenoising = hints.depth === 'denoise';
-  let spare: readonly Line[] = widening > 1 ? inTurns([lines, lines.slice(-MAX_PICKS).reverse()], MAX_PICKS) : [];
-  if (isDenoising) {
-    const noise = widening < WIDENING_TO_STAND_ASIDE ? plans.flatMap((plan) => [...(plan.noise?.() ?? [])]) : [];
-    spare = without(noise, lines);
-    const draft = denoised(spare, output, plans, hints);
-    if (draft || hints.maxLines === undefined || plans.some((plan) => plan.staysWhole)) return draft;
+    return { selection, body: render([], selection, output, hints, maxChars) };
   }
   const whole = wholeAnswers(plans, hints);
   const others = plans.filter((plan) => !whole.includes(plan));
-  // With nothing to hide, only colour and redraws are left to save.
-  if (others.length === 0) return hints.isOptional ? undefined : denoised(lines, output, [], hints);
+  if (depth === 'denoise' || others.length === 0) {
+    const noise = others.flatMap((plan) => [...(plan.noise?.() ?? [])]);
+    const isIntact = isOptional && noise.length === 0 && charsIn(lines) > wholeAnswerChars * MOSTLY_REDRAWN_SHARE;
+    return isIntact ? undefined : allOf(without(noise, lines), output, others, hints);
+  }
+  if (totalChars(whole) > ceiling * MAX_WHOLE_SHARE) return undefined;
   const picks = inOrderOfNeed([
-    [...lastLinePicks(lines, others), ...picksOf('filler', spare)],
+    lastLinePicks(lines, others),
     whole.map(({ lines }): Pick => ({ purpose: 'whole', lines })),
-    // Under a line cap most lines are shown, so none stands for others.
-    ...others.map((plan) =>
-      isDenoising ? plan.picks.filter((pick) => !pick.tally && pick.purpose !== 'extremes') : plan.picks,
-    ),
+    ...others.map((plan) => plan.picks),
   ]);
   const hasCauses = picks.some(({ purpose }) => purpose === 'causes' || purpose === 'names');
   const closing = lines.slice(-CLOSING_LINES);
   const budget = budgetFor(tuning, {
     inputChars: totalChars(others),
     prefixFactor: charsIn(closing) / closing.reduce((sum, line) => sum + shownText(line).length + 1, 0),
-    roomChars: Math.min(hints.maxChars + totalChars(whole), hints.totalChars ?? hints.maxChars),
+    roomChars: Math.min(maxChars + totalChars(whole), ceiling),
     maxLines: hints.maxLines,
     exitCode: hints.exitCode,
     hasCauses,
-    fillsRoom: isDenoising,
-    widening,
   });
   return fitted(picks, budget, output, others, hints);
 }
@@ -194,9 +180,7 @@ export function reduce({ text, ...hints }: ReduceRequest, rules: readonly Rule[]
   const plans = planSections(output, hints, rules);
   const rule = leadingRule(plans);
   if (rule === undefined) return undefined;
-  const widening = tuning.wideningOf(rule);
-  const isSpared = hints.isOptional && widening >= WIDENING_TO_STAND_ASIDE;
-  const draft = draftFor(output, plans, isSpared ? { ...hints, depth: 'denoise' } : hints, tuning, widening);
+  const draft = draftFor(output, plans, hints, tuning);
   if (!draft || draft.selection.size === 0 || draft.body.length >= text.trimEnd().length) return undefined;
   const { selection } = draft;
   const partly = [...selection.values()].filter(

@@ -97,21 +97,19 @@ function planPart({ lines, programs }: Part, hints: Hints, rules: readonly Rule[
   const holdsAnswer = programs.some(isAnswer);
   const isAllAnswer = holdsAnswer && programs.every(isAnswer);
   const isAllLog = programs.length > 0 && programs.every(({ prints }) => prints === 'log');
-  const isBounded = programs.some((program) => program.isBounded);
   const chars = charsIn(lines);
   const shaped = isSkimmed ? [] : shapedSections(lines, hints);
   const rest = outside(shaped, lines);
-  const answers = shaped.map((plan): Plan => ({ ...plan, isBounded }));
-  if (rest.length === 0) return answers;
+  if (rest.length === 0) return shaped;
 
   const log = readLog(rest, hints, rules);
   const isSmall = chars <= (hints.wholeAnswerChars ?? 0) + 1;
-  const isWanted = isAllAnswer && (isSmall || isSearch(hints) || (isBounded && chars < (hints.totalChars ?? 0)));
+  const isWanted = isAllAnswer && (isSmall || isSearch(hints));
   const isRun = (isAllLog && rest.some(isRunLine)) || (!isAllAnswer && hasTestTotals(rest));
   const isLog = isRun || (!isWanted && !isWrittenText(rest, hints) && (isAllLog || readsAsLog(rest, hints)));
-  if (!isLog) return [...answers, { ...planText(log, hints), isBounded }];
+  if (!isLog) return [...shaped, planText(log, hints)];
   if (holdsAnswer || charsIn(rest) <= chars * (1 - MIN_SHAPED_SHARE)) {
-    return [...answers, planLog(log, holdsAnswer && !isAllAnswer)];
+    return [...shaped, planLog(log, holdsAnswer && !isAllAnswer)];
   }
   return [planLog(shaped.length > 0 ? readLog(lines, hints, rules) : log, false)];
 }

@@ -24,8 +24,6 @@ export interface Budget {
   allowances: Record<Purpose, number>;
   /** The lines around a failure are taken only while the preview is smaller than this. */
   aroundToChars: number;
-  /** How many times wider than usual a line may be. */
-  widening: number;
 }
 
 export function wholeLine(line: Line, purpose: Purpose): Choice {
@@ -36,7 +34,7 @@ export function wholeLine(line: Line, purpose: Purpose): Choice {
 function choiceOf(line: Line, pick: Pick, budget: Budget, earlier: Choice | undefined): Choice {
   const text = shownText(line);
   const widest = pick.purpose === 'body' ? budget.chars * 0.85 : budget.chars / 3;
-  const width = Math.min((pick.width ?? DEFAULT_WIDTH_CHARS) * budget.widening, widest);
+  const width = Math.min(pick.width ?? DEFAULT_WIDTH_CHARS, widest);
   const wanted = pick.span
     ? [pick.span]
     : spansWithin(text, pick.purpose === 'whole' ? text.length : Math.floor(width));

@@ -16,5 +16,5 @@ function repeatsIn(lines: readonly Line[]): Line[] {
 
 /** The runs of lines that only repeat earlier ones. In source text, diffs and data a repeat has meaning, and stays. */
 export function repeatedLines(plans: readonly Plan[]): Line[] {
-  return plans.flatMap((plan) => (plan.noise && !plan.staysWhole ? repeatsIn(plan.lines) : []));
+  return plans.flatMap((plan) => (plan.noise ? repeatsIn(plan.lines) : []));
 }

@@ -3,7 +3,6 @@ import type { ReduceRequest, Reduction } from '../core/reduction.ts';
 import { withoutTerminalCodes } from '../reduce/clean.ts';
 import { compileRule, type Rule } from '../reduce/log/classify.ts';
 import { type Outcome, reduce } from '../reduce/reduce.ts';
-import { ruleWidenings } from '../store/back-off.ts';
 import { recordFault } from '../store/faults.ts';
 import { builtInRules, outputRules, type RuleEntry } from './output-rules.ts';
 import type { OutputRule } from './output-schema.ts';
@@ -49,13 +48,11 @@ export function builtInRulesFor(text: string, subject: string): Rule[] {
 
 /** The reduction, with the reasons for it. */
 export function outcomeWithRules(request: ReduceRequest, runtime: Runtime): Outcome | undefined {
-  const { previewHeadChars, summaryLineBudget } = runtime.settings;
-  const widenings = new Map(Object.entries(ruleWidenings(runtime)));
+  const { previewHeadChars, previewTailChars, summaryLineBudget } = runtime.settings;
   return reduce(request, rulesFor(request, runtime), {
     headChars: previewHeadChars,
-    tailChars: runtime.userSettings.previewTailChars,
+    tailChars: previewTailChars,
     keyLines: summaryLineBudget,
-    wideningOf: (rule) => widenings.get(rule) ?? 1,
   });
 }
 

@@ -89,6 +89,7 @@ test('a log that the client paged says so, and a capped source file keeps its fi
   const { box, after } = client();
   const notice =
     '\nIMPORTANT: The file content has been truncated.\nStatus: Showing lines 1-700 of 9000 total lines.\nAction: read on.\n\n--- FILE CONTENT (truncated) ---\n';
+  box.write(join(box.home, 'config.json'), '{ "maxInlineChars": 12000 }');
   const log = await after('read_file', { file_path: 'app.log' }, { llmContent: notice + LINES });
   expect(log).toContain('of 700 lines, partial: only lines 1-700 of 9000 total lines were read');
   expect(await after('read_file', { file_path: 'cart.ts' }, { llmContent: LINES })).toBeUndefined();

@@ -7,7 +7,6 @@ import { withDeadline } from '../../src/pipeline/deadline.ts';
 import { isHeldOut } from '../../src/pipeline/gate.ts';
 import { afterTool } from '../../src/pipeline/spill/after-tool.ts';
 import { readLog } from '../../src/store/append-log.ts';
-import { ruleWidenings } from '../../src/store/back-off.ts';
 import { ledgerRowSchema } from '../../src/store/ledger.ts';
 import { idIn, noisyLog } from '../support/claude-code.js';
 import { sandbox } from '../support/sandbox.js';
@@ -56,7 +55,7 @@ test('a small result passes and nothing is written', () => {
 
 test('the last command of a chain is not lost behind the first', () => {
   const hits = Array.from({ length: 900 }, (_, at) => `${at + 1}:listen port ${8000 + at}`).join('\n');
-  const { text } = pipeline().after({
+  const { text } = pipeline({ maxInlineChars: 12_000 }).after({
     subject: "grep -n port app.conf; echo ---; echo 'replica lag 91s'",
     text: `${hits}\n---\nreplica lag 91s`,
   });
@@ -90,8 +89,8 @@ test.each([
   ['sed', (id, home) => ({ subject: `sed -n 1,400p ${home}/artifacts/${id}.json` })],
   ['a read tool', (id, home) => ({ tool: 'read', toolName: 'Read', subject: `${home}/artifacts/${id}.json` })],
   ['our MCP server', (id) => ({ tool: 'mcp', toolName: 'mcp__spillway__show', subject: `{"id":"${id}"}` })],
-])('what is fetched back through %s is charged, widens the rule and is not shortened again', (_how, fetch) => {
-  const { after, home, ledger, runtime } = pipeline();
+])('what is fetched back through %s is charged, and is not shortened again', (_how, fetch) => {
+  const { after, home, ledger } = pipeline();
   const id = idIn(after({ text: LOG }).text);
   expect(after({ ...fetch(id, home), text: LOG })).toEqual({ kind: 'pass' });
   expect(storedIds(home)).toEqual([id]);
@@ -103,7 +102,6 @@ test.each([
     baseline: 0,
     returned: spill.baseline,
   });
-  expect(ruleWidenings(runtime)[spill.rule]).toBeGreaterThan(1);
 });
 
 test.each([
@@ -120,23 +118,11 @@ test.each([
 });
 
 test.each(['grep -r spillway context/', 'grep spillway search.log'])('`%s` is no read of our store', (subject) => {
-  expect(pipeline().after({ subject, text: LOG }).kind).toBe('replace');
+  expect(pipeline({ maxInlineChars: 5000 }).after({ subject, text: LOG }).kind).toBe('replace');
 });
 
-test.each([
-  ['the same output again', { text: LOG }, ['spill', 'rerun']],
-  ['the same command into a filter', { subject: 'make check 2>&1 | grep drift', text: 'drifted' }, ['spill', 'rerun']],
-  ['new output', { text: noisyLog(500, 'fixed') }, ['spill', 'spill']],
-  ['another command', { subject: 'make lint | head', text: 'clean' }, ['spill']],
-])('after a preview, %s', (_what, next, ops) => {
-  const { after, ledger } = pipeline();
-  after({ text: LOG });
-  after(next);
-  expect(ledger().map(({ op }) => op)).toEqual(ops);
-});
-
-test('source files and ranged reads stay whole, and logs do not', () => {
-  const { after } = pipeline();
+test('past maxInlineChars, source files and ranged reads stay whole, and logs do not', () => {
+  const { after } = pipeline({ maxInlineChars: 5000 });
   const read = (subject, text, ranged) => after({ tool: 'read', toolName: 'Read', subject, text, ranged }).kind;
   expect([read('prices.ts', SOURCE), read('run.log', LOG, true), read('run.log', LOG)]).toEqual([
     'pass',

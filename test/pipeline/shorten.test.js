@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { DEFAULT_SETTINGS } from '../../src/config/schema.ts';
 import { planRewrite } from '../../src/pipeline/rewrite/plan.ts';
 import { shorten } from '../../src/pipeline/spill/shorten.ts';
-import { reduce } from '../../src/reduce/reduce.ts';
 import { phrase, times } from '../reduce/preview.js';
 import { sandbox } from '../support/sandbox.js';
 
@@ -18,9 +18,9 @@ const shortened = (result, settings) =>
     'abcd1234',
   );
 
-test.each(['shell', 'search', 'mcp'])('a %s result gets a preview from previewFromChars on', (tool) => {
-  expect(shortened({ tool }, { previewFromChars: LOG.length }).shown.length).toBeLessThan(LOG.length / 2);
-  expect(shortened({ tool }, { previewFromChars: LOG.length + 1 })).toBeUndefined();
+test('a log gets a preview from previewFromChars on', () => {
+  expect(shortened({}, { previewFromChars: LOG.length }).shown.length).toBeLessThan(LOG.length / 2);
+  expect(shortened({}, { previewFromChars: LOG.length + 1 })).toBeUndefined();
 });
 
 test('previews start at 4,000 characters', () => {
@@ -33,9 +33,10 @@ test.each([
   ['a diff', { text: `diff --git a/a b/a\n@@ -1 +1,180 @@\n${LOG.replace(/^/gm, '+')}` }],
   ['a file from the read tool', { tool: 'read', subject: 'server.log' }],
   ['a fetched page', { tool: 'fetch', subject: 'https://example.com/log' }],
-  ['any result once maxInlineChars is raised', {}, { maxInlineChars: 12_001 }],
-])('%s gets no preview within maxInlineChars', (_name, result, settings) => {
-  expect(shortened(result, settings)).toBeUndefined();
+  ['a log from an MCP server', { tool: 'mcp', text: served(1400) }],
+  ['hits from the search tool', { tool: 'search' }],
+])('%s gets no preview within maxInlineChars', (_name, result) => {
+  expect(shortened(result)).toBeUndefined();
 });
 
 test('tidy mode gives no early preview', () => {
@@ -48,7 +49,7 @@ const ticks = (count) => times(count, (at) => `  ✓ moves the ${phrase(at)}`).j
 test.each([
   ['file text of many lines', 'cat rates.csv', rows(400)],
   ['a log file', 'cat server.log', served(300)],
-  ['an answer just over the limit', 'cat rates.csv', rows(560)],
+  ['an answer of maxInlineChars', 'cat rates.csv', rows(3000).slice(0, 50_000)],
   ['a range that the agent chose', "sed -n '1,1000p' rates.csv", rows(1000)],
   ['the end of a run, with little noise to lose', 'npm test | tail -n 160', `${ticks(100)}\n${served(60)}`],
   ['the end of what an unknown program prints', './check | tail -n 200', ticks(200)],
@@ -62,8 +63,8 @@ test.each([
 });
 
 test.each([
-  ['a larger answer', { subject: 'cat rates.csv', text: rows(1000) }],
-  ['a range beyond what a host sends', { subject: 'head -2000 rates.csv', text: rows(2000) }],
+  ['a larger answer', { subject: 'cat rates.csv', text: rows(3000).slice(0, 50_001) }],
+  ['a larger result of an MCP server', { tool: 'mcp', text: rows(3000) }],
   ['a range that the host would cut', { subject: 'head -1000 rates.csv', text: rows(1000), hostText: rows(100) }],
 ])('%s becomes an outline that fills its room', (_name, result) => {
   const { length } = shortened(result).shown;
@@ -85,10 +86,37 @@ test.each(['INFO ', 'INFO:root:', '[DEBUG] '])('lines that open with "%s" are a 
 test('limits that the user has set hold for answers', () => {
   const result = { subject: 'cat rates.csv', text: rows(400) };
   expect(shortened(result, { readOnlyExecMaxLines: 200 }).reduction.shownLines).toBeLessThanOrEqual(200);
-  expect(shortened(result, { previewFromChars: 4000 }).shown.length).toBeLessThan(result.text.length * 0.55);
+  expect(shortened({ ...result, tool: 'fetch' }, { defaultWebFetchChars: 5000 }).shown.length).toBeLessThan(5000);
   expect(shortened({ ...result, subject: 'head -400 rates.csv' }, { maxInlineChars: 5000 }).shown.length).toBeLessThan(
     5000,
   );
+});
+
+test('a setting means the same whether or not it was set', () => {
+  const results = [
+    { subject: 'cat rates.csv', text: rows(900) },
+    { tool: 'fetch', text: rows(900) },
+    { text: `${served(900)}\nstopped`, exitCode: 1 },
+  ];
+  for (const name of [
+    'previewFromChars',
+    'readOnlyExecMaxLines',
+    'previewTailChars',
+    'maxInlineChars',
+    'defaultWebFetchChars',
+  ]) {
+    for (const result of results)
+      expect(shortened(result, { [name]: DEFAULT_SETTINGS[name] })).toEqual(shortened(result));
+  }
+});
+
+test('an answer with no room beside a preview of the run arrives whole, with all of the run', () => {
+  expect(shortened({ subject: 'cat a.csv; npm test', text: `${rows(1500)}\n${ticks(300)}` })).toBeUndefined();
+});
+
+test('an answer stays whole beside a run that the host would cut', () => {
+  const text = `${rows(900)}\n${ticks(900)}\n900 passing`;
+  expect(shortened({ subject: 'cat a.csv; npm test', text, hostText: 'Saved.' }).shown).toContain(rows(900));
 });
 
 test.each([
@@ -133,25 +161,9 @@ test('what a cap cut is given no total', () => {
 });
 
 test('the frame says when a shown line is not whole', () => {
-  expect(shortened({ subject: 'cat a', text: 'word '.repeat(9000) }).shown).toContain(
+  expect(shortened({ subject: 'cat a', text: 'word '.repeat(11_000) }).shown).toContain(
     '1 of 1 lines, 1 of them in part',
   );
-});
-
-test('a rule that fetch-backs have widened gives no early preview', () => {
-  const request = {
-    text: LOG,
-    tool: 'shell',
-    subject: '',
-    steps: [{ prints: 'log' }],
-    depth: 'preview',
-    isOptional: true,
-    maxChars: 11_600,
-  };
-  const widenedBy = (factor) =>
-    reduce(request, [], { headChars: 300, tailChars: 300, keyLines: 5, wideningOf: () => factor });
-  expect(widenedBy(1)).toBeDefined();
-  expect(widenedBy(2)).toBeUndefined();
 });
 
 test('a command that is left alone is not rewritten either', () => {

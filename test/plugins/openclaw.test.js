@@ -26,7 +26,7 @@ describe('a rewrite', () => {
     const { command, ...rest } = await run.rewrite({ ...WALK, workdir: 'src', future: 1 });
     expect(command).toContain('perl -e');
     expect(rest).toEqual({ workdir: 'src', future: 1 });
-    await run.exec(command, log(900));
+    await run.exec(command, log(2000));
     expect(sessionArtifacts(box.home, box.root)).toMatchObject([{ subject: WALK.command }]);
   });
 

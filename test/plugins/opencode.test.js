@@ -64,7 +64,7 @@ test('only this project’s artifacts are put within the agent’s reach', async
 
 test('a folder’s instructions survive a preview and a capped read', async () => {
   const reminder = '\n\n<system-reminder>\nUse tabs.\n</system-reminder>';
-  const host = open(sandbox({ SPILLWAY_AUTO_LIMIT_READ_BY_DEFAULT: '1' }));
+  const host = open(sandbox({ SPILLWAY_AUTO_LIMIT_READ_BY_DEFAULT: '1', SPILLWAY_MAX_INLINE_CHARS: '12000' }));
   const preview = await host.after('read', { filePath: 'build.log' }, readOf(LINES, reminder));
   const page = await host.after('read', { filePath: 'notes.js' }, readOf(LINES, reminder));
   expect(preview).toMatch(/^\[spillway /);

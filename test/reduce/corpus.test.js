@@ -1,14 +1,22 @@
 import { expect, test } from 'vitest';
 import { casesIn, lostNeedles } from '../../bench/cases.mjs';
+import { asInClaudeCode } from '../../src/cli/outside-host.ts';
 import { shorten } from '../../src/pipeline/spill/shorten.ts';
 import { sandbox } from '../support/sandbox.js';
 
 const HOST = { rewrite: 'none', replace: true, maxContextChars: 10_000, cliCommand: 'spillway' };
 
-test.each(['corpus', 'collected', 'unseen'].flatMap(casesIn))('real output keeps its needed facts: $id', (sample) => {
+test.each(['corpus', 'collected', 'unseen'].flatMap(casesIn))('the preview keeps its needed facts: $id', (sample) => {
   const { command, exitCode, text, verbatim } = sample;
-  const result = { tool: 'shell', toolName: 'Bash', subject: command, exitCode, text };
-  const shown = shorten(result, HOST, sandbox().runtime(), 'abcd1234')?.shown ?? text;
+  const result = {
+    tool: 'shell',
+    toolName: 'Bash',
+    subject: command,
+    exitCode,
+    text,
+    hostText: shellViewOf(text, exitCode),
+  };
+  const shown = shorten(asInClaudeCode(result), HOST, sandbox().runtime(), 'abcd1234')?.shown ?? text;
   expect(lostNeedles(sample, shown)).toEqual([]);
   if (verbatim) expect(shown).toBe(text);
   if (shown !== text) expect(shown.length).toBeLessThanOrEqual(12_000);

@@ -14,9 +14,8 @@ test.each([
   ['a diff', ['diff --git a/a b/a', '@@ -1 +1,300 @@', times(300, () => '+  ✓ the same line')]],
   ['rows of results', times(150, (at) => `epoch ${at} reached a loss of 0.${900 - at}`)],
   ['a log with no failure', times(150, (at) => `08:00:${10 + (at % 50)} INFO served request ${at}`)],
-])('removing noise leaves %s whole', (name, lines) => {
-  const maxLines = name === 'source text' || name === 'a diff' ? 200 : undefined;
-  expect(reduced(lines, { ...DENOISE, maxLines })).toBeUndefined();
+])('removing noise leaves %s whole', (_name, lines) => {
+  expect(reduced(lines, DENOISE)).toBeUndefined();
 });
 
 test('a line that merely follows a repeated warning is not noise', () => {
@@ -29,10 +28,10 @@ test('a line that merely follows a repeated warning is not noise', () => {
 test('a line cap is filled from the start, and keeps the ending', () => {
   const { body, shownLines } = reduced(
     times(900, (at) => `entry ${at + 1}`),
-    { ...DENOISE, maxLines: 200 },
+    { maxLines: 200 },
   );
   expect(shownLines).toBe(200);
-  expect(body).toContain(times(190, (at) => `entry ${at + 1}`).join('\n'));
+  expect(body).toContain(times(150, (at) => `entry ${at + 1}`).join('\n'));
   expect(body).toMatch(/entry 900$/);
 });
 

@@ -16,11 +16,11 @@ const IMITATIONS = [
   '[line 1 reads] x',
 ];
 
-const realLines = casesIn('corpus').map(({ text }) =>
+const corpusLines = casesIn('corpus').map(({ text }) =>
   linesOf(text).filter((line) => !/\p{Cc}/u.test(line.replaceAll('\t', ''))),
 );
 const stretch = fc
-  .tuple(fc.constantFrom(...realLines), fc.nat(400), fc.integer({ min: 1, max: 250 }))
+  .tuple(fc.constantFrom(...corpusLines), fc.nat(400), fc.integer({ min: 1, max: 250 }))
   .map(([lines, start, count]) => lines.slice(start % (lines.length + 1)).slice(0, count));
 const oddLines = fc.array(
   fc.oneof(
@@ -91,7 +91,7 @@ test('kept lines are exact and in order, gaps account for the rest, and every li
       return;
     }
     expect(reduction.body.length).toBeLessThanOrEqual(request.maxChars);
-    expect(shown.length).toBeLessThanOrEqual(request.maxLines ?? lines.length);
+    if (request.depth === 'preview') expect(shown.length).toBeLessThanOrEqual(request.maxLines ?? lines.length);
   });
   fc.assert(holds, { seed: Number(process.env.FUZZ_SEED ?? 3), numRuns: Number(process.env.FUZZ_RUNS ?? 200) });
 }, 120_000);

@@ -40,6 +40,6 @@ export function describeAssumptions(
       'Deferred tools are sized as in today’s client, whatever the recorded one had. Loading one costs a request; in the harsh case, a cache miss too.',
     sweeps &&
       'No real model has been tried on swept history, so what it does to the quality of the work is not measured.',
-    'Not replayed: RTK and the head cap, recall, memories, notices, and the widening of previews after fetch-backs.',
+    'Not replayed: RTK and the head cap, recall, memories and notices.',
   ].filter((line) => line !== false);
 }

@@ -13,7 +13,6 @@ import {
   userRulesFolder,
 } from '../../rules/output-rules.ts';
 import { revokeTrust, type TrustedFile, trustTexts } from '../../rules/output-trust.ts';
-import { ruleWidenings } from '../../store/back-off.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
 import { table } from '../table.ts';
 
@@ -36,17 +35,15 @@ export class RulesListCommand extends ReportCommand {
 
   async execute(): Promise<void> {
     const runtime = this.openRuntime();
-    const widenings = new Map(Object.entries(ruleWidenings(runtime)));
     const rules = outputRules(runtime).map((entry) => {
       const { name, layer, state, path } = entry;
-      return { name, layer, state, about: aboutOf(entry), path: path ?? null, widening: widenings.get(name) ?? 1 };
+      return { name, layer, state, about: aboutOf(entry), path: path ?? null };
     });
     this.report(rules, () => {
       const rows = rules.map(({ name, layer, state, about }) => [name, layer, state, clipped(about, 70)]);
       return [
         table(['rule', 'layer', 'state', 'about'], rows),
         '',
-        ...[...widenings].map(([rule, factor]) => `Previews by ${rule} are widened ${factor}× in this project.`),
         `Your rules go in ${userRulesFolder(runtime)}, and this project’s in ${projectRulesFolder(runtime)}.`,
       ].join('\n');
     });

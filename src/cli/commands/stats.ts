@@ -7,7 +7,6 @@ import { GROUPINGS, type Grouping } from '../../analytics/savings/tally.ts';
 import type { Settings } from '../../config/schema.ts';
 import { total } from '../../core/lists.ts';
 import { UserError } from '../../core/user-error.ts';
-import { ruleWidenings } from '../../store/back-off.ts';
 import { choiceArgument, timeArgument, wholeArgument } from '../arguments.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
 import { chosenReaders } from '../hosts.ts';
@@ -33,11 +32,9 @@ function groupTable(by: Grouping, groups: NonNullable<SavingsSummary['groups']>)
   return table([by, 'events', 'baseline', 'returned', 'saved', 'fetch-backs'], rows);
 }
 
-function savingsText(summary: SavingsSummary, by: Grouping | undefined, backOff: Record<string, number>): string {
+function savingsText(summary: SavingsSummary, by: Grouping | undefined): string {
   const lines = [headline(summary), ...details(summary), ...caveats(summary)];
   if (!by || !summary.groups) return lines.join('\n');
-  const widened = Object.entries(backOff).map(([rule, factor]) => `${rule} ${factor}×`);
-  if (widened.length > 0) lines.push(`Previews widened in this project after fetch-backs: ${widened.join(', ')}.`);
   return [groupTable(by, summary.groups), '', ...lines].join('\n');
 }
 
@@ -57,11 +54,10 @@ abstract class SavingsCommand extends ReportCommand {
         : { readers, maxBytes: QUICK_AUDIT_BYTES };
       return summariseSavings(runtime, { since, session, by, audit });
     });
-    const backOff = ruleWidenings(runtime);
-    this.report({ ...summary, back_off: backOff }, () =>
+    this.report(summary, () =>
       summary.events === 0
         ? nothingRecorded(runtime.settings, (since ?? session) !== undefined)
-        : savingsText(summary, by, backOff),
+        : savingsText(summary, by),
     );
   }
 }
@@ -104,7 +100,7 @@ export class StatsRecentCommand extends ReportCommand {
     description: 'List the latest savings and costs, one by one',
     details: `
       Savings are \`spill\` (a preview), \`sweep\` (a stub), \`thinking\` (dropped by a sweep) and \`defer\` (a tool’s
-      definition). Costs are \`fetch-back\`, \`rerun\`, \`recall\`, \`memory\`, \`checkpoint\` and \`notice\`, and
+      definition). Costs are \`fetch-back\`, \`recall\`, \`memory\`, \`checkpoint\` and \`notice\`, and
       Spillway’s own requests, \`fork\` and \`ping\`, whose counts are in \`usage\`. \`summary\`, \`holdout\` and
       \`treated\` only mark a session.
     `,

@@ -14,10 +14,6 @@ export const REWRITE_SETTINGS = {
   execRewriteUnchecked: userOnly(
     flag(false, 'Use RTK even where the host then judges permissions on the rewritten text.'),
   ),
-  readOnlyExecMaxLines: whole(
-    200,
-    10,
-    'The most lines of a read-only command that a preview shows. It applies only once you set it.',
-  ),
+  readOnlyExecMaxLines: whole(50_000, 10, 'The most lines of a read-only command’s output that are shown.'),
   captureMaxLines: userOnly(whole(10_000, 100, 'The lines at which a command that can run away is cut.')),
 };

@@ -4,12 +4,12 @@ export const SPILL_SETTINGS = {
   enabled: lever(flag(true, 'Turns every hook on or off.'), false),
   mode: safestAt('tidy', choice(['preview', 'tidy'], '`tidy` removes noise and never omits a distinct line.')),
   minReduceChars: whole(2000, 200, 'Results shorter than this always pass untouched.'),
-  previewFromChars: whole(
-    4000,
+  previewFromChars: whole(4000, 1000, 'Logs this long get a preview. Shorter ones lose only their noise.'),
+  maxInlineChars: whole(
+    50_000,
     1000,
-    'Logs this long get a preview. Once you set it, so do answers other than source text and diffs. Raising `maxInlineChars` turns this off.',
+    'Answers up to this long arrive whole, if the host would send them whole. No preview is longer.',
   ),
-  maxInlineChars: whole(12_000, 1000, 'Answers up to this long arrive whole, and a preview takes no more.'),
   leaveAlone: safestAt(
     ['*'],
     list(
@@ -18,7 +18,7 @@ export const SPILL_SETTINGS = {
   ),
   autoLimitReadByDefault: flag(false, 'Cap a whole-file read of a source file at `defaultReadLimit` lines.'),
   defaultReadLimit: whole(400, 10, 'The lines that a capped read shows.'),
-  defaultWebFetchChars: whole(12_000, 1000, 'Fetched pages longer than this get a preview.'),
+  defaultWebFetchChars: whole(50_000, 1000, 'Fetched pages longer than this get an outline.'),
   maskSecrets: userOnly(flag(true, 'Mask keys, tokens and passwords in everything that is stored.')),
   maxStoredArtifacts: safestAt(
     Number.MAX_SAFE_INTEGER,

@@ -13,7 +13,6 @@ import { isHeldOut } from '../../pipeline/gate.ts';
 import { fetchBack } from '../../pipeline/spill/fetch-back.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
 import { despiteFaults } from '../../store/faults.ts';
-import { takeLastPreview } from '../../store/last-preview.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { noteSeen } from '../kit/last-seen.ts';
 import { capabilities } from './capabilities.ts';
@@ -40,7 +39,6 @@ const TASKS: { [Kind in TaskKind]: Task<Kind> } = {
   saving: (runtime, { session }) => ({ tokens: sessionSaving(runtime, session) }),
   fetch: (runtime, origin, { callId, input }) => fetchBack(runtime, origin, { callId, toolName: FETCH_TOOL, input }),
   ownCall: (_runtime, _origin, { command }) => ({ rest: withoutOwnCalls(command) }),
-  edited: ({ home }, { session }) => takeLastPreview(home, session) ?? {},
   prepare: (runtime, origin, { trigger, way }) => prepareSummary(runtime, origin, { trigger, can: capabilities(way) }),
   review: takeForkReply,
   describe: (runtime, origin, { checkpoint }) => ({

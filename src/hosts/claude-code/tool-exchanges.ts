@@ -8,7 +8,6 @@ import type { AfterToolEvent, Origin, ToolResult } from '../../core/events.ts';
 import { HANDED_SAVE_START } from '../../core/handed-save.ts';
 import type { Exchange } from '../../core/host.ts';
 import { shortenedNotice } from '../../core/notices.ts';
-import { takeLastPreview } from '../../store/last-preview.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { hookReply } from '../kit/command-hooks/payload.ts';
 import { guardWrites } from '../kit/guard-writes.ts';
@@ -86,18 +85,10 @@ function beforeUnchallenged(call: Call): Exchange<Runtime> {
   };
 }
 
-/** The same command after an edit asks a new question, so it must not count as a rerun of the last preview. */
-function beforeEdit({ origin }: Call): Exchange<Runtime> {
-  return {
-    event: { kind: 'idle', origin },
-    reply: (_decision, { home }) => void takeLastPreview(home, origin.session),
-  };
-}
-
 export function beforeCall(call: Call): Exchange<Runtime> | undefined {
   const { payload, origin } = call;
   const isEdit = EDITING_TOOLS.includes(payload.tool_name ?? '');
-  const exchange = isEdit ? beforeEdit(call) : beforeUnchallenged(call);
+  const exchange = beforeUnchallenged(call);
   // The mod challenges writes itself.
   if (payload.spillway_mod || !(isEdit || isShellTool(payload.tool_name))) return exchange;
   return guardWrites(exchange, {

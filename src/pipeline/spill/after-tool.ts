@@ -4,10 +4,9 @@ import { type Decision, PASS } from '../../core/decisions.ts';
 import type { AfterToolEvent, ToolResult } from '../../core/events.ts';
 import { estimateResultTokens, estimateTokens } from '../../core/token-estimate.ts';
 import { whatCapCut } from '../../shell/cap.ts';
-import { despiteFaults } from '../../store/faults.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { type LedgerEntry, recordInLedger } from '../../store/ledger.ts';
-import { chargeOwnRead, noticeRerun, watchForRerun } from './back-off.ts';
+import { chargeOwnRead } from './charge-read.ts';
 import { spill } from './spill.ts';
 
 interface Outcome {
@@ -49,7 +48,7 @@ function decide(event: AfterToolEvent, runtime: Runtime): Outcome | undefined {
 
 /** Stores a bulky result and gives the model a preview of it. What is read back from the store is never shortened. */
 export function afterTool(event: AfterToolEvent, runtime: Runtime): Decision {
-  const { origin, callId, result } = event;
+  const { origin, result } = event;
   const read = ownRead(result, artifactsFolder(runtime.home));
   if (read) {
     chargeOwnRead(read, event, runtime);
@@ -59,18 +58,7 @@ export function afterTool(event: AfterToolEvent, runtime: Runtime): Decision {
     spill(event, runtime);
     return PASS;
   }
-  const isShell = result.tool === 'shell';
-  const rerunOf = isShell ? despiteFaults(runtime.home, 'back-off', () => noticeRerun(event, runtime)) : undefined;
   const spilled = decide(event, runtime);
-  if (rerunOf) {
-    // Without us this call would not have been made, so all that it sends is a cost.
-    const returned = spilled?.entry.returned ?? estimateResultTokens(result.hostText ?? result.text);
-    recordInLedger(runtime, origin, { op: 'rerun', callId, tool: result.toolName, ...rerunOf, baseline: 0, returned });
-  } else if (spilled) recordInLedger(runtime, origin, spilled.entry);
-  if (spilled && isShell) {
-    despiteFaults(runtime.home, 'back-off', () =>
-      watchForRerun(event, spilled.entry.artifact, spilled.entry.rule, runtime),
-    );
-  }
+  if (spilled) recordInLedger(runtime, origin, spilled.entry);
   return spilled?.decision ?? PASS;
 }

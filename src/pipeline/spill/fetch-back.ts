@@ -8,7 +8,7 @@ import type { Origin } from '../../core/events.ts';
 import type { Image } from '../../core/image.ts';
 import { UserError } from '../../core/user-error.ts';
 import { despiteFaults } from '../../store/faults.ts';
-import { chargeOwnRead } from './back-off.ts';
+import { chargeOwnRead } from './charge-read.ts';
 
 interface FetchCall {
   callId?: string;
@@ -67,7 +67,7 @@ export async function fetchBack(runtime: Runtime, origin: Origin, call: FetchCal
   try {
     const { text, image } = await fetched(runtime, call);
     const result = { toolName: call.toolName, subject: JSON.stringify(call.input), text };
-    despiteFaults(runtime.home, 'back-off', () => chargeOwnRead('fetch-back', { ...call, origin, result }, runtime));
+    despiteFaults(runtime.home, 'ledger', () => chargeOwnRead('fetch-back', { ...call, origin, result }, runtime));
     return { text, image };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

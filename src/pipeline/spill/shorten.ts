@@ -29,7 +29,7 @@ export function requestFor(
   if (result.tool === 'read' && (result.ranged || !isDataFile(result.subject, result.text))) return undefined;
   const { tool, toolName, subject, exitCode } = result;
   if (isLeftAlone(toolName, tool === 'shell' ? subject : undefined, settings)) return undefined;
-  const limits = limitsFor(result, hostRoom, runtime);
+  const limits = limitsFor(result, hostRoom, settings);
   if (!limits) return undefined;
   const stored = maskSecrets(result.text, runtime);
   const { leastSavingChars, ...sizes } = limits;

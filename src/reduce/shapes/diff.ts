@@ -132,7 +132,6 @@ export function planDiffs(lines: readonly Line[], maxChars: number): Plan {
   return {
     rule: 'diff',
     lines,
-    staysWhole: true,
     quotesFiles: true,
     picks: [...names, ...hunkPicks(written.length > 0 ? written : files, namesFit ? maxChars : 0)],
     remark: () => "one file's hunks can be asked for by name (--file)",

@@ -78,7 +78,6 @@ export const history: Shape = {
     return {
       rule: 'history',
       lines,
-      staysWhole: diffs !== undefined,
       quotesFiles: diffs !== undefined,
       picks: [
         ...picksOf('head', commits[0]?.lines.slice(0, COMMIT_LINES) ?? []),

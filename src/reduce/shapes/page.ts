@@ -58,6 +58,6 @@ export const page: Shape = {
       start: Math.max(text.lastIndexOf('\n') + 1, text.length - 40),
       end: text.length,
     });
-    return picks.length > 0 ? { rule: 'web-page', lines, staysWhole: true, picks: [...picks, ...ending] } : undefined;
+    return picks.length > 0 ? { rule: 'web-page', lines, picks: [...picks, ...ending] } : undefined;
   },
 };

@@ -110,7 +110,6 @@ export function planText({ lines, census, captures }: Log, hints: Hints): Plan {
   return {
     rule: tool === 'fetch' ? 'web-page' : isWritten ? 'source' : 'text',
     lines,
-    staysWhole: isWritten,
     quotesFiles,
     picks: [
       ...trouble,

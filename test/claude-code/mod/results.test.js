@@ -49,17 +49,3 @@ test.skipIf(process.platform === 'win32')('a child that hangs costs one result i
   expect(await shown).toBe(LOG);
   expect(idIn(await shell('make', LOG))).toBeDefined();
 });
-
-test('the same command is a rerun, unless a file was edited in between', async () => {
-  const box = sandbox();
-  const { shell, classic } = await fakeClient(box);
-  const reruns = async () => (await box.cli(['stats', 'recent', '--json'])).stdout.match(/"rerun"/g)?.length ?? 0;
-  await shell('make', LOG);
-  await classic('PostToolUse', { tool_name: 'Edit', tool_use_id: 'toolu_3', tool_input: {} });
-  await shell('make', LOG);
-  await shell('npm test | tail -400', LOG);
-  await shell('npm test | tail -400', noisyLog(350));
-  expect(await reruns()).toBe(0);
-  await shell('npm test | grep drifted', 'Error: ledger drifted');
-  expect(await reruns()).toBe(1);
-});

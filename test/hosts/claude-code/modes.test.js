@@ -26,7 +26,7 @@ test.each([
 test('a subagent with only Read is pointed at the artifact’s file', async () => {
   const agents = { reader: { description: 'Reads files', prompt: 'You read.', tools: ['Read'] } };
   const { toolResults, home } = await drive({
-    files: { 'run.log': noisyLog(500) },
+    files: { 'run.log': noisyLog(1200) },
     args: ['--agents', JSON.stringify(agents)],
     steps: [
       {

@@ -29,7 +29,7 @@ describe.each(Object.values(CLIENTS))('%s', (client) => {
     const { toolResults, cli, root } = await drive(
       {
         pluginDir,
-        files: FILES,
+        files: { ...FILES, 'long.log': noisyLog(1200) },
         settings: ALLOWED,
         args: [
           '--allowedTools',
@@ -41,7 +41,7 @@ describe.each(Object.values(CLIENTS))('%s', (client) => {
           bash('sh check.sh big.txt 0'),
           bash('sh check.sh big.txt 3'),
           { tool: 'mcp__bulk__dump', input: {} },
-          { tool: 'Read', input: { file_path: '{{project}}/run.log' } },
+          { tool: 'Read', input: { file_path: '{{project}}/long.log' } },
           { tool: 'Grep', input: { pattern: '.', path: 'run.log', output_mode: 'content', head_limit: 0 } },
         ],
       },
@@ -138,7 +138,7 @@ describe.each(Object.values(CLIENTS))('%s', (client) => {
 
 describe.each(MOD_CLIENTS)('the mod in %s', (client) => {
   test('shortens a failure that holds control characters, and a minified file', async () => {
-    const files = { ...FILES, 'app.min.js': noisyLog(1000).replaceAll('\n', ';') };
+    const files = { ...FILES, 'app.min.js': noisyLog(1200).replaceAll('\n', ';') };
     const steps = [
       bash(String.raw`sed 's/cart/\x00\x07\xff é/' big.txt; exit 2`),
       { tool: 'Read', input: { file_path: '{{project}}/app.min.js' } },

@@ -34,7 +34,7 @@ describe('a session in the default approval mode', () => {
       ...USER,
       files: { ...PROJECT, 'app.log': log },
       settings: { mcpServers: { shop: { command: 'node', args: [server], trust: true } } },
-      env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
+      env: { GEMINI_CLI_TRUST_WORKSPACE: 'true', SPILLWAY_MAX_INLINE_CHARS: '12000' },
       commands: [INSTALL, ...MEMORIES],
       prompts: PROMPTS,
       steps: [

@@ -54,7 +54,6 @@ export interface Requests {
   /** For a command line that reads our store: the same line with `echo` in place of that call. */
   ownCall: { ask: { command: string }; answer: { rest?: string } };
   /** After an edit, running the same command again is ordinary work. */
-  edited: { ask: object; answer: object };
   prepare: {
     ask: { trigger: string; way?: WayBack };
     answer: { instructions: string; checkpoint: string; fork?: string; isSave: boolean };

@@ -2,7 +2,7 @@ import { isOwnTool, mayReadStore } from '../../../artifacts/store-names.ts';
 import { shortenedNotice } from '../../../core/notices.ts';
 import { isDataFile } from '../../../pipeline/spill/data-files.ts';
 import { callLabel } from '../call-label.ts';
-import { ask, askHook, session, tell } from './bridge.ts';
+import { askHook, session, tell } from './bridge.ts';
 import type { AppendedRow, ClassicAnswer, ContentBlock, Engine, Next, ToolPayload } from './engine.ts';
 import { FETCH_TOOL, type ModConfig } from './protocol.ts';
 import { recentCalls } from './recent-calls.ts';
@@ -11,14 +11,9 @@ import { updateSavingSoon } from './status-line.ts';
 import { wayBack } from './way-back.ts';
 
 const SPILLED_TOOLS = /^(?:Bash|PowerShell|Read|Grep|Glob|WebFetch|mcp__.*)$/;
-const EDITING_TOOLS = /^(?:Edit|MultiEdit|Write|NotebookEdit)$/;
 
 /** Texts that wait for the client to record their result, each with the text that it replaces. */
 const replacements = recentCalls<{ text: string; original: string }>();
-/** After a shell preview, the next shell call is looked at whatever its size, in case it is a rerun. */
-let watchingForRerun = false;
-
-const isShell = (tool: string): boolean => tool === 'Bash' || tool === 'PowerShell';
 
 function readContent({ tool_response }: ToolPayload): string {
   const content = (tool_response as { file?: { content?: unknown } } | undefined)?.file?.content;
@@ -30,7 +25,7 @@ function needsChild(payload: ToolPayload, { settings, artifactsFolder }: ModConf
   const { tool_name: tool, tool_input: input } = payload;
   if (!SPILLED_TOOLS.test(tool) || tool === FETCH_TOOL) return false;
   const subject = String(input.command ?? input.file_path ?? input.path ?? '');
-  if (isOwnTool(tool) || mayReadStore(subject, artifactsFolder) || (isShell(tool) && watchingForRerun)) return true;
+  if (isOwnTool(tool) || mayReadStore(subject, artifactsFolder)) return true;
   if (tool !== 'Read')
     return JSON.stringify(payload.tool_response ?? payload.error ?? '').length >= settings.minReduceChars;
   const content = readContent(payload);
@@ -57,15 +52,10 @@ export async function onResult(
   const payload = original ? { ...ran, tool_input: original } : ran;
   const answer = await next(payload);
   session.permissionMode = payload.permission_mode;
-  if (watchingForRerun && EDITING_TOOLS.test(payload.tool_name)) {
-    watchingForRerun = false;
-    await ask($, 'edited', {});
-  }
   if (answer.updatedToolOutput !== undefined || answer.updatedMCPToolOutput !== undefined) return answer;
   if (!session.config?.active || !needsChild(payload, session.config)) return answer;
   const way = await wayBack($, payload, [payload.tool_name]);
   const { output, context, text, artifact } = (way && (await askHook($, { ...payload, spillway_way: way }))) ?? {};
-  if (isShell(payload.tool_name)) watchingForRerun = output !== undefined || text !== undefined;
   if (artifact) noteShortened($, payload, artifact);
   if (text !== undefined)
     replacements.set(payload.tool_use_id, { text, original: payload.error ?? readContent(payload) });
