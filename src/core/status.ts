@@ -4,6 +4,14 @@ import { MINUTE_MS } from './time.ts';
 
 const MAX_CAUSE_CHARS = 300;
 
+/** What a host says of one of a subscription's limits. */
+export interface LimitFigures {
+  kind: 'five_hour' | 'seven_day';
+  usedPct: number;
+  /** 0 where the host does not say. */
+  resetsAt: number;
+}
+
 /** What a host tells a status line. Any part may be absent. */
 export interface StatusPayload {
   session?: string;
@@ -11,8 +19,7 @@ export interface StatusPayload {
   contextTokens?: number;
   contextLimit?: number;
   /** Only subscribers get these. */
-  fiveHour?: { usedPct: number; resetsAt: number };
-  weekUsedPct?: number;
+  limits?: LimitFigures[];
   cacheExpiresAt?: number;
 }
 

@@ -18,3 +18,14 @@ export function localDayOf(at: number): string {
   const date = new Date(at);
   return isoDate(date.getFullYear(), date.getMonth(), date.getDate());
 }
+
+/** Never 0, which means that the time has come. */
+export function minutesUntil(end: number, now: number): number {
+  return Math.max(1, Math.ceil((end - now) / MINUTE_MS));
+}
+
+/** 14:05 today, and Fri 14:05 on another day, in the user's time zone. */
+export function clockTime(at: number, now: number): string {
+  const weekday = localDayOf(at) === localDayOf(now) ? undefined : 'short';
+  return new Date(at).toLocaleString('en-GB', { weekday, hour: '2-digit', minute: '2-digit' });
+}

@@ -1,6 +1,18 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import type { Runtime } from '../../config/runtime.ts';
+import { appendRecord, readLog } from '../../store/append-log.ts';
 import { TASK_KINDS, type TaskKind, type Variance } from './task-kinds.ts';
-import type { LoggedTask } from './task-log.ts';
 
+const loggedTaskSchema = z.object({
+  version: z.literal(1),
+  at: z.number(),
+  category: z.string(),
+  subcategory: z.string(),
+  tokens: z.number().check(z.gte(1)),
+});
+
+export type LoggedTask = z.infer<typeof loggedTaskSchema>;
 type Range = Record<'p25' | 'median' | 'p75' | 'p95', number>;
 
 /** The JSON of `spillway estimate`, in token-learn's field names. */
@@ -19,7 +31,6 @@ export interface Estimate {
 }
 
 const MARGINS: Record<Variance, number> = { low: 0.15, medium: 0.35, high: 0.6 };
-const QUANTILES: Range = { p25: 0.25, median: 0.5, p75: 0.75, p95: 0.95 };
 
 /** A default's range, as multiples of its median. The high one is that of token-learn's bug fix. */
 const SPREADS: Record<Variance, Range> = {
@@ -50,8 +61,7 @@ function quantile(sorted: readonly number[], share: number): number {
 
 function originOfDefault(kind: TaskKind): string {
   if (!TASK_KINDS.includes(kind)) return 'the guess for "other", as this kind is not listed';
-  const isPublished = kind.subcategory === 'bug_fix';
-  return isPublished ? "token-learn's published figure" : "a guess in proportion to token-learn's figure for a bug fix";
+  return kind.subcategory === 'bug_fix' ? "token-learn's published figure" : 'a guess, scaled from that for a bug fix';
 }
 
 export function estimateTask(kind: TaskKind, log: readonly LoggedTask[]): Estimate {
@@ -61,9 +71,9 @@ export function estimateTask(kind: TaskKind, log: readonly LoggedTask[]): Estima
     .map(({ tokens }) => tokens)
     .sort((a, b) => a - b);
   const { weight, confidence, source } = trustIn(own.length);
-  const blend = (point: keyof Range): number =>
-    Math.round(weight * quantile(own, QUANTILES[point]) + (1 - weight) * defaultTokens * SPREADS[variance][point]);
-  const range = { p25: blend('p25'), median: blend('median'), p75: blend('p75'), p95: blend('p95') };
+  const at = (point: keyof Range, share: number): number =>
+    Math.round(weight * quantile(own, share) + (1 - weight) * defaultTokens * SPREADS[variance][point]);
+  const range = { p25: at('p25', 0.25), median: at('median', 0.5), p75: at('p75', 0.75), p95: at('p95', 0.95) };
   return {
     category,
     subcategory,
@@ -76,4 +86,12 @@ export function estimateTask(kind: TaskKind, log: readonly LoggedTask[]): Estima
     source,
     default_source: originOfDefault(kind),
   };
+}
+
+const logPath = (home: string): string => join(home, 'usage', 'tasks.jsonl');
+
+export const loggedTasks = (home: string): LoggedTask[] => readLog(logPath(home), loggedTaskSchema).records;
+
+export function logTask({ home, now }: Runtime, { category, subcategory }: TaskKind, tokens: number): void {
+  appendRecord(logPath(home), { version: 1, at: now(), category, subcategory, tokens });
 }

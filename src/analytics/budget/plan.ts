@@ -1,9 +1,8 @@
 import * as z from 'zod/mini';
 import { parseUserJson } from '../../config/user-file.ts';
 import { UserError } from '../../core/user-error.ts';
-import { type Estimate, estimateTask } from './estimate.ts';
+import { type Estimate, estimateTask, type LoggedTask } from './estimate.ts';
 import { TASK_KINDS, type TaskKind, taskKind } from './task-kinds.ts';
-import type { LoggedTask } from './task-log.ts';
 
 /** The JSON of `spillway plan`. Every task is charged its recommended budget, margin included. */
 export interface Plan {
@@ -28,14 +27,12 @@ export function parseTasks(text: string, place: string): TaskKind[] {
 export function planTasks(budget: number, log: readonly LoggedTask[], wanted?: readonly TaskKind[]): Plan {
   const estimates = (wanted ?? TASK_KINDS).map((kind) => estimateTask(kind, log));
   if (!wanted) estimates.sort((a, b) => b.recommended_budget - a.recommended_budget);
-  const plan: Plan = { budget, tasks: [], deferred: [], planned_tokens: 0, remaining: budget };
+  const [tasks, deferred]: [Estimate[], Estimate[]] = [[], []];
+  let remaining = budget;
   for (const estimate of estimates) {
-    if (estimate.recommended_budget > plan.remaining) plan.deferred.push(estimate);
-    else {
-      plan.tasks.push(estimate);
-      plan.planned_tokens += estimate.recommended_budget;
-      plan.remaining -= estimate.recommended_budget;
-    }
+    const fits = estimate.recommended_budget <= remaining;
+    (fits ? tasks : deferred).push(estimate);
+    if (fits) remaining -= estimate.recommended_budget;
   }
-  return plan;
+  return { budget, tasks, deferred, planned_tokens: budget - remaining, remaining };
 }

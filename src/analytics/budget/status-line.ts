@@ -1,12 +1,10 @@
 import { duration, shortFigure } from '../../core/figures.ts';
 import { cacheLabel, type StatusPayload, savingLabel } from '../../core/status.ts';
-import { messageOf } from '../../core/user-error.ts';
+import { minutesUntil } from '../../core/time.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
-import { recordFault } from '../../store/faults.ts';
+import { despiteFaults } from '../../store/faults.ts';
 import { sessionSaving } from '../savings/summary.ts';
-import { minutesUntil } from './current-window.ts';
-import { keepHostWindow } from './host-window.ts';
-import { budgetStatus } from './status.ts';
+import { keepReading } from './readings.ts';
 
 type Part = (runtime: SessionRuntime, payload: StatusPayload) => string | undefined;
 
@@ -16,19 +14,15 @@ const contextPart: Part = ({ reader }, { contextTokens, contextLimit, transcript
   return `context ${shortFigure(tokens)}${share}`;
 };
 
-const windowPart: Part = (runtime, { fiveHour }) => {
-  const now = runtime.now();
-  if (fiveHour && fiveHour.resetsAt > now) {
-    return `5h ${Math.round(fiveHour.usedPct)}%, resets in ${duration(minutesUntil(fiveHour.resetsAt, now))}`;
-  }
-  const { time_left_minutes: minutes, used, used_pct, used_pct_source, window_source } = budgetStatus(runtime);
-  if (minutes === 0) return '5h fresh';
-  const spent = used_pct_source === 'guess' ? `${shortFigure(used.billable)} tokens` : `~${Math.round(used_pct)}%`;
-  return `5h ${spent}, resets in ${duration(minutes)}${window_source === 'guess' ? ' (guess)' : ''}`;
-};
-
-const weekPart: Part = (_runtime, { weekUsedPct }) =>
-  weekUsedPct === undefined ? undefined : `week ${Math.round(weekUsedPct)}%`;
+const limitsPart: Part = ({ now }, { limits = [] }) =>
+  limits
+    .map(({ kind, usedPct, resetsAt }) => {
+      if (kind === 'seven_day') return `week ${Math.round(usedPct)}%`;
+      return resetsAt > now()
+        ? `5h ${Math.round(usedPct)}%, resets in ${duration(minutesUntil(resetsAt, now()))}`
+        : '5h fresh';
+    })
+    .join(' | ');
 
 const savingsPart: Part = (runtime, { session }) => {
   if (!runtime.settings.enabled) return 'Spillway is off';
@@ -42,17 +36,9 @@ const cachePart: Part = ({ env, now }, { cacheExpiresAt }) =>
 
 /** Context, window and savings in one line. It keeps the host's figures for `budget`. A part that fails is left out. */
 export function statusLine(runtime: SessionRuntime, payload: StatusPayload): string {
-  function attempt<Value>(step: () => Value): Value | undefined {
-    try {
-      return step();
-    } catch (error) {
-      recordFault(runtime.home, 'statusline', messageOf(error));
-      return undefined;
-    }
-  }
-  const { fiveHour, session = '' } = payload;
-  if (fiveHour) attempt(() => keepHostWindow(runtime, { ...fiveHour, session }));
-  return [contextPart, windowPart, weekPart, savingsPart, cachePart]
-    .flatMap((part) => attempt(() => part(runtime, payload)) ?? [])
+  const attempt = <Value>(step: () => Value): Value | undefined => despiteFaults(runtime.home, 'statusline', step);
+  for (const limit of payload.limits ?? []) attempt(() => keepReading(runtime, payload.session ?? '', limit));
+  return [contextPart, limitsPart, savingsPart, cachePart]
+    .flatMap((part) => attempt(() => part(runtime, payload)) || [])
     .join(' | ');
 }

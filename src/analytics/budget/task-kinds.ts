@@ -70,7 +70,5 @@ export function taskKind(categoryText: string, subcategoryText: string = ''): Ta
     throw new UserError(`The category ${category} needs a subcategory: ${names.join(', ')}.`);
   }
   refuseNearMiss(`${category} subcategory`, subcategory, names);
-  return (
-    listed.find((kind) => kind.subcategory === subcategory) ?? kindOf(category, subcategory || 'general', OTHER_DEFAULT)
-  );
+  return listed[names.indexOf(subcategory)] ?? kindOf(category, subcategory || 'general', OTHER_DEFAULT);
 }

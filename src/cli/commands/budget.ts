@@ -1,12 +1,9 @@
 import { Command, Option } from 'clipanion';
-import { calibrate } from '../../analytics/budget/calibration.ts';
-import { billableTokens } from '../../analytics/budget/current-window.ts';
 import { describeBudget, describeEstimate } from '../../analytics/budget/describe.ts';
-import { type Estimate, estimateTask } from '../../analytics/budget/estimate.ts';
+import { type Estimate, estimateTask, loggedTasks, logTask } from '../../analytics/budget/estimate.ts';
 import { type Plan, parseTasks, planTasks } from '../../analytics/budget/plan.ts';
-import { budgetStatus } from '../../analytics/budget/status.ts';
-import { KINDS_HELP, type TaskKind, taskKind } from '../../analytics/budget/task-kinds.ts';
-import { loggedTasks, logTask } from '../../analytics/budget/task-log.ts';
+import { billableTokens, budgetStatus, calibrate } from '../../analytics/budget/status.ts';
+import { KINDS_HELP, taskKind } from '../../analytics/budget/task-kinds.ts';
 import { joinHistories, usageHistory } from '../../analytics/usage/history.ts';
 import { noUsageNote, skippedIn, skippedNotes } from '../../analytics/usage/notes.ts';
 import { counted, wholeFigure } from '../../core/figures.ts';
@@ -22,32 +19,25 @@ import { table } from '../table.ts';
 abstract class TaskCommand extends ReportCommand {
   category = Option.String('-c,--category', '', { description: 'Such as code.' });
   subcategory = Option.String('-s,--subcategory', '', { description: 'Such as bug_fix.' });
-
-  protected taskKind(): TaskKind {
-    return taskKind(this.category, this.subcategory);
-  }
 }
 
 export class BudgetCommand extends ReportCommand {
   static override paths = [['budget']];
   static override usage = Command.Usage({
     category: GROUPS.budget,
-    description: 'Show what is left of the five-hour usage window',
+    description: 'Show what is left of the five-hour and weekly limits',
     details: `
-      It counts input and output tokens. Anthropic publishes neither its limits nor how it weighs models and cache
-      use, so token figures are estimates.
-
-      Each part names its source. \`host\` is Claude Code’s own percentage or reset time, which only \`spillway
-      statusline\` sees, and \`host+estimate\` adds the requests since. \`calibrated\` is the limit from \`spillway
-      calibrate\`. A \`guess\` takes the open block for the window, and the week’s busiest earlier window, or 500,000
-      tokens, for the limit.
+      The percentages and reset times are Claude Code’s own, which it has only on a subscription. The rest is
+      estimated, with every kind of token weighed by its list price, and each figure names its source. A \`guess\` takes
+      the week’s busiest earlier window, or 500,000 input and output tokens with your usual cache use, for the limit.
     `,
     examples: [['For an agent to read before a task', '$0 budget --json']],
   });
 
   async execute(): Promise<void> {
-    const status = budgetStatus(await this.withReader(this.openRuntime()));
-    this.report(status, () => describeBudget(status));
+    const runtime = await this.withReader(this.openRuntime());
+    const status = budgetStatus(runtime);
+    this.report(status, () => describeBudget(status, runtime.now()));
   }
 }
 
@@ -66,7 +56,7 @@ export class CalibrateCommand extends ReportCommand {
     const runtime = await this.withReader(this.openRuntime());
     calibrate(runtime, numberArgument('--percent', this.percent.replace(/%$/, ''), 1, 100));
     const status = budgetStatus(runtime);
-    this.report(status, () => describeBudget(status));
+    this.report(status, () => describeBudget(status, runtime.now()));
   }
 }
 
@@ -86,7 +76,7 @@ export class EstimateCommand extends TaskCommand {
   });
 
   async execute(): Promise<void> {
-    const estimate = estimateTask(this.taskKind(), loggedTasks(this.openRuntime().home));
+    const estimate = estimateTask(taskKind(this.category, this.subcategory), loggedTasks(this.openRuntime().home));
     this.report(estimate, () => describeEstimate(estimate));
   }
 }
@@ -103,7 +93,7 @@ export class LogCommand extends TaskCommand {
   tokens = Option.String('-t,--tokens', { description: 'The input and output tokens it took.' });
 
   async execute(): Promise<void> {
-    const kind = this.taskKind();
+    const kind = taskKind(this.category, this.subcategory);
     if (this.tokens === undefined) throw new UserError('Give the tokens that the task took, as in: -t 22400');
     const tokens = tokensArgument('--tokens', this.tokens, 1);
     const runtime = this.openRuntime();
@@ -153,8 +143,6 @@ export class PlanCommand extends ReportCommand {
   }
 }
 
-const DEFAULT_HOURS = '24';
-
 export class ScanCommand extends ReportCommand {
   static override paths = [['scan']];
   static override usage = Command.Usage({
@@ -165,13 +153,10 @@ export class ScanCommand extends ReportCommand {
       and \`budget\` add what is new by themselves, and so does the end of a Claude Code session of under 30 MB. This
       reads transcripts again from their start, which also mends a damaged history. Nothing is ever counted twice.
     `,
-    examples: [
-      ['The last two days', '$0 scan --hours 48'],
-      ['Everything', '$0 scan --all'],
-    ],
+    examples: [['The last two days', '$0 scan --hours 48']],
   });
 
-  hours = Option.String('--hours', { description: `The last so many hours (${DEFAULT_HOURS}).` });
+  hours = Option.String('--hours', { description: 'The last so many hours (24).' });
   all = Option.Boolean('--all', false, { description: 'Every transcript.' });
   host = hostOption();
 
@@ -179,7 +164,7 @@ export class ScanCommand extends ReportCommand {
     if (this.all && this.hours !== undefined) throw new UserError('Give --hours or --all, not both.');
     const runtime = this.openRuntime();
     const readers = await chosenReaders(this.context, this.host);
-    const since = this.all ? 0 : runtime.now() - numberArgument('--hours', this.hours ?? DEFAULT_HOURS, 0) * HOUR_MS;
+    const since = this.all ? 0 : runtime.now() - numberArgument('--hours', this.hours ?? '24', 0) * HOUR_MS;
     const history = await withProgress(this.context.stderr, 'Reading transcripts', (onProgress) =>
       joinHistories(readers.map((reader) => usageHistory({ ...runtime, reader }, { since, reread: true, onProgress }))),
     );

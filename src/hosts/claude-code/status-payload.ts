@@ -25,15 +25,17 @@ function payloadSchema() {
 export function parseStatusPayload(text: string): StatusPayload {
   const payload = parseRecord(text, payloadSchema()) ?? {};
   const usage = payload.context_window?.current_usage;
-  const { used_percentage: usedPct = 0, resets_at: reset } = payload.rate_limits?.five_hour ?? {};
-  const resetsAt = typeof reset === 'number' ? reset * 1000 : Date.parse(reset ?? '');
+  const limits = (['five_hour', 'seven_day'] as const).flatMap((kind) => {
+    const { used_percentage: usedPct, resets_at: reset = 0 } = payload.rate_limits?.[kind] ?? {};
+    const resetsAt = typeof reset === 'number' ? reset * 1000 : Date.parse(reset) || 0;
+    return usedPct === undefined ? [] : { kind, usedPct, resetsAt };
+  });
   return {
     session: payload.session_id,
     transcript: payload.transcript_path,
     contextTokens: usage && Object.values(usage).reduce((sum: number, count = 0) => sum + count, 0),
     contextLimit: payload.context_window?.context_window_size,
-    fiveHour: Number.isNaN(resetsAt) ? undefined : { usedPct, resetsAt },
+    limits,
     cacheExpiresAt: payload.prompt_cache && payload.prompt_cache.expires_at * 1000,
-    weekUsedPct: payload.rate_limits?.seven_day?.used_percentage,
   };
 }

@@ -36,11 +36,11 @@ test.each([
   expect(lineFor(box, PAYLOAD)).toBe(`context 84k (42%) | 5h 24%, resets in 2h06m | week 41% | ${saved} (est.)`);
 });
 
-test("without the host's figures it reads the transcripts, and says that it guesses", () => {
+test("without the host's figures it reads the context from the transcript, and names no limit", () => {
   const box = sandbox();
   const transcript_path = writeTranscript(box, [reply('a', { at: NOON - HOUR, read: 50_000, output: 2000 })]);
   const payload = { transcript_path, context_window: { current_usage: null }, rate_limits: 'soon' };
-  expect(lineFor(box, payload)).toBe('context 52k | 5h 2k tokens, resets in 4h00m (guess)');
+  expect(lineFor(box, payload)).toBe('context 52k');
 });
 
 test('a part that fails does not take the line with it', () => {
@@ -52,7 +52,7 @@ test('a part that fails does not take the line with it', () => {
 test.each(['', '{"session_id":', '[]'])('prints a line for the input %j', async (input) => {
   expect(await sandbox().cli(['statusline'], { input })).toMatchObject({
     exitCode: 0,
-    stdout: 'context 0 | 5h fresh\n',
+    stdout: 'context 0\n',
   });
 });
 
@@ -62,11 +62,4 @@ test('counts down to a cold cache, unless the mod does', () => {
   expect(lineFor(box, payload)).toMatch(/\| cache cold in 2m$/);
   box.env.SPILLWAY_MOD = '1';
   expect(lineFor(box, payload)).not.toContain('cache');
-});
-
-test('says why Spillway is off, where a wrong setting would leave it blank', async () => {
-  const box = sandbox();
-  box.write(`${box.project}/spillway.config.json`, '{"maxInlineChars": "12k"}');
-  const { stdout, exitCode } = await box.cli(['statusline'], { input: '{}' });
-  expect([stdout.trim(), exitCode]).toEqual([expect.stringMatching(/^Spillway is off: .*maxInlineChars.*"12k"\.$/), 0]);
 });

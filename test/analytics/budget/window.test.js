@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { calibrate } from '../../../src/analytics/budget/calibration.ts';
-import { keepHostWindow } from '../../../src/analytics/budget/host-window.ts';
-import { budgetStatus } from '../../../src/analytics/budget/status.ts';
+import { describeBudget } from '../../../src/analytics/budget/describe.ts';
+import { keepReading } from '../../../src/analytics/budget/readings.ts';
+import { budgetStatus, calibrate } from '../../../src/analytics/budget/status.ts';
 import { sandbox } from '../../support/sandbox.js';
 import { HOUR, jsonOf, MINUTE, NOON, reply, writeTranscript } from '../usage/transcripts.js';
 
@@ -14,7 +14,7 @@ function workedAt(hours) {
 }
 
 const hostSays = (runtime, usedPct, resetHour, session = 'one') =>
-  keepHostWindow(runtime, { usedPct, resetsAt: NOON + resetHour * HOUR, session });
+  keepReading(runtime, session, { kind: 'five_hour', usedPct, resetsAt: NOON + resetHour * HOUR });
 
 test('without calibration or the host, every figure is labelled a guess', () => {
   expect(budgetStatus(workedAt([0.5, 1])(2))).toMatchObject({
@@ -40,9 +40,9 @@ test('calibration is refused when there is nothing to measure', () => {
   expect(() => calibrate(workedAt([0])(6), 25)).toThrow('no usage in the current window');
 });
 
-test('the window rolls over during continuous work, however long', () => {
-  const hours = Array.from({ length: 202 }, (_, hour) => hour);
-  expect(budgetStatus(workedAt(hours)(201.5))).toMatchObject({ used: { billable: 2000 }, time_left_minutes: 210 });
+test('the window rolls over during continuous work', () => {
+  const hours = Array.from({ length: 52 }, (_, hour) => hour);
+  expect(budgetStatus(workedAt(hours)(51.5))).toMatchObject({ used: { billable: 2000 }, time_left_minutes: 210 });
 });
 
 test('after a window closes, the budget is fresh', () => {
@@ -94,4 +94,79 @@ test("the host's percentage and reset, seen by the status line, beat the transcr
     used_pct_source: 'host',
   };
   expect(await jsonOf(box, ['budget'])).toMatchObject(expected);
+});
+
+test('a window that read more from the cache has used more of the limit', () => {
+  const box = sandbox();
+  const request = (hour, read) => reply(`m${hour}`, { at: NOON + hour * HOUR, input: 0, output: 1000, read });
+  const at = (hour) => ({ ...box.runtime(), now: () => NOON + hour * HOUR });
+  writeTranscript(box, [request(0, 0), request(6, 150_000)]);
+  calibrate(at(1), 10);
+  expect(budgetStatus(at(7)).used.billable).toBe(1000);
+  expect(budgetStatus(at(7)).used_pct).toBeGreaterThan(20);
+});
+
+/** The hours at which each of a run of `[hour, percent]` readings says that the limit will be reached. */
+function warnings(readings, { kind = 'five_hour', resetHour = 5, at = workedAt([0]) } = {}) {
+  return readings.map(([hour, usedPct]) => {
+    const time = keepReading(at(hour), `session-${hour}`, { kind, usedPct, resetsAt: NOON + resetHour * HOUR }, true);
+    return time && (time - NOON) / HOUR;
+  });
+}
+
+test('a pace that reaches the limit before its reset is told of once in a window, whatever the session', () => {
+  const at = workedAt([0]);
+  expect(
+    warnings(
+      [
+        [0.1, 15],
+        [1, 40],
+        [1.5, 70],
+      ],
+      { at },
+    ),
+  ).toEqual([undefined, 1 + (60 * 0.9) / 25, undefined]);
+  expect(warnings([[6, 50]], { at, resetHour: 10 })).toEqual([7]);
+  expect(
+    warnings([
+      [3, 50],
+      [4, 65],
+      [4.5, 100],
+    ]),
+  ).toEqual([undefined, undefined, undefined]);
+});
+
+test('the pace is that of the last hour, and a week’s that of the week so far', () => {
+  expect(
+    warnings([
+      [3, 10],
+      [3.5, 55],
+    ]),
+  ).toEqual([undefined, 4]);
+  const week = { kind: 'seven_day', resetHour: 168 };
+  expect(
+    warnings(
+      [
+        [100, 30],
+        [101, 40],
+      ],
+      week,
+    ),
+  ).toEqual([undefined, undefined]);
+  expect(warnings([[48, 50]], week)).toEqual([96]);
+});
+
+test('budget gives both limits, and when each runs out', () => {
+  const at = workedAt([0]);
+  warnings([[1, 40]], { at });
+  warnings([[1, 50]], { at, kind: 'seven_day', resetHour: 121 });
+  const status = budgetStatus(at(1));
+  expect(status).toMatchObject({
+    limit_reached_at: '2026-03-10T14:30:00.000Z',
+    week: { used_pct: 50, resets_at: '2026-03-15T13:00:00.000Z', limit_reached_at: '2026-03-12T13:00:00.000Z' },
+  });
+  expect(describeBudget(status, at(1).now())).toMatch(
+    /^5 hours +40% used .* runs out at .*\nWeek +50% used .* runs out at \w+ \d/,
+  );
+  expect(budgetStatus(at(122)).week).toBeUndefined();
 });

@@ -22,7 +22,7 @@ export const savings = mcpTool({
 
 export const budget = mcpTool({
   name: 'budget',
-  description: 'What is left of the five-hour usage window, and whether each figure is measured or a guess.',
+  description: 'What is left of the five-hour and weekly limits, and whether each figure is measured or a guess.',
   input: {},
   run: (_input, runtime) => budgetStatus(runtime),
 });
