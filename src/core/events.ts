@@ -69,11 +69,6 @@ export interface CompactEvent extends BaseEvent {
   instructions?: string;
 }
 
-interface CompactedEvent extends BaseEvent {
-  kind: 'compacted';
-  summary: string;
-}
-
 export interface TurnEndEvent extends BaseEvent {
   kind: 'turn-end';
   lastMessage: string;
@@ -83,5 +78,5 @@ export interface SessionEndEvent extends BaseEvent {
   kind: 'session-end';
 }
 
-export type LifecycleEvent = SessionStartEvent | CompactEvent | CompactedEvent | TurnEndEvent | SessionEndEvent;
+export type LifecycleEvent = SessionStartEvent | CompactEvent | TurnEndEvent | SessionEndEvent;
 export type HookEvent = BeforeToolEvent | AfterToolEvent | PromptEvent | LifecycleEvent;

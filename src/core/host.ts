@@ -1,25 +1,35 @@
 import type { Decision } from './decisions.ts';
 import type { HookEvent, Origin } from './events.ts';
-import type { Fault } from './notices.ts';
 import type { StatusPayload } from './status.ts';
 
-/** One payload, understood: the event it stands for, and how to answer it. */
-export interface Exchange<Runtime> {
-  /** `idle` asks nothing of the pipeline, for a reply that needs only the settings. */
-  event: HookEvent | { kind: 'idle'; origin: Origin };
-  /** Set where `reply` does work of its own. The name is for a fault's record. */
-  task?: { name: string; deadlineMs: number };
+/** An event for the pipeline, and how to answer it. */
+export interface EventCall<Runtime> {
+  event: HookEvent;
   /** The host's reply to a decision, as a JSON value. Undefined is silence. */
   reply(decision: Decision, runtime: Runtime): unknown;
-  /** The call would write a mask or a stub. The first time that `key` is seen, `refuse` gives the reply instead. */
-  challenge?: { key: string; refuse(): unknown };
 }
 
+/** Work that is no event of the pipeline's. What `run` gives is the host's reply. */
+export interface Task<Runtime> {
+  /** Its name in a fault's record. */
+  task: string;
+  origin: Origin;
+  /** For work that may take longer than `hookDeadlineMs`. */
+  deadlineMs?: number;
+  run(runtime: Runtime): unknown;
+}
+
+/** One call from a host, understood. */
+export type HostCall<Runtime> = (EventCall<Runtime> | Task<Runtime>) & {
+  /** The call would write a mask or a stub. The first time that `key` is seen, `refuse` gives the reply instead. */
+  challenge?: { key: string; refuse(): unknown };
+};
+
 /** Gives undefined for a payload that is none of our business, and throws for one that it cannot read. */
-type Decoder<Runtime> = (payload: unknown, env: NodeJS.ProcessEnv) => Exchange<Runtime> | undefined;
+type Decoder<Runtime> = (payload: unknown, env: NodeJS.ProcessEnv) => HostCall<Runtime> | undefined;
 
 /** The reply that tells the user of a fault and changes nothing else. It never throws. */
-type FaultReply = (fault: Fault, payload: unknown, env: NodeJS.ProcessEnv) => unknown;
+type FaultReply = (cause: string, payload: unknown, env: NodeJS.ProcessEnv) => unknown;
 
 export interface Finding {
   /** `limited`: it works, with less than it could do. `problem`: the user has something to mend. */

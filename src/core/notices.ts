@@ -8,12 +8,6 @@ const MAX_CAUSE_CHARS = 400;
 const MAX_NAME_CHARS = 50;
 const MAX_NAMED = 5;
 
-export interface Fault {
-  cause: string;
-  /** Every call will fail in the same way until the user mends it. */
-  isOff: boolean;
-}
-
 export function signed(notice: string): string {
   return SIGNATURE + notice;
 }
@@ -23,9 +17,8 @@ export function unsigned(notice: string): string {
   return notice.startsWith(SIGNATURE) ? notice.slice(SIGNATURE.length) : notice;
 }
 
-export function faultNotice({ cause, isOff }: Fault): string {
-  const why = clipped(cause, MAX_CAUSE_CHARS);
-  return isOff ? `Off until this is mended: ${why}` : `Skipped a step after a fault (see \`spillway doctor\`): ${why}`;
+export function faultNotice(cause: string): string {
+  return `Skipped a step after a fault (see \`spillway doctor\`): ${clipped(cause, MAX_CAUSE_CHARS)}`;
 }
 
 /** For settings that were set aside. */

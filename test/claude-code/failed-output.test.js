@@ -6,7 +6,7 @@ import { dropKeptOutputs, keepFailedOutputs, takeFailedOutput } from '../../src/
 import { sandbox } from '../support/sandbox.js';
 import { SHELLS } from '../support/shells.js';
 
-const PAYLOAD = { session_id: 'session-one', transcript_path: '/config/projects/-shop/session-one.jsonl' };
+const SESSION = 'session-one';
 const FAILING = 'seq 20000; echo the ending; exit 3';
 
 /** A session as the client sets it up: the start hook has run, and each command writes to a file that is then deleted. */
@@ -16,7 +16,7 @@ function session() {
   mkdirSync(plugin);
   copyFileSync('hooks/keep-failed-output.sh', join(plugin, 'keep-failed-output.sh'));
   const env = { CLAUDE_CODE_TMPDIR: box.root, CLAUDE_PLUGIN_ROOT: plugin, CLAUDE_ENV_FILE: join(box.root, 'env.sh') };
-  keepFailedOutputs(PAYLOAD, env);
+  keepFailedOutputs(SESSION, env);
   const folder = join(box.root, `claude-${process.getuid()}`);
   function run(shell, command, { profile = ':', trap = readFileSync(env.CLAUDE_ENV_FILE, 'utf8') } = {}) {
     const file = box.write(join(folder, 'any-project-name/session/tasks/one.output'), '');
@@ -40,7 +40,7 @@ function session() {
     plugin,
     folder,
     run,
-    take: ({ status, shown }) => takeFailedOutput(PAYLOAD, env, status, shown)?.text,
+    take: ({ status, shown }) => takeFailedOutput(SESSION, env, status, shown)?.text,
     copies: () => readdirSync(folder).filter((name) => name.endsWith('.output')),
   };
 }
@@ -130,17 +130,6 @@ test('the end of a turn removes the copies that no hook came for, and no file of
   const { box, env, folder, run } = session();
   run('bash', FAILING);
   box.write(join(folder, 'spillway-session-one.notes'), '');
-  dropKeptOutputs(PAYLOAD, env);
+  dropKeptOutputs(SESSION, env);
   expect(readdirSync(folder).sort()).toEqual(['any-project-name', 'spillway-session-one.notes']);
-});
-
-test('a copy that the first release’s trap made is taken, or dropped when no hook comes for it', () => {
-  const { box, env, folder, run, take } = session();
-  const failure = run('bash', FAILING, { trap: '' });
-  const copy = (name) => box.write(join(folder, '-shop', `spillway-session-one.${name}`), failure.text);
-  copy('3.4021');
-  expect(take(failure)).toBe(failure.text);
-  for (const name of ['1.4022', 'part.4023', 'notes']) copy(name);
-  dropKeptOutputs(PAYLOAD, env);
-  expect(readdirSync(join(folder, '-shop'))).toEqual(['spillway-session-one.notes']);
 });

@@ -30,9 +30,9 @@ describe('the host carries on, and doctor names the cause', () => {
   });
 
   test('when the settings are corrupt', async () => {
-    const { send, bash, cli, write, home } = session();
+    const { send, bash, prompt, cli, write, home } = session();
     write(join(home, 'config.json'), '{"mode": ');
-    const { stdout, exitCode } = await send(bash('make', LOG));
+    const { stdout, exitCode } = await send(prompt('Go'));
     expect([JSON.parse(stdout), exitCode]).toEqual([{ systemMessage: expect.stringContaining('not valid JSON') }, 0]);
     expect(await send(bash('make', LOG))).toMatchObject(SILENT);
     expect(await cli(['doctor'])).toMatchObject({

@@ -65,11 +65,11 @@ describe.each(Object.keys(HOSTS))('%s', (host) => {
     }
   });
 
-  test('other text and tools pass, as does everything when Spillway is off or could not allow the repeat', async () => {
+  test('other text and tools pass, as does a write whose repeat could not be allowed; turning Spillway off lets none through', async () => {
     const box = sandbox();
     expect(await call(box, file, { content: 'plain' })).toBeUndefined();
     expect(await call(box, reader, { content: LINE })).toBeUndefined();
-    expect(await call(sandbox({ SPILLWAY_ENABLED: 'false' }), file, { content: LINE })).toBeUndefined();
+    expect(await call(sandbox({ SPILLWAY_ENABLED: 'false' }), file, { content: LINE })).toContain('Not done');
     box.write(join(box.home, 'sessions'), 'a file where the folder should be');
     expect(await call(box, file, { content: LINE })).toBeUndefined();
   });

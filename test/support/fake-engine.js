@@ -11,13 +11,12 @@ function matches(wanted, value) {
 }
 
 /** The mod's real child process, behind the client's interface to it. */
-function processes(box, canHold) {
+function processes(box) {
   const children = [];
   onTestFinished(() => {
     for (const { child } of children) child.kill('SIGKILL');
   });
   const open = async ({ argv: [, ...args] }) => {
-    if (!canHold) throw new Error('$.process.open is not a function');
     const child = spawn(process.execPath, args, { env: box.env, cwd: box.project });
     child.stdin.on('error', () => {});
     return { token: children.push({ child, output: child.stdout.setEncoding('utf8')[Symbol.asyncIterator]() }) - 1 };
@@ -76,11 +75,11 @@ function fakeClock() {
  * decision for a call, and `tools` are those that the session has besides the mod's.
  */
 export async function fakeClient(box, options = {}) {
-  const { verdict = () => ({ decision: 'allow' }), tools = ['Bash', 'Read'], settings = {}, canHold = true } = options;
+  const { verdict = () => ({ decision: 'allow' }), tools = ['Bash', 'Read'], settings = {} } = options;
   const { session = 'session-one' } = options;
   const hooks = [];
   const listed = [...tools];
-  const { children, api } = processes(box, canHold);
+  const { children, api } = processes(box);
   const client = { logs: [], commands: [], pings: [], agents: [], status: 'busy', env: {}, redraws: 0, children };
   const $ = {
     plugin: { root: options.root ?? PLUGIN },

@@ -1,4 +1,3 @@
-import type { Fault } from '../../core/notices.ts';
 import { readPayload, writeReply } from '../../hosts/kit/hook-io.ts';
 import { HOSTS } from '../tables/hosts.ts';
 import { respond } from './respond.ts';
@@ -7,13 +6,13 @@ import { respond } from './respond.ts';
 export async function answerHook(host: string, env: NodeJS.ProcessEnv): Promise<void> {
   const codec = await HOSTS[host]?.codec?.();
   let payload: unknown;
-  let fault: Fault | undefined;
+  let fault: string | undefined;
   const decode: Parameters<typeof respond>[1] = () => {
     if (!codec) throw new Error(`"${host}" is not a host with command hooks`);
     payload = readPayload();
     return codec.decode(payload, env);
   };
-  const onFault = (found: Fault): void => {
+  const onFault = (found: string): void => {
     fault = found;
   };
   const reply = (await respond(host, decode, env, { onFault })) ?? (fault && codec?.faultReply?.(fault, payload, env));

@@ -26,7 +26,6 @@ const HANDLERS: { [Kind in keyof EventsByKind]: Handlers<EventsByKind[Kind]> } =
     'memory/on/session-start': giveCriticalMemories,
   },
   compact: { 'compression/checkpoint/on/compact': instructSummariser },
-  compacted: {},
   'turn-end': {
     'compression/checkpoint/on/turn-end': logQuestions,
     'compression/sweep/on/turn-end': adviseSweep,

@@ -1,5 +1,5 @@
 import type { Reply } from '../../hosts/claude-code/mod/protocol.ts';
-import { decodeRequest } from '../../hosts/claude-code/mod-requests.ts';
+import { decodeRequest } from '../../hosts/claude-code/tasks/requests.ts';
 import { parseJsonPayload } from '../../hosts/kit/hook-io.ts';
 import { respond } from './respond.ts';
 

@@ -3,18 +3,19 @@ import { openRuntime, type Runtime } from '../../config/runtime.ts';
 import type { Settings } from '../../config/schema.ts';
 import { type Decision, PASS } from '../../core/decisions.ts';
 import type { HookEvent } from '../../core/events.ts';
-import type { Exchange } from '../../core/host.ts';
-import type { Fault } from '../../core/notices.ts';
+import { fingerprint } from '../../core/fingerprint.ts';
+import type { HostCall } from '../../core/host.ts';
+import { signed, warningNotice } from '../../core/notices.ts';
 import { messageOf } from '../../core/user-error.ts';
 import { withDeadline } from '../../pipeline/deadline.ts';
 import { needsWork } from '../../pipeline/gate.ts';
 import type { TranscriptReader } from '../../sessions/reader.ts';
-import { recordFault } from '../../store/faults.ts';
+import { despiteFaults, recordFault } from '../../store/faults.ts';
 import { isFirstInSession } from '../../store/once.ts';
 
 interface Options {
   overrides?: () => Partial<Settings>;
-  onFault?: (fault: Fault) => void;
+  onFault?: (cause: string) => void;
   /** From a plugin whose host's transcript can be read while the session runs. */
   reader?: TranscriptReader;
 }
@@ -37,37 +38,46 @@ async function loadWork(event: HookEvent, runtime: Runtime): Promise<() => Decis
   return () => lifecycleStage(event, runtime);
 }
 
+/** Tells of settings that were set aside, once in a session, at an event where a host can show a notice. */
+function withWarnings(decision: Decision, { kind, origin }: HookEvent, { home, warnings }: Runtime): Decision {
+  const [first, ...others] = warnings;
+  if (first === undefined || (kind !== 'session-start' && kind !== 'prompt')) return decision;
+  const key = `settings-${fingerprint(warnings.join())}`;
+  const isNews = despiteFaults(home, 'notice', () => isFirstInSession(home, origin.session, 'told', key));
+  if (!(isNews ?? kind === 'session-start')) return decision;
+  const { text = '', notice = '' } = decision.kind === 'context' ? decision : {};
+  return { kind: 'context', text, notice: `${signed(warningNotice(first, others.length))}\n${notice}`.trimEnd() };
+}
+
 /**
  * Takes one call from a host through the pipeline, and gives the host's reply. It never throws: on any fault it
  * records the cause for `doctor` and gives undefined, so that the host carries on as if we were absent.
  */
 export async function respond(
   host: string,
-  decode: () => Exchange<Runtime> | undefined,
+  decode: () => HostCall<Runtime> | undefined,
   env: NodeJS.ProcessEnv,
   { overrides, onFault, reader }: Options = {},
 ): Promise<unknown> {
   if (isDisabled(env)) return undefined;
   let place = host;
-  let isOff = false;
   try {
-    const exchange = decode();
-    if (!exchange) return undefined;
-    const { event, task, challenge } = exchange;
-    place = `${host} ${task?.name ?? event.kind}`;
-    // What fails here, such as a wrong setting, fails for every call.
-    isOff = true;
-    const runtime = { ...openRuntime(event.origin.cwd, env, overrides?.()), reader };
-    isOff = false;
-    if (task) return await withDeadline(task.deadlineMs, () => exchange.reply(PASS, runtime));
-    const isChallenged = challenge && runtime.settings.enabled;
-    if (isChallenged && isFirstInSession(runtime.home, event.origin.session, 'challenged', challenge.key))
-      return challenge.refuse();
-    const work = event.kind !== 'idle' && needsWork(event, runtime) ? await loadWork(event, runtime) : undefined;
-    return await exchange.reply(work ? withDeadline(runtime.settings.hookDeadlineMs, work) : PASS, runtime);
+    const call = decode();
+    if (!call) return undefined;
+    const origin = 'task' in call ? call.origin : call.event.origin;
+    place = `${host} ${'task' in call ? call.task : call.event.kind}`;
+    const runtime = { ...openRuntime(origin.cwd, env, overrides?.()), reader };
+    const { home, settings } = runtime;
+    // Masks and stubs stay in a conversation after Spillway has been turned off.
+    if (call.challenge && isFirstInSession(home, origin.session, 'challenged', call.challenge.key))
+      return call.challenge.refuse();
+    if ('task' in call) return await withDeadline(call.deadlineMs ?? settings.hookDeadlineMs, () => call.run(runtime));
+    const work = needsWork(call.event, runtime) ? await loadWork(call.event, runtime) : undefined;
+    const decision = work ? withDeadline(settings.hookDeadlineMs, work) : PASS;
+    return await call.reply(withWarnings(decision, call.event, runtime), runtime);
   } catch (error) {
     recordFault(spillwayHome(env), place, messageOf(error));
-    onFault?.({ cause: messageOf(error), isOff });
+    onFault?.(messageOf(error));
     return undefined;
   }
 }

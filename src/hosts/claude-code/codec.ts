@@ -1,28 +1,36 @@
+import * as z from 'zod/mini';
 import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Decision } from '../../core/decisions.ts';
 import type { LifecycleEvent, Origin, PromptEvent } from '../../core/events.ts';
-import { fingerprint } from '../../core/fingerprint.ts';
-import type { Exchange } from '../../core/host.ts';
-import { type Fault, faultNotice, signed } from '../../core/notices.ts';
+import type { HostCall } from '../../core/host.ts';
+import { faultNotice, signed } from '../../core/notices.ts';
 import { despiteFaults } from '../../store/faults.ts';
 import { isFirstInSession } from '../../store/once.ts';
-import { readOrigin, startSource } from '../kit/command-hooks/payload.ts';
+import { commonFields, hookReply, optionalText, readOrigin, startSource } from '../kit/command-hooks/payload.ts';
 import { noteSeen } from '../kit/last-seen.ts';
 import { parsePayload } from '../kit/payload.ts';
 import { capabilities } from './capabilities.ts';
 import { dropKeptOutputs, keepFailedOutputs } from './failed-output.ts';
-import { forFirstReleaseMod } from './first-release.ts';
-import { type Payload, payloadSchema } from './payloads.ts';
-import { asPlainContext, contextReply } from './replies.ts';
-import { afterFailure, afterSuccess, beforeCall } from './tool-exchanges.ts';
+import { afterFailure, afterSuccess, beforeCall } from './tool-hooks.ts';
+import { asPlainContext, isTyped } from './wording.ts';
+
+/** The fields of a command hook's payload that we read. Others are accepted. */
+const payloadSchema = z.object({
+  ...commonFields(),
+  error: optionalText(),
+  trigger: optionalText(),
+  custom_instructions: optionalText(),
+  last_assistant_message: optionalText(),
+});
+type Payload = z.infer<typeof payloadSchema>;
 
 function sessionEvent(payload: Payload, origin: Origin): PromptEvent | LifecycleEvent | undefined {
-  const base = { origin, can: { ...capabilities(payload.spillway_way), sweep: payload.spillway_mod } };
+  const base = { origin, can: capabilities() };
   switch (payload.hook_event_name) {
     case 'UserPromptSubmit': {
       const text = payload.prompt ?? '';
-      return text.startsWith('<task-notification>') ? undefined : { kind: 'prompt', ...base, text };
+      return isTyped(text) ? { kind: 'prompt', ...base, text } : undefined;
     }
     case 'SessionStart':
       return { kind: 'session-start', ...base, source: startSource(payload) ?? 'resume' };
@@ -30,8 +38,6 @@ function sessionEvent(payload: Payload, origin: Origin): PromptEvent | Lifecycle
       const trigger = payload.trigger === 'auto' ? 'auto' : 'manual';
       return { kind: 'compact', ...base, trigger, instructions: payload.custom_instructions };
     }
-    case 'PostCompact':
-      return { kind: 'compacted', ...base, summary: payload.compact_summary ?? '' };
     case 'Stop':
       return { kind: 'turn-end', ...base, lastMessage: payload.last_assistant_message ?? '' };
     case 'SessionEnd':
@@ -41,58 +47,53 @@ function sessionEvent(payload: Payload, origin: Origin): PromptEvent | Lifecycle
   }
 }
 
-function sessionExchange(payload: Payload, origin: Origin, env: NodeJS.ProcessEnv): Exchange<Runtime> | undefined {
+function sessionCall(payload: Payload, origin: Origin): HostCall<Runtime> | undefined {
   const event = sessionEvent(payload, origin);
   if (!event) return undefined;
-  const reply = (decision: Decision, { home, settings }: Runtime): unknown => {
+  const reply = (decision: Decision, { home, settings, env }: Runtime): unknown => {
     despiteFaults(home, `claude-code ${event.kind}`, () => {
       if (event.kind === 'session-start' && settings.enabled) {
-        keepFailedOutputs(payload, env);
+        keepFailedOutputs(origin.session, env);
         noteSeen(home, origin.host, 'hooks');
       }
-      if (event.kind === 'turn-end' || event.kind === 'session-end') dropKeptOutputs(payload, env);
+      if (event.kind === 'turn-end' || event.kind === 'session-end') dropKeptOutputs(origin.session, env);
     });
     if (decision.kind !== 'context') return undefined;
-    if (payload.spillway_mod) return { context: asPlainContext(decision.text), notice: decision.notice };
+    const { text, notice } = decision;
     // The summariser is given this hook's output as it is, JSON or not.
-    if (event.kind === 'compact') return decision.text;
-    const takesContext = event.kind === 'prompt' || event.kind === 'session-start';
-    return { ...(takesContext && contextReply(payload, decision.text)), systemMessage: decision.notice };
+    if (event.kind === 'compact') return text;
+    const takesContext = text && (event.kind === 'prompt' || event.kind === 'session-start');
+    return {
+      ...(takesContext && hookReply(payload, { additionalContext: asPlainContext(text) })),
+      systemMessage: notice,
+    };
   };
   return { event, reply };
 }
 
-/** The mod hands over the same payloads as a command hook is given. */
-export function decodePayload(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime> | undefined {
+export function decode(input: unknown, env: NodeJS.ProcessEnv): HostCall<Runtime> | undefined {
   const payload = parsePayload(payloadSchema, input);
   const origin = { ...readOrigin('claude-code', payload), transcript: payload.transcript_path };
-  const call = { payload, origin, can: capabilities(payload.spillway_way), env };
+  const call = { payload, origin, env };
   switch (payload.hook_event_name) {
     case 'PreToolUse':
       return beforeCall(call);
     case 'PostToolUse':
       return afterSuccess(call);
     case 'PostToolUseFailure':
-      return afterFailure(call);
+      return afterFailure(call, payload.error ?? '');
     default:
-      return sessionExchange(payload, origin, env);
+      return sessionCall(payload, origin);
   }
 }
 
-export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime> | undefined {
-  const exchange = decodePayload(input, env);
-  if (!Object(input).spillway_mod) return exchange;
-  return forFirstReleaseMod(readOrigin('claude-code', parsePayload(payloadSchema, input)), exchange);
-}
-
 /** Tells the user of a fault when a session starts, or else once in it. Where the mod runs, that does the telling. */
-export function faultReply(fault: Fault, input: unknown, env: NodeJS.ProcessEnv): object | undefined {
+export function faultReply(cause: string, input: unknown, env: NodeJS.ProcessEnv): object | undefined {
   const { session_id: session, hook_event_name: event, source } = Object(input);
   // The summariser would be given a PreCompact hook's output, and nobody sees that of a SessionEnd hook.
   if (env.SPILLWAY_MOD || typeof session !== 'string' || event === 'PreCompact' || event === 'SessionEnd') return;
   const home = spillwayHome(env);
-  const key = `fault-${fault.isOff ? fingerprint(fault.cause) : 'any'}`;
-  const isFirst = despiteFaults(home, 'claude-code notice', () => isFirstInSession(home, session, 'told', key));
+  const isFirst = despiteFaults(home, 'claude-code notice', () => isFirstInSession(home, session, 'told', 'fault'));
   const isStart = event === 'SessionStart' && source !== 'compact';
-  return isFirst || isStart ? { systemMessage: signed(faultNotice(fault)) } : undefined;
+  return isFirst || isStart ? { systemMessage: signed(faultNotice(cause)) } : undefined;
 }

@@ -7,8 +7,6 @@ import { onFailedExit } from '../../shell/exit-trap.ts';
 import { ifPresent, namesIn, OWNER_ONLY_FILE } from '../../store/files.ts';
 import { fileNameFor } from '../../store/layout.ts';
 import { type FileOutput, HEAD_BYTES, readOutputFile, readSlice } from '../../store/output-file.ts';
-import { FIRST_RELEASE_COPY, firstReleaseFolders } from './first-release.ts';
-import type { Payload } from './payloads.ts';
 
 // The client sends a command's output to a file, and when the command fails it reads the first 30,000 characters and
 // deletes the file. An exit trap copies it first, within the same temporary folder, and the hook removes the copy. Unlike a wrapper or
@@ -35,19 +33,19 @@ function scratchFolders(env: NodeJS.ProcessEnv): string[] {
   return roots.map((root) => join(root, `claude-${process.getuid?.()}`));
 }
 
-const copyPrefix = (payload: Payload): string => `spillway-${fileNameFor(payload.session_id)}.`;
+const copyPrefix = (session: string): string => `spillway-${fileNameFor(session)}.`;
 
 /**
  * Adds the trap to the script that the client runs before each of this session's commands. The copying is done by a
  * file of the plugin's, out of reach of the user's aliases and functions. So it ends when the plugin is removed, and
  * with it the hook that would delete a copy.
  */
-export function keepFailedOutputs(payload: Payload, env: NodeJS.ProcessEnv): void {
+export function keepFailedOutputs(session: string, env: NodeJS.ProcessEnv): void {
   const script = env.CLAUDE_ENV_FILE;
   const folders = scratchFolders(env);
   if (!script || folders.length === 0) return;
   const copier = shellQuoted(join(env.CLAUDE_PLUGIN_ROOT || dirname(__dirname), 'keep-failed-output.sh'));
-  const prefix = copyPrefix(payload);
+  const prefix = copyPrefix(session);
   const words = [prefix, `${HEAD_BYTES}`, `${MAX_OUTPUT_BYTES}`, ...folders].map(shellQuoted).join(' ');
   const copy = `/usr/bin/env -i PATH="/usr/bin:/bin:\${PATH-}" /bin/sh ${copier} "$1" ${words}`;
   const lists = folders.map((folder) => join(folder, `${prefix}traps`));
@@ -57,22 +55,19 @@ export function keepFailedOutputs(payload: Payload, env: NodeJS.ProcessEnv): voi
 }
 
 /** Commands in the sandbox have the client's folder as their TMPDIR, so only names of exactly our form count. */
-function keptFiles(payload: Payload, env: NodeJS.ProcessEnv, prefix: string): string[] {
-  const named = (folders: readonly string[], form: RegExp): string[] =>
-    folders.flatMap((folder) =>
-      namesIn(folder)
-        .filter((name) => name.startsWith(prefix) && form.test(name))
-        .map((name) => join(folder, name)),
-    );
-  const folders = scratchFolders(env);
-  return [...named(folders, KEPT_NAME), ...named(firstReleaseFolders(payload, folders), FIRST_RELEASE_COPY)];
+function keptFiles(env: NodeJS.ProcessEnv, prefix: string): string[] {
+  return scratchFolders(env).flatMap((folder) =>
+    namesIn(folder)
+      .filter((name) => name.startsWith(prefix) && KEPT_NAME.test(name))
+      .map((name) => join(folder, name)),
+  );
 }
 
 /** Removes the copies of this session that no hook came for, and those that other sessions left long ago. */
-export function dropKeptOutputs(payload: Payload, env: NodeJS.ProcessEnv): void {
-  for (const path of keptFiles(payload, env, 'spillway-')) {
+export function dropKeptOutputs(session: string, env: NodeJS.ProcessEnv): void {
+  for (const path of keptFiles(env, 'spillway-')) {
     const age = Date.now() - (ifPresent(() => lstatSync(path).ctimeMs) ?? 0);
-    if (basename(path).startsWith(copyPrefix(payload)) || age > ORPHAN_AFTER_MS) rmSync(path, { force: true });
+    if (basename(path).startsWith(copyPrefix(session)) || age > ORPHAN_AFTER_MS) rmSync(path, { force: true });
   }
 }
 
@@ -82,7 +77,7 @@ export function wasCutByHost(shown: string): boolean {
 
 /** Takes the whole output of a failed command, if exactly one kept file agrees with what the client showed of it. */
 export function takeFailedOutput(
-  payload: Payload,
+  session: string,
   env: NodeJS.ProcessEnv,
   status: number,
   shown: string,
@@ -94,7 +89,7 @@ export function takeFailedOutput(
     tail.trim().slice(-COMPARED_CHARS).slice(2, -2),
   ];
   if (start === '') return undefined;
-  const matches = keptFiles(payload, env, `${copyPrefix(payload)}${status}.`).filter((path) => {
+  const matches = keptFiles(env, `${copyPrefix(session)}${status}.`).filter((path) => {
     if (path.endsWith('.part')) return false;
     const opening = ifPresent(() => readSlice(path, 0, READ_BACK_BYTES)) ?? '';
     return opening.trimStart().startsWith(start) && opening.includes(end);

@@ -1,6 +1,6 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { AfterToolEvent, ToolResult } from '../../core/events.ts';
-import type { Exchange } from '../../core/host.ts';
+import type { HostCall } from '../../core/host.ts';
 import { CAN, NEVER_SHORTENED_CHARS } from '../kit/command-hooks/exchanges.ts';
 import { rivalHooks, settingsIn } from '../kit/command-hooks/listed.ts';
 import { type Call, inputText } from '../kit/command-hooks/payload.ts';
@@ -35,7 +35,7 @@ function outputOf(sent: string, recorded: RecordedCommand | undefined): Pick<Too
   return { text, partial: text === sent || text.includes(CUT_FOR_RECORD) ? 'Codex cut the middle' : undefined };
 }
 
-export function afterShell({ payload, origin, env }: Call): Exchange<Runtime> | undefined {
+export function afterShell({ payload, origin, env }: Call): HostCall<Runtime> | undefined {
   const { tool_response: sent, tool_use_id: callId, transcript_path: transcript } = payload;
   if (typeof sent !== 'string' || !callId) return undefined;
   const call = { tool: 'shell', toolName: 'Bash', subject: inputText(payload, 'command') } as const;

@@ -1,5 +1,5 @@
 import type { Runtime } from '../../config/runtime.ts';
-import type { Exchange } from '../../core/host.ts';
+import type { HostCall } from '../../core/host.ts';
 import { atPrompt, atSessionEnd, atSessionStart, beforeShell, beforeWrite } from '../kit/command-hooks/exchanges.ts';
 import { hookReply, readCall } from '../kit/command-hooks/payload.ts';
 import { afterShell } from './after-shell.ts';
@@ -7,7 +7,7 @@ import { afterShell } from './after-shell.ts';
 /** Codex ignores new input that comes without `allow`, and still applies its own rules and approvals to it. */
 const rewriteFields = (updatedInput: unknown) => ({ permissionDecision: 'allow', updatedInput });
 
-export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime> | undefined {
+export function decode(input: unknown, env: NodeJS.ProcessEnv): HostCall<Runtime> | undefined {
   const call = readCall('codex', input, env);
   const { hook_event_name: name, tool_name: tool, prompt } = call.payload;
   switch (name) {

@@ -2,7 +2,7 @@ import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Decision } from '../../core/decisions.ts';
 import type { ToolResult } from '../../core/events.ts';
-import type { Exchange } from '../../core/host.ts';
+import type { HostCall } from '../../core/host.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { copyArtifact } from '../kit/artifact-copies.ts';
 import { CAN, NEVER_SHORTENED_CHARS } from '../kit/command-hooks/exchanges.ts';
@@ -36,7 +36,7 @@ function isFetchable({ text }: ToolResult): boolean {
   return text.split('\n').every((line) => isShort(line) || Buffer.byteLength(JSON.stringify(line)) < MAX_VIEW_BYTES);
 }
 
-function spill({ result, status }: Unpacked, { origin }: Call, copies: string): Exchange<Runtime> {
+function spill({ result, status }: Unpacked, { origin }: Call, copies: string): HostCall<Runtime> {
   const sentChars = (result.hostText ?? result.text).length;
   const maxResultChars = sentChars < result.text.length ? CUT_PREVIEW_CHARS : Math.min(sentChars, MAX_VIEW_BYTES);
   const can = { ...CAN, replace: true, maxResultChars, copiesFolder: copies };
@@ -49,7 +49,7 @@ function spill({ result, status }: Unpacked, { origin }: Call, copies: string): 
   return { event: { kind: 'after-tool', origin, can, result }, reply };
 }
 
-export function afterTool(call: Call): Exchange<Runtime> | undefined {
+export function afterTool(call: Call): HostCall<Runtime> | undefined {
   const { origin, env } = call;
   const unpacked = unpack(call);
   if (!unpacked) return undefined;

@@ -1,6 +1,6 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { Decision } from '../../core/decisions.ts';
-import type { Exchange } from '../../core/host.ts';
+import type { HostCall } from '../../core/host.ts';
 import { despiteFaults } from '../../store/faults.ts';
 import { removeOrphans } from '../kit/artifact-copies.ts';
 import { atSessionEnd, CAN } from '../kit/command-hooks/exchanges.ts';
@@ -14,7 +14,7 @@ function contextReply(decision: Decision): object | undefined {
   return decision.kind === 'context' && decision.text ? { additionalContext: decision.text } : undefined;
 }
 
-function atSessionStart({ payload, origin, env }: Call): Exchange<Runtime> {
+function atSessionStart({ payload, origin, env }: Call): HostCall<Runtime> {
   const reply = (decision: Decision, { home }: Runtime): unknown => {
     despiteFaults(home, 'copilot session-start', () => {
       noteSeen(home, origin.host, 'hooks');
@@ -26,18 +26,18 @@ function atSessionStart({ payload, origin, env }: Call): Exchange<Runtime> {
   return { event: { kind: 'session-start', origin, can: { ...CAN, dropsStartContext: true }, source }, reply };
 }
 
-function atPrompt({ origin, env }: Call, text: string): Exchange<Runtime> {
+function atPrompt({ origin, env }: Call, text: string): HostCall<Runtime> {
   const can = { ...CAN, copiesFolder: copiesFolder(env, origin.session) };
   return { event: { kind: 'prompt', origin, can, text }, reply: contextReply };
 }
 
 /** The client judges permissions on a rewritten command, so before a tool we do nothing but this. */
-function beforeWrite({ args, origin, payload }: Call): Exchange<Runtime> | undefined {
+function beforeWrite({ args, origin, payload }: Call): HostCall<Runtime> | undefined {
   const refuse = (reason: string) => ({ permissionDecision: 'deny', permissionDecisionReason: reason });
   return guardWrites(undefined, { origin: () => origin, tool: payload.toolName, input: args, refuse });
 }
 
-export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime> | undefined {
+export function decode(input: unknown, env: NodeJS.ProcessEnv): HostCall<Runtime> | undefined {
   // The form for editors that share the client's hooks folder. We do not know their tools or replies.
   if (Object(input).hook_event_name) return undefined;
   const call = readCall(input, env);

@@ -1,7 +1,7 @@
 import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Decision } from '../../core/decisions.ts';
-import type { Exchange } from '../../core/host.ts';
+import type { HostCall } from '../../core/host.ts';
 import { MAX_REPLACEMENT_CHARS } from '../../core/limits.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { CAN, NEVER_SHORTENED_CHARS } from '../kit/command-hooks/exchanges.ts';
@@ -44,7 +44,7 @@ function replacement(
   return closing ? `${frame}\n${opening}${withTagsDisarmed(lines.join('\n'))}${closing}` : decision.text;
 }
 
-function spill(unpacked: Unpacked, call: Call, tray: string): Exchange<Runtime> {
+function spill(unpacked: Unpacked, call: Call, tray: string): HostCall<Runtime> {
   const { origin, env } = call;
   const hostText = hostViewOf(unpacked, cutChars(env, origin.cwd));
   const can = { ...CAN, replace: true, maxResultChars: Math.min(hostText.length, MAX_REPLACEMENT_CHARS) };
@@ -57,7 +57,7 @@ function spill(unpacked: Unpacked, call: Call, tray: string): Exchange<Runtime> 
 }
 
 /** The client takes whatever its file tools return as trusted, so lines that came in tags get them back. */
-function fetchBack(unpacked: Unpacked, call: Call, tray: string): Exchange<Runtime> {
+function fetchBack(unpacked: Unpacked, call: Call, tray: string): HostCall<Runtime> {
   const { origin, env } = call;
   const { result, opening, closing } = unpacked;
   const subject = result.subject.replaceAll(tray, () => artifactsFolder(spillwayHome(env)));
@@ -69,7 +69,7 @@ function fetchBack(unpacked: Unpacked, call: Call, tray: string): Exchange<Runti
   return { event: { kind: 'after-tool', origin, can: CAN, result: { ...result, subject, hostText } }, reply };
 }
 
-export function afterTool(call: Call, tray: string): Exchange<Runtime> | undefined {
+export function afterTool(call: Call, tray: string): HostCall<Runtime> | undefined {
   const { payload, origin } = call;
   if (payload.original_request_name) {
     dropReply(tray, inputText(payload, 'file_path'));

@@ -1,12 +1,12 @@
 import type { Runtime } from '../../config/runtime.ts';
-import type { Exchange } from '../../core/host.ts';
+import type { HostCall } from '../../core/host.ts';
 import { atSessionEnd, beforeShell, beforeWrite } from '../kit/command-hooks/exchanges.ts';
 import { readCall } from '../kit/command-hooks/payload.ts';
 import { afterTool } from './after-tool.ts';
 import { promptExchange, startExchange } from './session.ts';
 import { trayBeside } from './tray.ts';
 
-export function decode(input: unknown, env: NodeJS.ProcessEnv): Exchange<Runtime> | undefined {
+export function decode(input: unknown, env: NodeJS.ProcessEnv): HostCall<Runtime> | undefined {
   const call = readCall('gemini', input, env);
   const { hook_event_name: name, tool_name: tool, transcript_path: transcript } = call.payload;
   const tray = trayBeside(transcript);

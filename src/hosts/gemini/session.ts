@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Decision } from '../../core/decisions.ts';
-import type { Exchange } from '../../core/host.ts';
+import type { HostCall } from '../../core/host.ts';
 import { despiteFaults } from '../../store/faults.ts';
 import { readDerived, writeAtomically } from '../../store/files.ts';
 import { sessionFolder } from '../../store/layout.ts';
@@ -26,7 +26,7 @@ function afterHeld(file: string, text: string): string {
   return [held?.text, text].filter(Boolean).join('\n\n');
 }
 
-export function startExchange(call: Call, tray: string | undefined): Exchange<Runtime> {
+export function startExchange(call: Call, tray: string | undefined): HostCall<Runtime> {
   const { event, reply: hostReply } = atSessionStart(call);
   const reply = (decision: Decision, runtime: Runtime): unknown => {
     if (tray) despiteFaults(runtime.home, 'gemini session-start', () => tidyTray(tray, runtime));
@@ -38,7 +38,7 @@ export function startExchange(call: Call, tray: string | undefined): Exchange<Ru
   return { event, reply };
 }
 
-export function promptExchange(call: Call, tray: string | undefined): Exchange<Runtime> {
+export function promptExchange(call: Call, tray: string | undefined): HostCall<Runtime> {
   const { event, reply: hostReply } = atPrompt(call, (call.payload.prompt ?? '').replace(ADDED_BY_OTHERS, ''));
   const reply = (decision: Decision, runtime: Runtime): unknown => {
     const { text: added, notice } = decision.kind === 'context' ? decision : { text: '', notice: undefined };

@@ -1,6 +1,6 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
-import type { Exchange } from '../../core/host.ts';
+import type { HostCall } from '../../core/host.ts';
 import { challengeCall } from '../../core/write-guard.ts';
 
 interface WritingCall {
@@ -14,11 +14,11 @@ interface WritingCall {
 
 /** Adds the check for masks and stubs to whatever else is done before a call. */
 export function guardWrites(
-  exchange: Exchange<Runtime> | undefined,
+  exchange: HostCall<Runtime> | undefined,
   { origin, tool = '', input, refuse }: WritingCall,
-): Exchange<Runtime> | undefined {
+): HostCall<Runtime> | undefined {
   const found = challengeCall(tool, input);
   if (!found) return exchange;
-  const otherwise = exchange ?? { event: { kind: 'idle', origin: origin() }, reply: () => undefined };
+  const otherwise = exchange ?? { task: 'write-guard', origin: origin(), run: () => undefined };
   return { ...otherwise, challenge: { key: found.key, refuse: () => refuse(found.reason) } };
 }

@@ -1,8 +1,7 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { Settings } from '../../config/schema.ts';
 import type { LifecycleEvent, Origin, PromptEvent, ToolResult } from '../../core/events.ts';
-import type { Exchange } from '../../core/host.ts';
-import type { Fault } from '../../core/notices.ts';
+import type { EventCall, HostCall } from '../../core/host.ts';
 import type { TranscriptReader } from '../../sessions/reader.ts';
 import { despiteFaults } from '../../store/faults.ts';
 
@@ -12,9 +11,9 @@ const TASK_DEADLINE_MS = 20_000;
 /** The way into the pipeline, which the entry hands to a plugin. It never throws; on a fault it gives undefined. */
 export type Respond = (
   host: string,
-  decode: () => Exchange<Runtime> | undefined,
+  decode: () => HostCall<Runtime> | undefined,
   env: NodeJS.ProcessEnv,
-  options?: { overrides?: () => Partial<Settings>; onFault?: (fault: Fault) => void; reader?: TranscriptReader },
+  options?: { overrides?: () => Partial<Settings>; onFault?: (cause: string) => void; reader?: TranscriptReader },
 ) => Promise<unknown>;
 
 /** Does work that is no event of the pipeline's. On a fault, or when Spillway is disabled, it gives undefined. */
@@ -23,14 +22,10 @@ export function runTask<Value>(
   origin: Origin,
   name: string,
   work: (runtime: Runtime) => Value | Promise<Value>,
-  onFault?: (fault: Fault) => void,
+  onFault?: (cause: string) => void,
 ): Promise<Value | undefined> {
-  const exchange: Exchange<Runtime> = {
-    event: { kind: 'idle', origin },
-    task: { name, deadlineMs: TASK_DEADLINE_MS },
-    reply: (_decision, runtime) => work(runtime),
-  };
-  return respond(origin.host, () => exchange, env, { onFault }) as Promise<Value | undefined>;
+  const call = { task: name, origin, deadlineMs: TASK_DEADLINE_MS, run: work };
+  return respond(origin.host, () => call, env, { onFault }) as Promise<Value | undefined>;
 }
 
 /** A tool's output, apart from the host's own words around it. */
@@ -49,8 +44,8 @@ export function withoutWrapping({ result, wrap }: Unpacked): ToolResult {
 type WithoutOrigin<Event> = Event extends unknown ? Omit<Event, 'origin' | 'can'> : never;
 export type SessionStep = WithoutOrigin<PromptEvent | LifecycleEvent>;
 
-/** An exchange whose reply is the text to add for the model. What is meant for the user goes to `notify`. */
-export function contextFrom(event: PromptEvent | LifecycleEvent, notify: (notice: string) => void): Exchange<Runtime> {
+/** A call whose reply is the text to add for the model. What is meant for the user goes to `notify`. */
+export function contextFrom(event: PromptEvent | LifecycleEvent, notify: (notice: string) => void): EventCall<Runtime> {
   return {
     event,
     reply(decision, { home }) {

@@ -17,7 +17,6 @@ import { sweepsUnasked } from '../../config/sweeps-unasked.ts';
 import type { Origin } from '../../core/events.ts';
 import { counted, shortFigure } from '../../core/figures.ts';
 import { total } from '../../core/lists.ts';
-import type { Fault } from '../../core/notices.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
 import { contextTokens } from '../../core/usage.ts';
 import { SWEEP_RULE } from '../../cost/record-levers.ts';
@@ -176,7 +175,7 @@ export async function sweepRequest<Row>(sweeper: Sweeper<Row>, request: Request<
     if (request.thread) noteSweptFiles(memory, origin.cwd, format.read(sent));
     return sent;
   };
-  const onFault = ({ cause }: Fault): void => {
+  const onFault = (cause: string): void => {
     memory.hasFailed = true;
     notify(`Spillway will not sweep this session: ${cause}`);
   };

@@ -1,6 +1,6 @@
 import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
-import type { Exchange } from '../../core/host.ts';
+import type { HostCall } from '../../core/host.ts';
 import { MAX_REPLACEMENT_CHARS } from '../../core/limits.ts';
 import { withoutWrapping } from '../kit/in-process.ts';
 import type { FinishedCall, RunContext } from './api.ts';
@@ -19,7 +19,7 @@ export function afterCall(
   context: RunContext,
   text: string,
   record: CommandRecord | undefined,
-): Exchange<Runtime> | undefined {
+): HostCall<Runtime> | undefined {
   const { runs, rewritten } = processMemory();
   const written = take(rewritten, callKey(context.runId, call.toolCallId));
   const inner = innerCall(call, text, record);

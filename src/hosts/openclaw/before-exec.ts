@@ -1,5 +1,5 @@
 import type { Runtime } from '../../config/runtime.ts';
-import type { Exchange } from '../../core/host.ts';
+import type { HostCall } from '../../core/host.ts';
 import { guardWrites } from '../kit/guard-writes.ts';
 import type { RunContext, ToolCall } from './api.ts';
 import { type Host, originOf } from './host.ts';
@@ -14,7 +14,7 @@ export function shellTakesCap(env: NodeJS.ProcessEnv): boolean {
   return /\/(?:ba|z)sh$/.test(env.SHELL ?? '');
 }
 
-function beforeExec(host: Host, call: ToolCall, context: RunContext): Exchange<Runtime> | undefined {
+function beforeExec(host: Host, call: ToolCall, context: RunContext): HostCall<Runtime> | undefined {
   const { api, modules, env } = host;
   const { toolName, toolKind, toolCallId: callId, params } = call;
   const { command, pty, background } = params;
@@ -43,7 +43,7 @@ function beforeExec(host: Host, call: ToolCall, context: RunContext): Exchange<R
   };
 }
 
-export function beforeCall(host: Host, call: ToolCall, context: RunContext): Exchange<Runtime> | undefined {
+export function beforeCall(host: Host, call: ToolCall, context: RunContext): HostCall<Runtime> | undefined {
   return guardWrites(beforeExec(host, call, context), {
     origin: () => originOf(host, context),
     tool: call.toolName,

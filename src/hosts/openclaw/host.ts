@@ -1,6 +1,6 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
-import type { Exchange } from '../../core/host.ts';
+import type { HostCall } from '../../core/host.ts';
 import type { OpenClawApi, RunContext } from './api.ts';
 import type { HostModules } from './host-modules.ts';
 import { processMemory } from './process-memory.ts';
@@ -14,7 +14,7 @@ export interface Host {
   modules?: HostModules;
   env: NodeJS.ProcessEnv;
   /** Takes a call through the pipeline, with the plugin's settings. It never throws. */
-  ask(decode: () => Exchange<Runtime> | undefined): Promise<unknown>;
+  ask(decode: () => HostCall<Runtime> | undefined): Promise<unknown>;
 }
 
 export function originOf({ api: { runtime } }: Host, context: RunContext, cwd = context.workspaceDir): Origin {

@@ -24,8 +24,9 @@ function watchRuns(host: Host): void {
     runs.set(runId, { model, windowTokens: contextTokenBudget });
     if (!isNew) return;
     await host.ask(() => ({
-      event: { kind: 'idle', origin: originOf(host, context) },
-      reply: (_decision, { home }) => noteLastRun(home, abilities(host, context)),
+      task: 'last-run',
+      origin: originOf(host, context),
+      run: ({ home }) => noteLastRun(home, abilities(host, context)),
     }));
   });
   // `/exec` can tighten the policy for one message, and no later hook is told.

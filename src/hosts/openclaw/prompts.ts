@@ -1,12 +1,12 @@
 import type { Runtime } from '../../config/runtime.ts';
-import type { Exchange } from '../../core/host.ts';
+import type { HostCall } from '../../core/host.ts';
 import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
 import { contextFrom, type SessionStep } from '../kit/in-process.ts';
 import type { RunContext } from './api.ts';
 import { type Host, originOf } from './host.ts';
 import { marked, quotesStoredPage } from './untrusted.ts';
 
-function exchangeFor(host: Host, step: SessionStep, context: RunContext, maxContextChars: number): Exchange<Runtime> {
+function exchangeFor(host: Host, step: SessionStep, context: RunContext, maxContextChars: number): HostCall<Runtime> {
   const origin = originOf(host, context);
   const can = { rewrite: 'none', replace: false, maxContextChars } as const;
   const { event, reply } = contextFrom({ ...step, origin, can }, (notice) => host.api.logger.info(notice));

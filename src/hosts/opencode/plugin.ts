@@ -145,7 +145,6 @@ export async function opencodeHooks(
         return;
       }
       session.summarising = false;
-      await tell(sessionID, { kind: 'compacted', summary: output.text });
       const restored = await tell(sessionID, { kind: 'session-start', source: 'compact' });
       if (restored) output.text += `\n\n${restored}`;
     },

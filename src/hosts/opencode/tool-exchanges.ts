@@ -2,7 +2,7 @@ import { readArtifact } from '../../artifacts/artifact-file.ts';
 import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { AfterToolEvent } from '../../core/events.ts';
-import type { Exchange } from '../../core/host.ts';
+import type { HostCall } from '../../core/host.ts';
 import { artifactPath } from '../../store/layout.ts';
 import { withoutWrapping } from '../kit/in-process.ts';
 import type { ToolArgs, ToolCall, ToolOutput } from './api.ts';
@@ -11,7 +11,7 @@ import { firstPage, unpack } from './tool-results.ts';
 
 export type EventBase = Pick<AfterToolEvent, 'origin' | 'can'>;
 
-export function beforeCall(base: EventBase, call: ToolCall, args: ToolArgs): Exchange<Runtime> | undefined {
+export function beforeCall(base: EventBase, call: ToolCall, args: ToolArgs): HostCall<Runtime> | undefined {
   if (call.tool === 'bash' && typeof args.command === 'string') {
     return {
       event: { kind: 'before-tool', ...base, callId: call.callID, command: args.command, background: false },
@@ -24,8 +24,9 @@ export function beforeCall(base: EventBase, call: ToolCall, args: ToolArgs): Exc
   const path = key && args[key];
   if (!key || typeof path !== 'string' || !path.endsWith('.json')) return undefined;
   return {
-    event: { kind: 'idle', origin: base.origin },
-    reply(_decision, runtime) {
+    task: 'readable-copy',
+    origin: base.origin,
+    run(runtime) {
       args[key] = readableCopy(path, runtime) ?? path;
     },
   };
@@ -37,7 +38,7 @@ function afterFetchBack(
   output: ToolOutput,
   id: string,
   home: string,
-): Exchange<Runtime> {
+): HostCall<Runtime> {
   const artifact = output.output.includes('(line truncated') ? readArtifact(home, id) : undefined;
   const text = artifact ? withWholeLines(output.output, artifact) : output.output;
   const result = { tool: 'read', toolName: call.tool, subject: artifactPath(home, id), text } as const;
@@ -54,7 +55,7 @@ export function afterCall(
   call: ToolCall & { args: ToolArgs },
   output: ToolOutput,
   env: NodeJS.ProcessEnv,
-): Exchange<Runtime> | undefined {
+): HostCall<Runtime> | undefined {
   const copied = idOfCopy(String(call.args[PATH_ARGUMENTS[call.tool] ?? '']));
   if (copied) return afterFetchBack(base, call, output, copied, spillwayHome(env));
   const unpacked = unpack(call.tool, call.args, output);

@@ -1,6 +1,6 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { AfterToolEvent } from '../../core/events.ts';
-import type { Exchange } from '../../core/host.ts';
+import type { HostCall } from '../../core/host.ts';
 import { guardWrites } from '../kit/guard-writes.ts';
 import { withoutWrapping } from '../kit/in-process.ts';
 import type { ToolCallEvent, ToolResultEvent } from './api.ts';
@@ -10,7 +10,7 @@ export type EventBase = Pick<AfterToolEvent, 'origin' | 'can'>;
 
 export const refusal = (reason: string): object => ({ block: true, reason });
 
-function rewriting(base: EventBase, call: ToolCallEvent): Exchange<Runtime> | undefined {
+function rewriting(base: EventBase, call: ToolCallEvent): HostCall<Runtime> | undefined {
   const { toolName, toolCallId: callId, parentToolCallId, input } = call;
   if (toolName !== 'bash' || parentToolCallId || typeof input.command !== 'string') return undefined;
   return {
@@ -21,12 +21,12 @@ function rewriting(base: EventBase, call: ToolCallEvent): Exchange<Runtime> | un
   };
 }
 
-export function beforeCall(base: EventBase, call: ToolCallEvent): Exchange<Runtime> | undefined {
+export function beforeCall(base: EventBase, call: ToolCallEvent): HostCall<Runtime> | undefined {
   const { toolName: tool, input } = call;
   return guardWrites(rewriting(base, call), { origin: () => base.origin, tool, input, refuse: refusal });
 }
 
-export function afterCall(base: EventBase, event: ToolResultEvent): Exchange<Runtime> | undefined {
+export function afterCall(base: EventBase, event: ToolResultEvent): HostCall<Runtime> | undefined {
   const unpacked = event.parentToolCallId ? undefined : unpack(event);
   if (!unpacked) return undefined;
   // pi drops the structured result unless it is given back.

@@ -56,14 +56,14 @@ test.each([
   expect(await write()).toEqual({});
 });
 
-test('a file is read unasked only if it is one of our artifacts, and only while Spillway is on', async () => {
+test('a file is read unasked only if it is one of our artifacts, also when Spillway is off', async () => {
   const read = async (box, file) => {
     const { $ } = await fakeClient(box, { verdict: () => UNKNOWN });
     return $.tool.check({ tool: 'Read', input: { file_path: `${box.home}/${file}` } });
   };
   expect(await read(sandbox(), 'artifacts/abcd1234.json')).toEqual(ALLOW);
   for (const file of ['settings.json', 'artifacts/../../id_rsa']) expect(await read(sandbox(), file)).toEqual(UNKNOWN);
-  expect(await read(sandbox({ SPILLWAY_ENABLED: 'false' }), 'artifacts/abcd1234.json')).toEqual(UNKNOWN);
+  expect(await read(sandbox({ SPILLWAY_ENABLED: 'false' }), 'artifacts/abcd1234.json')).toEqual(ALLOW);
 });
 
 test.each(['deny', 'ask'])('a rule to %s a command holds inside an allowed `spillway run`', async (decision) => {

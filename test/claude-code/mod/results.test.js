@@ -26,11 +26,6 @@ test('one child serves every call, a result of many megabytes included', async (
   expect(children).toHaveLength(1);
 });
 
-test('a client that cannot hold a child starts one for each request', async () => {
-  const { shell } = await fakeClient(sandbox(), { canHold: false });
-  expect(idIn(await shell('make', LOG))).toBeDefined();
-});
-
 test('a child that dies costs one result its preview', async () => {
   const { shell, children, logs } = await fakeClient(sandbox());
   children[0].child.kill('SIGKILL');

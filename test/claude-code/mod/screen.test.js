@@ -58,34 +58,21 @@ test('the status line counts from our own last renewal, joins the user’s line,
   expect([client.redraws - redraws, sent.mock.calls.length]).toEqual([1, 0]);
 });
 
-test('a wrong setting is told of once, and stays in the status line until it is mended', async () => {
+test.each([
+  ['value', '{"maxInlineChars": "12k"}', 'maxInlineChars must be'],
+  ['name', '{"maxInlineChar": 9000}', 'Did you mean "maxInlineChars"?'],
+  ['value beside enabled: false', '{"enabled": false, "maxInlineChars": "12k"}', 'maxInlineChars must be'],
+])('a wrong %s is told of once in a session', async (_kind, settings, told) => {
   const box = sandbox();
-  box.write(`${box.project}/spillway.config.json`, '{"maxInlineChars": "12k"}');
+  box.write(`${box.project}/spillway.config.json`, settings);
   const client = await fakeClient(box);
   await client.classic('UserPromptSubmit', { prompt: 'Go' });
-  expect(client.logs).toEqual([expect.stringMatching(/^Off until this is mended: .*maxInlineChars/)]);
-  expect(await statusLine(client)).toMatch(/^Spillway is off: .*maxInlineChars/);
-  box.write(`${box.project}/spillway.config.json`, '{}');
-  await client.classic('UserPromptSubmit', { prompt: 'Go' });
-  expect(await statusLine(client)).toBeNull();
-});
-
-test('a mistyped name is told of at the start', async () => {
-  const box = sandbox();
-  box.write(`${box.project}/spillway.config.json`, '{"maxInlineChar": 9000}');
-  expect((await fakeClient(box)).logs).toEqual([expect.stringContaining('Did you mean "maxInlineChars"?')]);
-});
-
-test('the command hooks tell of a wrong setting once, and leave that to the mod where it runs', async () => {
-  const box = sandbox();
-  box.write(`${box.project}/spillway.config.json`, '{"maxInlineChars": "12k"}');
-  const hook = async (hook_event_name, session_id = 'one') =>
-    (await box.hook('claude-code', { hook_event_name, session_id, cwd: box.project })).stdout;
-  expect(await hook('PreCompact')).toBe('');
-  expect(JSON.parse(await hook('Stop'))).toEqual({ systemMessage: expect.stringMatching(/^Spillway: Off until/) });
-  expect(await hook('Stop')).toBe('');
-  box.env.SPILLWAY_MOD = '1';
-  expect(await hook('SessionStart', 'two')).toBe('');
+  await client.classic('UserPromptSubmit', { prompt: 'Go on' });
+  expect(client.logs).toEqual([expect.stringContaining(told)]);
+  const start = async (session_id) =>
+    (await box.hook('claude-code', { hook_event_name: 'SessionStart', session_id, cwd: box.project })).stdout;
+  expect(await start('session-one')).not.toContain('maxInlineChar');
+  expect(JSON.parse(await start('another')).systemMessage).toContain(told);
 });
 
 test('show prints the last shortened result whole, as text that cannot leave its fence', async () => {
@@ -94,13 +81,6 @@ test('show prints the last shortened result whole, as text that cannot leave its
   const { text, isTextDisplayOnly } = await send(client, 'spillway:show', '');
   expect(text).toBe(`\n\`\`\`\`\`text\n${LOG}\n\`\`\`\`\n# title\nover\n\`\`\`\`\``);
   expect(isTextDisplayOnly).toBe(true);
-});
-
-test('an early client, which would send an answer to the model, gets it as log lines', async () => {
-  const client = await fakeClient(sandbox(), { version: '2.1.310' });
-  await client.shell('make', LOG);
-  expect(await send(client, 'spillway:show', '')).toEqual({});
-  expect(client.logs.at(-1)).toMatch(/^Cut after 200 lines/);
 });
 
 test('/spillway runs no other program, and a skill still goes to the model', async () => {

@@ -1,13 +1,13 @@
 import type { Origin } from '../../../core/events.ts';
 import { clipped } from '../../../core/lines.ts';
-import { type Fault, faultNotice, unsigned } from '../../../core/notices.ts';
+import { faultNotice, unsigned } from '../../../core/notices.ts';
 import { messageOf } from '../../../core/user-error.ts';
 import { sendToChild } from './child.ts';
-import type { Engine, SlashCommand } from './engine.ts';
-import type { HookAnswer, ModConfig, Reply, Request, Requests } from './protocol.ts';
+import type { ClassicAnswer, ClassicPayload, Engine, SlashCommand } from './engine.ts';
+import type { Answer, Ask, Events, ModConfig, Reply, Request, Requests } from './protocol.ts';
 
 /** Both are past the child's own deadlines, so that it can record why it gave up. */
-const HOOK_TIMEOUT_MS = 12_000;
+const EVENT_TIMEOUT_MS = 12_000;
 const TASK_TIMEOUT_MS = 40_000;
 /** The client refuses a command while a hook that the turn waits on is still running. */
 const COMMAND_DELAY_MS = 100;
@@ -17,8 +17,6 @@ export const session: {
   config?: ModConfig;
   permissionMode?: string;
   transcript?: string;
-  /** The latest one. `isOff` holds until the child answers again. */
-  fault?: Fault;
   /** It began empty in this process, and so was neither resumed nor forked. */
   isNew?: boolean;
   /** The artifact that the latest note named. */
@@ -27,46 +25,48 @@ export const session: {
 
 const faultsTold = new Set<string>();
 
-function tellOnce($: Engine, fault: Fault): void {
-  session.fault = fault;
-  if (!faultsTold.has(fault.cause)) $.ui.log(faultNotice(fault));
-  faultsTold.add(fault.cause);
-}
-
 /** Shows a notice from the child. The client puts our name on each line, and cannot draw a line break. */
 export function tell($: Engine, notice: string | undefined): void {
   for (const line of notice?.split('\n') ?? []) $.ui.log(unsigned(line));
 }
 
+export function withContext(answer: ClassicAnswer, context: string | undefined): ClassicAnswer {
+  return context ? { ...answer, additionalContext: [...(answer.additionalContext ?? []), context] } : answer;
+}
+
 /** Gives undefined on any fault, and the client then carries on without us. */
 async function send<Kind extends keyof Requests>(
   $: Engine,
-  request: Omit<Request<Kind>, 'origin'> & { origin?: Origin },
+  request: Request<Kind>,
   timeoutMs: number,
-): Promise<Requests[Kind]['answer'] | undefined> {
-  const reply: Reply<Kind> = await sendToChild($, request, timeoutMs).catch((error) => ({
-    fault: { cause: messageOf(error), isOff: !session.config },
+): Promise<Answer<Kind> | undefined> {
+  const { answer, config, fault }: Reply<Kind> = await sendToChild($, request, timeoutMs).catch((error) => ({
+    fault: messageOf(error),
   }));
-  session.config = reply.config ?? session.config;
-  if (reply.fault) tellOnce($, reply.fault);
-  else if (reply.config && session.fault?.isOff) {
-    session.fault.isOff = false;
-    faultsTold.clear();
-  }
-  return reply.answer;
+  session.config = config ?? session.config;
+  if (fault && !faultsTold.has(fault)) $.ui.log(faultNotice(fault));
+  if (fault) faultsTold.add(fault);
+  return answer;
 }
 
-/** Has the child answer a payload that a command hook would have been given. */
-export function askHook($: Engine, payload: object): Promise<HookAnswer | undefined> {
-  return send($, { kind: 'hook', ask: payload }, HOOK_TIMEOUT_MS);
+/** For an event whose payload says where it comes from, which saves asking the client. */
+export function askAbout<Kind extends keyof Events>(
+  $: Engine,
+  { session_id, cwd, agent_id: agent, model, transcript_path: transcript }: ClassicPayload,
+  kind: Kind,
+  question: Ask<Kind>,
+): Promise<Answer<Kind> | undefined> {
+  const origin: Origin = { host: 'claude-code', session: session_id, cwd, agent, transcript };
+  if (typeof model === 'string') origin.model = model;
+  return send($, { kind, origin, ask: question }, EVENT_TIMEOUT_MS);
 }
 
 export async function ask<Kind extends keyof Requests>(
   $: Engine,
   kind: Kind,
-  question: Requests[Kind]['ask'],
+  question: Ask<Kind>,
   agent?: string,
-): Promise<Requests[Kind]['answer'] | undefined> {
+): Promise<Answer<Kind> | undefined> {
   const [id, cwd, model] = await Promise.all([$.session.id(), $.session.cwd(), $.session.model()]);
   const origin = { host: 'claude-code', session: id, cwd, agent, transcript: session.transcript };
   return send($, { kind, origin: agent ? origin : { ...origin, model }, ask: question }, TASK_TIMEOUT_MS);

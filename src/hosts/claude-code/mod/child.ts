@@ -23,7 +23,7 @@ function pieces(line: string): string[] {
   return Array.from({ length: count }, (_, at) => safe.slice(at * MAX_SENT_CHARS, (at + 1) * MAX_SENT_CHARS));
 }
 
-async function exchange($: Engine, token: string, line: string): Promise<Reply> {
+async function roundTrip($: Engine, token: string, line: string): Promise<Reply> {
   for (const text of pieces(line)) await $.process.send({ token, text });
   let received = '';
   while (!received.endsWith('\n')) {
@@ -34,14 +34,6 @@ async function exchange($: Engine, token: string, line: string): Promise<Reply> 
   return JSON.parse(received);
 }
 
-async function openChild($: Engine, argv: string[]): Promise<string | undefined> {
-  try {
-    return (await $.process.open({ argv })).token;
-  } catch {
-    return undefined;
-  }
-}
-
 function dropChild($: Engine, token: string): void {
   held = undefined;
   $.process.close({ token }).catch(() => undefined);
@@ -49,16 +41,14 @@ function dropChild($: Engine, token: string): void {
 
 async function takeTurn($: Engine, line: string, timeoutMs: number): Promise<Reply> {
   const argv = ['node', `--max-old-space-size=${MAX_HEAP_MEGABYTES}`, `${$.plugin.root}/dist/child.cjs`];
-  held ??= await openChild($, argv);
+  held ??= (await $.process.open({ argv })).token;
   const token = held;
-  // An early client cannot hold a child open, so there each request has one of its own.
-  if (token === undefined) return JSON.parse((await $.process.run(argv, { stdin: line, timeoutMs })).stdout);
   let timer: ReturnType<typeof setTimeout> | undefined;
   const timeout = new Promise<never>((_resolve, reject) => {
     timer = setTimeout(() => reject(new Error(`its helper process did not answer within ${timeoutMs} ms`)), timeoutMs);
   });
   try {
-    const reply = await Promise.race([exchange($, token, line), timeout]);
+    const reply = await Promise.race([roundTrip($, token, line), timeout]);
     if (reply.isLast) dropChild($, token);
     return reply;
   } catch (error) {

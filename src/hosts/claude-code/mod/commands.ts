@@ -1,7 +1,6 @@
 import { counted } from '../../../core/figures.ts';
-import { offLabel } from '../../../core/status.ts';
 import { messageOf } from '../../../core/user-error.ts';
-import { asPlainContext } from '../replies.ts';
+import { asPlainContext } from '../wording.ts';
 import { ask, session } from './bridge.ts';
 import type { CommandAnswer, Engine, Next, SlashCommand } from './engine.ts';
 import { printed } from './printed.ts';
@@ -52,7 +51,6 @@ function runCli($: Engine, words: string[]): Promise<{ stdout: string; stderr: s
 
 async function stateLine($: Engine): Promise<string> {
   const { tokens } = (await ask($, 'saving', {})) ?? {};
-  if (session.fault?.isOff) return offLabel(session.fault.cause);
   if (!session.config?.active) return 'Spillway is off in this session. `/spillway doctor` says why.';
   if (!tokens) return 'Spillway is on in this session.';
   const amount = `an estimated ${counted(Math.abs(tokens), 'token')}`;
@@ -67,13 +65,13 @@ export async function onPrintingCommand(
 ): Promise<CommandAnswer> {
   const line = `${slash.command.replace(/^spillway:?/, '')} ${slash.args ?? ''}`;
   const [, name = '', typed = ''] = /^\s*(\S*)\s*(.*)$/s.exec(line) ?? [];
-  if (name === '' || name === 'help') return printed($, `${await stateLine($)}\n\n${MENU}`);
-  if (!REPORTS.test(name)) return printed($, `/spillway does not run "${name}".\n\n${MENU}`);
+  if (name === '' || name === 'help') return printed(`${await stateLine($)}\n\n${MENU}`);
+  if (!REPORTS.test(name)) return printed(`/spillway does not run "${name}".\n\n${MENU}`);
   const words = await argumentsFor($, name, typed);
   // A skill is a request to the model.
   if (slash.command === 'spillway:skill' && words[1] === 'run') return next(slash);
   const { stdout, stderr } = await runCli($, words);
-  const answer = await printed($, stdout + stderr);
+  const answer = printed(stdout + stderr);
   // This command is there to tell the model, which reads it along with the next prompt.
   return name === 'context' && stdout ? { ...answer, context: [asPlainContext(stdout)] } : answer;
 }

@@ -1,6 +1,6 @@
 import type { ModelUsage } from './protocol.ts';
 
-/** The part of Claude Code's mod interface that we use. A call that 2.1.310 lacks is marked, and throws there. */
+/** The part of Claude Code's mod interface that we use. */
 export interface Engine {
   plugin: { root: string };
   env: { get(name: string): Promise<string | undefined>; set(name: string, value: string | undefined): Promise<void> };
@@ -10,11 +10,9 @@ export interface Engine {
     cwd(): Promise<string>;
     model(): Promise<string>;
     version(): Promise<{ version: string }>;
-    /** `promptCache` is not in 2.1.310. */
     usage(detail?: {
       breakdown: 'summary';
     }): Promise<{ context: ContextUsage; promptCache?: { expiresAt?: number; ttl: '5m' | '1h' } }>;
-    /** Not in 2.1.310. */
     info(): Promise<{ state?: { status: 'busy' | 'waiting' | 'idle' } }>;
   };
   agent: { list(): Promise<{ id: string; type: string; status: string; parentId?: string }[]> };
@@ -25,7 +23,6 @@ export interface Engine {
   };
   process: {
     run(argv: string[], init: { stdin: string; timeoutMs: number }): Promise<{ stdout: string; stderr: string }>;
-    /** These four are not in 2.1.310. */
     open(request: { argv: string[] }): Promise<{ token: string }>;
     send(request: { token: string; text: string }): Promise<void>;
     read(request: { token: string }): Promise<{ stream?: 'stdout' | 'stderr'; text?: string; exit?: unknown }>;
@@ -33,7 +30,6 @@ export interface Engine {
   };
   model: {
     fork(request: { prompt: string }, options?: { signal: AbortSignal }): Promise<ModelReply>;
-    /** `from` is not in 2.1.310. */
     complete(
       request: {
         prompt: string;
@@ -98,7 +94,6 @@ export interface CommandAnswer {
   text?: string;
   /** For the model, which reads it with the next prompt. */
   context?: string[];
-  /** Not in 2.1.310. */
   isTextDisplayOnly?: true;
 }
 
@@ -115,7 +110,10 @@ export interface ClassicPayload {
   permission_mode?: string;
   agent_id?: string;
   agent_type?: string;
+  model?: unknown;
   source?: string;
+  prompt?: string;
+  last_assistant_message?: string;
 }
 
 export interface ToolPayload extends ClassicPayload {

@@ -18,7 +18,6 @@ async function forkSession($: Engine, prompt: string, signal: AbortSignal): Prom
 
 /** The child checks each draft, stores it repaired, and says whether another attempt is due. */
 async function writeCheckpoint($: Engine, checkpoint: string, prompt: string, signal: AbortSignal): Promise<void> {
-  // 2.1.310 cannot cancel a request, so there it is only no longer waited for.
   const late = new Promise<ModelReply>((resolve) => signal.addEventListener('abort', () => resolve(LATE)));
   const correct = async (correction: string): Promise<ModelReply> =>
     $.model.complete({ model: await $.session.model(), prompt: correction, ...CORRECTION }, { signal });

@@ -32,7 +32,6 @@ export async function onCheck(
   const stricter = verdict.decision === 'deny' ? undefined : await ruleOnWrapped($, question);
   if (stricter) return stricter;
   const { config } = session;
-  const isLifted =
-    config?.settings.enabled && isDefaultAsk(verdict) && (await isOurs($, question, config.artifactsFolder));
+  const isLifted = config && isDefaultAsk(verdict) && (await isOurs($, question, config.artifactsFolder));
   return isLifted ? { decision: 'allow' } : verdict;
 }

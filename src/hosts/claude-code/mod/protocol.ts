@@ -2,7 +2,6 @@ import type { Advice, AdviceQuestion } from '../../../compression/sweep/advise.t
 import type { Settings } from '../../../config/schema.ts';
 import type { Origin } from '../../../core/events.ts';
 import type { Image } from '../../../core/image.ts';
-import type { Fault } from '../../../core/notices.ts';
 import type { PingQuestion } from '../../../prompt-cache/live-pings.ts';
 
 /** The name under which the model sees the tool that the mod registers. */
@@ -18,20 +17,24 @@ export interface ModConfig {
   artifactsFolder: string;
 }
 
-/** What comes of a payload that a command hook would have been given. */
-export interface HookAnswer {
-  /** The rewritten command. */
-  command?: string;
+/** A call that has ended, in the client's words. A failure has `error` in place of `tool_response`. */
+export interface FinishedCall {
+  tool_name?: string;
+  tool_use_id?: string;
+  tool_input?: Record<string, unknown>;
+  tool_response?: unknown;
+  error?: string;
+}
+
+interface Shortened {
   /** A structured result in place of the tool's own. */
   output?: unknown;
-  /** Text for the model, to follow the result or the prompt. */
+  /** Text for the model, to follow the result. */
   context?: string;
   /** The final text of the result, where no structured form can carry it. */
   text?: string;
-  /** Where the whole result is, if it was shortened. */
+  /** Where the whole result is. */
   artifact?: string;
-  /** For the user alone. */
-  notice?: string;
 }
 
 export interface ModelUsage {
@@ -42,18 +45,24 @@ export interface ModelUsage {
   ephemeral_1h_input_tokens?: number;
 }
 
-/** What the mod can ask of its child process. Each `notice` is for the user. */
-export interface Requests {
-  start: { ask: object; answer: { notice?: string } };
+/** The events that the mod has its child take through the pipeline. `context` is for the model, `notice` for the user. */
+export interface Events {
+  rewrite: { ask: { callId: string; command: string }; answer: { command?: string } };
+  result: { ask: { call: FinishedCall; way: WayBack }; answer: Shortened };
+  prompt: { ask: { text: string; way?: WayBack }; answer: { context?: string; notice?: string } };
+  stop: { ask: { lastMessage: string }; answer: { notice?: string } };
+}
+
+/** The other work that the mod has its child do. */
+export interface Tasks {
+  start: { ask: object; answer: object };
   saving: { ask: object; answer: { tokens?: number } };
-  hook: { ask: object; answer: HookAnswer };
   fetch: {
     ask: { callId: string; input: Record<string, unknown> };
     answer: { text: string; isError?: boolean; image?: Image };
   };
   /** For a command line that reads our store: the same line with `echo` in place of that call. */
   ownCall: { ask: { command: string }; answer: { rest?: string } };
-  /** After an edit, running the same command again is ordinary work. */
   prepare: {
     ask: { trigger: string; way?: WayBack };
     answer: { instructions: string; checkpoint: string; fork?: string; isSave: boolean };
@@ -73,6 +82,7 @@ export interface Requests {
   loaded: { ask: { hostVersion: string }; answer: { isSeen: boolean } };
 }
 
+export type Requests = Events & Tasks;
 export type Ask<Kind extends keyof Requests> = Requests[Kind]['ask'];
 export type Answer<Kind extends keyof Requests> = Requests[Kind]['answer'];
 
@@ -86,7 +96,7 @@ export interface Reply<Kind extends keyof Requests = keyof Requests> {
   answer?: Requests[Kind]['answer'];
   config?: ModConfig;
   /** Why there is no answer. */
-  fault?: Fault;
+  fault?: string;
   /** The child has grown too large, and ends after this reply. */
   isLast?: boolean;
 }

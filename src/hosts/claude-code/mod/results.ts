@@ -1,8 +1,8 @@
 import { isOwnTool, mayReadStore } from '../../../artifacts/store-names.ts';
 import { shortenedNotice } from '../../../core/notices.ts';
 import { isDataFile } from '../../../pipeline/spill/data-files.ts';
-import { callLabel } from '../call-label.ts';
-import { askHook, session, tell } from './bridge.ts';
+import { callLabel } from '../wording.ts';
+import { askAbout, session, tell, withContext } from './bridge.ts';
 import type { AppendedRow, ClassicAnswer, ContentBlock, Engine, Next, ToolPayload } from './engine.ts';
 import { FETCH_TOOL, type ModConfig } from './protocol.ts';
 import { recentCalls } from './recent-calls.ts';
@@ -55,15 +55,12 @@ export async function onResult(
   if (answer.updatedToolOutput !== undefined || answer.updatedMCPToolOutput !== undefined) return answer;
   if (!session.config?.active || !needsChild(payload, session.config)) return answer;
   const way = await wayBack($, payload, [payload.tool_name]);
-  const { output, context, text, artifact } = (way && (await askHook($, { ...payload, spillway_way: way }))) ?? {};
+  const { output, context, text, artifact } =
+    (way && (await askAbout($, payload, 'result', { call: payload, way }))) ?? {};
   if (artifact) noteShortened($, payload, artifact);
   if (text !== undefined)
     replacements.set(payload.tool_use_id, { text, original: payload.error ?? readContent(payload) });
-  return {
-    ...answer,
-    ...(output !== undefined && { updatedToolOutput: output }),
-    ...(context !== undefined && { additionalContext: [...(answer.additionalContext ?? []), context] }),
-  };
+  return withContext(output === undefined ? answer : { ...answer, updatedToolOutput: output }, context);
 }
 
 /** Goes by words, in order, because the client numbers lines and drops control characters on the way here. */

@@ -1,5 +1,5 @@
 import { namesUnboundedProgram } from '../../../rules/command-rules.ts';
-import { askHook, session } from './bridge.ts';
+import { askAbout, session } from './bridge.ts';
 import type { CallAnswer, Engine, Next, ToolCall, Verdict } from './engine.ts';
 import { recentCalls } from './recent-calls.ts';
 import { objectionToWrite } from './writes.ts';
@@ -11,10 +11,9 @@ export function isDefaultAsk({ decision, rule, hook, setting, plugin }: Verdict)
   return decision === 'ask' && !rule && !hook && !setting && !plugin;
 }
 
-async function proposeRewrite($: Engine, callId: string, input: object): Promise<string | undefined> {
+async function proposeRewrite($: Engine, callId: string, command: string): Promise<string | undefined> {
   const [session_id, cwd] = await Promise.all([$.session.id(), $.session.cwd()]);
-  const call = { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_use_id: callId, tool_input: input };
-  return (await askHook($, { session_id, cwd, ...call }))?.command;
+  return (await askAbout($, { session_id, cwd }, 'rewrite', { callId, command }))?.command;
 }
 
 /**
@@ -38,7 +37,7 @@ export async function onBeforeCall($: Engine, call: ToolCall, next: Next<ToolCal
   if (!config?.active || config.settings.execRewriteBackend === 'off' || permissionMode === 'plan') return answer;
   if (answer.allow || answer.ask !== undefined || answer.deny !== undefined || answer.updatedInput) return answer;
   if (!namesUnboundedProgram(command) || (await $.tool.check({ tool, input })).decision !== 'allow') return answer;
-  const rewritten = await proposeRewrite($, tool_use_id, input);
+  const rewritten = await proposeRewrite($, tool_use_id, command);
   if (rewritten === undefined || (await wouldShowRewrite($))) return answer;
   // With no description, the client names a command that it moved to the background by its text.
   const updatedInput = { ...input, description: input.description ?? command, command: rewritten };

@@ -1,4 +1,5 @@
-import { ask, askHook, session, tell } from './bridge.ts';
+import { isTyped } from '../wording.ts';
+import { ask, askAbout, session, tell, withContext } from './bridge.ts';
 import { registerMainCommand } from './commands.ts';
 import { creditDeferral, deferRareTools } from './deferral.ts';
 import type { ClassicAnswer, ClassicPayload, Engine, Next } from './engine.ts';
@@ -10,8 +11,7 @@ import { forgetWaysBack, registerFetchTool, wayBack } from './way-back.ts';
 let started: Promise<unknown> | undefined;
 
 async function loadConfig($: Engine): Promise<void> {
-  if (!['1', 'true'].includes((await $.env.get('SPILLWAY_DISABLED')) ?? ''))
-    tell($, (await ask($, 'start', {}))?.notice);
+  if (!['1', 'true'].includes((await $.env.get('SPILLWAY_DISABLED')) ?? '')) await ask($, 'start', {});
 }
 
 /** The client's two start events come in either order, and only this one comes again after a reload. */
@@ -44,14 +44,6 @@ export async function onSessionStart(
   return answer;
 }
 
-async function answerAsHook($: Engine, payload: object, answer: ClassicAnswer): Promise<ClassicAnswer> {
-  // A fault, such as a mistyped setting, may have been mended since.
-  const isOn = session.config !== undefined || session.fault !== undefined;
-  const { context, notice } = (isOn && answer.block === undefined && (await askHook($, payload))) || {};
-  tell($, notice);
-  return context ? { ...answer, additionalContext: [...(answer.additionalContext ?? []), context] } : answer;
-}
-
 export async function onPrompt(
   $: Engine,
   payload: ClassicPayload,
@@ -64,7 +56,11 @@ export async function onPrompt(
     next(payload),
     session.config?.active ? wayBack($, payload, []) : undefined,
   ]);
-  const answered = await answerAsHook($, { ...payload, spillway_way: way }, answer);
+  const { prompt: text = '' } = payload;
+  const isOurs = session.config && answer.block === undefined && isTyped(text);
+  const { context, notice } = (isOurs && (await askAbout($, payload, 'prompt', { text, way }))) || {};
+  tell($, notice);
+  const answered = withContext(answer, context);
   const { isWorking, cachedAt } = threadOf(payload.agent_id);
   // A prompt that is typed while the agent works joins a request that its tools are still holding up.
   if (isWorking || answer.block !== undefined || answer.preventContinuation) return answered;
@@ -78,5 +74,9 @@ export async function onStop(
   payload: ClassicPayload,
   next: Next<ClassicPayload, ClassicAnswer>,
 ): Promise<ClassicAnswer> {
-  return answerAsHook($, payload, await next(payload));
+  const answer = await next(payload);
+  const lastMessage = payload.last_assistant_message ?? '';
+  if (session.config && answer.block === undefined)
+    tell($, (await askAbout($, payload, 'stop', { lastMessage }))?.notice);
+  return answer;
 }

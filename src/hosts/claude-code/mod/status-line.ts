@@ -1,4 +1,4 @@
-import { cacheLabel, offLabel, savingLabel } from '../../../core/status.ts';
+import { cacheLabel, savingLabel } from '../../../core/status.ts';
 import { MINUTE_MS } from '../../../core/time.ts';
 import { ask, session } from './bridge.ts';
 import type { Drawing, Engine, Next, Timer } from './engine.ts';
@@ -53,9 +53,7 @@ export async function onStatusLine($: Engine, line: StatusLine, next: Next<Statu
   const { text, isWorking } = line.props;
   const isOwn = OWN_COMMAND.test(text ?? '');
   const draw = (whole: string): Promise<object> => next({ ...line, props: { ...line.props, text: whole } });
-  const drawBelow = (ours: string): Promise<object> => draw(text ? `${text.trimEnd()}\n${ours}` : ours);
-  const { config, fault } = session;
-  if (fault?.isOff) return isOwn ? next(line) : drawBelow(offLabel(fault.cause));
+  const { config } = session;
   if (!config?.active || !config.settings.showActivity) return next(line);
   showsSaving = !isOwn;
   // While the agent works, its requests renew the cache.
@@ -63,5 +61,6 @@ export async function onStatusLine($: Engine, line: StatusLine, next: Next<Statu
     Boolean,
   );
   if (parts.length === 0) return next(line);
-  return isOwn ? draw([text?.trimEnd(), ...parts].join(' | ')) : drawBelow(`spillway: ${parts.join(' | ')}`);
+  if (isOwn) return draw([text?.trimEnd(), ...parts].join(' | '));
+  return draw(`${text ? `${text.trimEnd()}\n` : ''}spillway: ${parts.join(' | ')}`);
 }

@@ -1,7 +1,7 @@
 import type { Runtime } from '../../../config/runtime.ts';
 import type { HostCapabilities } from '../../../core/capabilities.ts';
 import type { Decision } from '../../../core/decisions.ts';
-import type { Exchange } from '../../../core/host.ts';
+import type { EventCall, HostCall } from '../../../core/host.ts';
 import { MAX_CONTEXT_CHARS } from '../../../core/limits.ts';
 import { despiteFaults } from '../../../store/faults.ts';
 import { guardWrites } from '../guard-writes.ts';
@@ -22,7 +22,7 @@ function contextReply({ payload }: Call, decision: Decision): object | undefined
   return { ...(additionalContext && hookReply(payload, { additionalContext })), systemMessage };
 }
 
-export function atSessionStart(call: Call): Exchange<Runtime> {
+export function atSessionStart(call: Call): EventCall<Runtime> {
   const { payload, origin } = call;
   const source = startSource(payload) ?? 'startup';
   const reply = (decision: Decision, { home }: Runtime): unknown => {
@@ -32,14 +32,14 @@ export function atSessionStart(call: Call): Exchange<Runtime> {
   return { event: { kind: 'session-start', origin, can: CAN, source }, reply };
 }
 
-export function atPrompt(call: Call, text: string): Exchange<Runtime> {
+export function atPrompt(call: Call, text: string): EventCall<Runtime> {
   return {
     event: { kind: 'prompt', origin: call.origin, can: CAN, text },
     reply: (decision) => contextReply(call, decision),
   };
 }
 
-export function atSessionEnd({ origin }: Pick<Call, 'origin'>): Exchange<Runtime> {
+export function atSessionEnd({ origin }: Pick<Call, 'origin'>): EventCall<Runtime> {
   return { event: { kind: 'session-end', origin, can: CAN }, reply: () => undefined };
 }
 
@@ -47,7 +47,7 @@ export function atSessionEnd({ origin }: Pick<Call, 'origin'>): Exchange<Runtime
 export function beforeShell(
   { payload, origin }: Call,
   fieldsFor: (input: Record<string, unknown>) => Record<string, unknown>,
-): Exchange<Runtime> {
+): HostCall<Runtime> {
   const command = inputText(payload, 'command');
   const background = payload.tool_input?.is_background === true;
   return {
@@ -62,9 +62,9 @@ export function beforeShell(
 /** Adds the check for masks and stubs before a call. `refuse` puts a refusal in the host's words. */
 export function beforeWrite(
   { payload, origin }: Call,
-  otherwise: Exchange<Runtime> | undefined,
+  otherwise: HostCall<Runtime> | undefined,
   refuse: (reason: string) => unknown,
-): Exchange<Runtime> | undefined {
+): HostCall<Runtime> | undefined {
   return guardWrites(otherwise, {
     origin: () => origin,
     tool: payload.tool_name,

@@ -31,10 +31,10 @@ export const commonFields = () => ({
 const payloadSchema = () => z.object({ ...commonFields(), original_request_name: optionalText() });
 
 export type Payload = z.infer<ReturnType<typeof payloadSchema>>;
-type CommonPayload = Omit<Payload, 'original_request_name'>;
+export type CommonPayload = Omit<Payload, 'original_request_name'>;
 
-export interface Call {
-  payload: Payload;
+export interface Call<Fields = Payload> {
+  payload: Fields;
   origin: Origin;
   env: NodeJS.ProcessEnv;
 }

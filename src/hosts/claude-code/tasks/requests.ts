@@ -1,0 +1,100 @@
+import { sessionSaving } from '../../../analytics/savings/summary.ts';
+import { withoutOwnCalls } from '../../../artifacts/own-read.ts';
+import { prepareSummary, takeForkReply } from '../../../compression/checkpoint/at-compaction.ts';
+import { checkpointNotice } from '../../../compression/checkpoint/notice.ts';
+import { readState } from '../../../compression/checkpoint/session-state.ts';
+import { readCheckpoint } from '../../../compression/checkpoint/store.ts';
+import { adviseBetweenTurns } from '../../../compression/sweep/advise.ts';
+import type { Runtime } from '../../../config/runtime.ts';
+import type { Origin } from '../../../core/events.ts';
+import type { HostCall } from '../../../core/host.ts';
+import { isHeldOut } from '../../../pipeline/gate.ts';
+import { fetchBack } from '../../../pipeline/spill/fetch-back.ts';
+import type { SessionRuntime } from '../../../sessions/reader.ts';
+import { despiteFaults } from '../../../store/faults.ts';
+import { artifactsFolder } from '../../../store/layout.ts';
+import { noteSeen } from '../../kit/last-seen.ts';
+import { capabilities } from '../capabilities.ts';
+import {
+  type Answer,
+  type Ask,
+  type Events,
+  FETCH_TOOL,
+  type ModConfig,
+  type Reply,
+  type Request,
+  type Tasks,
+} from '../mod/protocol.ts';
+import { reader } from '../transcript.ts';
+import { EVENTS } from './events.ts';
+import { chooseDeferred, creditDeferred, nextPing, notePinged, noteUse, watchFirstLoad } from './prompt-cache.ts';
+
+/** Longer than a tool hook's, as a compaction may store hundreds of results, and within the mod's wait for an answer. */
+const TASK_DEADLINE_MS = 30_000;
+
+type TaskKind = keyof Tasks;
+type Task<Kind extends TaskKind> = (
+  runtime: SessionRuntime,
+  origin: Origin,
+  ask: Ask<Kind>,
+) => Answer<Kind> | Promise<Answer<Kind>>;
+
+const TASKS: { [Kind in TaskKind]: Task<Kind> } = {
+  start: ({ home }) => {
+    despiteFaults(home, 'claude-code mod', () => noteSeen(home, 'claude-code', 'mod'));
+    return {};
+  },
+  saving: (runtime, { session }) => ({ tokens: sessionSaving(runtime, session) }),
+  fetch: (runtime, origin, { callId, input }) => fetchBack(runtime, origin, { callId, toolName: FETCH_TOOL, input }),
+  ownCall: (_runtime, _origin, { command }) => ({ rest: withoutOwnCalls(command) }),
+  prepare: (runtime, origin, { trigger, way }) => prepareSummary(runtime, origin, { trigger, can: capabilities(way) }),
+  review: takeForkReply,
+  describe: (runtime, origin, { checkpoint }) => ({
+    notice: checkpointNotice(runtime, origin, readCheckpoint(checkpoint), false),
+  }),
+  saved: ({ home }, { session }) => ({ isWaiting: readState(home, session).waiting === 'save' }),
+  advise: adviseBetweenTurns,
+  ping: nextPing,
+  pinged: notePinged,
+  defer: chooseDeferred,
+  deferred: creditDeferred,
+  used: noteUse,
+  loaded: watchFirstLoad,
+};
+
+/** What was hidden stays within reach after Spillway has been turned off. */
+const WHILE_OFF: readonly TaskKind[] = ['start', 'fetch', 'ownCall'];
+
+function isActive({ session }: Origin, runtime: Runtime): boolean {
+  return runtime.settings.enabled && !isHeldOut(session, runtime);
+}
+
+function taskCall<Kind extends TaskKind>({ kind, origin, ask }: Request<Kind>): HostCall<Runtime> {
+  const run = (runtime: Runtime): unknown =>
+    isActive(origin, runtime) || WHILE_OFF.includes(kind)
+      ? TASKS[kind]({ ...runtime, reader }, origin, ask)
+      : undefined;
+  return { task: kind, origin, deadlineMs: TASK_DEADLINE_MS, run };
+}
+
+function eventCall<Kind extends keyof Events>(
+  request: Request<Kind>,
+  env: NodeJS.ProcessEnv,
+): HostCall<Runtime> | undefined {
+  return EVENTS[request.kind](request.origin, request.ask, env);
+}
+
+/** The mod is our own code, from the same release, so its requests are not validated. */
+export function decodeRequest(input: unknown, env: NodeJS.ProcessEnv): HostCall<Runtime> | undefined {
+  const { kind, origin } = input as Request;
+  const call = kind in EVENTS ? eventCall(input as Request<keyof Events>, env) : taskCall(input as Request<TaskKind>);
+  const withConfig = async (runtime: Runtime, answer: unknown): Promise<Reply> => {
+    const { settings, home } = runtime;
+    const config: ModConfig = { active: isActive(origin, runtime), settings, artifactsFolder: artifactsFolder(home) };
+    return { config, answer: (await answer) as Reply['answer'] };
+  };
+  if (!call) return undefined;
+  return 'task' in call
+    ? { ...call, run: (runtime) => withConfig(runtime, call.run(runtime)) }
+    : { ...call, reply: (decision, runtime) => withConfig(runtime, call.reply(decision, runtime)) };
+}
