@@ -68,7 +68,7 @@ async function runScenario(root) {
     CLAUDE_CONFIG_DIR: config,
     TMPDIR: tmp,
     CLAUDE_CODE_TMPDIR: tmp,
-    ANTHROPIC_API_KEY: 'sk-ant-made-up',
+    [scenario.subscription ? 'CLAUDE_CODE_OAUTH_TOKEN' : 'ANTHROPIC_API_KEY']: 'sk-ant-made-up',
     ANTHROPIC_BASE_URL: api.url,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
   };

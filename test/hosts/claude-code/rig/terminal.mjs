@@ -17,7 +17,7 @@ export async function driveTerminal({ claude, args, scenario, session, nextInput
         hasCompletedOnboarding: true,
         theme: 'dark',
         projects: { [cwd]: { hasTrustDialogAccepted: true } },
-        customApiKeyResponses: { approved: [env.ANTHROPIC_API_KEY.slice(-20)], rejected: [] },
+        customApiKeyResponses: { approved: [env.ANTHROPIC_API_KEY?.slice(-20)], rejected: [] },
       }),
     );
   }
