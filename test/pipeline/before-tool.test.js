@@ -31,8 +31,9 @@ function answering(answer, status = 3) {
 
 describe('which rewrite is used', () => {
   test.each([
-    ['rtk', ['git status', 'git diff --stat HEAD~1', 'git branch -a', 'git stash list', 'du -sh src', 'du']],
-    ['cap', ['find . -name .env', 'ls -R', 'tree', 'git log', 'git log -p -- src', 'cat /dev/zero | tr a b']],
+    ['rtk', ['git status', 'git diff --stat HEAD~1', 'git worktree list']],
+    [undefined, ['git branch -a', 'git branch', 'git stash list', 'du -sh src']],
+    ['cap', ['du', 'find . -name .env', 'ls -R', 'tree', 'git log', 'git log -p -- src', 'cat /dev/zero | tr a b']],
     [undefined, ['ls', 'ls -la src', 'cat big.log', 'grep -rn item .', 'rg item', 'git diff', 'git show HEAD']],
     [undefined, ['diff a b', 'git log -20', 'git log main..', 'find . -maxdepth 1', 'find . | grep a', 'du | sort']],
     [undefined, ['gh run view 7 --log', 'docker logs web', 'kubectl get pods', 'git status --porcelain', 'du -s *']],
@@ -61,11 +62,13 @@ describe('which rewrite is used', () => {
   test.each([
     ['rtk-then-head', 'rtk', 'cap', undefined],
     ['rtk', 'rtk', 'rtk', 'rtk'],
-    ['head', 'cap', 'cap', undefined],
+    ['head', undefined, 'cap', undefined],
     ['off', undefined, undefined, undefined],
   ])('the backend %s', (execRewriteBackend, ...vias) => {
     const box = withRtk();
-    expect(['du', 'git log', 'ls'].map((command) => decide(box, command, { execRewriteBackend }).via)).toEqual(vias);
+    expect(['git status', 'git log', 'ls'].map((command) => decide(box, command, { execRewriteBackend }).via)).toEqual(
+      vias,
+    );
   });
 
   test('a command that was asked for whole is not rewritten', () => {
@@ -88,8 +91,8 @@ describe('which rewrite is used', () => {
   test('RTK everywhere leaves alone a line that only shows small files', () => {
     const box = withRtk();
     box.write(join(box.project, 'short.txt'), 'line\n'.repeat(100));
-    box.write(join(box.project, 'long.txt'), 'line\n'.repeat(101));
-    const via = (command) => decide(box, command, { ...ALL_RTK, captureMaxLines: 100 }).via;
+    box.write(join(box.project, 'long.txt'), 'line\n'.repeat(60_000));
+    const via = (command) => decide(box, command, ALL_RTK).via;
     expect(['cat -n short.txt', 'rg line short.txt', 'echo start; cat short.txt'].filter(via)).toEqual([]);
     expect(['cat long.txt', 'rg line .', 'cat short.txt; ls'].map(via)).toEqual(['rtk', 'rtk', 'rtk']);
   });
@@ -97,7 +100,7 @@ describe('which rewrite is used', () => {
   test('the simple scope leaves chains alone', () => {
     const box = withRtk();
     const via = (command) => decide(box, command, { execRewriteScope: 'simple' }).via;
-    expect(['du', 'cd src && du'].map(via)).toEqual(['rtk', undefined]);
+    expect(['git status', 'cd src && git status'].map(via)).toEqual(['rtk', undefined]);
   });
 
   test('RTK is not asked about what writes, is bounded, is in the background or is already rewritten', () => {
@@ -121,14 +124,15 @@ describe('which rewrite is used', () => {
 describe.each(SHELLS)('in the user’s own %s', (shell) => {
   test('RTK gives way to an alias or a function, and to a PATH that it is not on', () => {
     const box = withRtk();
-    const { command } = decide(box, 'du -s', { usersShell: true });
+    runInShell('bash', 'git init -q', box);
+    const { command } = decide(box, 'git status', { usersShell: true });
     const aliases = shell === 'zsh' ? ':' : 'shopt -s expand_aliases';
     const run = (profile) => runInShell(shell, `${aliases}; ${profile}; eval ${shellQuoted(command)}`, box).stdout;
-    expect(run(':')).toMatch(/^\(filtered by rtk\)\n\d/);
-    expect(run("alias du='echo alias'")).toBe('alias -s\n');
-    expect(run('du() { echo function; }')).toBe('function\n');
-    expect(run('rtk() { echo other; }')).toMatch(/^\d/);
-    expect(run('PATH=/usr/bin:/bin')).toMatch(/^\d/);
+    expect(run(':')).toMatch(/^\(filtered by rtk\)\nOn branch/);
+    expect(run("alias git='echo alias'")).toBe('alias status\n');
+    expect(run('git() { echo function; }')).toBe('function\n');
+    expect(run('rtk() { echo other; }')).toMatch(/^On branch/);
+    expect(run('PATH=/usr/bin:/bin')).toMatch(/^On branch/);
   });
 
   test('a final command whose status is an answer gets an ending that never runs', () => {
@@ -168,7 +172,7 @@ describe('RTK’s answer', () => {
   });
 
   test('of a deny rule leaves the command as it is, with no cap', () => {
-    expect(decide(answering('', 2), 'du')).toEqual(PASS);
+    expect(decide(answering('', 2), 'git status; du')).toEqual(PASS);
   });
 
   test.each([
@@ -177,7 +181,7 @@ describe('RTK’s answer', () => {
     ['#!/absent/shell', 'could not be run'],
   ])('that never properly comes gives the cap and a fault: %j', (script, cause) => {
     const box = withRtk(script);
-    expect(decide(box, 'du', { execRewriteRtkTimeoutMs: 300 }).via).toBe('cap');
+    expect(decide(box, 'git status; du', { execRewriteRtkTimeoutMs: 300 }).via).toBe('cap');
     expect(faultsSince(box.home, 0)).toMatchObject([{ place: 'rtk', cause: expect.stringContaining(cause) }]);
   });
 });
@@ -188,9 +192,9 @@ describe('finding RTK', () => {
     const { PATH } = box.env;
     installFakeRtk(box, FAKE_RTK, join(box.env.HOME, "Zoë's $tools"));
     box.env.PATH = PATH;
-    box.write(join(box.project, 'a.txt'), 'one\n');
-    const { command } = decide(box, 'du a.txt', { usersShell: true, execRewriteRtkBinary: "~/Zoë's $tools/rtk" });
-    expect(runInShell('bash', command, box).stdout).toMatch(/^\(filtered by rtk\)\n\d+\ta.txt/);
+    runInShell('bash', 'git init -q', box);
+    const { command } = decide(box, 'git status', { usersShell: true, execRewriteRtkBinary: "~/Zoë's $tools/rtk" });
+    expect(runInShell('bash', command, box).stdout).toMatch(/^\(filtered by rtk\)\nOn branch/);
   });
 
   test('a relative PATH entry or setting finds nothing, as it would lead into the repository', () => {

@@ -4,18 +4,18 @@ import { chmodSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
+import { MAX_OUTPUT_BYTES } from '../../src/core/limits.ts';
 import { judgeCommand } from '../../src/rules/command-policy.ts';
 import { capped as cappedPipeline, whatCapCut } from '../../src/shell/cap.ts';
 import { withSpansReplaced } from '../../src/shell/edit.ts';
 import { sandbox } from '../support/sandbox.js';
 import { runInShell, SHELLS } from '../support/shells.js';
 
-const MAX_LINES = 100;
 const numbers = (first, last) => Array.from({ length: last - first + 1 }, (_, at) => `${first + at}\n`).join('');
 
-function capped(command) {
+function capped(command, maxLines = 0) {
   const unbounded = judgeCommand(command).pipelines.filter((pipeline) => pipeline.unbounded);
-  return withSpansReplaced(command, unbounded, (text) => cappedPipeline(text, MAX_LINES));
+  return withSpansReplaced(command, unbounded, (text) => cappedPipeline(text, maxLines));
 }
 
 function project() {
@@ -37,8 +37,7 @@ describe.each(SHELLS)('in %s', (shell) => {
   test.each([
     'cat a.txt open.txt',
     'cat bytes.bin',
-    'seq 100',
-    'seq 140',
+    'seq 30000',
     'grep absent a.txt',
     'grep one missing.txt',
     'cat missing.txt | sort',
@@ -92,13 +91,18 @@ describe.each(SHELLS)('in %s', (shell) => {
     expect(run(capped(command))).toEqual(run(command));
   });
 
-  test('a command that goes on for a while past the limit keeps its status and its ending', () => {
+  test('a long output keeps every line, and its command runs to its own end', () => {
     const box = project();
-    replaceLs(box, 'seq 800; sleep 1.2; seq 801 900; exit 7');
-    const { status, stdout } = runInShell(shell, capped('ls'), box);
-    expect(status).toBe(7);
-    expect(stdout.split(/^\[spillway: output cut here.*\n/m)).toEqual([numbers(1, 100), numbers(861, 900)]);
-    expect(whatCapCut(stdout)).toContain('760 more lines');
+    replaceLs(box, 'seq 20000; sleep 0.2; seq 20001 20100; exit 7');
+    expect(runInShell(shell, capped('ls'), box)).toMatchObject({ status: 7, stdout: numbers(1, 20_100) });
+  });
+
+  test('a limit on lines that the user set stops only a command that passes it', () => {
+    const run = (command) => runInShell(shell, capped(command, 100), project());
+    expect(run('seq 100')).toMatchObject({ status: 0, stdout: numbers(1, 100) });
+    const { status, stdout } = run('seq 99999999999');
+    expect([status, stdout.replace(/^\[spillway: command stopped here.*\n$/m, '')]).toEqual([141, numbers(1, 100)]);
+    expect(whatCapCut(stdout)).toContain('stopped');
   });
 
   test('a command ended by a signal keeps that status', () => {
@@ -107,10 +111,11 @@ describe.each(SHELLS)('in %s', (shell) => {
     expect(runInShell(shell, capped('ls'), box).status).toBe(143);
   });
 
-  test('an endless line is stopped at the byte limit, and is no success', () => {
+  test('an endless line is stopped within the store’s limit for one output, and is no success', () => {
     const { status, stdout } = runInShell(shell, capped('cat /dev/zero'), project());
     expect(status).toBe(141);
-    expect(stdout.slice(16 * 1024 * 1024)).toMatch(/^\n\[spillway: command stopped here.*\n$/);
+    expect(MAX_OUTPUT_BYTES - stdout.length).toSatisfy((spare) => spare >= 0 && spare < 1024);
+    expect(stdout.slice(-100)).toMatch(/\n\[spillway: command stopped here.*\n$/);
     expect(whatCapCut(stdout)).toContain('stopped');
   });
 

@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { whyUnwritable } from '../../artifacts/check-store.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { HostCapabilities } from '../../core/capabilities.ts';
@@ -7,7 +9,6 @@ import { capped } from '../../shell/cap.ts';
 import { withSpansReplaced } from '../../shell/edit.ts';
 import { ifPlainPrograms, STATUS_IS_AN_ANSWER } from '../../shell/users-shell.ts';
 import { askRtk } from './rtk.ts';
-import { isSmallFile } from './small-file.ts';
 
 type RewriteHost = Pick<HostCapabilities, 'rewrite' | 'usersShell'>;
 
@@ -36,14 +37,25 @@ interface Proposal {
 
 const textOf = ({ command }: ReadOnlyLine, { start, end }: JudgedPipeline): string => command.slice(start, end);
 
+const SMALL_FILE_MAX_BYTES = 256 * 1024;
+
+function isSmallFile(path: string, cwd: string): boolean {
+  try {
+    const stats = statSync(resolve(cwd, path));
+    return stats.isFile() && stats.size <= SMALL_FILE_MAX_BYTES;
+  } catch {
+    return false;
+  }
+}
+
 function proposeRtk(line: ReadOnlyLine, host: RewriteHost, runtime: Runtime): Proposal {
-  const { execRewriteBackend, execRewriteUnchecked, captureMaxLines } = runtime.settings;
+  const { execRewriteBackend, execRewriteUnchecked } = runtime.settings;
   const takesAll = execRewriteBackend === 'rtk';
   const unbounded = line.pipelines.filter((pipeline) => pipeline.unbounded);
   const wanted = takesAll ? line.pipelines : unbounded.filter(({ againstRtk }) => againstRtk === undefined);
   if (wanted.length === 0) return { reason: [...new Set(unbounded.map(({ againstRtk }) => againstRtk))].join('; ') };
   // A host may count such a line as having read the files, and after a rewrite it would refuse to edit them.
-  if (unbounded.every(({ shownFile }) => shownFile && isSmallFile(shownFile, runtime.cwd, captureMaxLines))) {
+  if (unbounded.every(({ shownFile }) => shownFile && isSmallFile(shownFile, runtime.cwd))) {
     return { reason: 'it only shows a small file' };
   }
   if (host.rewrite !== 'any' && !execRewriteUnchecked)
@@ -73,7 +85,7 @@ function mayEndLine({ stages }: JudgedPipeline): boolean {
 
 function proposeCap(line: ReadOnlyLine, host: RewriteHost, { settings, home }: Runtime): Proposal {
   const runaways = line.pipelines.filter(({ runsAway }) => runsAway);
-  if (runaways.length === 0) return { reason: 'it cannot run away, so it runs as typed and its result is capped' };
+  if (runaways.length === 0) return { reason: 'it cannot run away, so it runs as typed' };
   if (host.rewrite !== 'any') return { reason: 'this host would judge a capped command differently' };
   const safe = runaways.filter((pipeline) => pipeline === line.pipelines.at(-1) || !mayEndLine(pipeline));
   if (safe.length === 0) return { reason: 'under the cap, a failed expansion would not end the line' };
@@ -81,7 +93,7 @@ function proposeCap(line: ReadOnlyLine, host: RewriteHost, { settings, home }: R
   const { captureMaxLines } = settings;
   return {
     changes: new Map(safe.map((pipeline) => [pipeline, capped(textOf(line, pipeline), captureMaxLines)])),
-    reason: `it can run away, so the cap stops it at ${captureMaxLines} lines`,
+    reason: `it can run away, so the cap stops it at ${captureMaxLines ? `${captureMaxLines} lines` : 'the most that can be stored'}`,
   };
 }
 

@@ -61,11 +61,11 @@ test('after an uninstall in mid-session nothing is cut or hidden, and what was h
   expect(JSON.stringify(await fetch({ id, lines: '7' }))).toContain('ok 7 - ');
 });
 
-test('the preview of a capped output says how much it does not count', async () => {
+test('the preview of a capped output says that its counts are too low', async () => {
   const box = sandbox();
   const { stdout } = runInShell('bash', capped('seq 30000', 10_000), box);
   const preview = await (await fakeClient(box)).shell('find .', stdout);
-  expect(preview.split('\n')[0]).toContain('partial: cut at the capture limit, so 19960 more lines');
+  expect(preview.split('\n')[0]).toContain('partial: stopped at the capture limit');
 });
 
 test('nothing is rewritten in plan mode', async () => {

@@ -40,13 +40,13 @@ describe.each(Object.entries(CLIENTS))('the %s client', (_name, client) => {
   const hasMods = client !== CLIENTS.noMods;
 
   test.runIf(hasMods)('uses RTK where it is faithful, caps what runs away, and runs the rest as typed', async () => {
-    const env = { ...WITH_RTK, SPILLWAY_CAPTURE_MAX_LINES: '100' };
+    const env = { ...WITH_RTK, SPILLWAY_CAPTURE_MAX_LINES: '400' };
     const steps = stepsOf(['git status', 'git log --format=%s', 'find many', 'ls many', 'seq 99999999999']);
     const { toolResults } = await drive({ ...PROJECT, env, steps }, client);
-    const [filtered, history, cut, whole, stopped] = toolResults;
+    const [filtered, history, walk, whole, stopped] = toolResults;
     expect(filtered).toMatchObject({ seen: expect.stringContaining(FILTERED), isError: false });
     expect(history).toMatchObject({ seen: 'first', isError: false });
-    expect(cut).toMatchObject({ seen: expect.stringContaining('161 lines are left out'), isError: false });
+    expect([walk.seen.split('\n').length, walk.isError]).toEqual([301, false]);
     expect(whole.seen.split('\n')).toHaveLength(300);
     expect(stopped).toMatchObject({ seen: expect.stringContaining('command stopped here'), isError: true });
     expect(toolResults.some(({ prompted }) => prompted)).toBe(false);

@@ -13,6 +13,7 @@ const TOKEN_SAVER_SETTINGS = {
   execRewriteScope: 'readOnly',
   execRewriteRtkBinary: '{{project}}/rtk',
   execRewriteRtkTimeoutMs: 5000,
+  captureMaxLines: 10_000,
   readOnlyExecMaxLines: 200,
   maxInlineChars: 12000,
   previewHeadChars: 1600,
@@ -54,7 +55,7 @@ beforeAll(async () => {
       exec('success', 'sh build.sh 1000 0'),
       read('fetchBack', LAST_ARTIFACT, { offset: 400, limit: 500 }),
       exec('timeout', 'sh build.sh 900 0; sleep 60', { timeoutSeconds: 3 }),
-      exec('rtk', 'du -a'),
+      exec('rtk', 'git status'),
       exec('runaway', 'seq 1 999999999'),
       exec('noMatch', 'find absent'),
       read('log', 'app.log'),
@@ -109,7 +110,7 @@ test('a command that timed out still says so', () => {
 
 test('RTK gets a command that it knows, and the cap stops a runaway and keeps a status', () => {
   expect(seen.rtk).toMatch(/^\(filtered by rtk\)\n/);
-  expect(seen.runaway).toContain('partial: cut at the capture limit');
+  expect(seen.runaway).toContain('partial: stopped at the capture limit');
   expect(seen.noMatch).toContain('(Command exited with code 1)');
 });
 
