@@ -1,7 +1,7 @@
 import type { Runtime } from '../config/runtime.ts';
 import { estimateTokens } from '../core/token-estimate.ts';
 import { bundleOf, idOf } from './bundle.ts';
-import { type Item, savedItems } from './items.ts';
+import { type Item, savedItems, summaryItems } from './items.ts';
 import { rankItems } from './rank-items.ts';
 
 interface ContextOptions {
@@ -46,7 +46,8 @@ export function buildContext(runtime: Runtime, query: string, options: ContextOp
   };
   const forSentences = settings['grounding.mode'] === 'normal' ? 'normal' : 'strict';
   const strictness = query.trim().split(/\s+/).length <= MAX_KEYWORDS ? 'asked' : forSentences;
-  const ranked = rankItems(runtime, query, savedItems({ ...runtime, settings: offered }), strictness);
+  const saved = [savedItems, summaryItems].flatMap((list) => list({ ...runtime, settings: offered }));
+  const ranked = rankItems(runtime, query, saved, strictness);
   const unbounded = Number.MAX_SAFE_INTEGER;
   const { text, included, leftOut } = bundleOf(ranked, { chars: unbounded, tokens: budget }, unbounded, settings);
   const items = included.map(({ item, score = 0, text }): ContextItem => {

@@ -53,17 +53,16 @@ function skillItems(runtime: Runtime): Item[] {
   });
 }
 
-function summaryItems(runtime: Runtime): Item[] {
+/** Newest first. */
+export function summaryItems(runtime: Runtime): Item[] {
+  if (!runtime.settings['context.includeSummaries']) return [];
   return listSummaries(runtime).map(({ id, title, text, at }) => {
     const body = text.replace(/^\[COMPRESSED SUMMARY.*\n+/, '');
     return { kind: 'summary', name: id, labels: [title], matched: body, text: body, priority: 'normal', updatedAt: at };
   });
 }
 
-/** All that this project has saved, of the kinds that the settings offer. */
+/** The project's memories and skills, as far as the settings offer them. */
 export function savedItems(runtime: Runtime): Item[] {
-  return memoryItems(runtime).concat(
-    runtime.settings['context.includeSkills'] ? skillItems(runtime) : [],
-    runtime.settings['context.includeSummaries'] ? summaryItems(runtime) : [],
-  );
+  return memoryItems(runtime).concat(runtime.settings['context.includeSkills'] ? skillItems(runtime) : []);
 }

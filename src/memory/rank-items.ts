@@ -18,7 +18,7 @@ const MIN_CONFIDENCE = { strict: 0.38, normal: 0.2 };
  * What the needed confidence is multiplied by. A summary is long, and in the very words of the project,
  * so it shares some with nearly every prompt.
  */
-const THRESHOLD_FACTOR = { ours: 0.8, textbook: 1.3, summary: 6, summaryAskedFor: 1.5 };
+const THRESHOLD_FACTOR = { ours: 0.8, textbook: 1.3, summary: 1.5 };
 /** Beside a clear match, a much weaker one is noise. */
 const MIN_SHARE_OF_BEST = 0.4;
 const PRIORITY_SCORE = { critical: 1, normal: 0.5, archive: 0 };
@@ -56,21 +56,10 @@ function endsOf(prompt: string): string {
   return `${prompt.slice(0, PROMPT_END_CHARS)}\n${prompt.slice(-PROMPT_END_CHARS)}`;
 }
 
-function convincing(
-  evidence: readonly Evidence[],
-  items: readonly Item[],
-  wording: Phrasing,
-  minConfidence: number,
-): Evidence[] {
-  const resumes = wording.has('resume');
-  const summaryFactor =
-    resumes || wording.has('lookBack') ? THRESHOLD_FACTOR.summaryAskedFor : THRESHOLD_FACTOR.summary;
-  const needed = minConfidence * thresholdFactor(wording);
+function convincing(evidence: readonly Evidence[], needed: number): Evidence[] {
   const summaries = evidence
-    .filter(({ item, confidence }) => item.kind === 'summary' && confidence >= needed * summaryFactor)
+    .filter(({ item, confidence }) => item.kind === 'summary' && confidence >= needed * THRESHOLD_FACTOR.summary)
     .sort((a, b) => b.confidence - a.confidence);
-  const latest = resumes ? items.find(({ kind }) => kind === 'summary') : undefined;
-  if (latest) summaries.push({ item: latest, confidence: 1, offset: 0 });
   const others = evidence.filter(({ item }) => item.kind !== 'summary');
   const floor = others.reduce((most, { confidence }) => Math.max(most, confidence * MIN_SHARE_OF_BEST), needed);
   return [...others.filter(({ confidence }) => confidence >= floor), ...summaries.slice(0, 1)];
@@ -84,15 +73,18 @@ export function rankItems(
   strictness: Strictness,
 ): RankedItem[] {
   if (items.length === 0) return [];
-  // The many words of a link's path would each count as a witness, though they are one thing.
+  // The many words of a link's path would each count as a match, though they are one thing.
   const text = endsOf(prompt).replace(/https?:\/\/([^\s/]+)\S*/g, '$1');
   const terms = termsOf(text);
   const evidence = evidenceFor(terms, items);
-  if (evidence.length === 0 && !items.some(({ kind }) => kind === 'summary')) return [];
+  if (evidence.length === 0) return [];
   return (
     strictness === 'asked'
       ? evidence
-      : convincing(evidence, items, phrasing(text), MIN_CONFIDENCE[strictness] * chanceOf(terms, items.length))
+      : convincing(
+          evidence,
+          MIN_CONFIDENCE[strictness] * chanceOf(terms, items.length) * thresholdFactor(phrasing(text)),
+        )
   )
     .map((each) => ({ item: each.item, offset: each.offset, score: scoreOf(each, runtime) }))
     .filter(({ score }) => score >= runtime.settings['context.minInjectionScore'])

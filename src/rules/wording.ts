@@ -22,6 +22,7 @@ export type Wording =
   | 'askingWord'
   // How readily a prompt gets memories and summaries.
   | 'resume'
+  | 'lastSession'
   | 'lookBack'
   | 'ours'
   | 'textbook'

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { writeSummary } from '../../src/compression/summaries/summaries.ts';
 import { deleteMemory, listMemories } from '../../src/memory/memories.ts';
 import { handle } from '../../src/memory/on/prompt.ts';
@@ -134,23 +134,66 @@ test('“remember that” is saved only when switched on, once, and with its sec
   expect(box.storedText()).not.toContain('canary');
 });
 
-test('a summary needs a close match or a prompt that looks back', () => {
-  const runtime = sandbox().runtime();
-  const summarise = (id, at, text) =>
-    writeSummary(runtime, {
-      version: 1,
-      id,
-      scope: 'session',
-      title: 'Work',
-      text,
-      at,
-      originalTokens: 900,
-      tokens: 20,
-    });
-  summarise('monday', 1, 'User: fix the failing build.\nDecided: retry uploads with exponential backoff and jitter.');
-  summarise('tuesday', 2, 'Open: the importer skips its last row.');
-  expect(offered(runtime, 'fix the failing build')).toBe('');
-  expect(offered(runtime, 'what did we decide about uploads?', 'second')).toContain('exponential backoff');
-  expect(offered(runtime, 'tune the upload retry backoff', 'third')).toContain('exponential backoff');
-  expect(offered(runtime, 'where did we leave off?')).toMatch(/summary:tuesday.*lossy.*skips its last row/s);
+describe('another session’s summary', () => {
+  function withSummaries() {
+    const box = sandbox();
+    const runtime = box.runtime();
+    const texts = {
+      monday: 'User: fix the failing build.\nDecided: retry uploads with exponential backoff and jitter.',
+      tuesday: 'User: review PR #7542, on currency rounding.\nIt is safe to merge.',
+      wednesday: 'Open: the importer skips its last row.',
+    };
+    for (const [at, [id, text]] of Object.entries(texts).entries())
+      writeSummary(runtime, {
+        version: 1,
+        id,
+        scope: 'session',
+        title: 'Work',
+        text,
+        at,
+        originalTokens: 900,
+        tokens: 20,
+      });
+    return { box, runtime };
+  }
+
+  test.each([
+    ['what did we decide about uploads?', 'monday'],
+    ['remind me what you said of currency rounding in PR 7542', 'tuesday'],
+    ['where did we leave off?', 'wednesday'],
+    ['Wo waren wir stehengeblieben?', 'wednesday'],
+    ['where did we leave off with #7542?', 'tuesday'],
+  ])('comes for %j', (prompt, id) => {
+    expect(offered(withSummaries().runtime, prompt).match(/summary:\w+/g)).toEqual([`summary:${id}`]);
+  });
+
+  test.each([
+    'fix the failing build',
+    'tune the upload retry backoff and jitter',
+    'review PR #7360, on currency rounding',
+    'what did we decide about currency rounding in #7360?',
+    'uploads broke yesterday, so retry them with exponential backoff',
+  ])('does not come for %j', (prompt) => {
+    expect(offered(withSummaries().runtime, prompt)).toBe('');
+  });
+
+  test('is not what "left off" means in a session with a history, unless the prompt names the last session', async () => {
+    const { box, runtime } = withSummaries();
+    offered(runtime, 'Fix the typo.');
+    expect(offered(runtime, 'Continue where you left off.')).toBe('');
+    expect(offered(runtime, 'Now pick up from the last session.')).toContain('summary:wednesday');
+    const resumed = sessionIn(box, 'forked');
+    await resumed.start('resume');
+    expect(await resumed.prompt('Continue where you left off.')).toBe('');
+  });
+
+  test('nor where only the transcript shows that history', async () => {
+    const { box } = withSummaries();
+    const row = { type: 'assistant', uuid: 'a', message: { id: 'm', content: [{ type: 'text', text: 'On it.' }] } };
+    const transcript_path = box.write(join(box.root, 'own.jsonl'), `${JSON.stringify(row)}\n`);
+    const payload = { hook_event_name: 'UserPromptSubmit', cwd: box.project, prompt: 'Where did we leave off?' };
+    const sent = async (more) => (await box.hook('claude-code', { ...payload, ...more })).stdout;
+    expect(await sent({ session_id: 'old', transcript_path })).toBe('');
+    expect(await sent({ session_id: 'new' })).toContain('summary:wednesday');
+  });
 });

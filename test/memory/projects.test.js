@@ -113,9 +113,9 @@ test("asking where we left off gives the last checkpoint's next action, once", a
   const situation = situationOf(box.runtime(), { host: 'cli', session: 'earlier', cwd: box.project });
   saveCheckpoint(situation, '## Rules\nNone.\n## Plan\nRefunds.\nNext action: sign the webhook\n## Manifest\nNone.');
   const session = sessionIn(box);
-  expect(await session.prompt('add refunds')).toBe('');
+  expect(await sessionIn(box, 'other').prompt('add refunds')).toBe('');
   expect(await session.prompt('¿Dónde lo dejamos?')).toContain('Next action: sign the webhook');
-  expect(await session.prompt('Where did we leave off?')).toBe('');
+  expect(await session.prompt('And what of the last session?')).toBe('');
 });
 
 test('a phrase is saved with no key, whether standard input is empty or left open, and is still a key for piped text', async () => {

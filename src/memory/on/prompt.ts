@@ -1,15 +1,15 @@
-import type { Runtime } from '../../config/runtime.ts';
 import { type Budget, remainderOf } from '../../core/context-budget.ts';
 import type { Contribution, FeatureHandler } from '../../core/contribution.ts';
 import type { PromptEvent } from '../../core/events.ts';
 import { addedNotice, signed } from '../../core/notices.ts';
 import { type Injection, recallFor } from '../../pipeline/recall/recall.ts';
+import type { SessionRuntime } from '../../sessions/reader.ts';
 import { saveIfAsked } from '../auto-save.ts';
 import { bundleOf } from '../bundle.ts';
+import { earlierWork } from '../earlier-work.ts';
 import { injectedKeys, noteInjected } from '../injected.ts';
-import { type Item, injectionKeyOf, memoryItem, savedItems } from '../items.ts';
+import { injectionKeyOf, memoryItem, savedItems } from '../items.ts';
 import { rankItems, type Strictness } from '../rank-items.ts';
-import { planToResume } from '../resume.ts';
 
 /** Nobody asked for these, and each is paid for in every later request. */
 const MAX_ITEMS = 4;
@@ -17,15 +17,16 @@ const MAX_ITEM_CHARS = 2000;
 
 function savedFor(
   event: PromptEvent,
-  runtime: Runtime,
+  runtime: SessionRuntime,
   strictness: Strictness,
   budget: Budget,
   given: ReadonlySet<string>,
 ): Injection {
-  const isOffered = ({ kind, name, priority }: Item): boolean =>
-    priority !== 'archive' && !(kind === 'summary' && name === event.origin.session);
-  const matching = rankItems(runtime, event.text, savedItems(runtime).filter(isOffered), strictness);
-  const ranked = [...planToResume(runtime, event.text), ...matching]
+  const offered = savedItems(runtime).filter(({ priority }) => priority !== 'archive');
+  const ranked = [
+    ...earlierWork(runtime, event.origin, event.text),
+    ...rankItems(runtime, event.text, offered, strictness),
+  ]
     .slice(0, MAX_ITEMS)
     .filter(({ item }) => !given.has(injectionKeyOf(item)));
   const { text, included, leftOut } = bundleOf(ranked, budget, MAX_ITEM_CHARS, runtime.settings);
@@ -36,7 +37,7 @@ function savedFor(
 }
 
 /** Recalled output comes first, as the user asked for it. Saved items get what is left of the one budget. */
-export const handle: FeatureHandler<PromptEvent, Runtime> = (event, runtime, roomChars): Contribution[] => {
+export const handle: FeatureHandler<PromptEvent, SessionRuntime> = (event, runtime, roomChars): Contribution[] => {
   const { home, settings } = runtime;
   const { session } = event.origin;
   const saved = settings.autoSaveMemories ? saveIfAsked(runtime, event.text) : undefined;

@@ -4,6 +4,7 @@ import type { SessionStartEvent } from '../../core/events.ts';
 import { counted } from '../../core/figures.ts';
 import { addedNotice, signed } from '../../core/notices.ts';
 import { bundleOf } from '../bundle.ts';
+import { beginHistory } from '../earlier-work.ts';
 import { injectedKeys, noteInjected, openNewContext } from '../injected.ts';
 import { injectionKeyOf, memoryItems } from '../items.ts';
 
@@ -11,6 +12,7 @@ import { injectionKeyOf, memoryItems } from '../items.ts';
 export const handle: FeatureHandler<SessionStartEvent, Runtime> = ({ origin, source, can }, runtime, roomChars) => {
   const { home, settings } = runtime;
   if (source !== 'resume') openNewContext(home, origin.session);
+  if (source === 'resume' || source === 'compact') beginHistory(home, origin.session);
   if (settings['grounding.mode'] === 'off') return undefined;
   const given = can.dropsStartContext ? new Set<string>() : injectedKeys(home, origin.session);
   const critical = memoryItems(runtime)
