@@ -15,5 +15,7 @@ export const REWRITE_SETTINGS = {
     flag(false, 'Use RTK even where the host then judges permissions on the rewritten text.'),
   ),
   readOnlyExecMaxLines: whole(50_000, 10, 'The most lines of a read-only command’s output that are shown.'),
-  captureMaxLines: userOnly(whole(10_000, 100, 'The lines at which a command that can run away is cut.')),
+  captureMaxLines: userOnly(
+    whole(0, 0, 'Stop a command that can run away at this many lines. 0 stops it only at 64 MB of output.'),
+  ),
 };
