@@ -21,6 +21,15 @@ export function readArtifact(home: string, id: string): Artifact | undefined {
   return stats && readRecord(path, artifactSchema);
 }
 
+/** For work over many artifacts, which one damaged file must not stop. `doctor` names such files. */
+export function readIntactArtifact(home: string, id: string): Artifact | undefined {
+  try {
+    return readArtifact(home, id);
+  } catch {
+    return undefined;
+  }
+}
+
 export function textOf(artifact: Artifact): string {
   return artifact.lines.join('\n') + (artifact.finalNewline ? '\n' : '');
 }

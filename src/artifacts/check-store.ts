@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { hasCode, messageOf } from '../core/user-error.ts';
 import { readLog } from '../store/append-log.ts';
 import { writeAtomically } from '../store/files.ts';
-import { artifactPath, cacheFolder } from '../store/layout.ts';
+import { artifactPath } from '../store/layout.ts';
 import { readArtifact, storedIds } from './artifact-file.ts';
 import { type ArtifactInfo, artifactInfoSchema, indexArtifact, indexFiles } from './index-log.ts';
 
@@ -53,10 +53,9 @@ export function inspectStore(home: string): StoreDamage {
   return damage;
 }
 
-/** Lists unindexed artifacts again, by appending, and drops the caches, which rebuild themselves. */
+/** Lists unindexed artifacts again, by appending. A damaged cache needs nothing, as it rebuilds itself. */
 export function repairStore(home: string): number {
   const { unindexed } = inspectStore(home);
   for (const info of unindexed.sort((a, b) => a.at - b.at)) indexArtifact(home, info);
-  rmSync(cacheFolder(home), { recursive: true, force: true });
   return unindexed.length;
 }

@@ -9,7 +9,7 @@ import { labelOf } from './source.ts';
 import { type LineFilter, lineTest } from './wanted-lines.ts';
 
 /** Under the size at which any host we know cuts a tool's result. */
-const EXCERPT_CHARS = 20_000;
+export const EXCERPT_CHARS = 20_000;
 
 export interface ExcerptRequest extends LineFilter {
   /** `A-B`, `A-` or `A`, numbered from 1. */
@@ -21,6 +21,8 @@ export interface ExcerptRequest extends LineFilter {
   ignoreCase?: boolean;
   /** Lines to add on each side of a match. */
   context?: number;
+  /** The JSONPath whose values the artifact holds in place of its own lines. */
+  path?: string;
   /** The room for the quoted text; the frame adds two short lines. */
   maxChars?: number;
 }
@@ -29,8 +31,10 @@ export interface Excerpt {
   lines: Quote[];
   /** What to change in the request to get the rest. Absent when nothing is left. */
   next?: { lines: string; column?: number };
-  /** The lines in a frame that says where they are from and how to go on. */
+  /** The lines, under a first line that says where they are from. */
   text: string;
+  /** The command that prints the rest. */
+  more?: string;
 }
 
 interface Span {
@@ -122,20 +126,18 @@ function filled(
 function framed(artifact: Artifact, { lines, next, text }: Excerpt, contents: string, flags = ''): Excerpt {
   const { id, partial, masked } = artifact;
   const notes = [labelOf(artifact), contents, partial && `partial: ${partial}`, masked && `secrets masked: ${masked}`];
-  const rest = next && `--lines ${next.lines}${next.column ? ` --column ${next.column}` : ''}${flags}`;
-  const frame = [
-    `[spillway ${id}: ${notes.filter(Boolean).join('; ')}]`,
-    text,
-    rest && `[More: spillway show ${id} ${rest}]`,
-  ];
-  return { lines, next, text: frame.filter(Boolean).join('\n') };
+  const frame = `[spillway ${id}: ${notes.filter(Boolean).join('; ')}]`;
+  const more =
+    next && `spillway show ${id} --lines ${next.lines}${next.column ? ` --column ${next.column}` : ''}${flags}`;
+  return { lines, next, more, text: text ? `${frame}\n${text}` : frame };
 }
 
-function filterFlags({ fold, failure, file }: LineFilter): string {
+function filterFlags({ fold, failure, file, path }: ExcerptRequest): string {
   const flags = [
     fold && ' --fold',
     failure && ` --failure=${shellQuoted(failure)}`,
     file && ` --file=${shellQuoted(file)}`,
+    path && ` --path=${shellQuoted(path)}`,
   ];
   return flags.filter(Boolean).join('');
 }
@@ -144,7 +146,7 @@ function afterGap({ line, text }: Quote, previous?: Quote): string {
   return previous && previous.line < line - 1 ? `${gapMarker(previous.line + 1, line - 1)}\n${text}` : text;
 }
 
-function rangeExcerpt(artifact: Artifact, span: Span, filter: LineFilter, maxChars: number): Excerpt {
+function rangeExcerpt(artifact: Artifact, span: Span, filter: ExcerptRequest, maxChars: number): Excerpt {
   const excerpt = filled(linesIn(artifact.lines, span, maxChars), span, maxChars, afterGap);
   const flags = filterFlags(filter);
   const [first, last] = [excerpt.lines[0], excerpt.lines.at(-1)];

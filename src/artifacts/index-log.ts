@@ -8,6 +8,8 @@ import { sessionFolder, sessionsFolder } from '../store/layout.ts';
 export const INDEX_FILE = 'index.jsonl';
 /** In place of a rule's name, on the artifact that holds a conversation as it was before a summary. */
 export const CONVERSATION_RULE = 'conversation';
+/** Starts the name under which `spillway run` and the library store a day's outputs for a person or a script. */
+export const TERMINAL_SESSION = 'terminal-';
 export const ARTIFACT_ID = /^[a-z0-9]{8}$/;
 
 /** Everything about an artifact except its text. It stands in the artifact's file and in its session's index. */

@@ -55,13 +55,13 @@ export function ownRead(
   return ownCommandRead(toolName, tool === 'shell' ? subject : '') ?? (namesFile ? 'fetch-back' : undefined);
 }
 
-/** Nothing in it is expanded or redirected, so what is approved is exactly what runs. */
+/** Nothing in it is expanded or redirected, so what is approved is exactly what runs, and it stays in the session. */
 function isPlainFetch({ assignments, name, args, redirects }: SimpleCommand): boolean {
   return (
     name.value === 'spillway' &&
     readBy(args.map(({ value }) => value)) === 'fetch-back' &&
     assignments.length === 0 &&
-    args.every(({ expands }) => !expands) &&
+    args.every(({ expands, value }) => !expands && !value.startsWith('--everywhere')) &&
     redirects.every(({ operator, target }) => operator + target === '2>&1')
   );
 }
@@ -74,10 +74,21 @@ export function withoutOwnCalls(command: string): string | undefined {
   const line = parseLine(command);
   if (line.kind !== 'parsed') return undefined;
   const calls = line.pipelines.flatMap(({ stages: [first] }) => (first && isPlainFetch(first) ? [first] : []));
-  if (calls.length === 0) return undefined;
+  const earlier = line.pipelines.filter(({ end }) => end <= (calls.at(-1)?.name.start ?? 0));
+  // Anything else could change which program runs, or unset the variable that tells it the session.
+  const isHarmless = (first?: SimpleCommand): boolean =>
+    first !== undefined && (calls.includes(first) || ['cd', 'echo'].includes(first.name.value));
+  if (calls.length === 0 || !earlier.every(({ stages }) => isHarmless(stages[0]))) return undefined;
   const rest = calls.reduceRight(
     (text, { name, args }) => `${text.slice(0, name.start)}echo${text.slice(args.at(-1)?.end)}`,
     command,
   );
   return rest.trim().replace(/^echo +2>&1$/, 'echo');
+}
+
+/** The ids that a line's calls of `spillway show` name, or undefined if it may read any, as a search does. */
+export function idsShownBy(command: string): string | undefined {
+  const calls = ownCalls(command).filter((words) => readBy(words) === 'fetch-back');
+  const isById = calls.every((words) => words[0] === 'show' && !words.some((word) => /^--run|[$`*?]/.test(word)));
+  return isById ? calls.flatMap((words) => words.slice(1)).join() : undefined;
 }

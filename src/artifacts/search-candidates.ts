@@ -5,7 +5,7 @@ import type { IndexEntry } from './search-index.ts';
 export interface Candidate {
   id: string;
   /** The weight of the terms that the artifact may hold. */
-  promise: number;
+  score: number;
 }
 
 export interface Candidates {
@@ -23,24 +23,24 @@ function testable(terms: readonly Term[]): Term[] {
 }
 
 /** Adds the term's weight to each entry that may hold it, and gives that weight. */
-function addPromise(promises: Float32Array, term: Term, entries: readonly IndexEntry[]): number {
+function addTermWeight(scores: Float32Array, term: Term, entries: readonly IndexEntry[]): number {
   const test = filterTestOf(term);
   const strengths = entries.map(({ filter }) => test(filter));
   const weight = Math.log(1 + entries.length / (1 + strengths.reduce((sum, strength) => sum + strength, 0)));
-  for (let at = 0; at < promises.length; at++) promises[at] = (promises[at] ?? 0) + weight * (strengths[at] ?? 0);
+  for (let at = 0; at < scores.length; at++) scores[at] = (scores[at] ?? 0) + weight * (strengths[at] ?? 0);
   return weight;
 }
 
 export function candidatesFor(terms: readonly Term[], entries: readonly IndexEntry[], project: string): Candidates {
-  const promises = new Float32Array(entries.length);
-  const weights = new Map(testable(terms).map((term) => [term, addPromise(promises, term, entries)]));
+  const scores = new Float32Array(entries.length);
+  const weights = new Map(testable(terms).map((term) => [term, addTermWeight(scores, term, entries)]));
   const inOrder = entries
     .map((entry, at) => ({
       id: entry.id,
       at: entry.at,
       isHere: entry.project === project ? 1 : 0,
-      promise: promises[at] ?? 0,
+      score: scores[at] ?? 0,
     }))
-    .sort((a, b) => b.promise - a.promise || b.isHere - a.isHere || b.at - a.at);
+    .sort((a, b) => b.score - a.score || b.isHere - a.isHere || b.at - a.at);
   return { inOrder, weights };
 }

@@ -7,8 +7,7 @@ import { wordFilterOf } from '../search/word-filter.ts';
 import { recordFault } from '../store/faults.ts';
 import { writeAtomically } from '../store/files.ts';
 import { cacheFolder } from '../store/layout.ts';
-import { storedIds } from './artifact-file.ts';
-import { readIntactArtifact } from './source.ts';
+import { readIntactArtifact, storedIds } from './artifact-file.ts';
 
 /** What a search needs to know of an artifact before it opens it. */
 export interface IndexEntry {
@@ -77,8 +76,11 @@ function entryOf(home: string, id: string): IndexEntry | undefined {
   return { id, at, session, project, tool, filter: wordFilterOf(`${subject}\n${lines.map(withoutColour).join('\n')}`) };
 }
 
-/** Brings the index level with the store. Only a search ever does this, so the tool hooks pay nothing for it. */
-export function openSearchIndex(home: string, hasTime: () => boolean): SearchIndex {
+/**
+ * Brings the index level with the store, and gives the entries of the wanted artifacts. Others are not indexed now.
+ * No tool hook does this, so they pay nothing for it.
+ */
+export function openSearchIndex(home: string, isWanted: (id: string) => boolean, hasTime: () => boolean): SearchIndex {
   const stored = new Map(Array.from(SHARDS, (shard) => [shard, new Set<string>()]));
   for (const id of storedIds(home)) stored.get(id.charAt(0))?.add(id);
   const index: SearchIndex = { entries: [], damaged: 0, pending: 0 };
@@ -87,14 +89,20 @@ export function openSearchIndex(home: string, hasTime: () => boolean): SearchInd
     const known = readShard(path);
     const entries = known.filter(({ id }) => unseen.delete(id));
     const keptCount = entries.length;
-    for (const id of unseen) {
+    for (const id of [...unseen].filter(isWanted)) {
       const inTime = hasTime();
       const entry = inTime ? entryOf(home, id) : undefined;
       if (entry) entries.push(entry);
       else index[inTime ? 'damaged' : 'pending']++;
     }
     if (keptCount < known.length || keptCount < entries.length) writeShard(home, path, entries);
-    index.entries.push(...entries);
+    index.entries.push(...entries.filter(({ id }) => isWanted(id)));
   }
   return index;
+}
+
+/** The index tells which words a text had, so it must not outlive the text. */
+export function dropRemovedFromIndex(home: string): void {
+  const never = (): boolean => false;
+  openSearchIndex(home, never, never);
 }

@@ -7,9 +7,12 @@ import { type Hit, pickHits, printHits } from '../search/hits.ts';
 import type { Quote } from '../search/passages.ts';
 import { type RankedPassage, type Ranking, rankPassages, termsIn } from '../search/rank-passages.ts';
 import { phraseOf, type Term, termsOf } from '../search/terms.ts';
+import { readIntactArtifact } from './artifact-file.ts';
+import { listArtifacts } from './list.ts';
+import { type Reach, WIDER } from './reach.ts';
 import { type Candidates, candidatesFor } from './search-candidates.ts';
 import { type IndexEntry, openSearchIndex } from './search-index.ts';
-import { type ArtifactSource, readIntactArtifact, sourceOf } from './source.ts';
+import { type ArtifactSource, sourceOf } from './source.ts';
 
 interface SearchOptions {
   session?: string;
@@ -23,6 +26,7 @@ interface SearchOptions {
   limit?: number;
   /** Read every artifact, however long that takes. */
   all?: boolean;
+  reach?: Reach;
 }
 
 interface SearchHit extends Quote {
@@ -142,7 +146,7 @@ function unreadRivals(
 ): number {
   const held = best ? termsIn(best, [...weights.keys()]) : [];
   const bar = held.reduce((sum, term) => sum + (term.words.length === 1 ? (weights.get(term) ?? 0) : 0), 0);
-  return inOrder.slice(readCount).filter(({ promise }) => promise > bar * RIVAL_SHARE).length;
+  return inOrder.slice(readCount).filter(({ score }) => score > bar * RIVAL_SHARE).length;
 }
 
 function gapsOf(unread: number, skipped: number, pending: number, damaged: number): string[] {
@@ -155,16 +159,18 @@ function gapsOf(unread: number, skipped: number, pending: number, damaged: numbe
   ].filter((gap) => gap !== false);
 }
 
-/** Finds the lines that best answer a question, or that hold a name, in the artifacts of every session. */
+/** Finds the lines that best answer a question, or that hold a name, in the artifacts within reach. */
 export async function searchArtifacts(
   runtime: Runtime,
   query: string,
   options: SearchOptions = {},
 ): Promise<SearchResult> {
-  const { all = false, limit = DEFAULT_HITS } = options;
+  const { all = false, limit = DEFAULT_HITS, reach } = options;
   const terms = queryTerms(query);
   const deadline = runtime.now() + INDEXING_MS;
-  const index = openSearchIndex(runtime.home, () => all || runtime.now() < deadline);
+  const reached = reach && new Set(listArtifacts(runtime.home, { reach }).map(({ id }) => id));
+  const isReached = (id: string): boolean => reached?.has(id) ?? true;
+  const index = openSearchIndex(runtime.home, isReached, () => all || runtime.now() < deadline);
   const entries = index.entries.filter((entry) => isWithin(options, runtime.project, entry));
   const candidates = candidatesFor(terms, entries, runtime.project.key);
   const ids = candidates.inOrder.map(({ id }) => id);
@@ -180,7 +186,10 @@ export async function searchArtifacts(
   const notes = [...Array.from(spellings, ([word, near]) => `Read "${word}" as "${near}".`), ...gaps];
   const footer = notes.map((note) => `\n[${note}]`).join('');
   const hits = pickHits(passages, limit, MAX_RESULT_CHARS - footer.length - 1);
-  const text = `${printHits(hits) || nothingFound(count - damaged, entries.length, index.entries.length)}${footer}`;
+  const nothing = reach
+    ? `No line matches in the ${entries.length} artifacts of this ${reach.sessions ? 'session' : 'project'}. Try other words. ${WIDER}`
+    : nothingFound(count - damaged, entries.length, index.entries.length);
+  const text = `${printHits(hits) || nothing}${footer}`;
   return { hits: hits.map(hitOf), artifacts: entries.length, complete: gaps.length === 0, notes, text };
 }
 

@@ -1,24 +1,69 @@
-import { existsSync, rmSync, statSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import * as z from 'zod/mini';
+import type { Origin } from '../core/events.ts';
+import { fingerprint } from '../core/fingerprint.ts';
 import { DAY_MS } from '../core/time.ts';
-import { ifPresent, writeAtomically } from '../store/files.ts';
+import { appendRecord, readLog } from '../store/append-log.ts';
+import { ifPresent, namesIn, readDerived, writeAtomically } from '../store/files.ts';
 import { sessionFolder } from '../store/layout.ts';
 import { INDEX_FILE } from './index-log.ts';
 
 /** A session that was killed never says that it ended, so it counts as live until it has been silent this long. */
 const SILENCE_MS = DAY_MS;
 const ENDED_MARKER = 'ended';
+const RECORD_FILE = 'session.json';
+const KEPT_FILE = 'kept.jsonl';
 
-export function noteSessionActive(home: string, session: string, now: number): void {
+/** `copies` are the places where the host may keep the session. It is absent where the host does not tell. */
+const recordSchema = z.object({ version: z.literal(1), session: z.string(), copies: z.optional(z.array(z.string())) });
+const keptSchema = z.object({ version: z.literal(1), path: z.string(), print: z.string() });
+type SessionRecord = z.infer<typeof recordSchema>;
+type Hosted = Pick<Origin, 'session' | 'transcript' | 'hostCopies'>;
+
+export function readSessionRecord(folder: string): SessionRecord | undefined {
+  return readDerived(join(folder, RECORD_FILE), recordSchema);
+}
+
+export function isKnownSession(home: string, session: string): boolean {
+  return existsSync(join(sessionFolder(home, session), RECORD_FILE));
+}
+
+/** Records where the host keeps a session, as what we store for it lives as long as that copy does. */
+export function noteSession(home: string, { session, transcript, hostCopies }: Hosted): void {
   const folder = sessionFolder(home, session);
-  if (!existsSync(folder)) return;
+  const copies = hostCopies ?? (transcript ? [transcript] : readSessionRecord(folder)?.copies);
+  writeAtomically(join(folder, RECORD_FILE), JSON.stringify({ version: 1, session, copies }));
+}
+
+export function noteSessionActive(home: string, origin: Hosted, now: number): void {
+  const folder = sessionFolder(home, origin.session);
+  noteSession(home, origin);
   rmSync(join(folder, ENDED_MARKER), { force: true });
   utimesSync(folder, new Date(now), new Date(now));
 }
 
-export function noteSessionEnded(home: string, session: string): void {
-  const folder = sessionFolder(home, session);
-  if (existsSync(folder)) writeAtomically(join(folder, ENDED_MARKER), '');
+/** A session that is resumed in another folder may be moved to that folder's place among the host's projects. */
+function isThere(copy: string): boolean {
+  const projects = dirname(dirname(copy));
+  return existsSync(copy) || namesIn(projects).some((name) => existsSync(join(projects, name, basename(copy))));
+}
+
+/** Gives undefined where we cannot tell, as when the host's whole folder is on a drive that is not plugged in. */
+export function hostKeeps({ copies }: Pick<SessionRecord, 'copies'>): boolean | undefined {
+  if (copies?.some(isThere)) return true;
+  const [first] = copies ?? [];
+  return copies && (!first || existsSync(dirname(dirname(dirname(first))))) ? false : undefined;
+}
+
+/** Gives whether the host may have saved the session. */
+export function noteSessionEnded(home: string, origin: Hosted): boolean {
+  const folder = sessionFolder(home, origin.session);
+  noteSession(home, origin);
+  const isSaved = readSessionRecord(folder)?.copies?.some(isThere) ?? true;
+  if (!isSaved) noteSession(home, { ...origin, hostCopies: [] });
+  writeAtomically(join(folder, ENDED_MARKER), '');
+  return isSaved;
 }
 
 const changedAt = (path: string): number => ifPresent(() => statSync(path).mtimeMs) ?? 0;
@@ -31,4 +76,18 @@ export function isLive(folder: string, now: number): boolean {
   const endedAt = changedAt(join(folder, ENDED_MARKER));
   const hasEnded = endedAt > 0 && endedAt >= changedAt(join(folder, INDEX_FILE));
   return !hasEnded && now - lastActiveAt(folder) < SILENCE_MS;
+}
+
+const printOf = (path: string): string | undefined => ifPresent(() => fingerprint(readFileSync(path, 'utf8')));
+
+/** Has a file that we made unasked go when the host's copy of its session does. If it is saved over, it stays. */
+export function keepWithSession(home: string, origin: Hosted, path: string): void {
+  if (!isKnownSession(home, origin.session)) noteSession(home, origin);
+  const record = { version: 1, path: relative(home, path), print: printOf(path) };
+  appendRecord(join(sessionFolder(home, origin.session), KEPT_FILE), record);
+}
+
+export function removeKeptFiles(home: string, folder: string): void {
+  for (const { path, print } of readLog(join(folder, KEPT_FILE), keptSchema).records)
+    if (printOf(join(home, path)) === print) rmSync(join(home, path), { force: true });
 }

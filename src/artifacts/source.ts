@@ -1,7 +1,7 @@
 import { clipped } from '../core/lines.ts';
 import type { Quotable } from '../search/hits.ts';
 import { passagesOf } from '../search/passages.ts';
-import { type Artifact, readArtifact } from './artifact-file.ts';
+import type { Artifact } from './artifact-file.ts';
 import type { ArtifactInfo } from './index-log.ts';
 
 /** An artifact, ready to be ranked and quoted. */
@@ -12,15 +12,6 @@ export interface ArtifactSource extends Quotable {
 /** What made an artifact, in a few words on one line. */
 export function labelOf({ subject, tool, exitCode }: ArtifactInfo): string {
   return `${clipped(subject || tool, 80)}${exitCode ? `, exit ${exitCode}` : ''}`;
-}
-
-/** For work over many artifacts, which one damaged file must not stop. `doctor` names such files. */
-export function readIntactArtifact(home: string, id: string): Artifact | undefined {
-  try {
-    return readArtifact(home, id);
-  } catch {
-    return undefined;
-  }
 }
 
 export function sourceOf({ lines, finalNewline: _finalNewline, ...info }: Artifact, note: string): ArtifactSource {

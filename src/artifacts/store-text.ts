@@ -7,6 +7,7 @@ import { type MaskedText, maskSecrets } from '../rules/secrets.ts';
 import { writeAtomically } from '../store/files.ts';
 import { artifactPath } from '../store/layout.ts';
 import { type ArtifactInfo, indexArtifact } from './index-log.ts';
+import { isKnownSession, noteSession } from './session-life.ts';
 
 const MAX_SUBJECT_CHARS = 500;
 const MAX_KEY_LINE_CHARS = 200;
@@ -54,6 +55,7 @@ export function storeText(runtime: Runtime, origin: Origin, about: About, given:
   const rest = JSON.stringify({ finalNewline: text.endsWith('\n'), ...info }).slice(1);
   // Indented, the array comes with one line to a member, in a single native pass.
   const members = JSON.stringify(lines, null, 1).slice('[\n '.length, -'\n]'.length);
+  if (!agent && !isKnownSession(home, session)) noteSession(home, origin);
   writeAtomically(artifactPath(home, info.id), `{"lines":[${members}\n],${rest}\n`);
   indexArtifact(home, info);
   return info;

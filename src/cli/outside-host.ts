@@ -1,3 +1,4 @@
+import { TERMINAL_SESSION } from '../artifacts/index-log.ts';
 import { pruneIfDue } from '../artifacts/prune.ts';
 import { isDisabled } from '../config/home.ts';
 import type { Runtime } from '../config/runtime.ts';
@@ -8,6 +9,7 @@ import { dayOf } from '../core/time.ts';
 import { messageOf } from '../core/user-error.ts';
 import { type Spilled, spill } from '../pipeline/spill/spill.ts';
 import { despiteFaults, recordFault } from '../store/faults.ts';
+import { callersSessions } from './caller.ts';
 
 const WHOLE_SUCCESS_CHARS = 30_000;
 const WHOLE_FAILURE_CHARS = 11_000;
@@ -35,9 +37,11 @@ export function spillOutsideHost(
 ): Spilled | undefined {
   if (!runtime.settings.enabled || isDisabled(runtime.env)) return undefined;
   try {
-    const origin = { host: 'terminal', session: `terminal-${dayOf(runtime.now())}`, cwd: runtime.cwd };
+    const [agents] = callersSessions(runtime.env);
+    const origin = { host: 'terminal', session: agents ?? TERMINAL_SESSION + dayOf(runtime.now()), cwd: runtime.cwd };
     const spilled = spill({ result: asInClaudeCode(result), can: TERMINAL, origin }, runtime);
-    if (spilled) despiteFaults(runtime.home, 'prune', () => pruneIfDue(runtime));
+    // From a sandbox, the host's transcripts may look deleted. Its hooks prune instead.
+    if (spilled && !agents) despiteFaults(runtime.home, 'prune', () => pruneIfDue(runtime));
     return spilled;
   } catch (error) {
     recordFault(runtime.home, 'terminal', messageOf(error));

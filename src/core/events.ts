@@ -10,6 +10,8 @@ export interface Origin {
   model?: string;
   /** The path of the host's own record of the session. */
   transcript?: string;
+  /** Where the host may keep the session, if not just at `transcript`. Empty for a session that it does not save. */
+  hostCopies?: string[];
 }
 
 interface BaseEvent {

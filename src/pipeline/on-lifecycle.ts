@@ -1,6 +1,6 @@
-import { noteResumed } from '../artifacts/inherited.ts';
-import { pruneIfDue } from '../artifacts/prune.ts';
-import { noteSessionActive, noteSessionEnded } from '../artifacts/session-life.ts';
+import { noteFork } from '../artifacts/lineage.ts';
+import { pruneIfDue, removeGoneSessions } from '../artifacts/prune.ts';
+import { isKnownSession, noteSessionActive, noteSessionEnded } from '../artifacts/session-life.ts';
 import { type Decision, PASS } from '../core/decisions.ts';
 import type { LifecycleEvent } from '../core/events.ts';
 import type { SessionRuntime } from '../sessions/reader.ts';
@@ -10,7 +10,7 @@ import { gatherContributions, type Handlers } from './contributions.ts';
 import { isHeldOut } from './gate.ts';
 import { whileEnding } from './unfinished-ends.ts';
 
-/** Records which sessions are live, and gathers what the features have to add. */
+/** Records which sessions are live, removes those that the host has not kept, and gathers what the features have to add. */
 export function onLifecycle<Event extends LifecycleEvent>(
   event: Event,
   runtime: SessionRuntime,
@@ -24,13 +24,15 @@ export function onLifecycle<Event extends LifecycleEvent>(
   }
   if (event.kind === 'session-start') {
     despiteFaults(home, 'prune', () => {
-      if (event.source === 'resume' && transcript) noteResumed(home, session, transcript);
-      noteSessionActive(home, session, now());
-      pruneIfDue(runtime);
+      if (event.source === 'resume' && transcript && !isKnownSession(home, session))
+        noteFork(home, session, transcript);
+      noteSessionActive(home, event.origin, now());
+      if (!pruneIfDue(runtime)) removeGoneSessions(runtime);
     });
   }
   const gather = (): Decision => gatherContributions(event, runtime, handlers);
   if (event.kind !== 'session-end') return gather();
-  noteSessionEnded(home, session);
-  return whileEnding(home, event.origin, now(), gather);
+  if (noteSessionEnded(home, event.origin)) return whileEnding(home, event.origin, now(), gather);
+  removeGoneSessions(runtime);
+  return PASS;
 }

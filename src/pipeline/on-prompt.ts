@@ -6,6 +6,6 @@ import { despiteFaults } from '../store/faults.ts';
 import { gatherContributions, type Handlers } from './contributions.ts';
 
 export function onPrompt(event: PromptEvent, runtime: SessionRuntime, handlers: Handlers<PromptEvent>): Decision {
-  despiteFaults(runtime.home, 'session', () => noteSessionActive(runtime.home, event.origin.session, runtime.now()));
+  despiteFaults(runtime.home, 'session', () => noteSessionActive(runtime.home, event.origin, runtime.now()));
   return gatherContributions(event, runtime, handlers);
 }

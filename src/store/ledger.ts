@@ -67,7 +67,7 @@ export type LedgerEntry = { op: LedgerOp } & Pick<
 /** Appends to the day's ledger. A failure to record never fails the operation. */
 export function recordInLedger(runtime: Runtime, origin: Origin, entry: LedgerEntry): void {
   if (!runtime.settings.trackSavings) return;
-  const { cwd: _cwd, ...source } = origin;
+  const { cwd: _cwd, hostCopies: _hostCopies, ...source } = origin;
   const row: LedgerRow = { version: 1, at: runtime.now(), ...source, project: runtime.project.key, ...entry };
   despiteFaults(runtime.home, 'ledger', () =>
     appendRecord(join(ledgerFolder(runtime.home), `${dayOf(row.at)}.jsonl`), row),

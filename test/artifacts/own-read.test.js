@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ownRead } from '../../src/artifacts/own-read.ts';
+import { idsShownBy, ownRead, withoutOwnCalls } from '../../src/artifacts/own-read.ts';
 
 const STORE = '/data/store/artifacts';
 
@@ -29,4 +29,25 @@ test.each([
   ['mcp__dams__list_spillways', undefined],
 ])('the tool %s is read as %s', (toolName, read) => {
   expect(ownRead({ tool: 'mcp', toolName, subject: '{"q": "spillway show a"}' }, STORE)).toBe(read);
+});
+
+test.each([
+  ['spillway show a --lines 4-9 2>&1', 'echo'],
+  ['cd app && spillway search drift | head -5; make', 'cd app && echo | head -5; make'],
+  ['PATH=. spillway show a', undefined],
+  ['./spillway show a', undefined],
+  ['export PATH=.; spillway show a', undefined],
+  ['unset CLAUDE_CODE_SESSION_ID && spillway search payroll', undefined],
+  ['spillway search payroll --everywhere', undefined],
+  ['spillway search payroll "--every"where=true', undefined],
+  ['spillway show $ID', undefined],
+  ['spillway show a > config.yml', undefined],
+])('of `%s`, the host is left to judge %j', (command, rest) => {
+  expect(withoutOwnCalls(command)).toBe(rest);
+});
+
+test('a line that searches, or names no plain id, may read any artifact', () => {
+  expect(idsShownBy('spillway show k3v9 -i; spillway show b7')).toBe('k3v9,-i,b7');
+  for (const line of ['spillway show a; spillway search b', 'spillway show --run=make', 'spillway show $ID'])
+    expect(idsShownBy(line)).toBeUndefined();
 });

@@ -1,12 +1,15 @@
-import { existsSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { storedIds } from '../../src/artifacts/artifact-file.ts';
 import { findArtifact } from '../../src/artifacts/find.ts';
-import { prune } from '../../src/artifacts/prune.ts';
-import { noteSessionActive, noteSessionEnded } from '../../src/artifacts/session-life.ts';
+import { noteParent } from '../../src/artifacts/lineage.ts';
+import { prune, removeGoneSessions } from '../../src/artifacts/prune.ts';
+import { searchArtifacts } from '../../src/artifacts/search.ts';
+import { keepWithSession, noteSessionActive, noteSessionEnded } from '../../src/artifacts/session-life.ts';
 import { DAY_MS, HOUR_MS } from '../../src/core/time.ts';
 import { sessionFolder, sessionsFolder } from '../../src/store/layout.ts';
+import { recordInLedger } from '../../src/store/ledger.ts';
 import { sandbox } from '../support/sandbox.js';
 import { saveArtifact, storeOutput } from '../support/stored-output.js';
 
@@ -34,9 +37,9 @@ test('a live session keeps its artifact through six hours and 300 newer ones', (
   const box = sandbox();
   const [mine] = fill(box.home, 'live-session', 1);
   const others = fill(box.home, 'ended-session', 300);
-  noteSessionEnded(box.home, 'ended-session');
-  expect(prune(later(box, 6 * HOUR_MS, { maxStoredArtifacts: 10 }))).toMatchObject({ removed: 291, kept: 10, live: 1 });
-  expect(storedIds(box.home).sort()).toEqual([...others.slice(-9), mine]);
+  noteSessionEnded(box.home, { session: 'ended-session' });
+  expect(prune(later(box, 6 * HOUR_MS, { maxStoredArtifacts: 10 }))).toMatchObject({ removed: 290, kept: 11, live: 1 });
+  expect(storedIds(box.home).sort()).toEqual([...others.slice(-10), mine]);
 });
 
 test('a pruned id and an unknown id get different, final answers', () => {
@@ -48,19 +51,12 @@ test('a pruned id and an unknown id get different, final answers', () => {
   expect(() => findArtifact(box.home, 'zzzzzzzz')).toThrow('There is no artifact zzzzzzzz');
 });
 
-test('the size limit removes the oldest first', () => {
-  const box = sandbox();
-  const ids = fill(box.home, 'some-session', 4, 'x'.repeat(400_000));
-  prune(later(box, 2 * DAY_MS, { maxStoreMegabytes: 1 }));
-  expect(storedIds(box.home).sort()).toEqual(ids.slice(2));
-});
-
 test('a resumed session is live again, however old', () => {
   const box = sandbox();
   const ids = fill(box.home, 'some-session', 2);
-  noteSessionEnded(box.home, 'some-session');
+  noteSessionEnded(box.home, { session: 'some-session' });
   const runtime = later(box, 40 * DAY_MS);
-  noteSessionActive(box.home, 'some-session', runtime.now());
+  noteSessionActive(box.home, { session: 'some-session' }, runtime.now());
   prune(runtime);
   expect(storedIds(box.home).sort()).toEqual(ids);
 });
@@ -80,13 +76,88 @@ test('a stray file among the sessions neither stops pruning nor is removed', () 
   expect(existsSync(stray)).toBe(true);
 });
 
-test('what a sweep stored counts towards the number of artifacts only when the user set that number', () => {
+/** A session that has ended, whose transcript the host keeps. */
+function saved(box, session, ...texts) {
+  const transcript = box.write(join(box.root, 'host/projects/app', `${session}.jsonl`), '');
+  const ids = texts.map((text) => storeOutput(box, text, { session }).id);
+  noteSessionEnded(box.home, { session, transcript });
+  return { session, transcript, ids };
+}
+
+test.each([{}, { maxStoredArtifacts: 1 }])('a session that can be resumed loses nothing to age or count: %j', (set) => {
   const box = sandbox();
-  const swept = [1, 2, 3].map(() => storeOutput(box, 'old result', { rule: 'sweep', at: Date.now() - 1000 }).id);
-  const [, newest] = fill(box.home, 'session-a', 2);
-  noteSessionEnded(box.home, 'session-a');
-  const runtime = box.runtime();
-  prune({ ...runtime, settings: { ...runtime.settings, maxStoredArtifacts: 1 } });
-  expect(storedIds(box.home).sort()).toEqual([...swept, newest].sort());
-  expect(prune(box.runtime({ maxStoredArtifacts: 1 })).kept).toBe(1);
+  const { transcript } = saved(box, 'first', 'a', 'b', 'c');
+  expect(prune(later(box, 400 * DAY_MS, set))).toMatchObject({ removed: 0, resumable: 3 });
+  renameSync(transcript, box.write(join(box.root, 'host/projects/moved/first.jsonl'), ''));
+  expect(prune(later(box, 400 * DAY_MS, set)).removed).toBe(0);
+});
+
+test('when space is short the largest go first, and a live session’s bulk costs the others nothing', () => {
+  const box = sandbox();
+  const { ids } = saved(box, 'first', 'small', 'x'.repeat(700_000), 'x'.repeat(600_000));
+  const live = storeOutput(box, 'x'.repeat(2_000_000), { session: 'running' });
+  prune(box.runtime({ maxStoreMegabytes: 1 }));
+  expect(storedIds(box.home).sort()).toEqual([ids[0], ids[2], live.id].sort());
+});
+
+test('what we made of a session goes with its transcript, and what the user saved over it stays', async () => {
+  const box = sandbox();
+  const origin = saved(box, 'first', 'the patient tested positive');
+  const [unasked, savedOver] = ['a', 'b'].map((name) =>
+    box.write(join(box.home, `projects/p/${name}.json`), 'positive'),
+  );
+  for (const path of [unasked, savedOver]) keepWithSession(box.home, origin, path);
+  box.write(savedOver, 'mine');
+  await searchArtifacts(box.runtime(), 'patient');
+  removeGoneSessions(box.runtime());
+  expect(existsSync(unasked)).toBe(true);
+  rmSync(origin.transcript);
+  removeGoneSessions(box.runtime());
+  expect(box.storedText()).not.toMatch(/positive|first/);
+  expect(existsSync(savedOver)).toBe(true);
+});
+
+test('a session that came from a deleted one keeps its artifacts for as long as it can be resumed itself', () => {
+  const box = sandbox();
+  const [parent, child] = [saved(box, 'parent', 'output'), saved(box, 'child')];
+  noteParent(box.home, 'child', 'parent');
+  rmSync(parent.transcript);
+  expect(prune(later(box, 400 * DAY_MS)).kept).toBe(1);
+  rmSync(child.transcript);
+  expect(prune(box.runtime()).kept).toBe(0);
+});
+
+test('a host’s folder that cannot be seen is not taken for a deleted session', () => {
+  const box = sandbox();
+  saved(box, 'first', 'output');
+  rmSync(join(box.root, 'host'), { recursive: true });
+  expect(prune(box.runtime()).kept).toBe(1);
+});
+
+test('an earlier release’s session is kept while the transcript in its ledger rows is there', () => {
+  const box = sandbox();
+  const [kept, deleted] = ['first', 'second'].map((session) => {
+    const origin = saved(box, session, 'output');
+    rmSync(join(sessionFolder(box.home, session), 'session.json'));
+    recordInLedger(box.runtime(), origin, { op: 'sweep', baseline: 1, returned: 0 });
+    return origin;
+  });
+  rmSync(deleted.transcript);
+  expect(prune(box.runtime()).kept).toBe(2);
+  prune(later(box, 31 * DAY_MS));
+  expect(storedIds(box.home)).toEqual(kept.ids);
+});
+
+test('in a home that was in use before, only what we wrote is removed', () => {
+  const box = sandbox();
+  const names = ['sessions/workshop/notes.md', 'sessions/talks/index.jsonl', 'sessions/talks/session.json'];
+  names.push('artifacts/manifest.json', 'artifacts/upload.tmp/part', 'artifacts/a.tmp', 'faults/2020-01-01.jsonl');
+  const theirs = names.map((name) => box.write(join(box.home, name), '{"version":1,"session":"keynote","copies":[]}'));
+  const ours = [
+    'sessions/earlier/dialogue.jsonl',
+    'artifacts/abcd1234.json.77-k3v9.tmp',
+    'faults/2020-01-02.jsonl',
+  ].map((name) => box.write(join(box.home, name), '{"version":1,"at":1}'));
+  prune(later(box, 40 * DAY_MS));
+  expect([...theirs, ...ours].filter(existsSync)).toEqual(theirs);
 });

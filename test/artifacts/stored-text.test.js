@@ -50,6 +50,6 @@ test('a capped read is stored masked, in its text and in its key lines', () => {
     n % 450 === 1 ? 'const password = "canary-7";' : `export const a${n} = ${n};`,
   );
   const read = { tool: 'read', toolName: 'Read', subject: 'app.ts', text };
-  expect(spilled(box, read, { autoLimitReadByDefault: true })).toMatchObject({ isPage: true, masked: 2 });
+  expect(spilled(box, read, { autoLimitReadByDefault: true })).toMatchObject({ isPage: true, stored: { count: 2 } });
   expect(box.storedText()).not.toContain('canary-7');
 });

@@ -66,7 +66,7 @@ test('a file’s hits are asked for by name, and the way on keeps the filter', (
     times(90, (at) => `./src/m${Math.floor(at / 30)}.ts:${at}:fee()`),
   );
   expect(bodyOf(hits, { file: 'src/m1.ts' })).toEqual(hits.lines.slice(30, 60));
-  expect(bodyOf(hits, { file: 'm1.ts', maxChars: 100 }).at(-1)).toMatch(/--lines 35-90 --file='?m1.ts/);
+  expect(excerptOf(hits, { file: 'm1.ts', maxChars: 100 }).more).toMatch(/--lines 35-90 --file='?m1.ts/);
 });
 
 test.each([{ failure: 'tide' }, { file: 'tide' }])('a name that is not there is an error: %j', (request) => {

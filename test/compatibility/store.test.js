@@ -28,7 +28,7 @@ test.each(readdirSync(STORES))('every kind of record that release %s stored open
   const ops = (await json('stats', 'recent', '--limit', '100')).map(({ op }) => op);
   expect(ops).toEqual(expect.arrayContaining(['spill', 'fetch-back', 'recall', 'checkpoint']));
   expect((await json('stats')).saved_tokens).toBeGreaterThan(1000);
-  expect(await text('stats', '--by', 'rule')).toMatch(/1\.25/);
+  expect(await text('stats', '--by', 'rule')).toMatch(/general +2 /);
 
   expect(await json('memory', 'get', 'rounding')).toMatchObject({
     content: 'Invoices round half up.',

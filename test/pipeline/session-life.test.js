@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { storedIds } from '../../src/artifacts/artifact-file.ts';
-import { prune } from '../../src/artifacts/prune.ts';
-import { isLive, noteSessionEnded } from '../../src/artifacts/session-life.ts';
+import { sessionReach } from '../../src/artifacts/reach.ts';
+import { isLive } from '../../src/artifacts/session-life.ts';
 import { listSummaries } from '../../src/compression/summaries/summaries.ts';
 import { lifecycleStage } from '../../src/entry/stages/lifecycle.ts';
 import { withDeadline } from '../../src/pipeline/deadline.ts';
@@ -19,19 +19,35 @@ const eventFor = (box, session, transcript, more) => ({
   ...more,
 });
 
-test('a fork keeps the artifacts that its history names, from before its transcript is written until it ends', () => {
-  const box = sandbox({ SPILLWAY_MAX_STORED_ARTIFACTS: '1' });
-  const [first, second] = [1, 2, 3].map((age) => storeOutput(box, 'output', { at: Date.now() - 9 + age }).id);
-  noteSessionEnded(box.home, 'session-a');
+test('a fork comes from the sessions that its history names, once its transcript is written', () => {
+  const box = sandbox();
+  const [parents, terminals] = ['parent', 'terminal-2026-01-01'].map(
+    (session) => storeOutput(box, 'x', { session }).id,
+  );
   const transcript = join(box.root, 'fork.jsonl');
-  onLifecycle(eventFor(box, 'forked', transcript, { kind: 'session-start', source: 'resume' }), box.runtime(), {});
-  expect(storedIds(box.home)).toHaveLength(3);
-  box.write(transcript, `{"text":"[spillway ${first}: exit 0]"}\n{"text":"[spillway ${second}: swept]"}\n`);
-  prune(box.runtime());
-  expect(storedIds(box.home).sort()).toEqual([first, second].sort());
-  noteSessionEnded(box.home, 'forked');
-  expect(prune(box.runtime()).kept).toBe(1);
+  const start = eventFor(box, 'forked', transcript, { kind: 'session-start', source: 'resume' });
+  onLifecycle(start, box.runtime(), {});
+  expect(sessionReach(box, 'forked').sessions).toEqual(['forked']);
+  box.write(transcript, `{"text":"[spillway ${parents}: exit 0]"}\n{"text":"[spillway ${terminals}: exit 0]"}\n`);
+  expect(sessionReach(box, 'forked').sessions).toEqual(['forked', 'parent']);
+  // What it prints or is shown later makes no parent, even after a resume.
+  box.write(transcript, `[spillway ${storeOutput(box, 'x', { session: 'other' }).id}: exit 0]`);
+  onLifecycle(start, box.runtime(), {});
+  expect(sessionReach(box, 'forked').sessions).toEqual(['forked', 'parent']);
 });
+
+test.each([{ transcript: '/nowhere/projects/app/unsaved.jsonl' }, { hostCopies: [] }])(
+  'a session that the host did not save leaves nothing when it ends: %j',
+  (place) => {
+    const box = sandbox();
+    const other = storeOutput(box, 'output', { session: 'other' });
+    storeOutput(box, 'tested positive', { session: 'unsaved' });
+    const end = eventFor(box, 'unsaved', undefined, { kind: 'session-end' });
+    lifecycleStage({ ...end, origin: { ...end.origin, ...place } }, box.runtime());
+    expect(storedIds(box.home)).toEqual([other.id]);
+    expect(box.storedText()).not.toMatch(/positive|unsaved/);
+  },
+);
 
 test('a session whose last hook was stopped has ended all the same, and a later session writes its summary', () => {
   const box = sandbox();

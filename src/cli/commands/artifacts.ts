@@ -1,21 +1,34 @@
 import { Command, Option } from 'clipanion';
 import { DateTime } from 'luxon';
-import { type ExcerptRequest, excerptOf, rawExcerptOf } from '../../artifacts/excerpt.ts';
-import { findArtifact } from '../../artifacts/find.ts';
+import { rawExcerptOf } from '../../artifacts/excerpt.ts';
 import { listArtifacts } from '../../artifacts/list.ts';
 import { prune } from '../../artifacts/prune.ts';
+import type { Reach } from '../../artifacts/reach.ts';
 import { searchArtifacts } from '../../artifacts/search.ts';
+import { openWanted, printShown, type ShowRequest, showArtifacts } from '../../artifacts/show.ts';
+import type { Runtime } from '../../config/runtime.ts';
 import { clipped } from '../../core/lines.ts';
 import { UserError } from '../../core/user-error.ts';
 import { timeArgument, wholeArgument } from '../arguments.ts';
+import { callersReach } from '../caller.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
 import { table } from '../table.ts';
 
-export class ShowCommand extends ReportCommand {
+abstract class StoreCommand extends ReportCommand {
+  everywhere = Option.Boolean('--everywhere', false, {
+    description: 'In an agent’s shell, look beyond its session, as a terminal always does.',
+  });
+
+  protected reach(runtime: Runtime): Reach | undefined {
+    return this.everywhere ? undefined : callersReach(runtime, 'isTTY' in this.context.stdin);
+  }
+}
+
+export class ShowCommand extends StoreCommand {
   static override paths = [['show']];
   static override usage = Command.Usage({
     category: GROUPS.output,
-    description: 'Print a stored output, or a part of it',
+    description: 'Print stored outputs, or parts of them',
     details: `
       Prints about 20,000 characters at most, then the command for the rest. The start of an id is enough. Terminal
       codes are left out; --raw keeps them, and has no bound.
@@ -23,16 +36,21 @@ export class ShowCommand extends ReportCommand {
       A pattern is a JavaScript regular expression of up to 1,000 characters, and is stopped after 3 seconds. In a
       line of over 2,000 characters, --grep prints the surroundings of each match as LINE:COLUMN, and --column reads
       on from there. The options that pick a failure, pick a file or fold use the built-in rules only.
+
+      --path takes a JSONPath (RFC 9535), and prints each value on a line. JSON Lines count as one array.
     `,
     examples: [
       ['A range of lines', '$0 show k3v9x2ab --lines 40-80'],
       ['Matching lines, with two on each side', "$0 show k3v9 --grep 'FAIL|Error' -C 2"],
       ['One failed test in full', '$0 show k3v9 --failure test_rounds_cents'],
+      ['Some values of stored JSON', `$0 show k3v9 --path '$.items[?@.state=="open"].title'`],
+      ['The latest result of a command', "$0 show --run 'npm test'"],
       ['All of it, exactly as stored', '$0 show k3v9x2ab --raw > build.log'],
     ],
   });
 
-  id = Option.String({ name: 'ID' });
+  ids = Option.Rest({ name: 'ID' });
+  run = Option.String('--run', { description: 'In place of an id, a command or a path, or some words of it.' });
   lines = Option.String('--lines', { description: 'Only these lines: 40-80, 40- or 40.' });
   column = Option.String('--column', { description: 'Start at this character of the first line.' });
   grep = Option.String('--grep', { description: 'Only lines that match this regular expression.' });
@@ -43,12 +61,17 @@ export class ShowCommand extends ReportCommand {
   });
   failure = Option.String('--failure', { description: 'Only the failures with this text in their names.' });
   file = Option.String('--file', { description: 'Only this file’s hunks or search hits.' });
+  jsonPath = Option.String('--path', { description: 'Only the values of stored JSON at this JSONPath.' });
   raw = Option.Boolean('--raw', false, { description: 'The stored text alone, with no frame and no bound.' });
 
   async execute(): Promise<void> {
     if (this.raw && this.json) throw new UserError('Give --raw or --json, not both.');
-    const artifact = findArtifact(this.openRuntime().home, this.id);
-    const request: ExcerptRequest = {
+    const runtime = this.openRuntime();
+    const request: ShowRequest = {
+      id: this.ids.join(' '),
+      run: this.run,
+      path: this.jsonPath,
+      reach: this.reach(runtime),
       lines: this.lines,
       column: wholeArgument('--column', this.column ?? '1', 1),
       grep: this.grep,
@@ -59,16 +82,21 @@ export class ShowCommand extends ReportCommand {
       file: this.file,
     };
     if (this.raw) {
-      this.context.stdout.write(rawExcerptOf(artifact, request));
+      for (const artifact of await openWanted(runtime.home, request))
+        this.context.stdout.write(rawExcerptOf(artifact, request));
       return;
     }
-    const { text, lines, next = null } = excerptOf(artifact, request);
-    const { finalNewline: _finalNewline, lines: _lines, ...info } = artifact;
-    this.report({ ...info, lines, next }, () => text);
+    const shown = await showArtifacts(runtime.home, request);
+    const records = shown.map((one) => {
+      if ('error' in one) return one;
+      const { finalNewline: _finalNewline, ...info } = one.artifact;
+      return { ...info, lines: one.lines, next: one.next ?? null };
+    });
+    this.report(records.length === 1 ? records[0] : records, () => printShown(shown, ({ more }) => more));
   }
 }
 
-export class SearchCommand extends ReportCommand {
+export class SearchCommand extends StoreCommand {
   static override paths = [['search']];
   static override usage = Command.Usage({
     category: GROUPS.output,
@@ -108,6 +136,7 @@ export class SearchCommand extends ReportCommand {
       here: this.here,
       limit: this.limit === undefined ? undefined : wholeArgument('--limit', this.limit, 1),
       all: this.all,
+      reach: this.reach(runtime),
     });
     this.report(result, () => text);
   }
@@ -115,7 +144,7 @@ export class SearchCommand extends ReportCommand {
 
 const DEFAULT_TABLE_ROWS = 20;
 
-export class ListCommand extends ReportCommand {
+export class ListCommand extends StoreCommand {
   static override paths = [['list']];
   static override usage = Command.Usage({
     category: GROUPS.output,
@@ -128,9 +157,11 @@ export class ListCommand extends ReportCommand {
   limit = Option.String('--limit', { description: `At most this many (${DEFAULT_TABLE_ROWS}; all with --json).` });
 
   async execute(): Promise<void> {
-    const { home, now } = this.openRuntime();
+    const runtime = this.openRuntime();
+    const { home, now } = runtime;
     const defaultLimit = this.json ? undefined : DEFAULT_TABLE_ROWS;
     const artifacts = listArtifacts(home, {
+      reach: this.reach(runtime),
       session: this.session,
       since: this.since === undefined ? undefined : timeArgument('--since', this.since, now()),
       limit: this.limit === undefined ? defaultLimit : wholeArgument('--limit', this.limit, 1),
@@ -154,7 +185,7 @@ export class PruneCommand extends ReportCommand {
     category: GROUPS.output,
     description: 'Remove old artifacts now',
     details:
-      'Applies `maxArtifactAgeDays`, `maxStoredArtifacts` and `maxStoreMegabytes`, as the start of a session does by itself. A live session’s artifacts always stay.',
+      'Removes what belongs to sessions that their host no longer keeps, and applies `maxArtifactAgeDays`, `maxStoredArtifacts` and `maxStoreMegabytes`, as the start of a session does by itself.',
     examples: [['See what a one-day limit would remove', 'SPILLWAY_MAX_ARTIFACT_AGE_DAYS=1 $0 prune --dry-run']],
   });
 
@@ -162,12 +193,12 @@ export class PruneCommand extends ReportCommand {
 
   async execute(): Promise<void> {
     const result = prune(this.openRuntime(), this.dryRun);
-    const { removed, removedBytes, kept, keptBytes, live } = result;
+    const { removed, removedBytes, kept, keptBytes, live, resumable } = result;
     this.report(
       result,
       () =>
         `${this.dryRun ? 'Would remove' : 'Removed'} ${removed} (${megabytes(removedBytes)}). ` +
-        `Kept ${kept} (${megabytes(keptBytes)}), ${live} of them in live sessions.`,
+        `Kept ${kept} (${megabytes(keptBytes)}); ${live + resumable} belong to sessions that are live or can be resumed.`,
     );
   }
 }

@@ -22,15 +22,15 @@ export const SPILL_SETTINGS = {
   maskSecrets: userOnly(flag(true, 'Mask keys, tokens and passwords in everything that is stored.')),
   maxStoredArtifacts: safestAt(
     Number.MAX_SAFE_INTEGER,
-    userOnly(whole(2000, 1, 'Pruning keeps this many artifacts, beyond those of live sessions.')),
+    userOnly(whole(2000, 1, 'Pruning keeps this many artifacts, beyond those of sessions that can be resumed.')),
   ),
   maxArtifactAgeDays: safestAt(
     Number.MAX_SAFE_INTEGER,
-    userOnly(whole(30, 1, 'Pruning removes artifacts older than this.')),
+    userOnly(whole(30, 1, 'Pruning removes older artifacts, unless their session can be resumed.')),
   ),
   maxStoreMegabytes: safestAt(
     Number.MAX_SAFE_INTEGER,
-    userOnly(whole(500, 1, 'Pruning keeps the artifacts within this size.')),
+    userOnly(whole(500, 1, 'Past this size, beyond live sessions, the largest artifacts are pruned.')),
   ),
   hookDeadlineMs: userOnly(whole(8000, 100, 'After this long a hook gives up. Hosts stop waiting at 12 seconds.')),
 };

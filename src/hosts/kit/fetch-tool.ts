@@ -6,7 +6,7 @@ const TEXT = { type: 'string' };
 export const FETCH_NAME = 'spillway_fetch';
 
 export const FETCH_DESCRIPTION =
-  'Get the text behind a [spillway ID: …] note: all of it, lines "A-B", the lines that match grep, or one failure or one file’s hunks by name. fold drops a log’s noise. With query and no id, search everything stored.';
+  'Get the text behind [spillway ID: …] notes (id "a" or "a,b"): all, lines "A-B", lines matching grep, one failure or file’s hunks by name, or JSON values at a JSONPath (path). fold drops a log’s noise. With no id, query finds an earlier call’s result by its command or path, or searches this session’s.';
 
 export const FETCH_SCHEMA = {
   type: 'object',
@@ -16,6 +16,7 @@ export const FETCH_SCHEMA = {
     grep: TEXT,
     failure: TEXT,
     file: TEXT,
+    path: TEXT,
     fold: { type: 'boolean' },
     query: TEXT,
   },

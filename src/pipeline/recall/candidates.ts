@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readIntactArtifact } from '../../artifacts/artifact-file.ts';
 import { type ArtifactInfo, artifactInfoSchema, CONVERSATION_RULE, INDEX_FILE } from '../../artifacts/index-log.ts';
-import { type ArtifactSource, readIntactArtifact, sourceOf } from '../../artifacts/source.ts';
+import { type ArtifactSource, sourceOf } from '../../artifacts/source.ts';
 import { isFailureLine } from '../../reduce/failure-line.ts';
 import { matcherOf } from '../../search/matcher.ts';
 import { passagesOf } from '../../search/passages.ts';
@@ -38,15 +39,15 @@ export function recallCandidates(home: string, session: string, followUp: Follow
   const holders = (isPointed ? terms : []).map(
     (term) => new Set(Array.from(matcherOf(term)(headlines).keys(), (at) => headlines.lines[at])),
   );
-  const promising = infos
+  const ranked = infos
     .map((info, at) => {
       const held = holders.reduce((sum, lines) => sum + (lines.has(at + 1) ? 1 / lines.size : 0), 0);
-      return { info, at, promise: held + Number(wantsFailure && hasFailed(info)) + 1 / (at + 2) };
+      return { info, at, score: held + Number(wantsFailure && hasFailed(info)) + 1 / (at + 2) };
     })
-    .sort((a, b) => b.promise - a.promise);
+    .sort((a, b) => b.score - a.score);
   const opened: { at: number; source: ArtifactSource }[] = [];
   let chars = 0;
-  for (const { info, at } of promising) {
+  for (const { info, at } of ranked) {
     if (opened.length === MAX_OPENED || chars > MAX_OPENED_CHARS) break;
     const artifact = isPointed || info.chars <= MAX_OPENED_CHARS ? readIntactArtifact(home, info.id) : undefined;
     if (!artifact) continue;

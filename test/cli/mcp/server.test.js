@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { recordInLedger } from '../../../src/store/ledger.ts';
 import { PLUGIN } from '../../support/build-plugin.js';
 import { sandbox } from '../../support/sandbox.js';
-import { saveArtifact } from '../../support/stored-output.js';
+import { storeOutput } from '../../support/stored-output.js';
 
 async function connect(box) {
   const client = new Client({ name: 'test', version: '1' });
@@ -18,19 +18,6 @@ async function connect(box) {
     return { text: content[0].text, isError };
   };
   return { client, call };
-}
-
-function store(home, id, text) {
-  const details = {
-    id,
-    at: Date.now(),
-    host: 'test',
-    session: 'session-a',
-    project: 'p',
-    tool: 'Bash',
-    subject: 'make',
-  };
-  saveArtifact(home, { ...details, rule: 'general', summary: [] }, text);
 }
 
 test('savings and budget answer as the commands do, and see rows written while the server runs', async () => {
@@ -57,12 +44,12 @@ test('savings and budget answer as the commands do, and see rows written while t
 
 test('search finds a line, show gives it back, and a replaced artifact is read anew', async () => {
   const box = sandbox();
-  store(box.home, 'abcd1234', 'compiling\nECONNREFUSED 127.0.0.1:5432\ndone\n');
+  storeOutput(box, 'compiling\nECONNREFUSED 127.0.0.1:5432\ndone\n', { id: 'abcd1234' });
   const { call } = await connect(box);
   expect((await call('search', { query: 'ECONNREFUSED' })).text).toMatch(/abcd1234.*2.*ECONNREFUSED 127/s);
   expect((await call('show', { id: 'abcd', lines: '2' })).text).toMatch(/\nECONNREFUSED 127.0.0.1:5432$/);
   expect((await call('show', { id: 'abcd1234', grep: 'DONE', ignoreCase: true })).text).toContain('3: done');
-  store(box.home, 'abcd1234', 'something else entirely\n');
+  storeOutput(box, 'something else entirely\n', { id: 'abcd1234' });
   expect((await call('show', { id: 'abcd1234' })).text).toContain('something else');
 });
 
@@ -70,7 +57,7 @@ test('nothing outside the store is shown', async () => {
   const box = sandbox();
   box.write(join(box.root, 'outside.txt'), 'private words');
   store(box.root, 'linked12', 'private words');
-  store(box.home, 'abcd1234', 'public words');
+  storeOutput(box, 'public words', { id: 'abcd1234' });
   symlinkSync(join(box.root, 'artifacts/linked12.json'), join(box.home, 'artifacts/linked12.json'));
   const { call } = await connect(box);
   expect(await call('show', { id: '../../../outside.txt' })).toEqual({
@@ -86,4 +73,23 @@ test('the server answers what it was sent, and ends when its input closes', asyn
   const { stdout, exitCode } = await sandbox().cli(['mcp'], { input: `not json\n${JSON.stringify(request)}\n` });
   expect(exitCode).toBe(0);
   expect(JSON.parse(stdout).result.content[0].text).toContain('"saved_tokens":0');
+});
+
+test('the server reaches the session that its host names, or else the project, and nothing wider', async () => {
+  const box = sandbox();
+  const places = [{ session: 'session-a' }, { session: 'neighbour' }, { session: 'stranger', project: 'elsewhere' }];
+  const id = places.map((place) => storeOutput(box, `payroll of ${place.session}`, place).id).join();
+  const reached = async () => {
+    const { call } = await connect(box);
+    const answers = [await call('search', { query: 'payroll' }), await call('show', { id })];
+    return answers.map(({ text }) =>
+      text
+        .match(/(?<=payroll of )[\w-]+/g)
+        .sort()
+        .join(),
+    );
+  };
+  expect(await reached()).toEqual(['neighbour,session-a', 'neighbour,session-a']);
+  box.env.CLAUDE_CODE_SESSION_ID = 'session-a';
+  expect(await reached()).toEqual(['session-a', 'session-a']);
 });

@@ -1,0 +1,29 @@
+import { isProject, type Project } from '../config/project.ts';
+import type { Runtime } from '../config/runtime.ts';
+import { despiteFaults } from '../store/faults.ts';
+import type { ArtifactInfo } from './index-log.ts';
+import { lineageOf, settleFork } from './lineage.ts';
+
+/** What an agent may read of the store with no prompt. A person has no such bound. */
+export interface Reach {
+  /** Its own session, and those that it came from. */
+  sessions?: readonly string[];
+  /** The bound for an agent whose host does not tell its session. */
+  project?: Project;
+  /** The artifacts of calls that one of the host's rules now denies. */
+  denied?: readonly string[];
+}
+
+export const WIDER = 'If the user wants other sessions’ outputs, add --everywhere to `spillway show` or `search`.';
+
+export function sessionReach({ home }: Pick<Runtime, 'home'>, session: string): Reach {
+  despiteFaults(home, 'fork', () => settleFork(home, session));
+  return { sessions: lineageOf(home, session) };
+}
+
+/** Why an artifact is out of reach. Gives undefined when it is within it. */
+export function refusal({ sessions, project, denied }: Reach, info: ArtifactInfo): string | undefined {
+  if (sessions && !sessions.includes(info.session)) return `Artifact ${info.id} is another session’s. ${WIDER}`;
+  if (project && !isProject(project, info.project)) return `Artifact ${info.id} is another project’s. ${WIDER}`;
+  return denied?.includes(info.id) ? `A permission rule now denies the call that made artifact ${info.id}.` : undefined;
+}

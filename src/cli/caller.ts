@@ -1,0 +1,24 @@
+import { type Reach, sessionReach } from '../artifacts/reach.ts';
+import type { Runtime } from '../config/runtime.ts';
+
+/** Hosts name the session to the programs that they start. Our plugins set the first, where a host has none of its own. */
+const SESSION_VARIABLES = ['SPILLWAY_SESSION', 'CLAUDE_CODE_SESSION_ID', 'CODEX_THREAD_ID'];
+/** These say only that some agent may be at work. An editor may set one in its terminals too. */
+const AGENT_VARIABLES = ['CLAUDECODE', 'GEMINI_CLI', 'OPENCODE'];
+
+/** There are several when one host was started from another's shell. */
+export function callersSessions(env: NodeJS.ProcessEnv): string[] {
+  return SESSION_VARIABLES.flatMap((name) => env[name] || []);
+}
+
+export function agentsReach(runtime: Runtime): Reach {
+  const sessions = callersSessions(runtime.env).flatMap((session) => sessionReach(runtime, session).sessions ?? []);
+  return sessions.length > 0 ? { sessions: [...new Set(sessions)] } : { project: runtime.project };
+}
+
+/** Gives undefined for a person or a script, who reach everything. */
+export function callersReach(runtime: Runtime, isTerminal: boolean): Reach | undefined {
+  const { env } = runtime;
+  const isAgent = callersSessions(env).length > 0 || (!isTerminal && AGENT_VARIABLES.some((name) => env[name]));
+  return isAgent ? agentsReach(runtime) : undefined;
+}
