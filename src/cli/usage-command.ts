@@ -1,13 +1,17 @@
+import { lstatSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { Option } from 'clipanion';
 import { DateTime, Info } from 'luxon';
-import { usageByGroup } from '../analytics/usage/groups.ts';
+import { findExports, withExports } from '../analytics/team/include.ts';
 import { joinHistories, type UsageHistory, usageHistory } from '../analytics/usage/history.ts';
 import { noUsageNote, skippedIn, skippedNotes, unpricedNotes } from '../analytics/usage/notes.ts';
+import { calendarIn } from '../analytics/usage/periods.ts';
 import { inProject } from '../analytics/usage/projects.ts';
 import type { Request } from '../analytics/usage/request.ts';
-import type { Totals } from '../analytics/usage/totals.ts';
+import { type Totals, usageByGroup } from '../analytics/usage/totals.ts';
 import type { Runtime } from '../config/runtime.ts';
 import { dollars } from '../core/figures.ts';
+import { HOUR_MS } from '../core/time.ts';
 import { UserError } from '../core/user-error.ts';
 import { loadPrices, type Prices } from '../cost/prices.ts';
 import type { TranscriptReader } from '../sessions/reader.ts';
@@ -25,6 +29,7 @@ export interface Usage {
   requests: Request[];
   since: number;
   until: number;
+  includedSavings?: Map<string, number>;
 }
 
 const DATE_ALONE = /^\d{4}-?\d\d-?\d\d$/;
@@ -38,6 +43,7 @@ export abstract class UsageCommand extends ReportCommand {
     description: 'Only one project, by its folder (.) or the end of its name.',
   });
   host = hostOption();
+  include = Option.Array('--include', [], { description: 'Add a file or a folder of exports. --host is then all.' });
 
   private period(now: number): { since: number; until: number } {
     const zone = this.timezone;
@@ -52,23 +58,39 @@ export abstract class UsageCommand extends ReportCommand {
     return { since, until };
   }
 
-  /** With `wholeHistory`, `history` also holds what came before the period. */
-  protected async readUsage({ wholeHistory = false } = {}): Promise<Usage> {
+  /** With `wholeHistory`, `history` also holds what lies outside the period, and exports are added up by the hour. */
+  protected async readUsage({ wholeHistory = false, everyHost = this.include.length > 0 } = {}): Promise<Usage> {
     const runtime = this.openRuntime();
     const { since, until } = this.period(runtime.now());
     const prices = loadPrices(runtime.home);
-    const readers = await chosenReaders(this.context, this.host);
+    const readers = await chosenReaders(this.context, this.host ?? (everyHost ? 'all' : undefined));
+    const exports = this.include.flatMap((path) => findExports(resolve(runtime.cwd, path)));
     const history = await withProgress(this.context.stderr, 'Reading transcripts', (onProgress) =>
       joinHistories(
         readers.map((reader) => usageHistory({ ...runtime, reader }, { since: wholeHistory ? 0 : since, onProgress })),
       ),
     );
+    const isInPeriod = (at: number): boolean => at >= since && at <= until;
+    const dateOf = calendarIn(this.timezone);
+    const team =
+      exports.length === 0
+        ? undefined
+        : await withProgress(this.context.stderr, 'Reading exports', (onProgress) =>
+            withExports(history.requests, exports, {
+              ...{ prices, onProgress, hosts: readers.map(({ host }) => host) },
+              spanOf: wholeHistory
+                ? (at) => 2 * Math.floor(at / HOUR_MS) + Number(isInPeriod(at))
+                : (at) => (isInPeriod(at) ? dateOf(at) : undefined),
+              onUnreadable: (path, reason) => history.unreadable.push({ path, reason }),
+            }),
+          );
+    if (team) history.requests = team.requests;
     if (history.fault) this.context.stderr.write(`The usage history could not be kept: ${history.fault}\n`);
     if (this.json)
       for (const note of skippedNotes({ ...history, damagedLines: 0 })) this.context.stderr.write(`${note}\n`);
     if (this.project !== undefined) history.requests = inProject(history.requests, this.project, runtime);
-    const requests = history.requests.filter(({ at }) => at >= since && at <= until);
-    return { runtime, readers, prices, history, requests, since, until };
+    const requests = history.requests.filter(({ at }) => isInPeriod(at));
+    return { runtime, readers, prices, history, requests, since, until, includedSavings: team?.savedUsd };
   }
 
   /** Prints a report with what its totals leave out. */
@@ -83,9 +105,10 @@ export abstract class UsageCommand extends ReportCommand {
             ({ host }) => ({ host }),
           )
         : undefined;
-    const byHost = hosts?.length
-      ? `By host: ${hosts.map(({ host, totalCost }) => `${host} ${dollars(totalCost)}`).join(', ')}.\n`
-      : '';
+    const byHost =
+      hosts && (this.host ?? hosts[1])
+        ? `By host: ${hosts.map(({ host, totalCost }) => `${host} ${dollars(totalCost)}`).join(', ')}.\n`
+        : '';
     this.report({ ...data, hosts, pricesDate: prices.date, skipped: skippedIn(history) }, () => {
       const body =
         requests.length === 0
@@ -95,13 +118,19 @@ export abstract class UsageCommand extends ReportCommand {
     });
   }
 
+  protected outputPath(given: string, example: string): string {
+    const path = resolve(this.context.cwd, given);
+    if (lstatSync(path, { throwIfNoEntry: false })?.isFile() !== false) return path;
+    throw new UserError(`${path} is not a regular file. Give the name of a file, such as ${example}.`);
+  }
+
   protected noUsage({ readers, runtime }: Usage): string {
     const period = this.since ?? this.until;
     if (this.project === undefined) return noUsageNote(readers, runtime.env, period && 'a longer one');
     return `No usage of the project "${this.project}"${period ? ' in that period' : ''}. \`spillway usage project\` lists the projects.`;
   }
 
-  protected localTime(isoTime: string): string {
-    return DateTime.fromISO(isoTime, { zone: this.timezone, locale: 'en-US' }).toFormat('yyyy-MM-dd HH:mm');
+  protected localTime(at: number): string {
+    return DateTime.fromMillis(at, { zone: this.timezone, locale: 'en-US' }).toFormat('yyyy-MM-dd HH:mm');
   }
 }

@@ -1,4 +1,4 @@
-import { MINUTE_MS } from '../core/time.ts';
+import { dayOf, MINUTE_MS } from '../core/time.ts';
 import { promptTokens, type RequestUsage, totalTokens } from '../core/usage.ts';
 
 /** Each request once, however many rows and transcripts log it. Nearly every key holds one request. */
@@ -63,6 +63,11 @@ export function findRequest<Usage extends RequestUsage>(
 function keyOf(usage: RequestUsage): unknown {
   if (usage.id === undefined) return usage;
   return mayRepeat(usage) && !usage.requestId ? sizedKey(usage) : usage.id;
+}
+
+/** Names a request of a set to someone who holds another set. */
+export function identityOf(usage: RequestUsage): string {
+  return `${usage.id} ${usage.requestId ?? `${promptTokens(usage)} ${mayRepeat(usage) ? usage.at : dayOf(usage.at)}`}`;
 }
 
 /** Keeps the best record of each request, and says what this one was. Adding a record with an id twice changes nothing. */

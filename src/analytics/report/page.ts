@@ -3,7 +3,8 @@ import { total } from '../../core/lists.ts';
 import type { Prices } from '../../cost/prices.ts';
 import type { AdviceReport } from '../advice/advice.ts';
 import type { SavingsSummary } from '../savings/summary.ts';
-import type { Request } from '../usage/request.ts';
+import type { PersonUsage } from '../team/people.ts';
+import { type Request, requestCount } from '../usage/request.ts';
 import { totalsOf } from '../usage/totals.ts';
 import type { Explanation } from '../usage/why/explain.ts';
 import { explanationTables, HOW_TRACED } from '../usage/why/tables.ts';
@@ -24,6 +25,8 @@ interface ReportData {
   /** Grouped by rule. */
   savings: SavingsSummary;
   advice: AdviceReport;
+  /** Where exports are included. */
+  people?: PersonUsage[];
   /** What the figures leave out. */
   notes: string[];
 }
@@ -33,7 +36,7 @@ function keyFigures({ requests, prices, explanation, savings }: ReportData): Mar
   const sessions = new Set(requests.map(({ session }) => session)).size;
   const misses = explanation.cacheMisses;
   const { bill } = savings;
-  const spent = `${counted(requests.length, 'request')} in ${counted(sessions, 'session')}`;
+  const spent = `${counted(requestCount(requests), 'request')} in ${counted(sessions, 'session')}`;
   const figures = [
     [unpricedModels ? 'Spend, without unpriced models' : 'Spend at list prices', dollars(totalCost), spent],
     ['Tokens', shortFigure(totalTokens), `${percentOf(cacheReadTokens, totalTokens)}% read from the cache`],
@@ -62,8 +65,28 @@ function spendSections({ requests, prices, explanation }: ReportData): Markup[] 
   const context = 'Tokens sent, request by request, in the costliest sessions. A drop is a compaction or a rewind.';
   return [
     section('Spend by day and cause', 'Days without use are left out.', spendChart(explanation.daily)),
-    section('Context growth by session', context, contextChart(requests, prices)),
+    section(
+      'Context growth by session',
+      context,
+      contextChart(
+        requests.filter(({ included }) => !included),
+        prices,
+      ),
+    ),
   ];
+}
+
+function peopleSection(people: readonly PersonUsage[]): Markup {
+  const rows = people
+    .toReversed()
+    .map(({ person, totalTokens, totalCost, savedUsd }) => [
+      person,
+      shortFigure(totalTokens),
+      dollars(totalCost),
+      dollars(savedUsd),
+    ]);
+  const about = `${counted(people.length, 'person', 'people')}, with an estimated net saving of ${dollars(total(people, ({ savedUsd }) => savedUsd))}.`;
+  return section('Spend by person', about, dataTable({ head: ['person', 'tokens', 'cost', 'saved, estimated'], rows }));
 }
 
 function savingsSection({ groups = [] }: SavingsSummary): Markup {
@@ -98,6 +121,7 @@ ${STYLES}
 ${first && html`<p>${new Intl.ListFormat('en').format(data.hosts)} usage from ${first.date} to ${last?.date}</p>`}
 ${notes.map((note) => html`<p>${note}</p>`)}</header>
 ${keyFigures(data)}
+${data.people && peopleSection(data.people)}
 ${first && adviceSection(data.advice)}
 ${first && spendSections(data)}
 ${savingsSection(savings)}

@@ -142,6 +142,12 @@ export function summariseSavings(runtime: Runtime, query: SavingsQuery = {}): Sa
   };
 }
 
+/** The net saving in dollars of each of some sessions, where it is known. */
+export function savedBySession(runtime: Runtime, sessions: Set<string>, effort: AuditEffort): Map<string, number> {
+  const { bySession } = currentAudits(runtime, currentRollup(runtime), sessions, effort);
+  return new Map([...bySession].map(([session, { savedUsd }]) => [session, savedUsd]));
+}
+
 /** The tokens that one session has saved so far, for a status line. */
 export function sessionSaving(runtime: Runtime, session: string): number | undefined {
   return runtime.settings.trackSavings ? summariseSavings(runtime, { session }).saved_tokens : undefined;

@@ -1,6 +1,6 @@
 import { MINUTE_MS } from '../../core/time.ts';
-import type { Prices } from '../../cost/prices.ts';
-import { type Totals, totalsOf } from './totals.ts';
+import { lastActiveAt, requestCount } from './request.ts';
+import type { Totals } from './totals.ts';
 import type { UsageWindow } from './windows.ts';
 
 interface Pace {
@@ -9,26 +9,8 @@ interface Pace {
   projection: { totalTokens: number; totalCost: number; remainingMinutes: number } | null;
 }
 
-export interface Block extends Pace {
-  id: string;
-  startTime: string;
-  endTime: string;
-  actualEndTime: string;
-  isActive: boolean;
-  /** Idle stretches are not listed. The field is for scripts that filter on it. */
-  isGap: false;
-  entries: number;
-  tokenCounts: {
-    inputTokens: number;
-    outputTokens: number;
-    cacheCreationInputTokens: number;
-    cacheReadInputTokens: number;
-  };
-  totalTokens: number;
-  costUSD: number;
-  models: string[];
-  unpricedModels?: string[];
-}
+/** With the other fields of a block in ccusage's JSON. */
+type Block = Pace & Record<string, unknown>;
 
 const NO_PACE: Pace = { burnRate: null, projection: null };
 const iso = (at: number): string => new Date(at).toISOString();
@@ -47,19 +29,20 @@ function paceOf({ totalTokens, totalCost }: Totals, workedMs: number, remainingM
   };
 }
 
-export function blockOf({ start, end, requests }: UsageWindow, prices: Prices, now: number): Block {
-  const totals = totalsOf(requests, prices);
+export function blockOf({ start, end, requests }: UsageWindow, totals: Totals, now: number): Block {
   const firstAt = requests[0]?.at ?? start;
-  const lastAt = requests.at(-1)?.at ?? start;
+  const lastAt = lastActiveAt(requests);
   const isActive = start <= now && now < end;
   return {
+    person: requests[0]?.person,
     id: iso(start),
     startTime: iso(start),
     endTime: iso(end),
     actualEndTime: iso(lastAt),
     isActive,
+    // Idle stretches are not listed. The field is for scripts that filter on it.
     isGap: false,
-    entries: requests.length,
+    entries: requestCount(requests),
     tokenCounts: {
       inputTokens: totals.inputTokens,
       outputTokens: totals.outputTokens,

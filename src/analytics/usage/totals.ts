@@ -1,7 +1,7 @@
-import { total } from '../../core/lists.ts';
+import { groupedBy, total } from '../../core/lists.ts';
 import { totalTokens } from '../../core/usage.ts';
 import { costOf, type Prices } from '../../cost/prices.ts';
-import type { Request } from './request.ts';
+import { lastActiveAt, type Request } from './request.ts';
 
 /** The field names here and in the reports are ccusage's, so that scripts written for it keep working. */
 export interface TokenTotals {
@@ -68,17 +68,29 @@ export function totalsByModel(requests: readonly Request[], prices: Prices): Tot
   return {
     ...sumOfTotals(models.map(([, totals]) => totals)),
     modelsUsed: models.map(([model]) => model),
-    modelBreakdowns: models.map(([modelName, totals]) => {
-      const { inputTokens, outputTokens, cacheCreationTokens, cacheReadTokens, reasoningTokens, totalCost } = totals;
-      return {
-        modelName,
-        inputTokens,
-        outputTokens,
-        cacheCreationTokens,
-        cacheReadTokens,
-        reasoningTokens,
-        cost: totalCost,
-      };
-    }),
+    modelBreakdowns: models.map(([modelName, { totalTokens, totalCost, unpricedModels, ...tokens }]) => ({
+      modelName,
+      ...tokens,
+      cost: totalCost,
+    })),
   };
+}
+
+export type GroupUsage = TotalsByModel & { firstActivity: string; lastActivity: string };
+
+/** Usage in groups of the requests that share a key. A group is named after its first request. */
+export function usageByGroup<Names extends object>(
+  requests: readonly Request[],
+  prices: Prices,
+  keyOf: (request: Request) => unknown,
+  namesOf: (first: Request) => Names,
+): (Names & GroupUsage)[] {
+  return [...groupedBy(requests, keyOf).values()].map((group) => {
+    const first = group[0] as Request;
+    const [firstActivity, lastActivity] = [
+      new Date(first.at).toISOString(),
+      new Date(lastActiveAt(group)).toISOString(),
+    ];
+    return { ...namesOf(first), firstActivity, lastActivity, ...totalsByModel(group, prices) };
+  });
 }

@@ -1,14 +1,13 @@
-import { lstatSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { Command, Option } from 'clipanion';
 import { advise } from '../../analytics/advice/advise.ts';
 import { caveats } from '../../analytics/savings/describe.ts';
 import { summariseSavings } from '../../analytics/savings/summary.ts';
+import { usageByPerson } from '../../analytics/team/people.ts';
 import { skippedNotes, unpricedNotes } from '../../analytics/usage/notes.ts';
 import { totalsOf } from '../../analytics/usage/totals.ts';
 import { explain } from '../../analytics/usage/why/explain.ts';
 import { traceAll } from '../../analytics/usage/why/trace-all.ts';
-import { UserError } from '../../core/user-error.ts';
 import { writeAtomically } from '../../store/files.ts';
 import { GROUPS } from '../command.ts';
 import { chosenReaders } from '../hosts.ts';
@@ -35,10 +34,7 @@ export class HtmlReportCommand extends UsageCommand {
   async execute(): Promise<void> {
     const usage = await this.readUsage();
     const { runtime, requests, prices, history, since } = usage;
-    const path = resolve(runtime.cwd, this.out ?? join(runtime.home, 'report.html'));
-    if (lstatSync(path, { throwIfNoEntry: false })?.isFile() === false) {
-      throw new UserError(`${path} is not a regular file. Give --out the name of a file, such as report.html.`);
-    }
+    const path = this.outputPath(this.out ?? join(runtime.home, 'report.html'), 'report.html');
     const traced = await withProgress(this.context.stderr, 'Tracing costs', (onProgress) =>
       traceAll(runtime.env, usage, onProgress),
     );
@@ -53,7 +49,11 @@ export class HtmlReportCommand extends UsageCommand {
     const advice = await withProgress(this.context.stderr, 'Replaying', (onProgress) =>
       advise(runtime, { ...request, onProgress }),
     );
+    const people = this.include.length > 0 ? usageByPerson(usage) : undefined;
     const notes = [
+      ...(people
+        ? ['Exports add to spend, tokens and the table of people. The rest comes from this computer alone.']
+        : []),
       ...(requests.length === 0 ? [this.noUsage(usage)] : []),
       ...unpricedNotes(totalsOf(requests, prices), runtime.home),
       ...skippedNotes(history),
@@ -69,7 +69,7 @@ export class HtmlReportCommand extends UsageCommand {
       .filter(({ host }) => requests.some((request) => request.host === host))
       .map(({ title }) => title);
     const { reportPage } = await import('../../analytics/report/page.ts');
-    writeAtomically(path, reportPage({ hosts, requests, prices, explanation, savings, advice, notes }));
+    writeAtomically(path, reportPage({ hosts, requests, prices, explanation, savings, advice, people, notes }));
     this.report({ path, notes }, () => [...notes, `Wrote ${path}`].join('\n'));
   }
 }

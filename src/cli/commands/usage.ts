@@ -1,89 +1,47 @@
 import { Command, Option } from 'clipanion';
 import { blockOf } from '../../analytics/usage/blocks.ts';
-import { agentName, usageByGroup } from '../../analytics/usage/groups.ts';
 import { labelOf, pathLabel, sessionLabel } from '../../analytics/usage/label.ts';
-import { usageByPeriod, WEEKDAYS, weekOf } from '../../analytics/usage/periods.ts';
-import {
-  sumOfTotals,
-  type TokenTotals,
-  type Totals,
-  type TotalsByModel,
-  totalsByModel,
-  totalsOf,
-} from '../../analytics/usage/totals.ts';
+import { calendarIn, WEEKDAYS, weekOf } from '../../analytics/usage/periods.ts';
+import { personOf, type Request } from '../../analytics/usage/request.ts';
+import { sumOfTotals, type Totals, totalsByModel, totalsOf, usageByGroup } from '../../analytics/usage/totals.ts';
 import { explain } from '../../analytics/usage/why/explain.ts';
 import { explanationTables, HOW_TRACED } from '../../analytics/usage/why/tables.ts';
 import { traceAll } from '../../analytics/usage/why/trace-all.ts';
-import { type UsageWindow, windowsOf } from '../../analytics/usage/windows.ts';
-import { dollars, duration, wholeFigure } from '../../core/figures.ts';
+import { windowsOf } from '../../analytics/usage/windows.ts';
+import { dollars, duration } from '../../core/figures.ts';
+import { groupedBy } from '../../core/lists.ts';
 import { choiceArgument, wholeArgument } from '../arguments.ts';
 import { GROUPS } from '../command.ts';
 import { withProgress } from '../progress.ts';
 import { table } from '../table.ts';
-import { type Usage, UsageCommand } from '../usage-command.ts';
+import { UsageCommand } from '../usage-command.ts';
+import { UsageTableCommand } from '../usage-table.ts';
 
-const MAX_ROWS = 100;
+export * from './usage-team.ts';
 
-type TableRow = [labels: string[], totals: Totals & Partial<Pick<TotalsByModel, 'modelBreakdowns'>>];
-
-/** The output here includes reasoning for every host, so that the rows of a table add up. */
-function figures(tokens: TokenTotals, cost: string): string[] {
-  const { inputTokens, outputTokens, cacheCreationTokens, cacheReadTokens, reasoningTokens = 0 } = tokens;
-  return [
-    ...[inputTokens, outputTokens + reasoningTokens, cacheCreationTokens, cacheReadTokens].map(wholeFigure),
-    cost,
-  ];
-}
-
-/** A usage report whose rows each have labels, tokens and a cost. */
-abstract class UsageTableCommand extends UsageCommand {
-  breakdown = Option.Boolean('-b,--breakdown', false, { description: 'Add a line for each model.' });
-
-  /** The last of the rows, above the totals of them all. */
-  protected usageTable(head: readonly string[], rows: readonly TableRow[], totals: Totals): string {
-    const alone = (label: string): string[] => head.map((_name, at) => (at === 0 ? label : ''));
-    const shown: TableRow[] = [...rows.slice(-MAX_ROWS), [alone('total'), totals]];
-    const cells = shown.flatMap(([labels, row]) => [
-      [...labels, ...figures(row, `${row.unpricedModels ? '~' : ''}${dollars(row.totalCost)}`)],
-      ...(this.breakdown ? (row.modelBreakdowns ?? []) : []).map((model) => [
-        ...alone(`  ${labelOf(model.modelName.replace(/^claude-|-\d{8}$/g, ''), 24)}`),
-        ...figures(model, `${row.unpricedModels?.includes(model.modelName) ? '~' : ''}${dollars(model.cost)}`),
-      ]),
-    ]);
-    const text = table([...head, 'input', 'output', 'cache write', 'cache read', 'cost'], cells);
-    if (rows.length <= MAX_ROWS) return text;
-    return `${text}\n\nThe total includes ${rows.length - MAX_ROWS} more rows; see them with --json or a shorter period.`;
-  }
-
-  protected reportRows<Row extends TotalsByModel>(
-    usage: Usage,
-    [name, rows]: [name: string, rows: Row[]],
-    head: readonly string[],
-    labels: (row: Row) => string[],
-  ): void {
-    const totals = sumOfTotals(rows);
-    this.reportUsage(usage, { [name]: rows, totals }, () => {
-      const shownTotals = this.breakdown ? totalsByModel(usage.requests, usage.prices) : totals;
-      return this.usageTable(
-        head,
-        rows.map((row) => [labels(row), row]),
-        shownTotals,
-      );
-    });
-  }
-
+abstract class UsagePeriodCommand extends UsageTableCommand {
   /** The list and its rows' fields are named as ccusage names them. */
-  protected async reportPeriods(name: string, field: string, periodOf: (date: string) => string): Promise<void> {
+  protected async reportPeriods(list: string, field: string, periodOf: (date: string) => string): Promise<void> {
     const usage = await this.readUsage();
-    const periods = usageByPeriod(usage.requests, usage.prices, this.timezone, periodOf);
-    const labels = new Map(periods.map(([period, totals]) => [{ [field]: period, ...totals }, [period]]));
-    this.reportRows(usage, [name, [...labels.keys()]], [field], (row) => labels.get(row) ?? []);
+    const dateOf = calendarIn(this.timezone);
+    const periods = groupedBy(
+      groupedBy(usage.requests, ({ at }) => dateOf(at)),
+      ([date]) => periodOf(date),
+    );
+    const rows = [...periods].map(([period, days]) => ({
+      [field]: period,
+      ...totalsByModel(
+        days.flatMap(([, ofDay]) => ofDay),
+        usage.prices,
+      ),
+    }));
+    this.reportRows(usage, list, rows, { [field]: (row) => String(Reflect.get(row, field)) });
   }
 }
 
 const cheapestFirst = (a: Totals, b: Totals): number => a.totalCost - b.totalCost || a.totalTokens - b.totalTokens;
 
-export class UsageDailyCommand extends UsageTableCommand {
+export class UsageDailyCommand extends UsagePeriodCommand {
   static override paths = [['usage', 'daily']];
   static override usage = Command.Usage({
     category: GROUPS.savings,
@@ -100,8 +58,8 @@ export class UsageDailyCommand extends UsageTableCommand {
       totals, when they exit.
 
       The rules and the JSON field names follow ccusage, but for these. Replies that a gateway gave one id are told
-      apart by session and size. Long-context rates apply to the whole request, not to the excess. pi’s forks count
-      once, and its compactions count. Codex’s priority tier is priced only where the transcript records it.
+      apart by session and size. Long-context rates apply to the whole request, not to the excess. A fork’s copies count
+      once, and pi’s compactions count. Codex’s priority tier is priced only where the transcript records it.
 
       Costs are API list prices, or what opencode, OpenClaw or pi recorded. A model with no price is named in
       \`unpricedModels\`, and adds no cost.
@@ -118,7 +76,7 @@ export class UsageDailyCommand extends UsageTableCommand {
   }
 }
 
-export class UsageWeeklyCommand extends UsageTableCommand {
+export class UsageWeeklyCommand extends UsagePeriodCommand {
   static override paths = [['usage', 'weekly']];
   static override usage = Command.Usage({
     category: GROUPS.savings,
@@ -134,7 +92,7 @@ export class UsageWeeklyCommand extends UsageTableCommand {
   }
 }
 
-export class UsageMonthlyCommand extends UsageTableCommand {
+export class UsageMonthlyCommand extends UsagePeriodCommand {
   static override paths = [['usage', 'monthly']];
   static override usage = Command.Usage({
     category: GROUPS.savings,
@@ -161,13 +119,19 @@ export class UsageSessionCommand extends UsageTableCommand {
       usage.requests,
       usage.prices,
       ({ host, session }) => `${host} ${session}`,
-      ({ host, session, project }) => ({ sessionId: session, projectPath: project, ...(this.host && { host }) }),
-    ).sort((a, b) => Date.parse(a.lastActivity) - Date.parse(b.lastActivity));
-    this.reportRows(usage, ['sessions', sessions], ['last active', 'session', 'project'], (row) => [
-      this.localTime(row.lastActivity),
-      sessionLabel(row.sessionId),
-      pathLabel(row.projectPath, 28),
-    ]);
+      ({ host, session, project, person }) => ({
+        sessionId: session,
+        projectPath: project,
+        person,
+        host: this.host && host,
+      }),
+    ).sort((a, b) => (a.lastActivity < b.lastActivity ? -1 : Number(a.lastActivity > b.lastActivity)));
+    this.reportRows(usage, 'sessions', sessions, {
+      'last active': (row) => this.localTime(Date.parse(row.lastActivity)),
+      ...(this.include.length > 0 && { person: personOf }),
+      session: (row) => sessionLabel(row.sessionId),
+      project: (row) => pathLabel(row.projectPath, 28),
+    });
   }
 }
 
@@ -190,7 +154,7 @@ export class UsageProjectCommand extends UsageTableCommand {
       ({ project }) => project,
       ({ project }) => ({ projectPath: project }),
     ).sort(cheapestFirst);
-    this.reportRows(usage, ['projects', projects], ['project'], (row) => [pathLabel(row.projectPath, 44)]);
+    this.reportRows(usage, 'projects', projects, { project: (row) => pathLabel(row.projectPath, 44) });
   }
 }
 
@@ -214,10 +178,10 @@ export class UsageBranchCommand extends UsageTableCommand {
       ({ project, branch = '' }) => `${project} ${branch}`,
       ({ project, branch }) => ({ branch: branch ?? null, projectPath: project }),
     ).sort(cheapestFirst);
-    this.reportRows(usage, ['branches', branches], ['branch', 'project'], (row) => [
-      labelOf(row.branch ?? '(not recorded)', 32),
-      pathLabel(row.projectPath, 24),
-    ]);
+    this.reportRows(usage, 'branches', branches, {
+      branch: (row) => labelOf(row.branch ?? '(not recorded)', 32),
+      project: (row) => pathLabel(row.projectPath, 24),
+    });
   }
 }
 
@@ -231,8 +195,9 @@ export class UsageSubagentCommand extends UsageTableCommand {
 
   async execute(): Promise<void> {
     const usage = await this.readUsage();
+    const agentName = ({ sidechain, agent }: Request): string => agent ?? (sidechain ? '(subagent)' : '(main)');
     const agents = usageByGroup(usage.requests, usage.prices, agentName, (first) => ({ agent: agentName(first) }));
-    this.reportRows(usage, ['agents', agents.sort(cheapestFirst)], ['agent'], (row) => [labelOf(row.agent, 40)]);
+    this.reportRows(usage, 'agents', agents.sort(cheapestFirst), { agent: (row) => labelOf(row.agent, 40) });
   }
 }
 
@@ -243,7 +208,7 @@ export class UsageBlocksCommand extends UsageTableCommand {
     description: 'Show tokens and cost by five-hour block',
     details: `
       A block lasts five hours from the hour of its first request, so it is a guess. One that the period touches is
-      shown whole.
+      shown whole. Each person has blocks of their own.
     `,
     examples: [['The last two days’', '$0 usage blocks --since 2d']],
   });
@@ -252,21 +217,21 @@ export class UsageBlocksCommand extends UsageTableCommand {
     // Where a block starts depends on the blocks before it.
     const usage = await this.readUsage({ wholeHistory: true });
     const { prices, history, runtime, since, until } = usage;
-    const windows = windowsOf(history.requests).filter(({ requests }) =>
-      requests.some(({ at }) => at >= since && at <= until),
-    );
-    const blocks = windows.map((window) => blockOf(window, prices, runtime.now()));
-    const rowOf = ({ start, requests }: UsageWindow): TableRow => [
-      [this.localTime(new Date(start).toISOString())],
-      totalsByModel(requests, prices),
-    ];
-    const totals = totalsOf(
-      windows.flatMap(({ requests }) => requests),
-      prices,
-    );
+    const rows = [...groupedBy(history.requests, personOf).values()]
+      .flatMap((ofPerson) => windowsOf(ofPerson))
+      .filter(({ requests }) => requests.some(({ at }) => at >= since && at <= until))
+      .sort((a, b) => a.start - b.start)
+      .map((window) => ({ window, person: window.requests[0]?.person, ...totalsByModel(window.requests, prices) }));
+    const blocks = rows.map((row) => blockOf(row.window, row, runtime.now()));
+    const totals = sumOfTotals(rows);
+    const isTeam = this.include.length > 0;
     this.reportUsage(usage, { blocks, totals }, () => {
-      const text = this.usageTable(['guessed start'], windows.map(rowOf), totals);
-      const pace = blocks.find(({ isActive }) => isActive)?.projection;
+      const text = this.usageTable(
+        rows,
+        { 'guessed start': (row) => this.localTime(row.window.start), ...(isTeam && { person: personOf }) },
+        totals,
+      );
+      const pace = !isTeam && blocks.find(({ isActive }) => isActive)?.projection;
       if (!pace) return text;
       return `${text}\n\nThe open block has about ${duration(pace.remainingMinutes)} left, and at its pace will cost ${dollars(pace.totalCost)}.`;
     });

@@ -44,9 +44,8 @@ test.each([
   await insert(write(join(env.HOME, file), ''), rowsOf(`${host}.rows`));
   const { totals } = await report(env.HOME, 'usage', 'daily', '--host', host);
   expect(totals).toMatchObject({ totalTokens: 4200, totalCost: expect.closeTo(0.00496, 8) });
-  write(join(env.HOME, '.spillway/prices.json'), PRICES);
-  const { commands } = await report(env.HOME, 'usage', 'why', '--host', host);
-  expect(commands).toMatchObject([{ name: 'echo' }]);
+  const { causes } = await report(env.HOME, 'usage', 'why', '--host', host);
+  expect(causes.find(({ cause }) => cause === 'untraced').cost).toBe(0);
 });
 
 test('a database of opencode with tables that we do not know is not passed over in silence', async () => {

@@ -47,7 +47,7 @@ export function traceAll(
   }: { readers: readonly TranscriptReader[]; requests: readonly Request[]; prices: Prices; since: number },
   onProgress?: (done: number, total: number) => void,
 ): { requests: TracedRequest[]; calls: CallCost[] } {
-  const known = toRequestSet(requests);
+  const known = toRequestSet(requests.filter(({ included }) => !included));
   const claimed = new Set<Request>();
   const claim: Claim = (usage) => {
     const request = findRequest(known, usage);
