@@ -12,13 +12,13 @@ export interface Rereading {
   requests: number;
 }
 
-/** After a sweep, beyond the fetch-backs that can be traced to a swept item. */
-export const SWEEP_REREADING: Rereading = { tokens: 5000, requests: 2 };
-export const SUMMARY_REREADING: Rereading = { tokens: 40_000, requests: 5 };
-/** What follows real summaries by the host. It is less than we charge our own, so that no baseline is made dearer. */
-export const HOST_SUMMARY_REREADING: Rereading = { tokens: 19_000, requests: 5 };
-/** A summary, with the checkpoint that a fork writes beside it. */
+/** Real compactions are followed by about 12,000 `o200k_base` tokens in five reads, and a trial found the same of sweeps. */
+export const SUMMARY_REREADING: Rereading = { tokens: 19_000, requests: 5 };
+export const SWEEP_REREADING: Rereading = { tokens: 12_000, requests: 2 };
+/** A summary, with the thinking that goes into it. */
 export const SUMMARY_OUTPUT_TOKENS = 12_000;
+/** What our notes add to a summary. */
+export const NOTES_TOKENS = 3000;
 /** What a sweep leaves of a result. The stubs of real sessions' results have a mean of 43. */
 export const STUB_TOKENS = 45;
 /** The share of the system prompt and tools that real sessions still read from the cache after history changed. */
@@ -35,26 +35,17 @@ export function rewriteCost(tokens: number, prices: TokenPrices): number {
   return tokens * (prices.cacheWrite - prices.cacheRead);
 }
 
-export function contextAfterSummary(prefixTokens: number, rereading: Rereading): number {
+export function contextAfterSummary(prefixTokens: number, rereading: Rereading = SUMMARY_REREADING): number {
   return prefixTokens + SUMMARY_OUTPUT_TOKENS + rereading.tokens;
 }
 
-/**
- * The summary, its checkpoint's fork and the requests that get the agent back to work, without writing the new context.
- * On a cold cache the summary writes the old context first, and no fork is made.
- */
+/** The summary's own request and those that get the agent back to work, without writing the new context. */
 export function summaryCost(
   { contextTokens, prefixTokens, isWarm }: { contextTokens: number; prefixTokens: number; isWarm: boolean },
   prices: TokenPrices,
-  rereading: Rereading,
+  rereading: Rereading = SUMMARY_REREADING,
 ): number {
-  const reading = contextTokens * (isWarm ? 2 * prices.cacheRead : prices.cacheWrite);
+  const reading = contextTokens * (isWarm ? prices.cacheRead : prices.cacheWrite);
   const returning = rereading.requests * extraRequestCost(contextAfterSummary(prefixTokens, rereading), prices);
   return reading + SUMMARY_OUTPUT_TOKENS * prices.output + returning;
-}
-
-/** The same for the host's own summary on a warm cache, which has no fork. */
-export function hostSummaryCost(contextTokens: number, prefixTokens: number, prices: TokenPrices): number {
-  const withFork = summaryCost({ contextTokens, prefixTokens, isWarm: true }, prices, HOST_SUMMARY_REREADING);
-  return withFork - contextTokens * prices.cacheRead;
 }

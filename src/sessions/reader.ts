@@ -53,13 +53,31 @@ export interface HostCommands {
   disableServer(name: string): string;
   hideSkills(names: readonly string[]): string;
   hideAgents(names: readonly string[]): string;
+  stopExtras(on: Pick<ClientSetup, 'suggests' | 'recaps'>): string;
   edit(path: string): string;
+}
+
+/** What today's version of a host does by itself, as this user has set it up. */
+export interface ClientSetup {
+  /** The size of context at which it summarises. It is infinite where the user has turned that off. */
+  compactsAt: number;
+  isWindowChosen: boolean;
+  /** On the 1-hour cache it summarises a context this large once the user has been away this long. */
+  idleSummary?: { fromTokens: number; afterMs: number };
+  /** Absent where the account decides, which each request's usage shows. */
+  cacheLifetimeMs?: number;
+  isLifetimeChosen: boolean;
+  /** It asks the model for a next prompt after each turn, and for a recap after each absence. */
+  suggests: boolean;
+  recaps: boolean;
+  isTurnedOff(listing: Listing): boolean;
 }
 
 /** What `replay` and `stats` must know of a host to price each way of saving on it. */
 export interface HostLevers {
-  /** The size of context at which today's version summarises by itself. */
-  compactsAt: number;
+  setup(env: NodeJS.ProcessEnv, projectRoot: string): ClientSetup;
+  /** Whether the project in `cwd` defines this skill or agent itself. */
+  isOwn(listing: Listing, cwd: string): boolean;
   /** The tools that may be deferred, with their sizes in tokens, and the tool that loads them. */
   deferrableTools: Record<string, number>;
   loadTool: string;

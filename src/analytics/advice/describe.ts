@@ -21,10 +21,10 @@ export function adviceIntro({
   bill_usd,
   unread_transcripts,
 }: AdviceReport): string {
-  const read = `${counted(sessions, unread_transcripts > 0 ? 'recent session' : 'session')} of ${counted(requests, 'request')}`;
+  const read = `${counted(sessions, unread_transcripts > 0 ? 'latest session' : 'session')} of ${counted(requests, 'request')}`;
   if (sessions === 0) return 'There is no session to advise from yet. Ask again after a few days of work.';
   if (too_thin) return `There is too little to advise from: ${read}. Ask again after a few days of work.`;
-  const cost = `Your ${read} cost ${dollars(bill_usd)} at API list prices.`;
+  const cost = `On today’s client, your ${read} would cost ${dollars(bill_usd)} at API list prices.`;
   return advice.length > 0 ? cost : `${cost} There is nothing worth changing: no setting would have saved much.`;
 }
 

@@ -1,7 +1,6 @@
 import { roundedUsd } from '../../core/figures.ts';
 import { groupedBy, total } from '../../core/lists.ts';
-import type { Prices } from '../../cost/prices.ts';
-import type { Step } from '../replay/steps.ts';
+import type { Replay } from '../replay/replay.ts';
 import { type CacheMiss, chargeFor } from '../usage/why/request-charge.ts';
 import type { Habit } from './advice.ts';
 
@@ -24,14 +23,13 @@ const HABITS: Record<CacheMiss['reason'], Pick<Habit, 'title' | 'instead'>> = {
   },
 };
 
-export function cacheMisses(steps: readonly Step[], prices: Prices): CacheMiss[] {
-  return steps.flatMap(({ usage, isCopy, opensContext }, at) =>
-    isCopy || opensContext ? [] : (chargeFor(prices, usage, steps[at - 1]?.usage)?.miss ?? []),
-  );
-}
-
 /** The costliest first. */
-export function toHabits(misses: readonly CacheMiss[]): Habit[] {
+export function habitsIn({ threads, prices }: Replay): Habit[] {
+  const misses = threads.flatMap(({ steps }) =>
+    steps.flatMap(({ usage, isCopy, opensContext }, at) =>
+      isCopy || opensContext ? [] : (chargeFor(prices, usage, steps[at - 1]?.usage)?.miss ?? []),
+    ),
+  );
   return [...groupedBy(misses, ({ reason }) => reason)]
     .map(([reason, group]) => ({
       reason,

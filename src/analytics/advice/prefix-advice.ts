@@ -1,15 +1,16 @@
+import { statSync } from 'node:fs';
 import { counted, shortFigure } from '../../core/figures.ts';
 import { groupedBy, total } from '../../core/lists.ts';
 import { DAY_MS } from '../../core/time.ts';
-import { tokenScale } from '../../cost/token-scale.ts';
-import type { HostCommands, Listing, Transcript } from '../../sessions/reader.ts';
-import type { Step } from '../replay/steps.ts';
+import { keyOf } from '../../prompt-cache/brief-listings.ts';
+import type { ClientSetup, HostCommands, Listing } from '../../sessions/reader.ts';
+import { proseTokens } from '../replay/prefix.ts';
+import type { Replay } from '../replay/replay.ts';
+import type { RecordedThread } from '../replay/threads.ts';
 import { prefixPrice } from '../savings/carrying.ts';
 import { labelOf, pathLabel } from '../usage/label.ts';
 import type { Advice } from './advice.ts';
 
-/** Of English prose, in `o200k_base` tokens. */
-const CHARS_PER_TOKEN = 4.5;
 /** Something is called unused only once this many sessions have done without it. */
 const MIN_SESSIONS_LISTED = 3;
 /** What the latest sessions no longer list has been removed already. */
@@ -26,37 +27,43 @@ interface Listed extends Listing {
   /** At its latest size. */
   tokens: number;
   sessions: number;
-  lastAt: number;
 }
 
-interface PrefixTally {
-  listed: Map<string, Listed>;
-  /** Skills, agents and MCP servers that were called, each as `KIND NAME`. */
-  used: Set<string>;
-}
-
-export function newPrefixTally(): PrefixTally {
-  return { listed: new Map(), used: new Set() };
-}
-
-export function tallyPrefix({ listed, used }: PrefixTally, steps: readonly Step[], transcript: Transcript): void {
-  for (const { calls, typed = [] } of transcript.messages) {
-    for (const { kind, target } of calls) used.add(`${kind} ${target}`);
-    for (const { source, about } of typed) if (source === 'command') used.add(`skill ${about?.slice(1)}`);
+/** The file may have been cut since a session last listed it. */
+function charsNow({ name, chars }: Listing): number {
+  try {
+    return Math.min(chars, statSync(name).size);
+  } catch {
+    return chars;
   }
-  const own = steps.filter(({ isCopy }) => !isCopy);
-  const last = own.at(-1);
-  if (!last) return;
-  const tokenUsd = total(own, prefixPrice);
-  for (const listing of transcript.listings) {
-    const key = `${listing.kind} ${listing.name}`;
-    const chars = Math.max(0, listing.chars - (listing.kind === 'instructions' ? AMPLE_INSTRUCTION_CHARS : 0));
-    const tokens = (chars / CHARS_PER_TOKEN) * tokenScale(last.usage.model);
-    const known = listed.get(key) ?? { ...listing, usd: 0, tokens, sessions: 0, lastAt: 0 };
-    const latest = last.startedAt >= known.lastAt && { ...listing, tokens, lastAt: last.startedAt };
-    const sessions = known.sessions + Number(!transcript.isSubagent);
-    listed.set(key, { ...known, ...latest, usd: known.usd + tokens * tokenUsd, sessions });
+}
+
+/** What would go from each request, beyond what a brief listing takes already. */
+function removableChars(listing: Listing, { brief }: Replay): number {
+  if (listing.kind === 'instructions') return Math.max(0, charsNow(listing) - AMPLE_INSTRUCTION_CHARS);
+  return listing.chars - (brief.has(listing) ? (listing.restChars ?? 0) : 0);
+}
+
+/** What is still listed: a project's latest session, if it is a recent one, has it, and no setting has turned it off. */
+function stillListed(threads: readonly RecordedThread[], replay: Replay, client: ClientSetup): Listed[] {
+  const endOf = ({ ownSteps }: RecordedThread): number => ownSteps.at(-1)?.startedAt ?? 0;
+  const inOrder = threads
+    .filter((each) => endOf(each) > 0 && each.listings.length > 0)
+    .sort((a, b) => endOf(a) - endOf(b));
+  const listed = new Map<string, Listed>();
+  for (const thread of inOrder) {
+    const tokenUsd = total(thread.ownSteps, prefixPrice);
+    for (const listing of thread.listings) {
+      const tokens = proseTokens(removableChars(listing, replay), thread);
+      const { usd = 0, sessions = 0 } = listed.get(keyOf(listing)) ?? {};
+      const sums = { usd: usd + tokens * tokenUsd, sessions: sessions + Number(!thread.isSubagent) };
+      listed.set(keyOf(listing), { ...listing, tokens, ...sums });
+    }
   }
+  const latest = [...new Map(inOrder.filter((each) => !each.isSubagent).map((each) => [each.cwd, each])).values()];
+  const since = Math.max(...latest.map(endOf)) - STILL_LISTED_MS;
+  const keys = new Set(latest.flatMap((each) => (endOf(each) > since ? each.listings.map(keyOf) : [])));
+  return [...listed.values()].filter((each) => keys.has(keyOf(each)) && !client.isTurnedOff(each));
 }
 
 const cost = (items: readonly Listed[]): number => total(items, ({ usd }) => usd);
@@ -94,10 +101,10 @@ function hideAdvice(kind: 'skill' | 'agent', unused: readonly Listed[], commands
   };
 }
 
-/** What is listed in every request and never used, and instructions that have grown long. */
-export function prefixAdvice({ listed, used }: PrefixTally, commands: HostCommands): Advice[] {
-  const latestAt = [...listed.values()].reduce((latest, { lastAt }) => Math.max(latest, lastAt), 0);
-  const current = [...listed.values()].filter(({ lastAt }) => latestAt - lastAt < STILL_LISTED_MS);
+function adviceOnHost(threads: readonly RecordedThread[], current: Listed[], commands: HostCommands): Advice[] {
+  const used = new Set(
+    threads.flatMap((each) => [...Object.keys(each.lastUsedAt), ...each.usedServers.map((name) => `mcp ${name}`)]),
+  );
   const proven = current.filter(
     ({ sessions, name, server }) => sessions >= MIN_SESSIONS_LISTED && PLAIN_NAME.test(server ?? name),
   );
@@ -145,4 +152,13 @@ export function prefixAdvice({ listed, used }: PrefixTally, commands: HostComman
         command: commands.edit(file.name),
       })),
   ];
+}
+
+/** What is listed in every request and never used, and instructions that have grown long. */
+export function prefixAdvice(replay: Replay): Advice[] {
+  return [...replay.clients].flatMap(([reader, client]) => {
+    const threads = replay.threads.filter((thread) => thread.reader === reader);
+    if (!client || !reader.levers) return [];
+    return adviceOnHost(threads, stillListed(threads, replay, client), reader.levers.commands);
+  });
 }

@@ -1,45 +1,42 @@
-import type { Settings } from '../../config/schema.ts';
-import { sweepsUnasked } from '../../config/sweeps-unasked.ts';
-import { counted, percentOf } from '../../core/figures.ts';
-import {
-  CACHED_PREFIX_SHARE,
-  type Rereading,
-  STUB_TOKENS,
-  SUMMARY_OUTPUT_TOKENS,
-  SUMMARY_REREADING,
-  SWEEP_REREADING,
-} from '../../cost/costs.ts';
-import type { TranscriptReader } from '../../sessions/reader.ts';
-import { HARSH_REREADING, withinReach } from './scenarios.ts';
-import { KEPT_CACHE_MISS_RATE } from './simulate.ts';
+import { counted, duration, shortFigure } from '../../core/figures.ts';
+import { HOUR_MS, MINUTE_MS } from '../../core/time.ts';
+import { type Rereading, SUMMARY_OUTPUT_TOKENS, SUMMARY_REREADING, SWEEP_REREADING } from '../../cost/costs.ts';
+import type { ClientSetup } from '../../sessions/reader.ts';
+import { leversOn, type Replay } from './replay.ts';
+import type { Scenario } from './run.ts';
 
 const readAgain = ({ tokens, requests }: Rereading): string =>
   `${counted(tokens, 'token')} read again in ${counted(requests, 'extra request')}`;
 
-export function describeAssumptions(
-  wanted: Settings,
-  readers: readonly TranscriptReader[],
-  pricesDate: string,
-): string[] {
-  const settings = withinReach(wanted, readers);
-  const mode = settings['longSessions.mode'];
-  const sweeps = sweepsUnasked(settings);
+function describeClient(title: string, client: ClientSetup, lifetimeMs: number | undefined): string[] {
+  const { compactsAt, isWindowChosen, idleSummary: idle } = client;
+  const when = Number.isFinite(compactsAt) ? `summarises at ${shortFigure(compactsAt)} tokens` : 'never summarises';
+  const whenIdle =
+    idle &&
+    `, and on the 1-hour cache after ${duration(idle.afterMs / MINUTE_MS)} idle from ${shortFigure(idle.fromTokens)}`;
+  const cache = lifetimeMs && `Every session starts on the ${lifetimeMs >= HOUR_MS ? '1-hour' : '5-minute'} cache.`;
   return [
-    'The agent does just what it did, apart from fetching back. A real one may do better or worse.',
-    `The baseline is what the transcript shows the model was sent. Tokens are estimates, priced at each model’s API prices of ${pricesDate}, as a cache read or write in every request that carried them.`,
-    'Something hidden is fetched back, whole and in an extra request, when any later call uses a file name, identifier or line that only it held, or edits the file that it showed.',
-    sweeps &&
-      `The policy is asked before each request, and cannot see ahead. No change may cost more than ${percentOf(settings['longSessions.maxRisk'], 1)}% of what its session has cost so far. Recorded compactions stay as they were, except in the figure for today’s client.`,
-    sweeps &&
-      `A sweep drops thinking, leaves about ${STUB_TOKENS} tokens for each result, and keeps only ${percentOf(CACHED_PREFIX_SHARE, 1)}% of the system prompt cached. For needs that leave no trace it is charged ${readAgain(SWEEP_REREADING)}; in the harsh case, ${readAgain(HARSH_REREADING.sweep)}.`,
-    mode === 'auto' &&
-      `A summary costs two reads of the context, ${counted(SUMMARY_OUTPUT_TOKENS, 'output token')} with its checkpoint, and ${readAgain(SUMMARY_REREADING)}; in the harsh case, ${readAgain(HARSH_REREADING.summary)}.`,
-    settings['promptCache.keepWarm'] &&
-      `Pings keep the cache warm during commands, MCP calls and subagents${settings['promptCache.keepWarmWhileIdle'] ? ', and while you are away, with the client taken to stay open' : ''}. Even so, ${percentOf(KEPT_CACHE_MISS_RATE, 1)}% of returns miss it.`,
-    settings['promptCache.deferTools'] &&
-      'Deferred tools are sized as in today’s client, whatever the recorded one had. Loading one costs a request; in the harsh case, a cache miss too.',
-    sweeps &&
-      'No real model has been tried on swept history, so what it does to the quality of the work is not measured.',
-    'Not replayed: RTK and the head cap, recall, memories and notices.',
-  ].filter((line) => line !== false);
+    `Today’s ${title} ${when}${isWindowChosen ? ', as you have set it' : ''}${whenIdle ?? ''}. ${cache || 'Each session keeps the cache lifetime that it had.'}`,
+    `A summary costs one read of the context, ${counted(SUMMARY_OUTPUT_TOKENS, 'output token')}, and ${readAgain(SUMMARY_REREADING)}.`,
+  ];
+}
+
+export function describeAssumptions(
+  { clients, prices, brief }: Replay,
+  scenario: Scenario,
+  pricedMs?: number,
+): string[] {
+  const sweeps = [...clients.keys()].some((reader) => leversOn(reader, scenario).includes('sweeps'));
+  return [
+    `The agent does just what it did, apart from reading again. Tokens are estimates, at each model’s API prices of ${prices.date}.`,
+    ...[...clients].flatMap(([{ title }, own]) =>
+      own ? describeClient(title, own, pricedMs ?? own.cacheLifetimeMs) : [],
+    ),
+    ...(sweeps ? [`A sweep costs writing the context again, and ${readAgain(SWEEP_REREADING)}.`] : []),
+    ...(brief.size > 0 && scenario.levers.includes('brief_listings')
+      ? ['Skills and agents are listed as Spillway would list them today: briefly, if two weeks old and never used.']
+      : []),
+    'A shortened result is fetched back whole when any later call uses a file name, identifier or line that only it held.',
+    'Not replayed: RTK, the head cap, recall and memories. What Spillway had saved in a recorded session is not counted again.',
+  ];
 }

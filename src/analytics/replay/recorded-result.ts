@@ -1,6 +1,7 @@
 import { ownRead } from '../../artifacts/own-read.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { HostCapabilities } from '../../core/capabilities.ts';
+import { openingMarker } from '../../core/marker.ts';
 import { capRead } from '../../pipeline/spill/read-cap.ts';
 import { shorten } from '../../pipeline/spill/shorten.ts';
 import type { CallResult, ToolCall } from '../../sessions/message.ts';
@@ -31,7 +32,7 @@ function plainResult(
 export function previewerFor(runtime: Runtime, reader: TranscriptReader): Previewer {
   const asHooked = reader.levers?.asHooked ?? plainResult;
   return (call, recorded) => {
-    if (recorded.images || recorded.text.startsWith('[spillway ')) return undefined;
+    if (recorded.images || openingMarker(recorded.text)) return undefined;
     if (reader.shortens?.test(call.name) === false) return undefined;
     const hooked = asHooked(call, recorded);
     if (hooked === undefined || hooked === 'cut-by-host') return hooked;

@@ -1,131 +1,107 @@
-import type { Settings } from '../../config/schema.ts';
-import { total } from '../../core/lists.ts';
-import type { RequestUsage } from '../../core/usage.ts';
-import { costOf, likelyCost, type Prices } from '../../cost/prices.ts';
-import type { Transcript, TranscriptReader } from '../../sessions/reader.ts';
-import { addRequest, type RequestSet } from '../../sessions/request-set.ts';
-import { distinctRequests, toThread, usageOf } from '../../sessions/thread.ts';
-import { type DeferralFacts, type DeferralOutcome, deferralFacts, replayDeferral } from './deferral.ts';
-import type { Previewer } from './recorded-result.ts';
-import { withinReach } from './scenarios.ts';
+import type { Runtime } from '../../config/runtime.ts';
+import { sweepsUnasked } from '../../config/sweeps-unasked.ts';
+import { percentOf, roundedUsd } from '../../core/figures.ts';
+import { groupedBy, total } from '../../core/lists.ts';
+import { costOf, loadPrices, type Prices } from '../../cost/prices.ts';
+import type { ClientSetup, Listing, TranscriptReader } from '../../sessions/reader.ts';
+import type { Lever } from '../savings/levers.ts';
+import { briefListings, deferredTools, listingTokens } from './prefix.ts';
+import { type Reading, readRecordings } from './read-recordings.ts';
+import type { Outcome, Scenario } from './run.ts';
 import { simulate } from './simulate.ts';
-import type { Outcome, Scenario } from './simulation.ts';
-import { type Spill, type Step, toSteps } from './steps.ts';
+import { type RecordedThread, toThreads } from './threads.ts';
 
-export interface ThreadReplay<Name extends string> {
-  session: string;
-  results: number;
-  resultTokens: number;
-  cutByHost: number;
-  spills: Spill[];
-  outcomes: Record<Name, Outcome>;
-  deferral?: DeferralOutcome;
-  skippedLines: number;
-}
+export type Outcomes = Map<RecordedThread, Outcome>;
 
-export interface Replay<Name extends string> {
-  threads: ThreadReplay<Name>[];
-  /** What each session paid, each request counted once. */
-  bills: Map<string, number>;
+/** Recorded sessions, ready to be played under any scenario. */
+export interface Replay {
+  threads: RecordedThread[];
+  prices: Prices;
+  /** How the user has set up each host that has such settings. */
+  clients: Map<TranscriptReader, ClientSetup | undefined>;
+  /** The listings that Spillway would shorten. */
+  brief: Set<Listing>;
+  play(scenario: Scenario): Outcomes;
+  /** On today's client, without Spillway. */
+  baseline: Outcomes;
+  sessions: number;
   requests: number;
   unpricedModels: string[];
-  unreadableFiles: number;
 }
 
-export interface Source {
-  reader: TranscriptReader;
-  path: string;
+export interface SavingFigures {
+  saved_usd: number;
+  bill_saved_pct: number;
+  median_session_pct: number;
+  /** The saving of the session that did worst; negative if it would have cost more. */
+  worst_session_pct: number;
+  worst_session?: { session: string; transcript: string; bill_usd: number; saved_usd: number };
 }
 
-export interface ReplayInput {
-  sources: readonly Source[];
-  settings: Settings;
-  prices: Prices;
-  previewerFor: (reader: TranscriptReader) => Previewer;
-  onProgress?: (done: number, total: number) => void;
-  /** For a caller that takes more from each transcript while it is in memory. */
-  onThread?: (steps: readonly Step[], transcript: Transcript) => void;
-}
-
-function readIfReadable(reader: TranscriptReader, path: string): Transcript | undefined {
-  try {
-    return reader.read(path);
-  } catch {
-    return undefined;
-  }
-}
-
-function priceSessions(
-  requests: readonly RequestUsage[],
-  prices: Prices,
-): Pick<Replay<string>, 'bills' | 'unpricedModels'> {
-  const bills = new Map<string, number>();
-  const unpriced = new Set<string>();
-  for (const usage of requests) {
-    const { session = '', model } = usage;
-    bills.set(session, (bills.get(session) ?? 0) + likelyCost(prices, usage));
-    if (costOf(prices, usage) === undefined) unpriced.add(model);
-  }
-  return { bills, unpricedModels: [...unpriced].sort() };
-}
-
-/** Scenarios that come to the same under the user's settings are played once. */
-function simulateAll<Name extends string>(
-  steps: readonly Step[],
-  isSubagent: boolean,
-  reader: TranscriptReader,
-  scenarios: Record<Name, Scenario>,
-): Record<Name, Outcome> {
-  const played = new Map<string, Outcome>();
-  const outcomes = Object.entries<Scenario>(scenarios).map(([name, wanted]) => {
-    const scenario = { ...wanted, settings: withinReach(wanted.settings, [reader]) };
-    const key = JSON.stringify(scenario);
-    if (!played.has(key)) played.set(key, simulate(steps, isSubagent, scenario));
-    return [name, played.get(key)];
+/** Those of a scenario's levers that act on this host. The others' policies read the settings for themselves. */
+export function leversOn(reader: TranscriptReader, { levers, settings }: Scenario): Lever[] {
+  return levers.filter((lever) => {
+    if (lever === 'sweeps') return reader.canSweep && sweepsUnasked(settings);
+    if (lever === 'summaries') return reader.levers && settings['longSessions.mode'] === 'auto';
+    return lever === 'shortening' || reader.levers;
   });
-  return Object.fromEntries(outcomes);
 }
 
-/** Replays transcripts one at a time under each scenario, keeping only their figures. */
-export function replayTranscripts<Name extends string>(
-  input: ReplayInput,
-  scenariosFor: (reader: TranscriptReader) => Record<Name, Scenario>,
-): Replay<Name> {
-  const { sources, prices } = input;
-  const seen: RequestSet = new Map();
-  const owners = new Map<RequestUsage, string>();
-  const deferrals = new Map<ThreadReplay<Name>, DeferralFacts>();
-  const threads = sources.flatMap(({ reader, path }, done) => {
-    input.onProgress?.(done, sources.length);
-    const transcript = readIfReadable(reader, path);
-    if (!transcript) return [];
-    const thread = toThread(transcript);
-    const steps = toSteps(
-      thread.requests,
-      { prices, preview: input.previewerFor(reader) },
-      ({ usage }) => addRequest(seen, usage) !== 'new',
-    );
-    input.onThread?.(steps, transcript);
-    const own = steps.filter(({ isCopy }) => !isCopy);
-    const session = usageOf(thread).at(-1)?.session ?? path;
-    for (const usage of usageOf(thread)) owners.set(usage, session);
-    const outcomes = simulateAll(steps, thread.isSubagent, reader, scenariosFor(reader));
-    const replayed: ThreadReplay<Name> = {
-      session,
-      results: total(own, (step) => step.results),
-      resultTokens: total(own, (step) => step.resultTokens),
-      cutByHost: total(own, (step) => step.cutByHost),
-      spills: own.flatMap((step) => step.spills),
-      outcomes,
-      skippedLines: thread.skippedLines,
+/** `pricedMs` prices every main thread as if the client gave it a cache of that lifetime. */
+export function openReplay(runtime: Runtime, reading: Reading, pricedMs?: number): Replay {
+  const { home, env, project, settings } = runtime;
+  const prices = loadPrices(home);
+  const threads = toThreads(readRecordings(runtime, reading), prices);
+  const readers = [...new Set(threads.map(({ reader }) => reader))];
+  const clients = new Map(readers.map((reader) => [reader, reader.levers?.setup(env, project.root)]));
+  const repriced = pricedMs && { cacheLifetimeMs: pricedMs, isLifetimeChosen: false };
+  const [deferred, brief] = [deferredTools(threads, settings), briefListings(threads, runtime)];
+  const playThread = (thread: RecordedThread, scenario: Scenario): Outcome => {
+    const [levers, own] = [leversOn(thread.reader, scenario), clients.get(thread.reader)];
+    const trim = {
+      tools: levers.includes('deferred_tools') ? { ...deferred.get(thread) } : {},
+      listingTokens: levers.includes('brief_listings') ? listingTokens(thread, brief) : 0,
     };
-    const facts = reader.levers && deferralFacts(steps, transcript, reader.levers);
-    if (facts) deferrals.set(replayed, facts);
-    return [replayed];
-  });
-  const deferred = replayDeferral([...deferrals.values()], input.settings);
-  for (const [thread, facts] of deferrals) thread.deferral = deferred.get(facts);
-  const requests = distinctRequests(owners.keys()).map((usage) => ({ ...usage, session: owners.get(usage) }));
-  const unreadableFiles = sources.length - threads.length;
-  return { threads, requests: requests.length, unreadableFiles, ...priceSessions(requests, input.prices) };
+    return simulate({ ...scenario, thread, levers, trim, client: own && { ...own, ...repriced, ...scenario.client } });
+  };
+  const play = (scenario: Scenario): Outcomes => new Map(threads.map((each) => [each, playThread(each, scenario)]));
+  const usages = threads.flatMap(({ ownSteps, sideRequests }) => [
+    ...ownSteps.map(({ usage }) => usage),
+    ...sideRequests,
+  ]);
+  const unpriced = usages.filter((usage) => costOf(prices, usage) === undefined).map(({ model }) => model);
+  return {
+    ...{ threads, prices, clients, brief, play },
+    baseline: play({ levers: [], settings }),
+    sessions: new Set(threads.filter(({ steps }) => steps.length > 0).map(({ session }) => session)).size,
+    requests: usages.length,
+    unpricedModels: [...new Set(unpriced)].sort(),
+  };
+}
+
+export function costOfAll(outcomes: Outcomes, threads: readonly RecordedThread[] = [...outcomes.keys()]): number {
+  return total(threads, (thread) => outcomes.get(thread)?.costUsd ?? 0);
+}
+
+/** What a scenario saves against today's client: pooled, and session by session. */
+export function savingFigures({ threads, baseline }: Replay, outcomes: Outcomes): SavingFigures {
+  const sessions = [...groupedBy(threads, ({ session }) => session)]
+    .map(([session, own]) => {
+      const bill = costOfAll(baseline, own);
+      return { session, transcript: own[0]?.path ?? '', bill, saved: bill - costOfAll(outcomes, own) };
+    })
+    .filter(({ bill }) => bill > 0)
+    .sort((a, b) => a.saved / a.bill - b.saved / b.bill);
+  const [worst, median] = [sessions[0], sessions[Math.floor((sessions.length - 1) / 2)]];
+  const savedUsd = total(sessions, ({ saved }) => saved);
+  return {
+    saved_usd: roundedUsd(savedUsd),
+    bill_saved_pct: percentOf(savedUsd, costOfAll(baseline)),
+    median_session_pct: median ? percentOf(median.saved, median.bill) : 0,
+    worst_session_pct: worst ? percentOf(worst.saved, worst.bill) : 0,
+    worst_session: worst && {
+      ...{ session: worst.session, transcript: worst.transcript },
+      ...{ bill_usd: roundedUsd(worst.bill), saved_usd: roundedUsd(worst.saved) },
+    },
+  };
 }

@@ -1,24 +1,16 @@
+import type { Runtime } from '../../config/runtime.ts';
+import type { Settings } from '../../config/schema.ts';
 import { percentOf, roundedUsd } from '../../core/figures.ts';
-import { total } from '../../core/lists.ts';
-import type { Lever } from '../savings/levers.ts';
-import type { Replay, ThreadReplay } from './replay.ts';
-import type { ReplayMode, ReportScenario } from './scenarios.ts';
+import { groupedBy, total } from '../../core/lists.ts';
+import { LEVERS, type Lever } from '../savings/levers.ts';
+import { describeAssumptions } from './assumptions.ts';
+import type { Reading } from './read-recordings.ts';
+import { costOfAll, openReplay, type Replay, type SavingFigures, savingFigures } from './replay.ts';
+import type { Scenario } from './run.ts';
+import type { Step } from './threads.ts';
 
-export interface SavingFigures {
-  saved_usd: number;
-  bill_saved_pct: number;
-  /** The saving of the session that did worst; negative if it would have cost more. */
-  worst_session_pct: number;
-  median_session_pct: number;
-}
-
-interface ScenarioFigures extends SavingFigures {
-  sweeps: number;
-  swept_items: number;
-  swept_fetch_back_pct: number;
-  summaries: number;
-  pings: number;
-}
+/** `spill` is shortening alone. Any other is a value of `longSessions.mode`, with the rest of the user's settings. */
+export type ReplayMode = 'spill' | Settings['longSessions.mode'];
 
 interface RuleFigures {
   rule: string;
@@ -28,22 +20,24 @@ interface RuleFigures {
   saved_tokens: number;
 }
 
-/** The JSON of `spillway replay`. */
-export interface ReplayReport extends ScenarioFigures {
+/** The JSON of `spillway replay`. Every saving is against today's client, whose bill is `bill_usd`. */
+export interface ReplayReport extends SavingFigures {
   mode: ReplayMode;
-  /** If the agent read far more again after each change than real ones do after a summary. */
-  harsh: SavingFigures;
-  /** Against a host that summarises by itself at `compacts_at_tokens`, as today's does. `bill_usd` is that host's bill. */
-  todays_client?: SavingFigures & { compacts_at_tokens: number; bill_usd: number };
+  bill_usd: number;
   /** What each way of saving adds to those before it. They sum to `saved_usd`. */
   saved_usd_by_lever: Record<Lever, number>;
+  /** If the agent read twice as much again after each sweep or early summary. */
+  harsh: SavingFigures;
+  /** This and the next are absent where the host has no threshold, or the user has chosen one. */
+  auto?: SavingFigures;
+  /** No Spillway, and the client set to summarise where `auto` would. */
+  client_setting?: SavingFigures & { compacts_at_tokens: number; command: string };
+  sweeps: number;
+  summaries: number;
+  pings: number;
   /** By shortening results as they arrive, net of fetch-backs. */
   result_tokens_saved_pct: number;
-  /** Of the results shortened as they arrived. */
   fetch_back_pct: number;
-  /** Shortening alone, with any later call counted as a fetch-back, as it is in every figure. */
-  any_later_call: { bill_saved_pct: number; fetch_back_pct: number };
-  bill_usd: number;
   sessions: number;
   requests: number;
   results: number;
@@ -52,133 +46,83 @@ export interface ReplayReport extends ScenarioFigures {
   shortened: number;
   fetch_backs: number;
   rules: RuleFigures[];
-  /** In the mode `auto`. Each includes the shortening of results. */
-  levers?: Record<'spill' | 'sweep' | 'summary' | 'all' | 'pessimistic', ScenarioFigures>;
   cut_by_host: number;
   unpriced_models: string[];
   skipped_lines: number;
   unreadable_files: number;
+  assumptions: string[];
 }
 
-type Thread = ThreadReplay<ReportScenario>;
-
-/** Pools what each thread saved. `alreadySaved` is what the baseline itself saves against the recorded bill. */
-function savingFigures<Name extends string>(
-  { threads, bills }: Replay<Name>,
-  saved: (thread: ThreadReplay<Name>) => number,
-  alreadySaved: (thread: ThreadReplay<Name>) => number = () => 0,
-): SavingFigures {
-  const sessions = new Map([...bills].map(([session, bill]) => [session, { bill, saved: 0 }]));
-  for (const thread of threads) {
-    const sums = sessions.get(thread.session);
-    if (!sums) continue;
-    sums.bill -= alreadySaved(thread);
-    sums.saved += saved(thread) - alreadySaved(thread);
-  }
-  const all = [...sessions.values()];
-  const shares = all.flatMap(({ saved, bill }) => (bill > 0 ? percentOf(saved, bill) : [])).sort((a, b) => a - b);
-  const savedUsd = total(all, ({ saved }) => saved);
-  return {
-    saved_usd: roundedUsd(savedUsd),
-    bill_saved_pct: percentOf(
-      savedUsd,
-      total(all, ({ bill }) => bill),
-    ),
-    worst_session_pct: shares[0] ?? 0,
-    median_session_pct: shares[Math.floor((shares.length - 1) / 2)] ?? 0,
-  };
+function leverSavings({ baseline, play }: Replay, scenario: Scenario): Record<Lever, number> {
+  const costs = LEVERS.map((_lever, at) => costOfAll(play({ ...scenario, levers: scenario.levers.slice(0, at + 1) })));
+  const saved = costs.map((cost, at) => [LEVERS[at], roundedUsd((costs[at - 1] ?? costOfAll(baseline)) - cost)]);
+  return Object.fromEntries(saved);
 }
 
-/** Deferred tools are priced apart from the rest, as they depend on the sessions before. */
-function deferralSaving({ deferral }: Thread, scenario: ReportScenario): number {
-  if (!deferral) return 0;
-  if (scenario === 'harsh') return deferral.savedUsd - deferral.missUsd;
-  return scenario === 'all' || scenario === 'todayAll' ? deferral.savedUsd : 0;
-}
-
-const savedIn = (scenario: ReportScenario) => (thread: Thread) =>
-  thread.outcomes[scenario].savedUsd + deferralSaving(thread, scenario);
-
-function scenarioFigures(replay: Replay<ReportScenario>, scenario: ReportScenario): ScenarioFigures {
-  const outcomes = replay.threads.map((thread) => thread.outcomes[scenario]);
-  const items = total(outcomes, ({ sweptItems }) => sweptItems);
-  const fetched = total(outcomes, ({ sweptFetchBacks }) => sweptFetchBacks);
-  return {
-    ...savingFigures(replay, savedIn(scenario)),
-    sweeps: total(outcomes, ({ sweeps }) => sweeps),
-    swept_items: items,
-    swept_fetch_back_pct: percentOf(fetched, items),
-    summaries: total(outcomes, ({ summaries }) => summaries),
-    pings: total(outcomes, ({ pings }) => pings),
-  };
-}
-
-function leverSavings(threads: readonly Thread[]): ReplayReport['saved_usd_by_lever'] {
-  const saved = (scenario: ReportScenario): number => total(threads, ({ outcomes }) => outcomes[scenario].savedUsd);
-  return {
-    shortening: roundedUsd(saved('spill')),
-    sweeps: roundedUsd(saved('sweep') - saved('spill')),
-    summaries: roundedUsd(saved('history') - saved('sweep')),
-    pings: roundedUsd(saved('all') - saved('history')),
-    deferred_tools: roundedUsd(total(threads, (thread) => deferralSaving(thread, 'all'))),
-  };
-}
-
-function ruleFigures(threads: readonly Thread[]): RuleFigures[] {
-  const spills = threads.flatMap((thread) => thread.spills);
-  const fetchBacks = threads.flatMap((thread) => thread.outcomes.spill.fetchBacks);
-  return [...new Set(spills.map(({ rule }) => rule))]
-    .map((rule) => {
-      const own = spills.filter((spill) => spill.rule === rule);
+function ruleFigures(steps: readonly Step[]): RuleFigures[] {
+  const [spills, fetchBacks] = [steps.flatMap((step) => step.spills), steps.flatMap((step) => step.fetchBacks)];
+  return [...groupedBy(spills, ({ rule }) => rule)]
+    .map(([rule, own]) => {
       const fetched = fetchBacks.filter((back) => back.rule === rule);
       const hidden = total(own, ({ wholeTokens, shownTokens }) => wholeTokens - shownTokens);
-      const saved = hidden - total(fetched, ({ tokens }) => tokens);
+      const saved = hidden - total(fetched, ({ wholeTokens }) => wholeTokens);
       return { rule, shortened: own.length, fetch_backs: fetched.length, saved_tokens: saved };
     })
     .sort((a, b) => b.saved_tokens - a.saved_tokens);
 }
 
-export function toReport(replay: Replay<ReportScenario>, mode: ReplayMode, compactsAt?: number): ReplayReport {
-  const { threads, bills } = replay;
-  const figures = (scenario: ReportScenario): ScenarioFigures => scenarioFigures(replay, scenario);
-  const [spill, all] = [figures('spill'), figures('all')];
-  const billUsd = total([...bills.values()], (bill) => bill);
-  const rules = ruleFigures(threads);
-  const resultTokens = total(threads, (thread) => thread.resultTokens);
-  const savedTokens = total(rules, (rule) => rule.saved_tokens);
+function earlierSummaries(replay: Replay, settings: Settings): Pick<ReplayReport, 'auto' | 'client_setting'> {
+  const host = [...replay.clients].find(([, client]) => client?.isWindowChosen === false)?.[0].levers;
+  if (!host) return {};
+  const compactsAt = settings['longSessions.compactFromTokens'];
+  const figures = (scenario: Scenario): SavingFigures => savingFigures(replay, replay.play(scenario));
+  const about = { compacts_at_tokens: compactsAt, command: host.commands.compactAt(compactsAt) };
+  return {
+    auto: figures({ levers: LEVERS, settings: { ...settings, 'longSessions.mode': 'auto' } }),
+    client_setting: { ...figures({ levers: [], settings, client: { compactsAt } }), ...about },
+  };
+}
+
+/** What Spillway would have saved in these transcripts, under the runtime's settings. */
+export function runReplay(
+  runtime: Runtime,
+  reading: Reading,
+  { mode = runtime.settings['longSessions.mode'], pricedMs }: { mode?: ReplayMode; pricedMs?: number } = {},
+): ReplayReport {
+  const replay = openReplay(runtime, reading, pricedMs);
+  const { threads, baseline, play } = replay;
+  const scenario: Scenario =
+    mode === 'spill'
+      ? { levers: ['shortening'], settings: runtime.settings }
+      : { levers: LEVERS, settings: { ...runtime.settings, 'longSessions.mode': mode } };
+  const outcomes = play(scenario);
+  const count = (name: 'sweeps' | 'summaries' | 'pings'): number => total([...outcomes.values()], (each) => each[name]);
+  const steps = threads.flatMap(({ ownSteps }) => ownSteps);
+  const rules = ruleFigures(steps);
+  const [resultTokens, savedTokens] = [total(steps, (step) => step.resultTokens), total(rules, (r) => r.saved_tokens)];
   const [shortened, fetchBacks] = [total(rules, (rule) => rule.shortened), total(rules, (rule) => rule.fetch_backs)];
   return {
     mode,
-    ...all,
-    harsh: savingFigures(replay, savedIn('harsh')),
-    todays_client:
-      compactsAt === undefined
-        ? undefined
-        : {
-            ...savingFigures(replay, savedIn('todayAll'), savedIn('todayAlone')),
-            compacts_at_tokens: compactsAt,
-            bill_usd: roundedUsd(billUsd - total(threads, savedIn('todayAlone'))),
-          },
-    saved_usd_by_lever: leverSavings(threads),
+    ...savingFigures(replay, outcomes),
+    bill_usd: roundedUsd(costOfAll(baseline)),
+    saved_usd_by_lever: leverSavings(replay, scenario),
+    harsh: savingFigures(replay, play({ ...scenario, isHarsh: true })),
+    ...earlierSummaries(replay, runtime.settings),
+    ...{ sweeps: count('sweeps'), summaries: count('summaries'), pings: count('pings') },
     result_tokens_saved_pct: percentOf(savedTokens, resultTokens),
     fetch_back_pct: percentOf(fetchBacks, shortened),
-    any_later_call: { bill_saved_pct: spill.bill_saved_pct, fetch_back_pct: percentOf(fetchBacks, shortened) },
-    bill_usd: roundedUsd(billUsd),
-    sessions: bills.size,
+    sessions: replay.sessions,
     requests: replay.requests,
-    results: total(threads, (thread) => thread.results),
+    results: total(steps, (step) => step.results),
     result_tokens: resultTokens,
     saved_tokens: savedTokens,
     shortened,
     fetch_backs: fetchBacks,
     rules,
-    levers:
-      mode === 'auto'
-        ? { spill, sweep: figures('sweep'), summary: figures('summary'), all, pessimistic: figures('harsh') }
-        : undefined,
-    cut_by_host: total(threads, (thread) => thread.cutByHost),
+    cut_by_host: total(steps, (step) => step.cutByHost),
     unpriced_models: replay.unpricedModels,
     skipped_lines: total(threads, (thread) => thread.skippedLines),
-    unreadable_files: replay.unreadableFiles,
+    unreadable_files: reading.sources.length - threads.length,
+    assumptions: describeAssumptions(replay, scenario, pricedMs),
   };
 }

@@ -5,7 +5,7 @@ import type { Runtime } from '../../config/runtime.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
 import { total } from '../../core/lists.ts';
 import { loadPrices } from '../../cost/prices.ts';
-import { findTranscripts, type TranscriptReader, transcriptStats } from '../../sessions/reader.ts';
+import { type ClientSetup, findTranscripts, type TranscriptReader, transcriptStats } from '../../sessions/reader.ts';
 import { namesIn } from '../../store/files.ts';
 import { cacheFolder } from '../../store/layout.ts';
 import { type Audit, auditSchema, auditSession, type ThreadFile } from './audit.ts';
@@ -16,7 +16,7 @@ import { type LedgerDay, sessionRows } from './rollup.ts';
 const SESSION_OVERHEAD_BYTES = 250_000;
 
 /** Raised when the pricing of a session changes, so that those whose transcript is still there are priced again. */
-const METHOD = 2;
+const METHOD = 3;
 
 const entrySchema = z.object({ session: z.string(), stamp: z.string(), audit: auditSchema });
 const cacheSchema = z.object({ version: z.literal(1), sessions: z.array(entrySchema) });
@@ -109,6 +109,7 @@ export function currentAudits(
       const stamp = `${files?.bytes} ${counts.get(session)} ${pricesStamp} ${METHOD}`;
       return files && entries.get(session)?.stamp !== stamp ? [{ session, stamp, ...files }] : [];
     });
+    const clients = new Map<TranscriptReader, ClientSetup | undefined>();
     let bytesRead = 0;
     for (const [done, { session, stamp, files, bytes }] of stale.entries()) {
       effort.onProgress?.(done, stale.length);
@@ -120,7 +121,8 @@ export function currentAudits(
       const reader = effort.readers.find(({ host }) => rows.some((row) => row.host === host));
       if (!reader) continue;
       try {
-        entries.set(session, { session, stamp, audit: auditSession(reader, files, rows, prices) });
+        if (!clients.has(reader)) clients.set(reader, reader.levers?.setup(runtime.env, runtime.project.root));
+        entries.set(session, { session, stamp, audit: auditSession(reader, files, rows, prices, clients.get(reader)) });
         bytesRead += bytes + SESSION_OVERHEAD_BYTES;
       } catch {
         // A transcript that cannot be read leaves its replacements unconfirmed, which the report shows.

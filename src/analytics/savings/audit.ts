@@ -1,20 +1,19 @@
 import * as z from 'zod/mini';
 import { groupedBy } from '../../core/lists.ts';
+import { markersIn } from '../../core/marker.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
 import { extraRequestCost } from '../../cost/costs.ts';
 import { costOf, likelyCost, type Prices } from '../../cost/prices.ts';
 import { SWEEP_RULE } from '../../cost/record-levers.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
-import type { TranscriptReader } from '../../sessions/reader.ts';
+import type { ClientSetup, TranscriptReader } from '../../sessions/reader.ts';
 import { distinctRequests, type Thread, toThread, usageOf } from '../../sessions/thread.ts';
 import { type LedgerRow, ledgerRowSchema } from '../../store/ledger.ts';
 import { lifetimePrices, type PricedRequest, priceRequests } from './carrying.ts';
 import { auditChanges, changesHistory } from './history-changes.ts';
 import type { Lever } from './levers.ts';
-import { deferralSaving, rewritesSpared } from './prompt-cache.ts';
+import { deferralSaving, lifetimeSaving, rewritesSpared } from './prompt-cache.ts';
 import { isFetchBack } from './tally.ts';
-
-const PREVIEW = /\[spillway (\w+):/;
 
 /** What a session's transcripts say about its ledger rows. */
 export const auditSchema = z.object({
@@ -23,7 +22,7 @@ export const auditSchema = z.object({
   /** Replacements that the host dropped. They earn nothing. */
   dropped: z.array(ledgerRowSchema),
   savedUsd: z.number(),
-  /** The parts of `savedUsd` that a way of saving accounts for. The rest is what memories and checkpoints cost. */
+  /** The parts of `savedUsd` that a way of saving accounts for. The rest is what memories, recall and forks cost. */
   byLever: z.optional(z.record(z.string(), z.number())),
   billUsd: z.number(),
   requests: z.number(),
@@ -67,6 +66,8 @@ function nextRequest(requests: readonly PricedRequest[], row: LedgerRow): number
 
 function leverOfText(row: LedgerRow): Lever | undefined {
   if (row.rule === SWEEP_RULE) return 'sweeps';
+  if (row.op === 'listing') return 'brief_listings';
+  if (row.op === 'checkpoint') return 'notes';
   return row.op === 'spill' || isFetchBack(row) ? 'shortening' : undefined;
 }
 
@@ -84,7 +85,8 @@ function auditTexts(
     ),
   );
   // Some hosts give a hook no call id. A preview is then known by the artifact that it names.
-  const previews = new Map([...results.values()].map((result) => [PREVIEW.exec(result.text)?.[1] ?? '', result]));
+  const previews = new Map([...results.values()].map((result) => [markersIn(result.text)[0]?.id ?? '', result]));
+  const listed = new Set<string>();
   for (const row of rows) {
     const named = row.op === 'spill' && row.artifact ? previews.get(row.artifact) : undefined;
     const result = results.get(row.callId ?? '') ?? named;
@@ -100,6 +102,12 @@ function auditTexts(
     const at = result?.at ?? nextRequest(requests, row);
     const request = requests[at];
     if (!request) continue;
+    if (row.op === 'listing') {
+      // A resume records the listing again, though the context holds it once.
+      const key = `${requests.slice(0, at + 1).findLastIndex(({ opensContext }) => opensContext)} ${row.baseline}`;
+      if (listed.has(key)) continue;
+      listed.add(key);
+    }
     const { usage, prices, inputTokens } = request;
     const carrying = (row.baseline - row.returned) * tokenScale(usage.model) * (lifetimes[at] ?? 0);
     credit(audit, leverOfText(row), carrying - (isFetchBack(row) ? extraRequestCost(inputTokens, prices) : 0));
@@ -116,17 +124,19 @@ function auditThread(
   thread: Thread,
   rows: readonly LedgerRow[],
   table: Prices,
-  compactsAt: number | undefined,
+  client: ClientSetup | undefined,
   audit: Audit,
 ): void {
   const requests = priceRequests(thread.requests, table);
   const kinds = groupedBy(rows, kindOfRow);
   const next = (row: LedgerRow): number => nextRequest(requests, row);
-  const { savedUsd, unchanged } = auditChanges(requests, groupedBy(kinds.get('change') ?? [], next), compactsAt);
+  const { savedUsd, unchanged } = auditChanges(requests, groupedBy(kinds.get('change') ?? [], next), client);
   credit(audit, 'sweeps', savedUsd.sweeps);
   credit(audit, 'summaries', savedUsd.summaries);
   credit(audit, 'deferred_tools', deferralSaving(requests, kinds.get('defer') ?? []));
   credit(audit, 'pings', rewritesSpared(requests, new Set(rows.filter(({ op }) => op === 'ping').map(next))));
+  const moved = rows.find(({ op }) => op === 'lifetime');
+  if (moved) credit(audit, 'cache_lifetime', lifetimeSaving(requests, moved.at, table));
   for (const row of kinds.get('request') ?? []) {
     const cost = ownRequestCost(row, requests[next(row)] ?? requests.at(-1), table);
     credit(audit, row.op === 'ping' ? 'pings' : undefined, -cost);
@@ -141,12 +151,13 @@ export function auditSession(
   files: readonly ThreadFile[],
   rows: readonly LedgerRow[],
   table: Prices,
+  client: ClientSetup | undefined,
 ): Audit {
   const audit: Audit = { confirmed: 0, dropped: [], savedUsd: 0, billUsd: 0, requests: 0, unpricedRequests: 0 };
   const usages = files.flatMap(({ path, agent }) => {
     const thread = toThread(reader.read(path));
     const own = rows.filter((row) => row.agent === agent);
-    auditThread(thread, own, table, reader.levers?.compactsAt, audit);
+    auditThread(thread, own, table, agent && client ? { ...client, idleSummary: undefined } : client, audit);
     return usageOf(thread);
   });
   for (const usage of distinctRequests(usages)) {

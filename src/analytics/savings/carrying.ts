@@ -4,17 +4,30 @@ import type { RequestFacts } from '../../cost/thread-state.ts';
 import type { ModelRequest } from '../../sessions/thread.ts';
 
 /** A request with its cost, and what one more token in it would have cost, in dollars. */
-export interface PricedRequest extends ModelRequest, RequestFacts {
-  /** The price of a token that the request before carried too: a cache read, or a write as far as the cache missed. */
-  carryPrice: number;
-}
+export type Priced<Request> = Request &
+  RequestFacts & {
+    /** The price of a token that the request before carried too: a cache read, or a write as far as the cache missed. */
+    carryPrice: number;
+  };
+
+export type PricedRequest = Priced<ModelRequest>;
+
+/** Only a sweep needs the size of a reply's thinking, so it is not measured here. */
+const NO_REPLY = { text: '', calls: [] };
 
 /** A model with no price takes its family's; callers count such requests and say so. */
-export function priceRequests(requests: readonly ModelRequest[], table: Prices): PricedRequest[] {
+export function priceRequests<Request extends Pick<ModelRequest, 'usage' | 'startedAt'>>(
+  requests: readonly Request[],
+  table: Prices,
+): Priced<Request>[] {
   let previous: RequestFacts | undefined;
   return requests.map((request) => {
     const { usage } = request;
-    const facts = requestFacts(request, likelyRates(table, usage), previous?.cacheLifetimeMs ?? 0);
+    const facts = requestFacts(
+      { ...request, reply: NO_REPLY },
+      likelyRates(table, usage),
+      previous?.cacheLifetimeMs ?? 0,
+    );
     const hit = Math.min(1, usage.cacheRead / (previous ?? facts).inputTokens);
     const carryPrice = hit * facts.prices.cacheRead + (1 - hit) * facts.prices.cacheWrite;
     previous = facts;
@@ -36,7 +49,7 @@ export function lifetimePrices(requests: readonly PricedRequest[]): number[] {
 }
 
 /** What one request pays for a token at the very start of the prompt, which is the first to be read from the cache. */
-export function prefixPrice({ usage, prices }: PricedRequest): number {
+export function prefixPrice({ usage, prices }: Priced<Pick<ModelRequest, 'usage'>>): number {
   return usage.cacheRead > 0 ? prices.cacheRead : prices.cacheWrite;
 }
 

@@ -48,7 +48,7 @@ export function details(summary: SavingsSummary): string[] {
   const { bill } = summary;
   if (!bill?.paid_usd) return [];
   const { other = 0, ...levers } = bill.saved_usd_by_lever;
-  const added = other <= -HALF_A_CENT ? [`  ${money(other)} spent on memories, recall and checkpoints`] : [];
+  const added = other <= -HALF_A_CENT ? [`  ${money(other)} spent on memories, recall and saving checkpoints`] : [];
   return [...leverLines(levers), ...added, tokenSentence(summary)];
 }
 

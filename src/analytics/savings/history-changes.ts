@@ -1,15 +1,18 @@
 import { total } from '../../core/lists.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
 import {
+  CACHED_PREFIX_SHARE,
   contextAfterSummary,
   extraRequestCost,
-  HOST_SUMMARY_REREADING,
-  hostSummaryCost,
   rewriteCost,
+  SUMMARY_OUTPUT_TOKENS,
   SUMMARY_REREADING,
   SWEEP_REREADING,
+  summaryCost,
 } from '../../cost/costs.ts';
+import { isIdleSummaryDue } from '../../cost/idle-summary.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
+import type { ClientSetup } from '../../sessions/reader.ts';
 import type { LedgerRow } from '../../store/ledger.ts';
 import { type PricedRequest, wasWarm } from './carrying.ts';
 
@@ -28,6 +31,8 @@ interface Baseline {
   /** The latest change, which takes the credit from then on. */
   lever: ChangeLever;
   compactsAt: number;
+  /** The host's own summary is taken to be as long as the latest real one. */
+  summaryTokens: number;
 }
 
 export const changesHistory = ({ op }: LedgerRow): boolean => op === 'sweep' || op === 'thinking' || op === 'summary';
@@ -47,15 +52,13 @@ function freedTokens(rows: readonly LedgerRow[], previous: PricedRequest, reques
 }
 
 /** What a change cost that no ledger row or request shows: the summary itself, and reading that leaves no trace. */
-function hiddenCost(lever: ChangeLever, previous: PricedRequest, request: PricedRequest): number {
-  const { prices, inputTokens, sent, usage } = request;
+function hiddenCost({ lever, summaryTokens }: Baseline, previous: PricedRequest, request: PricedRequest): number {
+  const { prices, inputTokens } = request;
   const { tokens, requests } = lever === 'sweeps' ? SWEEP_REREADING : SUMMARY_REREADING;
   const rereading = rewriteCost(tokens, prices) + requests * extraRequestCost(inputTokens, prices);
   if (lever === 'sweeps') return rereading;
-  const summaries = sent.filter(({ isSummary }) => isSummary);
-  const written = total(summaries, ({ text }) => estimateTokens(text)) * tokenScale(usage.model);
   const readPrice = wasWarm(previous, request) ? prices.cacheRead : prices.cacheWrite;
-  return rereading + previous.inputTokens * readPrice + written * prices.output;
+  return rereading + previous.inputTokens * readPrice + summaryTokens * prices.output;
 }
 
 /** What the request after a change saved, less what it paid to write the changed history. Updates `baseline`. */
@@ -70,45 +73,74 @@ function auditChange(
   const lever = rows.some(({ op }) => op === 'summary') ? 'summaries' : 'sweeps';
   const cached = wasWarm(previous, request) ? previous.inputTokens + baseline.extraTokens : usage.cacheRead;
   const reread = freed > 0 ? (lever === 'sweeps' ? SWEEP_REREADING : SUMMARY_REREADING).tokens : 0;
+  const summary = request.sent.find(({ isSummary }) => isSummary);
+  if (summary) baseline.summaryTokens = estimateTokens(summary.text) * tokenScale(usage.model);
   baseline.lever = lever;
   baseline.compactsAt = rows.find(({ compactsAt }) => compactsAt)?.compactsAt ?? baseline.compactsAt;
   baseline.extraTokens += freed - reread;
   const lostHits = Math.min(cached, inputTokens + baseline.extraTokens + reread) - usage.cacheRead;
   const notWritten = (baseline.extraTokens + reread) * prices.cacheWrite - reread * prices.cacheRead;
-  return notWritten - rewriteCost(lostHits, prices) - (freed > 0 ? hiddenCost(lever, previous, request) : 0);
+  return notWritten - rewriteCost(lostHits, prices) - (freed > 0 ? hiddenCost(baseline, previous, request) : 0);
 }
 
-/** Without us the host would have summarised here. That is a cost spared, and its smaller context is the baseline from now on. */
-function auditHostSummary(baseline: Baseline, { inputTokens, prices }: PricedRequest, prefixTokens: number): number {
-  const contextTokens = inputTokens + baseline.extraTokens;
-  const after = contextAfterSummary(prefixTokens, HOST_SUMMARY_REREADING);
+/**
+ * Without us the host would have summarised a context of this size before the request. Gives what that and the request's
+ * input would have cost, less what the input did cost. The smaller context is the baseline from now on.
+ */
+function auditHostSummary(
+  baseline: Baseline,
+  { inputTokens, prices, usage }: PricedRequest,
+  sizes: { contextTokens: number; prefixTokens: number; isWarm: boolean },
+): number {
+  const unwritten = SUMMARY_OUTPUT_TOKENS - baseline.summaryTokens;
+  const after = contextAfterSummary(sizes.prefixTokens) - unwritten;
+  const hit = Math.min(usage.cacheRead, inputTokens);
+  const lostHits = hit - Math.min(hit, CACHED_PREFIX_SHARE * sizes.prefixTokens);
   baseline.extraTokens = after - inputTokens;
-  // This request's read of the whole context is credited already, and stands for the summary's.
-  const cost = hostSummaryCost(contextTokens, prefixTokens, prices) - contextTokens * prices.cacheRead;
-  return cost + (after - prefixTokens) * prices.cacheWrite;
+  const summary = summaryCost(sizes, prices) - unwritten * prices.output;
+  return summary + baseline.extraTokens * prices.cacheWrite + rewriteCost(lostHits, prices);
+}
+
+/** The size at which the host would have summarised before this request, where the real context was too small for that. */
+function hostSummary(
+  { extraTokens, compactsAt }: Baseline,
+  previous: PricedRequest,
+  request: PricedRequest,
+  client: ClientSetup | undefined,
+): { contextTokens: number; isWarm: boolean } | undefined {
+  const isIdleAt = (contextTokens: number): boolean =>
+    previous.reply.calls.length === 0 &&
+    isIdleSummaryDue(client, { ...previous, contextTokens, cachedAt: previous.startedAt }, request.startedAt);
+  const [before, now] = [previous.inputTokens + extraTokens, request.inputTokens + extraTokens];
+  if (isIdleAt(before) && !isIdleAt(previous.inputTokens)) return { contextTokens: before, isWarm: true };
+  return extraTokens > 0 && now >= compactsAt ? { contextTokens: now, isWarm: wasWarm(previous, request) } : undefined;
 }
 
 /** Prices the sweeps and summaries that Spillway started. `changes` has their rows, by the request that came next. */
 export function auditChanges(
   requests: readonly PricedRequest[],
   changes: ReadonlyMap<number, readonly LedgerRow[]>,
-  compactsAt: number = Number.POSITIVE_INFINITY,
+  client: ClientSetup | undefined,
 ): ChangesAudit {
   const savedUsd = { sweeps: 0, summaries: 0 };
-  const baseline: Baseline = { extraTokens: 0, lever: 'sweeps', compactsAt };
+  const compactsAt = client?.compactsAt ?? Number.POSITIVE_INFINITY;
+  const baseline: Baseline = { extraTokens: 0, lever: 'sweeps', compactsAt, summaryTokens: SUMMARY_OUTPUT_TOKENS };
+  const prefixTokens = requests[0]?.inputTokens ?? 0;
   const unchanged = requests.map((request, at) => {
     const [previous, rows] = [requests[at - 1], changes.get(at)];
-    let carried = request;
-    if (previous && rows) {
+    if (!previous) return request;
+    if (rows) {
       const saved = auditChange(baseline, rows, previous, request);
       savedUsd[baseline.lever] += saved;
       const { cacheRead, cacheWrite } = request.prices;
-      carried = { ...request, opensContext: false, carryPrice: wasWarm(previous, request) ? cacheRead : cacheWrite };
-    } else if (request.opensContext) baseline.extraTokens = 0;
-    else savedUsd[baseline.lever] += baseline.extraTokens * request.carryPrice;
-    if (baseline.extraTokens <= 0 || request.inputTokens + baseline.extraTokens < baseline.compactsAt) return carried;
-    savedUsd[baseline.lever] += auditHostSummary(baseline, request, requests[0]?.inputTokens ?? 0);
-    return { ...carried, opensContext: true };
+      return { ...request, opensContext: false, carryPrice: wasWarm(previous, request) ? cacheRead : cacheWrite };
+    }
+    if (request.opensContext) baseline.extraTokens = 0;
+    const summary = hostSummary(baseline, previous, request, client);
+    savedUsd[baseline.lever] += summary
+      ? auditHostSummary(baseline, request, { ...summary, prefixTokens })
+      : baseline.extraTokens * request.carryPrice;
+    return summary ? { ...request, opensContext: true } : request;
   });
   return { savedUsd, unchanged };
 }

@@ -12,9 +12,6 @@ import { chosenReaders, hostOption } from '../hosts.ts';
 import { withProgress } from '../progress.ts';
 import { findSources, installedHosts, noSessionNote } from '../sources.ts';
 
-/** A second or two of replaying. */
-const STATUS_MAX_BYTES = 8_000_000;
-
 function adviceLines(item: AdviceReport['advice'][number], mark: string): string {
   return [`${mark} ${item.title}`, savingSentence(item), `The catch: ${item.gives_up}`, `$ ${item.command}`].join(
     '\n   ',
@@ -43,14 +40,14 @@ export class AdviseCommand extends ReportCommand {
     category: GROUPS.savings,
     description: 'List the few changes that would have saved you the most',
     details: `
-      Replays your own transcripts, or those in DIR, under other settings. It changes and stores nothing. It tries
-      Spillway’s modes and pings, and Claude Code’s cache lifetime and compaction threshold. It prices plugins, MCP
-      servers, skills and agents that three sessions listed and none used, and instruction files over 10,000
-      characters. It names the habits behind cache misses that cost 2% of the bill.
+      Replays your own transcripts, or those in DIR, under other settings, and changes nothing. It tries Spillway’s
+      modes and pings, and Claude Code’s cache lifetime, prompt suggestions and recaps. It prices plugins, MCP servers,
+      skills and agents that three sessions listed and none used, and instruction files over 10,000 characters. It names
+      the habits behind cache misses that cost 2% of the bill. What you have already done is left out.
 
       Each saving is for that change alone, against today’s client, so they do not add up. One under 0.5% of the bill
       or five cents is left out, and under 50 requests there is no advice. It reads the newest 100 MB of transcripts,
-      and \`status\` the newest 8 MB. Commands for the host are written for a POSIX shell.
+      and keeps their counts for the next run. Commands for the host are written for a POSIX shell.
     `,
     examples: [
       ['From your latest sessions', '$0 advise'],
@@ -115,7 +112,7 @@ export class StatusCommand extends SpillwayCommand {
     const saved = savings.events > 0 ? [headline(savings), ...details(savings)] : ['Nothing has been saved yet.'];
     this.print(`${[stateLine(runtime.settings, installedIn), ...saved].join('\n')}\n\n`);
     const report = await withProgress(context.stderr, 'Replaying', (onProgress) =>
-      advise(runtime, { sources: findSources(context, readers), installedIn, maxBytes: STATUS_MAX_BYTES, onProgress }),
+      advise(runtime, { sources: findSources(context, readers), installedIn, onProgress }),
     );
     const top = report.advice.slice(0, 1).map((item) => adviceLines(item, 'Top advice:'));
     const more = 'All the advice: spillway advise\nEvery command:  spillway --help';

@@ -1,10 +1,11 @@
 import { Command, Option } from 'clipanion';
-import type { ReplayReport, SavingFigures } from '../../analytics/replay/report.ts';
-import { runReplay } from '../../analytics/replay/run.ts';
+import type { SavingFigures } from '../../analytics/replay/replay.ts';
+import { type ReplayReport, runReplay } from '../../analytics/replay/report.ts';
 import { leverLines, money } from '../../analytics/savings/describe.ts';
 import { labelOf } from '../../analytics/usage/label.ts';
 import type { Settings } from '../../config/schema.ts';
 import { counted, dollars, shortFigure, wholeFigure } from '../../core/figures.ts';
+import { HOUR_MS, MINUTE_MS } from '../../core/time.ts';
 import { choiceArgument } from '../arguments.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
 import { chosenReaders, hostOption } from '../hosts.ts';
@@ -14,38 +15,47 @@ import { table } from '../table.ts';
 
 const MAX_RULE_ROWS = 8;
 
-const change = (savedPct: number): string =>
-  savedPct === 0 ? 'the same' : `${Math.abs(savedPct)}% ${savedPct > 0 ? 'less' : 'more'}`;
-
-function spread({ median_session_pct, worst_session_pct }: SavingFigures): string {
-  return `the median session would have cost ${change(median_session_pct)}, and the one that did worst ${change(worst_session_pct)}`;
-}
+const LIFETIMES_MS = { '5m': 5 * MINUTE_MS, '1h': HOUR_MS };
 
 function savingLines(report: ReplayReport): string[] {
-  const { sessions, requests, bill_usd, saved_usd, bill_saved_pct, harsh, todays_client: today } = report;
-  const amount = `about ${dollars(Math.abs(saved_usd))}`;
+  const { sessions, requests, bill_usd, saved_usd, bill_saved_pct } = report;
   return [
-    `Replayed ${counted(sessions, 'session')}: ${counted(requests, 'request')} that cost ${dollars(bill_usd)}.`,
     saved_usd >= 0
-      ? `Spillway would have saved ${amount} net, or ${bill_saved_pct}% of that bill.`
-      : `Spillway would have cost ${money(saved_usd)} more than it saved, adding ${-bill_saved_pct}% to that bill.`,
+      ? `Spillway would have saved about ${dollars(saved_usd)} net, or ${bill_saved_pct}%, against today’s client.`
+      : `Spillway would have cost ${money(saved_usd)} more than it saved, or ${-bill_saved_pct}%, against today’s client.`,
+    `That is over ${counted(sessions, 'session')} of ${counted(requests, 'request')}, which would cost ${dollars(bill_usd)} without it.`,
     ...leverLines(report.saved_usd_by_lever),
-    sessions > 1 && `Taken one by one, ${spread(report)}.`,
-    harsh.saved_usd !== saved_usd &&
-      `In the harsh case, where the agent reads far more again, the bill would have been ${change(harsh.bill_saved_pct)}; ${spread(harsh)}.`,
-    today !== undefined &&
-      today.saved_usd !== saved_usd &&
-      `Today’s client summarises by itself at ${shortFigure(today.compacts_at_tokens)} tokens, and sweeps put that off. With it the bill would have been ${dollars(today.bill_usd)}, and with Spillway too ${change(today.bill_saved_pct)}; ${spread(today)}.`,
-  ].filter((line) => line !== false);
+  ];
+}
+
+function comparison(report: ReplayReport): string {
+  const { mode, auto, client_setting: alone, harsh, worst_session: worst } = report;
+  const row = (name: string, figures: SavingFigures): string[] => [
+    name,
+    dollars(figures.saved_usd),
+    ...[figures.bill_saved_pct, figures.median_session_pct, figures.worst_session_pct].map(
+      (pct) => `${pct.toFixed(1)}%`,
+    ),
+  ];
+  const rows = [
+    row(mode === 'auto' ? 'Spillway in auto' : 'Spillway', report),
+    harsh.saved_usd !== report.saved_usd && row('The same, re-reading doubled', harsh),
+    auto && mode !== 'auto' && row('Spillway in auto', auto),
+    alone && row(`The client alone, set to ${shortFigure(alone.compacts_at_tokens)}`, alone),
+  ].filter((each) => Array.isArray(each));
+  return [
+    table(['', 'saved', 'pooled', 'median', 'worst'], rows),
+    worst &&
+      `The worst session ${worst.saved_usd < 0 ? 'loses' : 'saves'} ${money(worst.saved_usd)} of ${dollars(worst.bill_usd)}: ${labelOf(worst.transcript, 400)}`,
+  ].join('\n');
 }
 
 function workLines(report: ReplayReport): string[] {
-  const { shortened, results, fetch_backs, sweeps, swept_items, summaries, pings } = report;
+  const { shortened, results, fetch_backs, sweeps, summaries, pings } = report;
   const { unpriced_models, cut_by_host, skipped_lines, unreadable_files } = report;
   return [
     `It would have shortened ${wholeFigure(shortened)} of ${counted(results, 'result')}, and the agent would have fetched ${wholeFigure(fetch_backs)} of those back.`,
-    sweeps > 0 &&
-      `${counted(sweeps, 'sweep')} would have moved ${counted(swept_items, 'item')}, and the agent would have fetched ${report.swept_fetch_back_pct}% of those back.`,
+    sweeps > 0 && `It would have made ${counted(sweeps, 'sweep')}.`,
     summaries > 0 && `It would have started ${counted(summaries, 'summary', 'summaries')}.`,
     pings > 0 && `It would have sent ${counted(pings, 'ping')} to keep the cache warm.`,
     unpriced_models.length > 0 &&
@@ -65,7 +75,8 @@ function ruleTable({ rules }: ReplayReport): string {
 }
 
 /** What stands between the user and the saving that was just shown. */
-function nextSteps({ mode, saved_usd }: ReplayReport, settings: Settings, missingHosts: readonly string[]): string {
+function nextSteps(report: ReplayReport, settings: Settings, missingHosts: readonly string[]): string {
+  const { mode, saved_usd, auto, client_setting: alone } = report;
   const commands = [
     ...missingHosts.map((host) => `spillway install ${host}`),
     ...(settings.enabled ? [] : ['spillway settings set enabled true']),
@@ -73,8 +84,14 @@ function nextSteps({ mode, saved_usd }: ReplayReport, settings: Settings, missin
       ? []
       : [`spillway settings set longSessions.mode ${mode}`]),
   ];
-  const toGetIt = saved_usd > 0 && commands.length > 0 ? [`To get this saving: ${commands.join(' && ')}`] : [];
-  return [...toGetIt, 'To see what else would save: spillway advise'].join('\n');
+  return [
+    saved_usd > 0 && commands.length > 0 && `To get this saving: ${commands.join(' && ')}`,
+    auto && auto.saved_usd > saved_usd && 'For auto: spillway settings set longSessions.mode auto',
+    alone && alone.saved_usd > 0 && `For the client alone: ${alone.command}`,
+    'For the catches, and what else would save: spillway advise',
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 export class ReplayCommand extends ReportCommand {
@@ -83,18 +100,18 @@ export class ReplayCommand extends ReportCommand {
     category: GROUPS.savings,
     description: 'Work out what your past sessions would have saved',
     details: `
-      Runs the real pipeline and policies over your transcripts, or those in DIR, with your settings. It stores
-      nothing, and prints its assumptions. Rewriting, recall, memories and output that the host saved to a file are
-      not replayed.
+      Runs the real pipeline and policies over your transcripts, or those in DIR, with your settings. Every saving is
+      against today’s client, with the window and cache lifetime that you have set in it. Forks that share a history
+      are one session. It stores nothing, and prints its assumptions.
 
-      In the JSON, \`harsh\` is the result if the agent reads far more again, and \`todays_client\` the result against
-      a client that summarises by itself at 367,000 tokens. \`result_tokens_saved_pct\`, \`fetch_back_pct\` and
-      \`rules\` are of previews alone.
+      In the JSON, \`auto\` and \`client_setting\` are the figures for earlier summaries with Spillway and without, and
+      \`harsh\` those for twice the re-reading. \`result_tokens_saved_pct\`, \`fetch_back_pct\` and \`rules\` are of
+      previews alone.
     `,
     examples: [
       ['All your sessions', '$0 replay'],
-      ['With earlier summaries too', '$0 replay --mode auto'],
-      ['Try a setting on one project', 'SPILLWAY_MAX_INLINE_CHARS=6000 $0 replay ~/.claude/projects/-home-me-shop'],
+      ['As if paid for with an API key', '$0 replay --cache 5m'],
+      ['Try a setting on one project', 'SPILLWAY_LONG_SESSIONS_MODE=auto $0 replay ~/.claude/projects/-home-me-shop'],
     ],
   });
 
@@ -102,16 +119,19 @@ export class ReplayCommand extends ReportCommand {
   mode = Option.String('--mode', {
     description: 'sweep or auto, in place of longSessions.mode; or spill, for shortening alone.',
   });
+  cache = Option.String('--cache', { description: '5m or 1h: price as if the client gave every session that cache.' });
   host = hostOption();
 
   async execute(): Promise<void> {
     const { context, folder } = this;
     const mode = this.mode === undefined ? undefined : choiceArgument('--mode', this.mode, ['spill', 'sweep', 'auto']);
+    const pricedMs =
+      this.cache === undefined ? undefined : LIFETIMES_MS[choiceArgument('--cache', this.cache, ['5m', '1h'])];
     const runtime = this.openRuntime();
     const readers = await chosenReaders(context, this.host);
     const sources = findSources(context, readers, folder);
     const report = await withProgress(context.stderr, 'Replaying', (onProgress) =>
-      runReplay(runtime, { sources, onProgress }, mode),
+      runReplay(runtime, { sources, onProgress }, { mode, pricedMs }),
     );
     const installed = await installedHosts(context);
     const hosts = [...new Set(sources.map(({ reader }) => reader))];
@@ -120,6 +140,7 @@ export class ReplayCommand extends ReportCommand {
       if (report.requests === 0) return noSessionNote(context, readers, 'replay', folder);
       return [
         [...savingLines(report), ...hosts.flatMap(({ caveat }) => caveat ?? [])].join('\n'),
+        comparison(report),
         nextSteps(report, runtime.settings, missingHosts),
         workLines(report).join('\n'),
         report.shortened > 0 && ruleTable(report),

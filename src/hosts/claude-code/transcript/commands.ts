@@ -3,9 +3,9 @@ import { HOUR_MS } from '../../../core/time.ts';
 import type { HostCommands } from '../../../sessions/reader.ts';
 
 /** The client compacts this far below the window that it is given. */
-const WINDOW_RESERVE_TOKENS = 33_000;
+export const WINDOW_RESERVE_TOKENS = 33_000;
 /** These come with an account, a plugin or the client, so `claude mcp remove` does not know them. */
-const SUPPLIED_SERVER = /^(?:claude[_-]|plugin_|ccd_)|^[\da-f-]{36}$/i;
+export const SUPPLIED_SERVER = /^(?:claude[_-]|plugin_|ccd_)|^[\da-f-]{36}$/i;
 
 const withSettings = (settings: object): string => `claude --settings ${shellQuoted(JSON.stringify(settings))}`;
 
@@ -17,5 +17,7 @@ export const COMMANDS: HostCommands = {
   hideSkills: (names) =>
     withSettings({ skillOverrides: Object.fromEntries(names.map((name) => [name, 'user-invocable-only'])) }),
   hideAgents: (names) => withSettings({ permissions: { deny: names.map((name) => `Agent(${name})`) } }),
+  stopExtras: ({ suggests, recaps }) =>
+    withSettings({ ...(suggests && { promptSuggestionEnabled: false }), ...(recaps && { awaySummaryEnabled: false }) }),
   edit: (path) => `\${EDITOR:-vi} ${shellQuoted(path)}`,
 };

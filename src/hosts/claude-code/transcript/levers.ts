@@ -1,9 +1,12 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { ToolResult } from '../../../core/events.ts';
 import type { ToolCall } from '../../../sessions/message.ts';
 import type { HostLevers } from '../../../sessions/reader.ts';
 import { numberedByHost } from '../host-view.ts';
-import { COMPACTS_AT_TOKENS, DEFERRABLE_TOOLS, LOAD_TOOL } from '../prefix.ts';
+import { DEFERRABLE_TOOLS, LOAD_TOOL } from '../prefix.ts';
 import { unpack } from '../tool-results.ts';
+import { clientSetup } from './client-setup.ts';
 import { COMMANDS } from './commands.ts';
 
 const LINE_NUMBER = /^ *(\d+)[→\t]/gm;
@@ -27,7 +30,9 @@ function toToolResult(call: ToolCall, text: string, isError: boolean): ToolResul
 }
 
 export const LEVERS: HostLevers = {
-  compactsAt: COMPACTS_AT_TOKENS,
+  setup: clientSetup,
+  isOwn: ({ name }, cwd) =>
+    [`skills/${name}`, `agents/${name}.md`, `commands/${name}.md`].some((own) => existsSync(join(cwd, '.claude', own))),
   deferrableTools: DEFERRABLE_TOOLS,
   loadTool: LOAD_TOOL,
   commands: COMMANDS,

@@ -1,0 +1,71 @@
+import { join } from 'node:path';
+import { userHome } from '../../../config/home.ts';
+import { readUserJson } from '../../../config/user-file.ts';
+import { HOUR_MS, MINUTE_MS } from '../../../core/time.ts';
+import { asFields, asList, type Fields } from '../../../sessions/fields.ts';
+import type { ClientSetup, Listing } from '../../../sessions/reader.ts';
+import { COMPACTS_AT_TOKENS } from '../prefix.ts';
+import { settingsFiles } from '../settings-files.ts';
+import { SUPPLIED_SERVER, WINDOW_RESERVE_TOKENS } from './commands.ts';
+
+const SMALLEST_WINDOW_TOKENS = 100_000;
+const IDLE_SUMMARY = { fromTokens: 200_000, afterMs: 54 * MINUTE_MS };
+const LIFETIMES_MS = new Map<unknown, number>(Object.entries({ '5m': 5 * MINUTE_MS, '1h': HOUR_MS }));
+/** The client's file of state grows with every project. */
+const MAX_FILE_BYTES = 50_000_000;
+
+const isOn = (value: unknown): boolean => /^(?:1|true|yes|on)$/i.test(`${value}`);
+const isOff = (value: unknown): boolean => /^(?:0|false|no|off)$/i.test(`${value}`);
+
+function jsonAt(file: string): Fields {
+  try {
+    return asFields(readUserJson(file, MAX_FILE_BYTES));
+  } catch {
+    // The client passes over a file that it cannot read, too.
+    return {};
+  }
+}
+
+/** The servers that `claude mcp` knows of. A state file that names no project tells nothing. */
+function knownServers(state: Fields): string[] | undefined {
+  const projects = Object.entries(asFields(state.projects));
+  const places = [state, ...projects.flatMap(([root, own]) => [asFields(own), jsonAt(join(root, '.mcp.json'))])];
+  const names = places.flatMap(({ mcpServers }) => Object.keys(asFields(mcpServers)));
+  return projects.length > 0 ? names.map((name) => name.replace(/[^\w-]/g, '_')) : undefined;
+}
+
+function isTurnedOff({ kind, name, server }: Listing, files: readonly Fields[], servers?: string[]): boolean {
+  const merged = (key: string): Fields => Object.assign({}, ...files.map((file) => asFields(file[key])));
+  if (server) return servers?.includes(server) === false && !SUPPLIED_SERVER.test(server);
+  const plugins = Object.entries(merged('enabledPlugins')).filter(([id]) => name.startsWith(`${id.split('@')[0]}:`));
+  if (plugins.length > 0 && plugins.every(([, isEnabled]) => isEnabled === false)) return true;
+  if (kind === 'skill') return (merged('skillOverrides')[name] ?? 'on') !== 'on';
+  return (
+    kind === 'agent' && files.some(({ permissions }) => asList(asFields(permissions).deny).includes(`Agent(${name})`))
+  );
+}
+
+/** What the user has chosen, in the client's settings files and in its variables. */
+export function clientSetup(shell: NodeJS.ProcessEnv, projectRoot: string): ClientSetup {
+  const files = settingsFiles(shell, projectRoot).map(jsonAt);
+  const state = jsonAt(join(shell.CLAUDE_CONFIG_DIR || userHome(shell), '.claude.json'));
+  const servers = knownServers(state);
+  const settings: Fields = Object.assign({ autoCompactEnabled: state.autoCompactEnabled }, ...files);
+  const env: Fields = Object.assign({}, shell, ...files.map((file) => asFields(file.env)));
+  const window = Number(env.CLAUDE_CODE_AUTO_COMPACT_WINDOW || settings.autoCompactWindow);
+  const never = settings.autoCompactEnabled === false || isOn(env.DISABLE_AUTO_COMPACT) || isOn(env.DISABLE_COMPACT);
+  const threshold = window > 0 ? Math.max(window, SMALLEST_WINDOW_TOKENS) - WINDOW_RESERVE_TOKENS : COMPACTS_AT_TOKENS;
+  const chosen =
+    env.CLAUDE_CODE_PROMPT_CACHE_TTL || settings.promptCacheTtl || (isOn(env.ENABLE_PROMPT_CACHING_1H) && '1h');
+  const cacheLifetimeMs = LIFETIMES_MS.get(isOn(env.FORCE_PROMPT_CACHING_5M) ? '5m' : chosen);
+  return {
+    compactsAt: never ? Number.POSITIVE_INFINITY : threshold,
+    isWindowChosen: never || window > 0,
+    idleSummary: never || settings.idleCompaction === false ? undefined : IDLE_SUMMARY,
+    cacheLifetimeMs,
+    isLifetimeChosen: cacheLifetimeMs !== undefined,
+    suggests: !isOff(env.CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION ?? settings.promptSuggestionEnabled),
+    recaps: !isOff(env.CLAUDE_CODE_ENABLE_AWAY_SUMMARY ?? settings.awaySummaryEnabled),
+    isTurnedOff: (listing) => isTurnedOff(listing, files, servers),
+  };
+}
