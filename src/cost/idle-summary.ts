@@ -12,6 +12,6 @@ export function isIdleSummaryDue(
   { contextTokens, cachedAt, cacheLifetimeMs }: Pick<ThreadState, 'contextTokens' | 'cachedAt' | 'cacheLifetimeMs'>,
   now: number,
 ): boolean {
-  const idle = cacheLifetimeMs >= HOUR_MS ? client?.idleSummary : undefined;
+  const idle = cacheLifetimeMs === HOUR_MS ? client?.idleSummary : undefined;
   return idle !== undefined && contextTokens >= idle.fromTokens && now - cachedAt > idle.afterMs;
 }

@@ -1,6 +1,7 @@
 import { HOUR_MS, MINUTE_MS } from '../core/time.ts';
 import { estimateTokens } from '../core/token-estimate.ts';
 import { contextTokens, type TokenCounts } from '../core/usage.ts';
+import { cacheRules } from './makers.ts';
 import type { RequestFacts } from './thread-state.ts';
 import { tokenScale } from './token-scale.ts';
 
@@ -28,7 +29,7 @@ export function requestFacts(request: AnsweredRequest, rates: TokenCounts, previ
   const { startedAt, usage, reply } = request;
   const inputTokens = contextTokens(usage);
   const wrote = usage.cacheWrite1h + usage.cacheWrite5m > 0;
-  const usesHourTier = wrote ? usage.cacheWrite1h > usage.cacheWrite5m : previousLifetimeMs >= HOUR_MS;
+  const usesHourTier = wrote ? usage.cacheWrite1h > usage.cacheWrite5m : previousLifetimeMs === HOUR_MS;
   const usesCache = inputTokens > usage.input;
   const writeRate = usesHourTier ? rates.cacheWrite1h : rates.cacheWrite5m;
   const writes = usage.cacheWrite5m * rates.cacheWrite5m + usage.cacheWrite1h * rates.cacheWrite1h;
@@ -44,6 +45,6 @@ export function requestFacts(request: AnsweredRequest, rates: TokenCounts, previ
       cacheWrite: (usesCache ? writeRate : rates.input) / 1e6,
       output: rates.output / 1e6,
     },
-    cacheLifetimeMs: usesHourTier ? HOUR_MS : 5 * MINUTE_MS,
+    cacheLifetimeMs: cacheRules(usage.model).goneAfterMs ?? (usesHourTier ? HOUR_MS : 5 * MINUTE_MS),
   };
 }

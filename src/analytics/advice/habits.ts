@@ -1,6 +1,10 @@
 import { roundedUsd } from '../../core/figures.ts';
 import { groupedBy, total } from '../../core/lists.ts';
+import { isIdleSummaryDue } from '../../cost/idle-summary.ts';
+import type { ClientSetup } from '../../sessions/reader.ts';
 import type { Replay } from '../replay/replay.ts';
+import type { Step } from '../replay/threads.ts';
+import { wasWarm } from '../savings/carrying.ts';
 import { type CacheMiss, chargeFor } from '../usage/why/request-charge.ts';
 import type { Habit } from './advice.ts';
 
@@ -23,12 +27,22 @@ const HABITS: Record<CacheMiss['reason'], Pick<Habit, 'title' | 'instead'>> = {
   },
 };
 
+/** An expiry that today's client would not have: it has a longer lifetime now, or summarises while the user is away. */
+function isMended(client: ClientSetup | undefined, previous: Step, step: Step): boolean {
+  const state = { ...previous, contextTokens: previous.inputTokens, cachedAt: previous.startedAt };
+  const isKept = step.startedAt - previous.startedAt < (client?.cacheLifetimeMs ?? 0);
+  const isSummarised = previous.waitsFor === 'prompt' && isIdleSummaryDue(client, state, step.startedAt);
+  return !wasWarm(previous, step) && (isKept || isSummarised);
+}
+
 /** The costliest first. */
-export function habitsIn({ threads, prices }: Replay): Habit[] {
-  const misses = threads.flatMap(({ steps }) =>
-    steps.flatMap(({ usage, isCopy, opensContext }, at) =>
-      isCopy || opensContext ? [] : (chargeFor(prices, usage, steps[at - 1]?.usage)?.miss ?? []),
-    ),
+export function habitsIn({ threads, prices, clients }: Replay): Habit[] {
+  const misses = threads.flatMap(({ steps, reader }) =>
+    steps.flatMap((step, at) => {
+      const previous = steps[at - 1];
+      if (!previous || step.isCopy || step.opensContext || isMended(clients.get(reader), previous, step)) return [];
+      return chargeFor(prices, step.usage, previous.usage)?.miss ?? [];
+    }),
   );
   return [...groupedBy(misses, ({ reason }) => reason)]
     .map(([reason, group]) => ({

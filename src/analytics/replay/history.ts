@@ -1,4 +1,5 @@
-import { notePlan, noteSweep, weighSweep } from '../../compression/policy/sweep.ts';
+import { isSweptModel } from '../../compression/sweep/routes.ts';
+import { dueSweepTokens, noteSweep } from '../../compression/sweep/weigh.ts';
 import { total } from '../../core/lists.ts';
 import {
   contextAfterSummary,
@@ -10,7 +11,7 @@ import {
   summaryCost,
 } from '../../cost/costs.ts';
 import { isIdleSummaryDue } from '../../cost/idle-summary.ts';
-import { isCacheWarm, noteSummary, sweepableTokens } from '../../cost/thread-state.ts';
+import { isCacheWarm, noteSummary } from '../../cost/thread-state.ts';
 import { inputTokens, type Run, trimmedTokens } from './run.ts';
 import type { Step } from './threads.ts';
 
@@ -73,17 +74,18 @@ function summariseIfDue(run: Run, previous: Step, step: Step, at: number): boole
 }
 
 function sweepIfDue(run: Run, previous: Step, step: Step, at: number): boolean {
-  if (!run.levers.includes('sweeps') || previous.waitsFor !== 'prompt') return false;
-  const keptFrom = Math.max(run.wholeFrom, at - run.settings['longSessions.keepRecent']);
-  const items = run.thread.steps.slice(run.wholeFrom, keptFrom);
-  const plan = { items, freedTokens: total(items, ({ sweepable }) => sweepable?.freedTokens ?? 0) };
-  run.state = notePlan(run.state, plan);
-  if (!weighSweep(run.state, step.startedAt, false).isDue) return false;
+  const { levers, settings, state, thread } = run;
+  const { model } = step.usage;
+  if (!levers.includes('sweeps') || previous.waitsFor !== 'prompt' || !isSweptModel(model)) return false;
+  const keptFrom = Math.max(run.wholeFrom, at - settings['longSessions.keepRecent']);
+  const planned = total(thread.steps.slice(run.wholeFrom, keptFrom), ({ sweepable }) => sweepable?.freedTokens ?? 0);
+  const freed = dueSweepTokens(state, planned, { now: step.startedAt, model }, settings);
+  if (freed === 0) return false;
   const rereading = charged(run, SWEEP_REREADING);
-  run.removedTokens += sweepableTokens(run.state) - rereading.tokens;
+  run.removedTokens += freed - rereading.tokens;
   run.outcome.costUsd += rereading.requests * extraRequestCost(inputTokens(run, step), step.prices);
   run.outcome.sweeps++;
-  Object.assign(run, { state: noteSweep(run.state, plan), wholeFrom: keptFrom });
+  Object.assign(run, { state: noteSweep(state, freed), wholeFrom: keptFrom });
   return true;
 }
 

@@ -1,4 +1,4 @@
-import { chooseSweep } from '../../compression/policy/sweep.ts';
+import { chooseSweep } from '../../compression/sweep/choose.ts';
 import type { Settings } from '../../config/schema.ts';
 import { estimateResultTokens } from '../../core/token-estimate.ts';
 import { visibleTokens } from '../../cost/request-facts.ts';

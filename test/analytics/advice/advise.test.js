@@ -1,11 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { advise } from '../../../src/analytics/advice/advise.ts';
-import { runReplay } from '../../../src/analytics/replay/run.ts';
+import { runReplay } from '../../../src/analytics/replay/report.ts';
 import { reader } from '../../../src/hosts/claude-code/transcript.ts';
 import { sandbox } from '../../support/sandbox.js';
-import { MODEL, READ, SCALE, sessionScript, WRITE } from '../savings/session-script.js';
+import { MODEL, OUTPUT, READ, SCALE, sessionScript, WRITE } from '../savings/session-script.js';
 
 const MINUTE = 60_000;
 const long = () => sessionScript('session-a', MODEL, '5m').work(300, 1000).say();
@@ -17,49 +17,76 @@ function save(box, scripts) {
     .map((script, at) => ({ reader, path: box.write(join(folder, `${at}.jsonl`), script.text()) }));
 }
 
-function adviceFor(scripts, { installedIn = ['claude-code'], maxBytes, ...settings } = {}) {
+/** `files` are written in Claude Code's folder. */
+function adviceFor(scripts, { installedIn = ['claude-code'], maxBytes, files = {}, ...settings } = {}) {
   const box = sandbox();
+  for (const [name, json] of Object.entries(files))
+    box.write(join(box.env.CLAUDE_CONFIG_DIR, name), JSON.stringify(json));
   return advise(box.runtime(settings), { sources: save(box, scripts), installedIn, maxBytes });
 }
 
 const ids = (...args) => adviceFor(...args).advice.map(({ id }) => id);
+const client = (settings) => ({ files: { 'settings.json': settings } });
 
 describe('settings', () => {
-  test('a saving is the difference between two replays, and the largest comes first', () => {
+  test('a saving is the difference between two replays, and earlier summaries are advised once', () => {
     const box = sandbox();
     const sources = save(box, long());
-    const saved = (mode) => runReplay(box.runtime(), { sources }, mode).saved_usd;
-    const { advice } = advise(box.runtime(), { sources, installedIn: ['claude-code'] });
-    expect(advice.map(({ id }) => id).sort()).toEqual(['auto', 'host-threshold']);
-    expect(advice[0].saving_usd).toBeGreaterThanOrEqual(advice[1].saving_usd);
-    expect(advice.find(({ id }) => id === 'auto').saving_usd).toBeCloseTo(saved('auto') - saved('sweep'), 3);
+    const replayed = runReplay(box.runtime(), { sources });
+    const { advice, bill_usd } = advise(box.runtime(), { sources, installedIn: ['claude-code'] });
+    expect(advice.map(({ id }) => id)).toEqual(['auto']);
+    expect(advice[0].saving_usd).toBeCloseTo(replayed.auto.saved_usd - replayed.saved_usd, 3);
+    expect(bill_usd).toBe(replayed.bill_usd);
   });
 
-  test('what is set already is not advised', () => {
-    const thinking = () => Object.assign(sessionScript(), { thinking: 2000 }).work(150);
+  test('what is set already is not advised, in Spillway or in the client', () => {
+    const deferring = () =>
+      sessionScript('a', MODEL, '5m')
+        .attach({ type: 'deferred_tools_delta', addedNames: ['WebFetch'] })
+        .work(60);
     expect(ids(long(), { 'longSessions.mode': 'auto' })).toEqual([]);
-    expect(ids(thinking(), { 'longSessions.mode': 'off' })).toContain('sweep');
-    expect(ids(thinking(), { installedIn: [] })[0]).toBe('install');
-    expect(ids(thinking(), { enabled: false })[0]).toBe('enable');
+    expect(ids(long(), client({ env: { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '233000' } }))).toEqual([]);
+    expect(ids(deferring())).toEqual([]);
+    expect(ids(deferring(), { installedIn: [] })).toEqual(['install']);
+    expect(ids(deferring(), { enabled: false })).toEqual(['enable']);
   });
 
-  test('short breaks on the 5-minute cache call for the longer one or for pings, and are named as a habit', () => {
-    const script = sessionScript('session-a', MODEL, '5m');
+  function withBreaks(tier, pause) {
+    const script = sessionScript('session-a', MODEL, tier);
     for (let turn = 0; turn < 8; turn++)
       script
-        .work(30)
+        .work(9)
         .say()
-        .pause(7 * MINUTE);
-    const { advice, habits } = adviceFor(script);
-    expect(advice.map(({ command }) => command)).toEqual([
-      'export CLAUDE_CODE_PROMPT_CACHE_TTL=1h',
-      'spillway settings set promptCache.keepWarmWhileIdle true',
-    ]);
+        [pause](7 * MINUTE)
+        .prompt('Go');
+    return script;
+  }
+  const NO_EXTRAS = { promptSuggestionEnabled: false, awaySummaryEnabled: false };
+
+  test('short breaks on the 5-minute cache call for one remedy, and are named as a habit', () => {
+    const { advice, habits } = adviceFor(withBreaks('5m', 'pause'), client(NO_EXTRAS));
+    expect(advice.map(({ command }) => command)).toEqual(['export CLAUDE_CODE_PROMPT_CACHE_TTL=1h']);
     expect(habits).toMatchObject([{ reason: 'expired', requests: 7 }]);
+    expect(adviceFor(withBreaks('5m', 'pause'), client({ ...NO_EXTRAS, promptCacheTtl: '1h' }))).toMatchObject({
+      advice: [],
+      habits: [],
+    });
   });
 
   test('work with no breaks is cheaper on the 5-minute cache', () => {
     expect(ids(sessionScript().work(60, 1000))).toEqual(['cache-5-minute']);
+  });
+
+  test('a suggestion costs a read of the context for each turn, and a recap one for each absence', () => {
+    const saving = (settings) =>
+      adviceFor(withBreaks('1h', 'wait'), client(settings)).advice.find(({ id }) => id === 'suggestions-and-recaps');
+    const each = 7 * (20_100 * READ + 150 * OUTPUT);
+    expect(saving({}).saving_usd).toBeCloseTo(2 * each, 3);
+    expect(saving({ promptSuggestionEnabled: false })).toMatchObject({
+      saving_usd: expect.closeTo(each, 3),
+      command: `claude --settings '{"awaySummaryEnabled":false}'`,
+    });
+    expect(saving(NO_EXTRAS)).toBeUndefined();
   });
 });
 
@@ -95,6 +122,38 @@ describe('the fixed prefix', () => {
     expect(server.saving_usd).toBeCloseTo(TOKENS * (3 * 0.625 * WRITE + 179 * READ), 3);
   });
 
+  test('what the user has turned off, removed or cut since is left out', () => {
+    const settings = {
+      enabledPlugins: { 'kit@market': false },
+      skillOverrides: { idle: 'user-invocable-only' },
+      permissions: { deny: ['Agent(critic)'] },
+    };
+    const files = {
+      'settings.json': settings,
+      '.claude.json': { projects: { '/my shop': { mcpServers: { db: {} } } } },
+    };
+    expect(ids(using(sessions(3)), { files })).toEqual(['long-instructions']);
+    const latest = sessionScript('latest', MODEL, '5m')
+      .wait(60 * MINUTE)
+      .attach({ type: 'skill_listing', content: '- ship' })
+      .say();
+    expect(ids([...using(sessions(3)), latest])).toEqual([]);
+  });
+
+  test.each([
+    ['a resource is read', (script) => script.call('r', 'ReadMcpResourceTool', { server: 'tickets' }, 'ok')],
+    ['a resource is named', (script) => script.prompt('See @tickets:issue://12')],
+    [
+      'a prompt is typed',
+      (script) =>
+        script.prompt('<command-message>x</command-message>\n<command-name>/mcp__tickets__triage</command-name>'),
+    ],
+  ])('a server is in use when %s', (_how, use) => {
+    const scripts = using(sessions(3));
+    use(scripts[1]).say();
+    expect(ids(scripts)).not.toContain('unused-mcp-server');
+  });
+
   test('two sessions do not show that something is unused', () => {
     expect(ids(sessions(2))).toEqual(['long-instructions']);
   });
@@ -113,6 +172,20 @@ test('only the newest transcripts are read, and the rest are counted', () => {
   });
 });
 
+test('a second run reads only the transcripts that have changed', () => {
+  const box = sandbox();
+  const read = [];
+  const counting = { ...reader, read: (path) => read.push(path) && reader.read(path) };
+  const sources = save(box, [long(), sessionScript('b').work(3)]).map(({ path }) => ({ reader: counting, path }));
+  const run = (settings) => advise(box.runtime(settings), { sources, installedIn: [] });
+  expect(run()).toEqual(run());
+  box.write(sources[1].path, sessionScript('b').work(4).text());
+  expect(run().requests).toBe(305);
+  expect(read).toEqual([0, 1, 1].map((at) => sources[at].path));
+  run({ maxInlineChars: 5000 });
+  expect(read).toHaveLength(5);
+});
+
 describe('the commands', () => {
   test('say when the data is too thin, and when there is nothing to gain', async () => {
     const box = sandbox();
@@ -129,11 +202,10 @@ describe('the commands', () => {
     save(box, long());
     const listed = async () => JSON.parse((await box.cli(['advise', '--json'])).stdout).advice;
     const advice = await listed();
-    expect(existsSync(box.home)).toBe(false);
     const out = join(box.root, 'report.html');
     const [status] = await Promise.all([box.cli(['status']), box.cli(['report', '--out', out])]);
     expect(status.stdout).toMatch(/not installed.*Nothing has been saved yet.*Top advice/s);
-    expect(status.stdout).toContain(advice[0].command);
+    expect(status.stdout).toContain(`${advice[0].bill_saved_pct}% of the bill`);
     for (const { command } of advice) expect(readFileSync(out, 'utf8')).toContain(command);
     await box.cli(
       advice

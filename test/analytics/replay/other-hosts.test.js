@@ -54,6 +54,6 @@ test.each(['advise', 'replay'])(
     const { stdout } = await withCodexSession().cli([name, '--host', 'codex']);
     expect(stdout).toContain('spillway install codex');
     expect(stdout).toContain('code mode, where nothing is saved');
-    expect(stdout).not.toMatch(/thinking|sweep|Pings|Deferred/);
+    expect(stdout).not.toMatch(/thinking|sweep|ping|summar/);
   },
 );

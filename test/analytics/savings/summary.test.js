@@ -6,7 +6,16 @@ import { caveats } from '../../../src/analytics/savings/describe.ts';
 import { rebuildRollup } from '../../../src/analytics/savings/rollup.ts';
 import { QUICK_AUDIT_BYTES, summariseSavings } from '../../../src/analytics/savings/summary.ts';
 import { GROUPINGS } from '../../../src/analytics/savings/tally.ts';
-import { recordDeferral, recordFork, recordPing, recordSummary, recordSweep } from '../../../src/cost/record-levers.ts';
+import { estimateTokens } from '../../../src/core/token-estimate.ts';
+import {
+  recordBriefListing,
+  recordDeferral,
+  recordFork,
+  recordLongerLifetime,
+  recordPing,
+  recordSummary,
+  recordSweep,
+} from '../../../src/cost/record-levers.ts';
 import { reader } from '../../../src/hosts/claude-code/transcript.ts';
 import { recordInLedger } from '../../../src/store/ledger.ts';
 import { sandbox } from '../../support/sandbox.js';
@@ -256,7 +265,7 @@ describe('each way of saving', () => {
     thinkingTokens: 32_400,
   };
   const afterSweep = (script, context = 119_100) => sized(script.compact(), context).work(3);
-  const rereading = 5000 * (WRITE + 2 * READ) + 2 * extraRequest(119_100);
+  const rereading = 12_000 * (WRITE + 2 * READ) + 2 * extraRequest(119_100);
 
   test('a cold sweep earns the write and the later reads of its items and its thinking, less some re-reading', () => {
     const { sweeps } = billAfter(afterSweep(long(200_000).pause()), recordSweep, SWEEP).saved_usd_by_lever;
@@ -275,7 +284,7 @@ describe('each way of saving', () => {
 
   test('its credit ends where the host would have summarised', () => {
     const later = (requests) =>
-      billAfter(afterSweep(long(200_000).pause()).work(requests), recordSweep, { ...SWEEP, compactsAt: 190_000 })
+      billAfter(afterSweep(long(200_000).pause()).work(requests), recordSweep, { ...SWEEP, compactsAt: 180_000 })
         .saved_usd;
     expect(later(10) - later(0)).toBeCloseTo(10 * (20_000 + 12_000 + 19_000 - 119_100) * READ, 3);
   });
@@ -284,8 +293,41 @@ describe('each way of saving', () => {
     const later = (requests, write) =>
       billAfter(afterSweep(long(300_000), 40_100).work(requests), write, NONE).saved_usd;
     expect(later(0, recordSummary)).toBeLessThan(0);
-    expect(later(50, recordSummary) - later(0, recordSummary)).toBeCloseTo(50 * (260_000 - 40_000) * READ, 3);
+    expect(later(50, recordSummary) - later(0, recordSummary)).toBeCloseTo(50 * (260_000 - 19_000) * READ, 3);
     expect(later(50, recordFork)).toBe(0);
+  });
+
+  test('a summary’s credit ends where the host would have summarised while the user was away', () => {
+    const later = (requests) =>
+      billAfter(afterSweep(long(300_000), 40_100).say().pause().work(requests), recordSummary, {}).saved_usd;
+    expect(later(11) - later(1)).toBeCloseTo(10 * (51_000 - 40_100) * READ, 3);
+  });
+
+  test('notes are charged in each request that carries them', () => {
+    const write = (runtime, origin) =>
+      recordInLedger(runtime, origin, { op: 'checkpoint', baseline: 0, returned: 1000 });
+    const { notes, other } = billAfter(afterSweep(long(100_000), 30_000), write).saved_usd_by_lever;
+    expect([notes, other]).toEqual([expect.closeTo(-1000 * SCALE * (WRITE + 2 * READ), 4), 0]);
+  });
+
+  test('a brief listing earns what it left out, once, however often a resume records it', () => {
+    const [whole, brief] = ['word '.repeat(1000), 'word'];
+    const write = (runtime, origin) => [1, 2].map(() => recordBriefListing(runtime, origin, whole, brief));
+    const tokens = (estimateTokens(whole) - estimateTokens(brief)) * SCALE;
+    expect(billAfter(sessionScript().work(10), write, {}, START).saved_usd_by_lever.brief_listings).toBeCloseTo(
+      tokens * (WRITE + 9 * READ),
+      4,
+    );
+  });
+
+  test('the move to the hour is charged its dearer writes, and earns each break that five minutes would not have lasted', () => {
+    const saved = (script) => billAfter(script, recordLongerLifetime, {}, START).saved_usd_by_lever.cache_lifetime;
+    const dearer = 100_000 * 0.375 * WRITE;
+    expect(saved(long(100_000).wait(60_000).prompt('Go').say())).toBeCloseTo(-dearer, 4);
+    expect(saved(long(100_000).wait(600_000).prompt('Go').say())).toBeCloseTo(
+      88_000 * (0.625 * WRITE - READ) - dearer,
+      4,
+    );
   });
 
   test('a fork costs what its model charges for what it used', () => {
