@@ -5,7 +5,7 @@ import { fingerprint } from '../core/fingerprint.ts';
 import { linesOf } from '../core/lines.ts';
 import { openingMarker } from '../core/marker.ts';
 import { failureReason } from '../reduce/failure-line.ts';
-import { maskSecrets } from '../rules/secrets.ts';
+import { maskOutput } from '../rules/secrets.ts';
 import type { CallResult, ToolCall } from '../sessions/message.ts';
 import { artifactPath } from '../store/layout.ts';
 import { imageAsText } from './image.ts';
@@ -44,7 +44,7 @@ export function callStore(runtime: Runtime, origin: Origin, rule: string): CallS
     return info && existsSync(artifactPath(home, info.id)) ? info : undefined;
   };
   const store = (call: ToolCall, text: string, describe?: (masked: string) => Partial<About>): ArtifactInfo => {
-    const masked = maskSecrets(text, runtime);
+    const masked = maskOutput(subjectOf(call), text, runtime);
     const about = { tool: call.name, subject: subjectOf(call), rule, ...describe?.(masked.text) };
     const print = fingerprint(`${call.id} ${about.isInput} ${masked.text}`);
     return find(print) ?? storeText(runtime, origin, { ...about, print }, masked);

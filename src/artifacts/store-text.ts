@@ -3,7 +3,7 @@ import { customAlphabet } from 'nanoid/non-secure';
 import type { Runtime } from '../config/runtime.ts';
 import type { Origin } from '../core/events.ts';
 import { clipped, linesOf } from '../core/lines.ts';
-import { type MaskedText, maskSecrets } from '../rules/secrets.ts';
+import { isSecretSource, type MaskedText, maskOutput, maskSecrets } from '../rules/secrets.ts';
 import { writeAtomically } from '../store/files.ts';
 import { artifactPath } from '../store/layout.ts';
 import { type ArtifactInfo, indexArtifact } from './index-log.ts';
@@ -35,7 +35,10 @@ export function storedSubject(subject: string, runtime: Runtime): string {
 export function storeText(runtime: Runtime, origin: Origin, about: About, given: string | MaskedText): ArtifactInfo {
   const { home, project, now } = runtime;
   const { host, session, agent } = origin;
-  const { text, count } = typeof given === 'string' ? maskSecrets(given, runtime) : given;
+  const isSecret = isSecretSource(about.subject, runtime);
+  const plain = typeof given === 'string' ? given : given.text;
+  const { text, count } = typeof given === 'string' || isSecret ? maskOutput(about.subject, plain, runtime) : given;
+  const keyLines = isSecret ? [] : (about.summary ?? []);
   const lines = linesOf(text);
   const info: ArtifactInfo = {
     version: 1,
@@ -47,8 +50,8 @@ export function storeText(runtime: Runtime, origin: Origin, about: About, given:
     agent,
     project: project.key,
     subject: storedSubject(about.subject, runtime),
-    summary: (about.summary ?? []).map((line) => clipped(maskSecrets(line, runtime).text, MAX_KEY_LINE_CHARS)),
-    masked: count || undefined,
+    summary: keyLines.map((line) => clipped(maskSecrets(line, runtime).text, MAX_KEY_LINE_CHARS)),
+    masked: count || (isSecret ? 1 : undefined),
     lineCount: lines.length,
     chars: text.length,
   };

@@ -51,6 +51,10 @@ function looksRandom(value: string): boolean {
   return chars >= MIN_RANDOM_CHARS && chars / pieces.length <= MAX_RANDOM_PIECE_CHARS;
 }
 
+export function withTerms(pattern: string, terms: Record<string, string>): string {
+  return pattern.replace(/\{\{(\w+)\}\}/g, (term, name) => terms[name] ?? term);
+}
+
 /** Gives a function that finds one rule's secrets. A form is compiled when its anchor is first met. */
 export function secretFinder({
   anchor,
@@ -59,11 +63,10 @@ export function secretFinder({
   terms = {},
   forms,
 }: SecretRule): (text: string) => Span[] {
-  const expand = (pattern: string): string => pattern.replace(/\{\{(\w+)\}\}/g, (term, name) => terms[name] ?? term);
   const compiled: RegExp[] = [];
   function secretAt(text: string, at: number): [number, number] | undefined {
     for (const [index, { pattern, random }] of forms.entries()) {
-      const form = compiled[index] ?? new RegExp(expand(pattern), 'dmy');
+      const form = compiled[index] ?? new RegExp(withTerms(pattern, terms), 'dmy');
       compiled[index] = form;
       form.lastIndex = at;
       const span = form.exec(text)?.indices?.groups?.secret;
@@ -74,7 +77,7 @@ export function secretFinder({
     return undefined;
   }
   return (text) => {
-    const anchors = new RegExp(expand(anchor), ignoreCase ? 'gi' : 'g');
+    const anchors = new RegExp(withTerms(anchor, terms), ignoreCase ? 'gi' : 'g');
     const spans: Span[] = [];
     for (let match = anchors.exec(text); match; match = anchors.exec(text)) {
       const [start, end] = secretAt(text, anchors.lastIndex) ?? [0, 0];

@@ -3,6 +3,8 @@ import { readArtifact, storedIds } from '../../src/artifacts/artifact-file.ts';
 import { lineageOf, noteParent } from '../../src/artifacts/lineage.ts';
 import { callStore } from '../../src/artifacts/store-call.ts';
 import { storeText } from '../../src/artifacts/store-text.ts';
+import { spillOutsideHost } from '../../src/cli/outside-host.ts';
+import { maskSecrets } from '../../src/rules/secrets.ts';
 import { sandbox } from '../support/sandbox.js';
 
 const KEY = `ghp_${'a1B2c3'.repeat(6)}`;
@@ -38,4 +40,16 @@ test('a session comes from its parent’s parents, and not from its children', (
   noteParent(home, 'third', 'second');
   expect(lineageOf(home, 'third')).toEqual(['third', 'second', 'first']);
   expect(lineageOf(home, 'first')).toEqual(['first']);
+});
+
+test('the output of a secret source is never hidden, and is stored only as masks', () => {
+  const box = sandbox();
+  const text = 'db.test:5432:shop:app:m9Kd2sQ7\n'.repeat(3000);
+  const shortened = (subject) => spillOutsideHost({ tool: 'shell', toolName: 'Bash', subject, text }, box.runtime());
+  expect(shortened('cat .pgpass')).toBeUndefined();
+  callStore(box.runtime(), from('first'), 'r').result(shell('a', 'cat .pgpass'), { text, isError: false });
+  const about = { tool: 'Read', subject: '/home/dev/.pgpass', rule: 'r', summary: [text] };
+  storeText(box.runtime(), from('first'), about, maskSecrets(text, box.runtime()));
+  expect(box.storedText()).not.toContain('m9Kd2sQ7');
+  expect(shortened('cat hosts')).toBeDefined();
 });

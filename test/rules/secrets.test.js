@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { maskSecrets } from '../../src/rules/secrets.ts';
+import { sources } from '../../rules/secrets/sources/whole-outputs.json';
+import { maskOutput, maskSecrets } from '../../src/rules/secrets.ts';
 import { sandbox } from '../support/sandbox.js';
 
 const home = mkdtempSync(join(tmpdir(), 'spillway-test-'));
@@ -102,5 +103,16 @@ describe('tags', () => {
     expect(tagged('DB_PASSWORD=hunter', box.home).count).toBe(1);
     expect(JSON.parse(readFileSync(path, 'utf8')).version).toBe(1);
     expect(tagged('DB_PASSWORD=hunter', join(path, 'below-a-file')).text).toMatch(/=\[masked#\w{8}\]$/);
+  });
+});
+
+describe.each(sources)('$about', ({ masks, keeps }) => {
+  const runtime = { home, settings: { maskSecrets: true } };
+  test.each(masks)('%j has all its output masked', (subject) => {
+    expect(maskOutput(subject, 'db:app:m9Kd\n\nsecond\n', runtime).text).toMatch(/^(\[masked#\w{8}\])\n\n\1\n$/);
+  });
+
+  test.each(keeps)('%j has not', (subject) => {
+    expect(maskOutput(subject, 'plain\n', runtime).text).toBe('plain\n');
   });
 });

@@ -2,6 +2,7 @@ import { newArtifactId, storeText } from '../../artifacts/store-text.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { AfterToolEvent } from '../../core/events.ts';
 import { isWideText } from '../../core/terminal-text.ts';
+import { isSecretSource } from '../../rules/secrets.ts';
 import { capRead } from './read-cap.ts';
 import { type Shortened, shorten } from './shorten.ts';
 
@@ -24,7 +25,7 @@ export function spill(
   const id = newArtifactId(runtime.home);
   const preview = shorten(result, can, runtime, id);
   const shortened = preview ?? capRead(result, can, runtime, id);
-  if (!shortened) return undefined;
+  if (!shortened || isSecretSource(result.subject, runtime)) return undefined;
   const { toolName: tool, subject, exitCode, partial } = result;
   const { rule, keyLines: summary } = shortened.reduction;
   storeText(runtime, origin, { id, tool, subject, exitCode, partial, rule, summary }, shortened.stored);
