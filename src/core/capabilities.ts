@@ -20,6 +20,8 @@ export interface HostCapabilities {
   dropsStartContext?: boolean;
   /** Whether the host can take a swept history. */
   sweep?: boolean;
+  /** Set where our code inside the host asks by itself for the notes at a compaction, and for offers between turns. */
+  asksForNotes?: boolean;
   /** A tool of ours that gets hidden text back with no shell and no prompt. */
   fetchTool?: string;
   /** How the agent starts our CLI from its shell with no prompt. Absent where it must read the artifact's file. */

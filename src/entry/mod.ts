@@ -1,8 +1,9 @@
-import { onCompactionRow } from '../hosts/claude-code/mod/after-compaction.ts';
 import { onPrintingCommand, PRINTING } from '../hosts/claude-code/mod/commands.ts';
 import { onCompact } from '../hosts/claude-code/mod/compaction.ts';
 import { DEFERRABLE, onDescribe, onWatchedCall, WATCHED } from '../hosts/claude-code/mod/deferral.ts';
 import type { On } from '../hosts/claude-code/mod/engine.ts';
+import { onFreshCommand } from '../hosts/claude-code/mod/fresh-start.ts';
+import { onSummaryRow } from '../hosts/claude-code/mod/notes.ts';
 import { onCheck } from '../hosts/claude-code/mod/permissions.ts';
 import { onToolsDone } from '../hosts/claude-code/mod/requests.ts';
 import { onAppend, onResult } from '../hosts/claude-code/mod/results.ts';
@@ -28,7 +29,8 @@ export function register(on: On): void {
   on('turn.complete', onTurnEnd);
   on('command.run', { command: PRINTING }, onPrintingCommand);
   on('ui.render', { component: 'StatusLine' }, onStatusLine);
-  on('session.append', { door: 'compaction' }, onCompactionRow);
+  on('session.append', { door: 'compaction' }, onSummaryRow);
+  on('command.run', { command: 'spillway:fresh' }, onFreshCommand);
   on('command.run', { command: 'spillway:save' }, onSaveCommand);
   on('tool.call', { tool: 'mcp__spillway__fetch' }, onFetch);
   on('tool.call', { tool: WATCHED }, onWatchedCall);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { sentencesOf } from '../../src/compression/notes/prose.ts';
 import { plainMessage } from '../../src/compression/summaries/recorded-sessions.ts';
-import { sentencesOf } from '../../src/compression/summaries/sentences.ts';
 import { draftSession, finishSummary } from '../../src/compression/summaries/summarise.ts';
 import { reader } from '../../src/hosts/claude-code/transcript.ts';
 import { liveConversation } from '../../src/sessions/conversation.ts';
@@ -33,14 +33,14 @@ test('keeps requests, decisions, errors with their fixes, files, commits and ope
 Requests and decisions:
 - User: Add refunds to the checkout API. Never change the public Order type.
 - Agent: I decided to store refunds in their own table, as one order can have several.
-- Agent: Refunds work for whole orders.
+- Agent: Refunds work for whole orders. Shall I add partial refunds too?
 - User: yes (asked: Shall I add partial refunds too?)
 
 Errors and fixes:
-- \`npm test\` failed: AssertionError: expected 10799 to be 10800 → edited money.ts, then it passed
+- \`npm test\` failed: AssertionError: expected 10799 to be 10800 → later passed
 
 Files:
-- Changed 2, in /shop/src/: refund.ts, money.ts
+- Changed in /shop/src: money.ts, refund.ts
 
 Commits:
 - [refunds 1a2b3c4] Round half cents up
@@ -134,6 +134,6 @@ test('refuses a summary that is not smaller', () => {
 });
 
 test('splits prose into sentences, and passes over code and tables', () => {
-  const message = '## Plan\n1. **Use** v1.2, e.g. for a.ts. It works!\n```\nnot. This\n```\n| a | b |';
-  expect(sentencesOf(message).map(({ text }) => text)).toEqual(['Use v1.2, e.g. for a.ts.', 'It works!']);
+  const message = 'Use v1.2, e.g. for a.ts. It works well!\n```\nnot. This\n```\n| a | b |';
+  expect(sentencesOf(message)).toEqual(['Use v1.2, e.g. for a.ts.', 'It works well!']);
 });

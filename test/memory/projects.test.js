@@ -2,7 +2,7 @@ import { cpSync, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { saveCheckpoint } from '../../src/compression/checkpoint/save.ts';
-import { situationOf } from '../../src/compression/checkpoint/situation.ts';
+import { situationOf } from '../../src/compression/situation.ts';
 import { openRuntime } from '../../src/config/runtime.ts';
 import { deleteMemory, getMemory, listMemories } from '../../src/memory/memories.ts';
 import { saveMemory } from '../../src/memory/save-memory.ts';

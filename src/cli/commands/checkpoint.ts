@@ -1,11 +1,9 @@
 import { Command, Option } from 'clipanion';
 import { checkCheckpoint } from '../../compression/checkpoint/check.ts';
-import { locateSession } from '../../compression/checkpoint/dialogue.ts';
 import { describeProblems, obligationsOf } from '../../compression/checkpoint/guard.ts';
 import { describeMeasurement } from '../../compression/checkpoint/manifest.ts';
 import { rehydrationPlan } from '../../compression/checkpoint/rehydrate.ts';
 import { describeSaved, saveCheckpoint } from '../../compression/checkpoint/save.ts';
-import { situationOf } from '../../compression/checkpoint/situation.ts';
 import {
   checkpointPaths,
   findCheckpoint,
@@ -13,6 +11,8 @@ import {
   readCheckpoint,
 } from '../../compression/checkpoint/store.ts';
 import { saveInstructions } from '../../compression/checkpoint/template.ts';
+import { locateSession } from '../../compression/dialogue.ts';
+import { situationOf } from '../../compression/situation.ts';
 import { BUDGET_RANGE } from '../../config/settings/checkpoints.ts';
 import type { Origin } from '../../core/events.ts';
 import { clipped } from '../../core/lines.ts';

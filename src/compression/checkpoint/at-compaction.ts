@@ -1,18 +1,14 @@
-import type { HostCapabilities } from '../../core/capabilities.ts';
 import type { Origin } from '../../core/events.ts';
 import { HOUR_MS } from '../../core/time.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
-import { likelyRates, loadPrices } from '../../cost/prices.ts';
 import { recordFork } from '../../cost/record-levers.ts';
-import { requestFacts } from '../../cost/request-facts.ts';
 import type { RequestFacts } from '../../cost/thread-state.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
-import { toThread } from '../../sessions/thread.ts';
 import { recordInLedger } from '../../store/ledger.ts';
+import { type Situation, situationOf } from '../situation.ts';
+import { pricedRequests } from '../size-notices.ts';
 import { beforeSummary } from './before-summary.ts';
 import { type ForkReply, forkPrompt, reviewFork } from './fork.ts';
-import { updateState } from './session-state.ts';
-import { type Situation, situationOf } from './situation.ts';
 import { readCheckpoint } from './store.ts';
 
 interface SummaryPlan {
@@ -21,7 +17,7 @@ interface SummaryPlan {
   checkpoint: string;
   /** The prompt for a fork that is to write a fuller one. */
   fork?: string;
-  isSave: boolean;
+  writer?: string;
 }
 
 interface ForkReport extends ForkReply {
@@ -34,14 +30,8 @@ interface ForkReport extends ForkReply {
   };
 }
 
-/** The latest request, with its cache lifetime, which an earlier one shows if it wrote nothing itself. */
-function latestRequest({ runtime, transcript }: Situation): RequestFacts | undefined {
-  const prices = loadPrices(runtime.home);
-  return (transcript ? toThread(transcript).requests : []).reduce<RequestFacts | undefined>(
-    (before, request) => requestFacts(request, likelyRates(prices, request.usage), before?.cacheLifetimeMs ?? 0),
-    undefined,
-  );
-}
+const latestRequest = ({ runtime, transcript }: Situation): RequestFacts | undefined =>
+  pricedRequests(runtime, transcript).at(-1);
 
 function isForkWanted(situation: Situation): boolean {
   const { settings, now } = situation.runtime;
@@ -50,17 +40,12 @@ function isForkWanted(situation: Situation): boolean {
 }
 
 /** What the mod needs before it lets a summary start. */
-export function prepareSummary(
-  runtime: SessionRuntime,
-  origin: Origin,
-  { trigger, can }: { trigger: string; can: HostCapabilities },
-): SummaryPlan {
+export function prepareSummary(runtime: SessionRuntime, origin: Origin, { trigger }: { trigger: string }): SummaryPlan {
   const situation = situationOf(runtime, origin);
-  const { checkpoint, instructions, wasWaiting } = beforeSummary(situation, trigger, can);
+  const { checkpoint, instructions, wasWaiting } = beforeSummary(situation, trigger);
   const fork = !wasWaiting && isForkWanted(situation) ? forkPrompt(situation) : undefined;
-  updateState(runtime.home, origin.session, { instructedAt: runtime.now() });
   recordInLedger(runtime, origin, { op: 'checkpoint', baseline: 0, returned: estimateTokens(instructions) });
-  return { instructions, checkpoint: checkpoint.path, fork, isSave: checkpoint.header.writer === 'save' };
+  return { instructions, checkpoint: checkpoint.path, fork, writer: checkpoint.header.writer };
 }
 
 /** A fork runs on the session's model, and writes to the same tier of the cache. */

@@ -2,11 +2,11 @@ import { resolve } from 'node:path';
 import type { Runtime } from '../../config/runtime.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
 import { despiteFaults } from '../../store/faults.ts';
+import { locateSession } from '../dialogue.ts';
+import { situationOf, userTextOf } from '../situation.ts';
 import { measureOptionsOf } from './compose.ts';
-import { locateSession } from './dialogue.ts';
 import { guardCheckpoint, obligationsOf, type Problem } from './guard.ts';
 import { type Measurement, measureManifest } from './manifest.ts';
-import { situationOf, userTextOf } from './situation.ts';
 import { type Checkpoint, checkpointPaths, findCheckpoint, readCheckpoint } from './store.ts';
 
 interface CheckResult {

@@ -1,17 +1,16 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { clipped } from '../../core/lines.ts';
-import { maskSecrets } from '../../rules/secrets.ts';
+import { paragraphs } from '../../core/markdown.ts';
+import { quoteList } from '../notes/asking-list.ts';
+import type { Situation } from '../situation.ts';
 import { asList, itemsOf, ownPart, type Sections, withCaptured } from './document.ts';
 import type { Obligations } from './guard.ts';
 import { candidateOf, matchesOf, plainly, quotationsIn } from './item-match.ts';
 import type { MeasureOptions } from './manifest.ts';
-import { quoteUser } from './quote-user.ts';
-import type { Situation } from './situation.ts';
 import { type Checkpoint, newCheckpointPath, writeCheckpoint } from './store.ts';
 
 const RECENT_FILES = 5;
-const CAPTURED_CHARS = 10_000;
 
 /** Where a checkpoint's manifest is measured from, and how far. */
 export function measureOptionsOf(
@@ -53,11 +52,11 @@ function withOwed(sections: Sections, name: keyof Obligations, { owed }: Situati
 }
 
 function headerOf(
-  { runtime, origin, workspace, predecessor, said }: Situation,
+  { runtime, origin, workspace, predecessor, said, mask }: Situation,
   sections: Sections,
 ): Record<string, string> {
   const { git, root } = workspace;
-  const plan = maskSecrets(sections.plan ?? '', runtime).text;
+  const plan = mask(sections.plan ?? '');
   const heardAt = said.at(-1)?.at;
   return {
     version: '1',
@@ -88,7 +87,7 @@ export interface Draft {
 /** Adds to a writer's sections what is captured mechanically, under a header of known facts, and stores the whole. */
 export function storeCheckpoint(situation: Situation, { sections: written, facts, path }: Draft): Checkpoint {
   const { runtime, workspace } = situation;
-  const captured = quoteUser(situation, CAPTURED_CHARS);
+  const captured = paragraphs(situation.quotes.text, quoteList(situation.list));
   const sections = {
     ...written,
     rules: withOwed(written, 'rules', situation),

@@ -1,12 +1,13 @@
 import type { Origin } from '../../core/events.ts';
+import { openingMarker } from '../../core/marker.ts';
 import { presentContext } from '../../sessions/conversation.ts';
 import type { Message } from '../../sessions/message.ts';
 import type { SessionRuntime, Transcript } from '../../sessions/reader.ts';
+import { readSession } from '../dialogue.ts';
+import { toolUsesOf } from '../tool-uses.ts';
 import { measureOptionsOf } from './compose.ts';
-import { readSession } from './dialogue.ts';
 import { describeMeasurement, type Measurement, measureManifest } from './manifest.ts';
 import type { Checkpoint } from './store.ts';
-import { succeededCalls } from './workspace.ts';
 
 interface Circumstances {
   budget?: number;
@@ -15,8 +16,9 @@ interface Circumstances {
 }
 
 function filesReadWhole(context: readonly Message[]): string[] {
-  const calls = succeededCalls(context, ({ text }) => !text.startsWith('[spillway '));
-  return calls.flatMap(({ kind, isRanged, path }) => (kind === 'read' && !isRanged && path ? path : []));
+  return toolUsesOf(context).flatMap(({ kind, isRanged, path, result }) =>
+    kind === 'read' && !isRanged && path && !result.isError && !openingMarker(result.text) ? path : [],
+  );
 }
 
 /** What a rehydrate would add to a session, in its model's tokens, without the files put back or read since. */
@@ -39,13 +41,8 @@ function authorOf({ writer, fallback }: Checkpoint['header']): string {
 }
 
 /** Tells the user where the checkpoint is, and what reading it back would cost. Hosts show a notice on one line. */
-export function checkpointNotice(
-  runtime: SessionRuntime,
-  origin: Origin,
-  checkpoint: Checkpoint,
-  isAhead: boolean,
-): string {
-  const measurement = measureInContext(runtime, readSession(runtime, origin), checkpoint, { isAhead });
+export function checkpointNotice(runtime: SessionRuntime, origin: Origin, checkpoint: Checkpoint): string {
+  const measurement = measureInContext(runtime, readSession(runtime, origin), checkpoint, {});
   const cost = describeMeasurement(measurement)
     .replace(/\.?(?:\n|$)/g, '. ')
     .replace(/(?:\. )+$/, '.');

@@ -4,13 +4,13 @@ import { fenced, paragraphs } from '../../core/markdown.ts';
 import { HOUR_MS } from '../../core/time.ts';
 import type { Message } from '../../sessions/message.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
+import { readDialogue, readSession } from '../dialogue.ts';
+import { readState } from '../session-state.ts';
 import { measureOptionsOf } from './compose.ts';
-import { readDialogue, readSession } from './dialogue.ts';
 import { asList } from './document.ts';
 import { describeSkipped, type ManifestRow } from './manifest.ts';
 import { measureInContext } from './notice.ts';
 import { readProfile } from './profile.ts';
-import { readState } from './session-state.ts';
 import { type Checkpoint, checkpointPaths, findCheckpoint, readCheckpoint } from './store.ts';
 import { gitFacts } from './workspace.ts';
 

@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
 import { clipped } from '../../core/lines.ts';
 import { UserError } from '../../core/user-error.ts';
+import { updateState } from '../session-state.ts';
+import { type Situation, userTextOf } from '../situation.ts';
 import { storeCheckpoint } from './compose.ts';
 import { itemsOf, parseCheckpoint } from './document.ts';
 import { describeProblems, guardCheckpoint } from './guard.ts';
 import { settlementOf } from './item-match.ts';
 import { describeMeasurement, type Measurement } from './manifest.ts';
 import { measureInContext } from './notice.ts';
-import { updateState } from './session-state.ts';
-import { type Situation, userTextOf } from './situation.ts';
 import type { Checkpoint } from './store.ts';
 
 const MAX_UNLISTED_NAMED = 10;

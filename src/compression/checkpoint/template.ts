@@ -1,11 +1,10 @@
 import { cutAt } from '../../core/lines.ts';
 import { fenced, paragraphs } from '../../core/markdown.ts';
 import { shellQuoted } from '../../core/shell-quote.ts';
-import { maskSecrets } from '../../rules/secrets.ts';
+import { quoteList } from '../notes/asking-list.ts';
+import type { Situation } from '../situation.ts';
 import { asList, SECTION_NAMES, type SectionName, titleOf } from './document.ts';
 import { readProfile } from './profile.ts';
-import { quoteList } from './quote-user.ts';
-import type { Situation } from './situation.ts';
 import { askGit } from './workspace.ts';
 
 const LISTED_FILES = 15;
@@ -49,10 +48,10 @@ export function checkpointTemplate(situation: Situation): string {
     readProfile(runtime.home).save,
     owed.rules.length > 0 && `It is refused unless it carries or marks each of these rules:\n${asList(owed.rules)}`,
     owed.open.length > 0 && `And each of these open items:\n${asList(owed.open)}`,
-    list && `This is attached for you, so do not copy it. ${quoteList(situation)}`,
+    list && `This is attached for you, so do not copy it. ${quoteList(list)}`,
     diskFacts(situation),
   );
-  return maskSecrets(text, runtime).text;
+  return situation.mask(text);
 }
 
 /** The save command only points here, because a host puts a command's own text back after every compaction. */

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { type Project, projectAt } from '../../config/project.ts';
-import type { CallResult, Message, ToolCall } from '../../sessions/message.ts';
 import { namesIn } from '../../store/files.ts';
+import { filesOf, type ToolUse } from '../tool-uses.ts';
 
 const GIT_TIMEOUT_MS = 1000;
 export const STATE_FILE = /(?:^|[\\/])(?:state|status|progress|decisions?|handoff|todo|plan)\.md$/i;
@@ -42,22 +42,14 @@ export function gitFacts(root: string, env: NodeJS.ProcessEnv): GitFacts | undef
 
 const isRepository = ({ root }: Project): boolean => existsSync(join(root, '.git'));
 
-function inside(root: string, paths: readonly (string | undefined)[]): string[] {
-  const own = paths.flatMap((path) => (path ? relative(root, isAbsolute(path) ? path : join(root, path)) : []));
+function inside(root: string, paths: readonly string[]): string[] {
+  const own = paths.map((path) => relative(root, resolve(root, path)));
   return [...new Set(own)].filter((path) => !path.startsWith('..') && !RELOADED_BY_HOST.test(path));
 }
 
-export function succeededCalls(messages: readonly Message[], isWanted?: (result: CallResult) => boolean): ToolCall[] {
-  const results = messages.flatMap(({ results }) => results).filter((one) => !one.isError && (isWanted?.(one) ?? true));
-  const ids = new Set(results.map(({ callId }) => callId));
-  return messages.flatMap(({ calls }) => calls).filter(({ id }) => ids.has(id));
-}
-
 /** A session may start outside any repository, as desktop ones do. Its project is then that of the files it edits. */
-export function workspaceOf(started: Project, messages: readonly Message[], env: NodeJS.ProcessEnv): Workspace {
-  const calls = succeededCalls(messages).reverse();
-  const paths = (kind: ToolCall['kind']): string[] => calls.flatMap((call) => (call.kind === kind && call.path) || []);
-  const edited = paths('edit');
+export function workspaceOf(started: Project, uses: readonly ToolUse[], env: NodeJS.ProcessEnv): Workspace {
+  const edited = [...filesOf(uses, 'edit').keys()];
   const workedOn = edited[0] && isAbsolute(edited[0]) ? projectAt(dirname(edited[0])) : started;
   const project = !isRepository(started) && isRepository(workedOn) ? workedOn : started;
   const { root } = project;
@@ -68,6 +60,6 @@ export function workspaceOf(started: Project, messages: readonly Message[], env:
     git: gitFacts(root, env),
     stateFiles: nearby.filter((path) => STATE_FILE.test(path)),
     editedFiles: inside(root, edited),
-    readFiles: inside(root, paths('read')),
+    readFiles: inside(root, [...filesOf(uses, 'read').keys()]),
   };
 }

@@ -5,7 +5,7 @@ import type { Runtime } from '../../config/runtime.ts';
 import { clipped } from '../../core/lines.ts';
 import { UserError } from '../../core/user-error.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
-import type { Message } from '../../sessions/message.ts';
+import { emptyMessage, type Message } from '../../sessions/message.ts';
 import { appendRecord, readLog } from '../../store/append-log.ts';
 import { fileLines } from '../../store/file-lines.ts';
 import { namesIn, parseRecord } from '../../store/files.ts';
@@ -42,7 +42,8 @@ export function recordMessage(runtime: Runtime, id: string, role: Role, message:
 
 /** System and tool text is weighed like the agent's: none of it is a request. */
 export function plainMessage({ role, text }: { role: Role; text: string }): Message {
-  return { role: role === 'user' ? 'user' : 'assistant', text, calls: [], results: [] };
+  if (role !== 'user') return { ...emptyMessage('assistant'), text };
+  return { ...emptyMessage(role), text, typed: [{ source: 'prompt', text }] };
 }
 
 /** Checks a conversation that a program hands over, as it may not have been type-checked. */

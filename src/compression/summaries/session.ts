@@ -1,7 +1,7 @@
 import { clipped } from '../../core/lines.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
 import type { Message } from '../../sessions/message.ts';
-import type { Mask } from './note.ts';
+import type { Mask } from './extract.ts';
 
 const MAX_TITLE_CHARS = 80;
 

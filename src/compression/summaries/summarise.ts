@@ -4,8 +4,8 @@ import { MAX_SUMMARY_TOKENS } from '../../config/settings/compression.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
 import { UserError } from '../../core/user-error.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
+import type { Mask } from './extract.ts';
 import { extract } from './extract.ts';
-import type { Mask } from './note.ts';
 import { type Session, titleOf, tokensIn } from './session.ts';
 import type { Summary } from './summaries.ts';
 

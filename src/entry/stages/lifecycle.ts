@@ -1,10 +1,8 @@
 import { handle as recordTreated } from '../../analytics/savings/on/session-start.ts';
 import { handle as keepUsage } from '../../analytics/usage/on/session-end.ts';
-import { handle as instructSummariser } from '../../compression/checkpoint/on/compact.ts';
-import { handle as restoreRules } from '../../compression/checkpoint/on/session-start.ts';
-import { handle as logQuestions } from '../../compression/checkpoint/on/turn-end.ts';
+import { instructSummariser, logReply, notesAfterSummary } from '../../compression/notes/hooks.ts';
 import { handle as summariseSession } from '../../compression/on/session-end.ts';
-import { handle as adviseSweep } from '../../compression/sweep/on/turn-end.ts';
+import { offerAtTurnEnd } from '../../compression/size-notices.ts';
 import { openRuntime, type Runtime } from '../../config/runtime.ts';
 import type { Decision } from '../../core/decisions.ts';
 import type { LifecycleEvent } from '../../core/events.ts';
@@ -22,13 +20,13 @@ type EventsByKind = { [Event in LifecycleEvent as Event['kind']]: Event };
 const HANDLERS: { [Kind in keyof EventsByKind]: Handlers<EventsByKind[Kind]> } = {
   'session-start': {
     'analytics/savings/on/session-start': recordTreated,
-    'compression/checkpoint/on/session-start': restoreRules,
+    'compression/notes': notesAfterSummary,
     'memory/on/session-start': giveCriticalMemories,
   },
-  compact: { 'compression/checkpoint/on/compact': instructSummariser },
+  compact: { 'compression/notes': instructSummariser },
   'turn-end': {
-    'compression/checkpoint/on/turn-end': logQuestions,
-    'compression/sweep/on/turn-end': adviseSweep,
+    'compression/notes': logReply,
+    'compression/size-notices': offerAtTurnEnd,
   },
   'session-end': {
     'analytics/usage/on/session-end': keepUsage,

@@ -1,5 +1,5 @@
-import { handle as warnOfSize } from '../../analytics/budget/on/prompt.ts';
-import { handle as restoreRules } from '../../compression/checkpoint/on/prompt.ts';
+import { notesAtPrompt } from '../../compression/notes/hooks.ts';
+import { warnOfSize } from '../../compression/size-notices.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Decision } from '../../core/decisions.ts';
 import type { PromptEvent } from '../../core/events.ts';
@@ -10,8 +10,8 @@ import { withReader } from './with-reader.ts';
 
 /** They share one allowance of characters, and are served in this order. A key names its handler in a fault. */
 const HANDLERS: Handlers<PromptEvent> = {
-  'analytics/budget/on/prompt': warnOfSize,
-  'compression/checkpoint/on/prompt': restoreRules,
+  'compression/size-notices': warnOfSize,
+  'compression/notes': notesAtPrompt,
   'memory/on/prompt': recall,
 };
 

@@ -25,8 +25,12 @@ const payloadSchema = z.object({
 });
 type Payload = z.infer<typeof payloadSchema>;
 
-function sessionEvent(payload: Payload, origin: Origin): PromptEvent | LifecycleEvent | undefined {
-  const base = { origin, can: capabilities() };
+function sessionEvent(
+  payload: Payload,
+  origin: Origin,
+  env: NodeJS.ProcessEnv,
+): PromptEvent | LifecycleEvent | undefined {
+  const base = { origin, can: { ...capabilities(), asksForNotes: Boolean(env.SPILLWAY_MOD) } };
   switch (payload.hook_event_name) {
     case 'UserPromptSubmit': {
       const text = payload.prompt ?? '';
@@ -47,8 +51,8 @@ function sessionEvent(payload: Payload, origin: Origin): PromptEvent | Lifecycle
   }
 }
 
-function sessionCall(payload: Payload, origin: Origin): HostCall<Runtime> | undefined {
-  const event = sessionEvent(payload, origin);
+function sessionCall(payload: Payload, origin: Origin, env: NodeJS.ProcessEnv): HostCall<Runtime> | undefined {
+  const event = sessionEvent(payload, origin, env);
   if (!event) return undefined;
   const reply = (decision: Decision, { home, settings, env }: Runtime): unknown => {
     despiteFaults(home, `claude-code ${event.kind}`, () => {
@@ -83,7 +87,7 @@ export function decode(input: unknown, env: NodeJS.ProcessEnv): HostCall<Runtime
     case 'PostToolUseFailure':
       return afterFailure(call, payload.error ?? '');
     default:
-      return sessionCall(payload, origin);
+      return sessionCall(payload, origin, env);
   }
 }
 

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { followThread } from '../../compression/live-thread.ts';
-import { MIN_WEIGHED_TOKENS } from '../../compression/sweep/advise.ts';
 import { weighThread } from '../../compression/sweep/due.ts';
 import {
   addStubs,
@@ -128,7 +127,7 @@ function sweepIfDue<Row>(
   if (!facts || facts.isPrunedByHost || !sweepsByItself(given) || isHeldOut(origin.session, given)) return undefined;
   const requests = facts.requests();
   const latest = requests.at(-1);
-  if (!latest || contextTokens(latest.usage) < MIN_WEIGHED_TOKENS) return undefined;
+  if (!latest || contextTokens(latest.usage) < 30_000) return undefined;
 
   // We cannot start a summary here, so the policy must not prefer one.
   const runtime: Runtime = { ...given, settings: { ...given.settings, 'longSessions.mode': 'sweep' } };

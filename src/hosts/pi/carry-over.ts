@@ -1,5 +1,5 @@
 import { beforeSummary } from '../../compression/checkpoint/before-summary.ts';
-import { situationOf } from '../../compression/checkpoint/situation.ts';
+import { situationOf } from '../../compression/situation.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import { isHeldOut } from '../../pipeline/gate.ts';
 import { asFields, asName, type Fields } from '../../sessions/fields.ts';
@@ -11,11 +11,11 @@ import { reader } from './transcript.ts';
 
 export const RESTORED_ENTRY = 'spillway-restored';
 
-/** pi takes no instructions for its summariser from an extension, so this only sets aside what must come back. */
-export function prepareForSummary(runtime: Runtime, { origin, can }: EventBase, reason: string): void {
+/** pi takes no instructions for its summariser from an extension, so this only writes the checkpoint. */
+export function prepareForSummary(runtime: Runtime, { origin }: EventBase, reason: string): void {
   const { settings } = runtime;
   if (!settings.enabled || !settings['checkpoints.enabled'] || isHeldOut(origin.session, runtime)) return;
-  beforeSummary(situationOf({ ...runtime, reader }, origin), reason === 'manual' ? 'manual' : 'auto', can);
+  beforeSummary(situationOf({ ...runtime, reader }, origin), reason === 'manual' ? 'manual' : 'auto');
 }
 
 export function addRestored(messages: readonly Fields[], branch: readonly Fields[]): void {

@@ -101,14 +101,3 @@ test.each([
   ['save k run mkdir -p out first', ['--', 'k', 'run mkdir -p out first']],
   ['save "Use uv, not pip"', ['--', 'Use uv, not pip']],
 ])('the words of memory %s', (typed, words) => expect(memorySaveWords(typed)).toEqual(['save', ...words]));
-
-test('what /compact prints keeps the user’s own hooks, and loses ours', async () => {
-  const client = await fakeClient(sandbox());
-  const ran = (command) => `\n\x1b[2mPreCompact [${command}] completed successfully\x1b[22m`;
-  const printed = (hooks) => `<local-command-stdout>\x1b[2mCompacted\x1b[22m${hooks}</local-command-stdout>`;
-  const text = printed(ran('node "/plugin/dist/hook.cjs" claude-code') + ran('backup.sh'));
-  const row = { door: 'compaction', message: { content: [{ type: 'text', text }] } };
-  expect((await client.fire('session.append', row, (kept) => kept)).message.content[0].text).toBe(
-    printed(ran('backup.sh')),
-  );
-});

@@ -3,20 +3,22 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { prepareSummary, takeForkReply } from '../../../src/compression/checkpoint/at-compaction.ts';
 import { obligationsOf } from '../../../src/compression/checkpoint/guard.ts';
-import { handle as onCompact } from '../../../src/compression/checkpoint/on/compact.ts';
-import { handle as onPrompt } from '../../../src/compression/checkpoint/on/prompt.ts';
-import { handle as onStart } from '../../../src/compression/checkpoint/on/session-start.ts';
-import { handle as onTurnEnd } from '../../../src/compression/checkpoint/on/turn-end.ts';
 import { rehydrationPlan } from '../../../src/compression/checkpoint/rehydrate.ts';
 import { describeSaved, saveCheckpoint } from '../../../src/compression/checkpoint/save.ts';
-import { situationOf } from '../../../src/compression/checkpoint/situation.ts';
 import { checkpointPaths, findCheckpoint } from '../../../src/compression/checkpoint/store.ts';
-import { capabilities } from '../../../src/hosts/claude-code/capabilities.ts';
+import {
+  notesAtPrompt,
+  instructSummariser as onCompact,
+  notesAfterSummary as onStart,
+  logReply as onTurnEnd,
+} from '../../../src/compression/notes/hooks.ts';
+import { situationOf } from '../../../src/compression/situation.ts';
 import { reader } from '../../../src/hosts/claude-code/transcript.ts';
 import { ledgerRows } from '../../support/ledger-rows.js';
 import { sandbox } from '../../support/sandbox.js';
 import { BOUNDARY, reply, sweptAgain, tool, user, writeTranscript } from '../transcript.js';
 
+const onPrompt = (event, runtime) => notesAtPrompt(event, runtime, 10_000);
 const RULE = 'Never push to main.';
 const LIST = '1. Refund to the card?\n2. Keep the old endpoint?';
 const draft = (rules, manifest = 'None.') =>
@@ -46,11 +48,11 @@ test('a host with no transcript gets its rules and its list back from what the h
   Object.assign(runtime, { reader: undefined });
   onPrompt(event({ text: RULE }), runtime);
   onTurnEnd(event({ lastMessage: `Two things:\n${LIST}` }), runtime);
-  for (const text of [compact(), compact()].flatMap(Object.values))
+  for (const text of [compact().restored, compact().restored])
     for (const kept of [RULE, LIST]) expect(text).toContain(kept);
   onCompact(event({ trigger: 'auto' }), runtime, 10_000);
   expect(onPrompt(event({ text: 'go with recs' }), runtime).text).toContain(LIST);
-  expect(onPrompt(event({ text: 'thanks' }), runtime).text).toBeUndefined();
+  expect(onPrompt(event({ text: 'thanks' }), runtime)).toBeUndefined();
   expect(compact().restored).toContain('[2] go with recs');
 });
 
@@ -86,10 +88,9 @@ test('with more rules than fit, the text stays in its share and counts what is l
     user(RULE),
     reply(LIST),
   );
-  const { instructions, restored } = compact();
-  expect(instructions.length).toBeLessThanOrEqual(10_000);
-  expect(restored.length).toBeLessThanOrEqual(7000);
-  for (const kept of [RULE, LIST, 'of 51 messages were pastes or did not fit']) expect(restored).toContain(kept);
+  const { restored } = compact();
+  expect(restored.length).toBeLessThanOrEqual(8000);
+  for (const kept of [RULE, LIST, 'did not fit']) expect(restored).toContain(kept);
 });
 
 test('sessions of one project keep their own chains, and the archive keeps a chain whole', () => {
@@ -103,14 +104,14 @@ test('sessions of one project keep their own chains, and the archive keeps a cha
   expect(() => one.save(draft(`- "${RULE}"`))).toThrow(/dropped.*\n- Tabs in Makefiles/);
 });
 
-test('a profile replaces the contract, however it was saved, and with the contract off only the pointer is sent', () => {
+test('a profile replaces the contract, however it was saved, and with the contract off nothing is sent', () => {
   const { box, say, compact } = session();
   box.write(join(box.home, 'checkpoint-profile.md'), '\ufeff## Contract\r\nKeep ticket numbers.\r\n## Save\r\nx');
   say(user(RULE));
-  expect(compact().instructions).toMatch(/^Keep ticket numbers\.\n\nTake from/);
+  expect(compact().instructions).toBe('Keep ticket numbers.');
   const quiet = session('session-two', box, { 'checkpoints.contract': false });
   quiet.say(user(RULE));
-  expect(quiet.compact().instructions).toMatch(/^Say in the summary that \S+ is a checkpoint[^\n]+$/);
+  expect(quiet.compact().instructions).toBe('');
 });
 
 describe('a save', () => {
@@ -161,10 +162,16 @@ describe('a fork', () => {
   function forked() {
     const one = session(undefined, undefined, { 'checkpoints.fork': 'always' });
     one.say(user(RULE));
-    const { checkpoint } = prepareSummary(one.runtime, one.origin, { trigger: 'auto', can: capabilities() });
+    const { checkpoint } = prepareSummary(one.runtime, one.origin, { trigger: 'auto' });
     const review = (attempt, fields) => takeForkReply(one.runtime, one.origin, { checkpoint, attempt, ...fields });
     return { ...one, review, stored: () => findCheckpoint(one.runtime) };
   }
+
+  test('is not made by default', () => {
+    const { runtime, origin, say } = session();
+    say(user(RULE), reply('Hello'));
+    expect(prepareSummary(runtime, origin, { trigger: 'manual' }).fork).toBeUndefined();
+  });
 
   test('gets two corrections, and then its faults are mended for it', () => {
     const { review, stored } = forked();
@@ -203,10 +210,10 @@ describe('a fork', () => {
   test('at a precomputed summary is not repeated at the install, which adds the later messages', () => {
     const { runtime, origin, say } = session(undefined, undefined, { 'checkpoints.fork': 'always' });
     say(user(RULE));
-    const { checkpoint } = prepareSummary(runtime, origin, { trigger: 'precompute', can: capabilities() });
+    const { checkpoint } = prepareSummary(runtime, origin, { trigger: 'precompute' });
     takeForkReply(runtime, origin, { checkpoint, attempt: 1, text: draft(`- "${RULE}"`) });
     say(user('Now the webhook.'));
-    expect(prepareSummary(runtime, origin, { trigger: 'auto', can: capabilities() })).toMatchObject({
+    expect(prepareSummary(runtime, origin, { trigger: 'auto' })).toMatchObject({
       checkpoint,
       fork: undefined,
     });
@@ -216,12 +223,12 @@ describe('a fork', () => {
   test.each([
     [60_000, true],
     [600_000, false],
-  ])('by default, %i ms after the last request: %s', (ageMs, isMade) => {
-    const { runtime, origin, say } = session();
+  ])('when warm only, %i ms after the last request: %s', (ageMs, isMade) => {
+    const { runtime, origin, say } = session(undefined, undefined, { 'checkpoints.fork': 'warm' });
     const answer = reply('Hello');
     say(user(RULE), { ...answer, message: { ...answer.message, usage: { cache_creation_input_tokens: 900 } } });
     const later = { ...runtime, now: () => Date.now() - 60_000 + ageMs };
-    expect(prepareSummary(later, origin, { trigger: 'manual', can: capabilities() }).fork !== undefined).toBe(isMade);
+    expect(prepareSummary(later, origin, { trigger: 'manual' }).fork !== undefined).toBe(isMade);
   });
 });
 

@@ -11,6 +11,7 @@ test("a long session is warned once, and its history has the client's own cost a
     cache_creation_input_tokens: 700,
   };
   const session = await drive({
+    env: { SPILLWAY_ANALYTICS_WARNING_TOKENS: '80000' },
     prompt: ['one', 'two', 'three'],
     steps: [1, 2, 3].map(() => ({ text: 'done', usage })),
   });

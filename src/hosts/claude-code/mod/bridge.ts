@@ -10,7 +10,7 @@ import type { Answer, Ask, Events, ModConfig, Reply, Request, Requests } from '.
 const EVENT_TIMEOUT_MS = 12_000;
 const TASK_TIMEOUT_MS = 40_000;
 /** The client refuses a command while a hook that the turn waits on is still running. */
-const COMMAND_DELAY_MS = 100;
+export const COMMAND_DELAY_MS = 100;
 
 /** What the mod knows of the session. With no `config` it does nothing. What must outlast a reload is on disk. */
 export const session: {

@@ -17,6 +17,7 @@ const MENU = `/spillway:stats    what it has saved
 /spillway:advise   what to change
 /spillway:show     the last shortened result in full, or one by its id
 /spillway:memory   save, list or delete memories
+/spillway:fresh    carry on in a new session, from notes
 /spillway:save     write a checkpoint, then compact
 /spillway doctor, usage daily, settings, search WORDS and other reports work here too.`;
 

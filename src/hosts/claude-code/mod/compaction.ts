@@ -2,8 +2,8 @@ import { shortFigure } from '../../../core/figures.ts';
 import { ask, runWhenIdle, session } from './bridge.ts';
 import type { Compaction, CompactionResult, Engine, Next } from './engine.ts';
 import { summariseWithFork } from './fork.ts';
+import { expectSummary } from './notes.ts';
 import type { Requests } from './protocol.ts';
-import { wayBack } from './way-back.ts';
 
 /** The client records a compaction, and the files that it put back, only after our hook has returned. */
 const RECORDED_AFTER_MS = 1000;
@@ -14,15 +14,15 @@ let isSummaryDue: boolean | undefined;
 
 async function afterSummary(
   $: Engine,
-  { checkpoint, isSave }: Requests['prepare']['answer'],
+  { checkpoint, fork, writer }: Requests['prepare']['answer'],
   { tokensBefore, tokensAfter }: CompactionResult,
 ): Promise<void> {
-  const described = await ask($, 'describe', { checkpoint });
+  const described = (fork || writer !== 'model-free') && (await ask($, 'describe', { checkpoint }));
   const sizes =
     tokensBefore && tokensAfter && ` from ${shortFigure(tokensBefore)} to ${shortFigure(tokensAfter)} tokens`;
   if (described) $.ui.log(`Compacted${sizes || ''}. ${described.notice}`);
   const when = session.config?.settings.autoRehydrate;
-  if (when === 'always' || (when === 'after-save' && isSave))
+  if (when === 'always' || (when === 'after-save' && writer === 'save'))
     runWhenIdle($, { command: 'spillway:rehydrate', args: '--auto' });
 }
 
@@ -31,19 +31,20 @@ export function summariseWhenIdle($: Engine): void {
   runWhenIdle($, { command: 'compact', args: QUEUED });
 }
 
-/** Acts on the main conversation only. Whatever fails on our side, the compaction goes ahead. */
+/** Only the main conversation has checkpoints. Whatever fails on our side, the compaction goes ahead. */
 export async function onCompact(
   $: Engine,
   compaction: Compaction,
   next: Next<Compaction, CompactionResult>,
 ): Promise<CompactionResult> {
+  expectSummary(compaction);
   if (compaction.agentId) return next(compaction);
   const { trigger } = compaction;
   const isQueued = compaction.instructions === QUEUED;
   if (isQueued && isSummaryDue === false) return { skip: 'The conversation has just been compacted.' };
   if (isSummaryDue && trigger !== 'precompute') isSummaryDue = false;
   const isOn = session.config?.active && session.config.settings['checkpoints.enabled'];
-  const prepared = isOn ? await ask($, 'prepare', { trigger, way: await wayBack($, {}, []) }) : undefined;
+  const prepared = isOn ? await ask($, 'prepare', { trigger }) : undefined;
   const asked = isQueued ? '' : compaction.instructions;
   if (!prepared) return next({ ...compaction, instructions: asked });
 

@@ -9,6 +9,7 @@ export interface Engine {
     id(): Promise<string>;
     cwd(): Promise<string>;
     model(): Promise<string>;
+    append(row: { message: { type: 'user'; content: ContentBlock[] } }): Promise<unknown>;
     version(): Promise<{ version: string }>;
     usage(detail?: {
       breakdown: 'summary';
@@ -78,7 +79,7 @@ export interface ModelReply {
 interface ContextUsage {
   tokens?: number;
   window: number;
-  breakdown?: { autoCompactThreshold?: number; isAutoCompactEnabled?: boolean };
+  breakdown?: { autoCompactThreshold?: number; autocompactSource?: string };
 }
 
 export interface Timer {
@@ -157,7 +158,7 @@ export interface ContentBlock {
 export interface AppendedRow {
   agentId?: string;
   /** `name` is a notice's kind. */
-  message: { name?: string; content: ContentBlock[] };
+  message: { name?: string; role?: string; content: ContentBlock[] };
 }
 
 export interface CheckQuestion {
@@ -170,6 +171,7 @@ export interface Compaction {
   trigger: 'manual' | 'auto' | 'plugin' | 'precompute';
   agentId?: string;
   instructions?: string;
+  messages: { handle?: string; toolUses: { tool: string }[] }[];
 }
 
 export interface CompactionResult {

@@ -1,4 +1,3 @@
-import type { Advice, AdviceQuestion } from '../../../compression/sweep/advise.ts';
 import type { Settings } from '../../../config/schema.ts';
 import type { Origin } from '../../../core/events.ts';
 import type { Image } from '../../../core/image.ts';
@@ -64,8 +63,8 @@ export interface Tasks {
   /** For a command line that reads our store: the same line with `echo` in place of that call. */
   ownCall: { ask: { command: string }; answer: { rest?: string } };
   prepare: {
-    ask: { trigger: string; way?: WayBack };
-    answer: { instructions: string; checkpoint: string; fork?: string; isSave: boolean };
+    ask: { trigger: string };
+    answer: { instructions: string; checkpoint: string; fork?: string; writer?: string };
   };
   review: {
     ask: { checkpoint: string; attempt: number; text?: string; reason?: string; usage?: ModelUsage };
@@ -73,7 +72,11 @@ export interface Tasks {
   };
   describe: { ask: { checkpoint: string }; answer: { notice: string } };
   saved: { ask: object; answer: { isWaiting: boolean } };
-  advise: { ask: AdviceQuestion; answer: Advice };
+  /** `usualThreshold` is where the client would have summarised, if this summary came early because of `auto`. */
+  notes: { ask: { lastRow?: string; way?: WayBack; usualThreshold?: number }; answer: { text?: string } };
+  fresh: { ask: { left: { session: string; transcript: string }; way?: WayBack }; answer: { text?: string } };
+  offer: { ask: { canBeAuto: boolean }; answer: { notice?: string } };
+  cold: { ask: { isResume: boolean }; answer: { notice?: string } };
   ping: { ask: PingQuestion; answer: { at?: number; model?: string } };
   pinged: { ask: { startedAt: number; usage: ModelUsage; model?: string }; answer: object };
   defer: { ask: { hostVersion: string }; answer: { tools: string[] } };

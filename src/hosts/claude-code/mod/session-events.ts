@@ -2,6 +2,7 @@ import { isTyped } from '../wording.ts';
 import { ask, askAbout, session, tell, withContext } from './bridge.ts';
 import { registerMainCommand } from './commands.ts';
 import { creditDeferral, deferRareTools } from './deferral.ts';
+import { setWindow } from './early-summary.ts';
 import type { ClassicAnswer, ClassicPayload, Engine, Next } from './engine.ts';
 import { beforeRequest } from './requests.ts';
 import { forgetSaving } from './status-line.ts';
@@ -41,6 +42,7 @@ export async function onSessionStart(
   // The command hooks in hooks.json test this variable. Most then exit without starting Node, and none tells of a fault.
   await $.env.set('SPILLWAY_MOD', '1');
   const [answer] = await Promise.all([next(payload), started]);
+  if (payload.source === 'resume') tell($, (await ask($, 'cold', { isResume: true }))?.notice);
   return answer;
 }
 
@@ -65,6 +67,7 @@ export async function onPrompt(
   // A prompt that is typed while the agent works joins a request that its tools are still holding up.
   if (isWorking || answer.block !== undefined || answer.preventContinuation) return answered;
   if (session.isNew && cachedAt === undefined && !payload.agent_id) await creditDeferral($);
+  if (!payload.agent_id) await setWindow($);
   await beforeRequest($, payload);
   return answered;
 }

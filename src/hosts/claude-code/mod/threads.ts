@@ -8,6 +8,9 @@ export interface Thread {
   /** Its turn has not ended. */
   isWorking: boolean;
   pingTimer?: Timer;
+  /** What the notes need to know of the compaction under way. */
+  compaction?: { lastRow?: string; toolsUsed: string[]; usualThreshold?: number };
+  isSummaryNext?: boolean;
 }
 
 const threads = new Map<string | undefined, Thread>();

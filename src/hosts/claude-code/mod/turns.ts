@@ -1,15 +1,16 @@
-import { ask, session } from './bridge.ts';
+import { ask, session, tell } from './bridge.ts';
 import { summariseWhenIdle } from './compaction.ts';
 import { watchFirstLoad } from './deferral.ts';
+import { replaceableThreshold } from './early-summary.ts';
 import type { Engine, Next, SlashCommand, TurnEnd } from './engine.ts';
+import { watchForCold } from './fresh-start.ts';
 import { stopUnlessAwaited } from './keep-warm.ts';
+import type { ModConfig } from './protocol.ts';
 import { updateSaving } from './status-line.ts';
 import { threadOf } from './threads.ts';
 
 /** A save may take a few turns, as when the agent has to ask something first. */
 const TURNS_TO_SAVE = 3;
-/** No offer is due in a smaller context, unless the user has asked for one. */
-const SMALL_CONTEXT_TOKENS = 30_000;
 
 let turnsLeftToSave = 0;
 
@@ -33,15 +34,12 @@ async function compactIfSaved($: Engine, { reason }: TurnEnd): Promise<boolean> 
   return true;
 }
 
-async function advise($: Engine): Promise<void> {
-  const { settings } = session.config ?? {};
-  if (!settings || settings['longSessions.mode'] === 'off') return;
-  const { tokens = 0, window } = (await $.session.usage()).context;
-  if (tokens < SMALL_CONTEXT_TOKENS && settings.suggestFrom <= 0) return;
-  const threshold = (await $.session.usage({ breakdown: 'summary' })).context.breakdown?.autoCompactThreshold;
-  const clock = { now: await $.clock.now(), cachedAt: threadOf(undefined).cachedAt };
-  const { notice } = (await ask($, 'advise', { ...clock, threshold, window })) ?? {};
-  if (notice) $.ui.log(notice);
+async function offer($: Engine, { settings }: ModConfig): Promise<void> {
+  const fromTokens = settings['longSessions.compactFromTokens'];
+  const isLarge = ((await $.session.usage()).context.tokens ?? 0) >= fromTokens;
+  if (!isLarge && settings.suggestFrom + settings.suggestTo <= 0) return;
+  const canBeAuto = isLarge && (await replaceableThreshold($, fromTokens)) !== undefined;
+  tell($, (await ask($, 'offer', { canBeAuto }))?.notice);
 }
 
 export async function onTurnEnd($: Engine, turn: TurnEnd, next: Next<TurnEnd, object>): Promise<object> {
@@ -51,6 +49,7 @@ export async function onTurnEnd($: Engine, turn: TurnEnd, next: Next<TurnEnd, ob
   if (turn.agentId || !session.config?.active) return answer;
   await watchFirstLoad($);
   await updateSaving($);
-  if (!(await compactIfSaved($, turn)) && turn.reason === 'answer') await advise($);
+  if (!(await compactIfSaved($, turn)) && turn.reason === 'answer') await offer($, session.config);
+  await watchForCold($);
   return answer;
 }

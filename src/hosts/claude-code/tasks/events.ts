@@ -51,7 +51,7 @@ export const EVENTS: { [Kind in keyof Events]: Decode<Kind> } = {
     reply: contextOf,
   }),
   stop: (origin, { lastMessage }, env) => ({
-    event: { kind: 'turn-end', origin, can: { ...capabilities(), sweep: true }, lastMessage },
+    event: { kind: 'turn-end', origin, can: { ...capabilities(), asksForNotes: true }, lastMessage },
     reply(decision, { home }) {
       despiteFaults(home, 'claude-code turn-end', () => dropKeptOutputs(origin.session, env));
       return contextOf(decision);

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { readSession } from '../../../compression/checkpoint/dialogue.ts';
+import { readSession } from '../../../compression/dialogue.ts';
 import type { Origin } from '../../../core/events.ts';
 import { type PresentContext, presentContext } from '../../../sessions/conversation.ts';
 import type { SessionRuntime } from '../../../sessions/reader.ts';

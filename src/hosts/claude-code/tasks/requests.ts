@@ -2,9 +2,9 @@ import { sessionSaving } from '../../../analytics/savings/summary.ts';
 import { withoutOwnCalls } from '../../../artifacts/own-read.ts';
 import { prepareSummary, takeForkReply } from '../../../compression/checkpoint/at-compaction.ts';
 import { checkpointNotice } from '../../../compression/checkpoint/notice.ts';
-import { readState } from '../../../compression/checkpoint/session-state.ts';
 import { readCheckpoint } from '../../../compression/checkpoint/store.ts';
-import { adviseBetweenTurns } from '../../../compression/sweep/advise.ts';
+import { readState } from '../../../compression/session-state.ts';
+import { coldCacheNotice, offerBetweenTurns } from '../../../compression/size-notices.ts';
 import type { Runtime } from '../../../config/runtime.ts';
 import type { Origin } from '../../../core/events.ts';
 import type { HostCall } from '../../../core/host.ts';
@@ -14,7 +14,6 @@ import type { SessionRuntime } from '../../../sessions/reader.ts';
 import { despiteFaults } from '../../../store/faults.ts';
 import { artifactsFolder } from '../../../store/layout.ts';
 import { noteSeen } from '../../kit/last-seen.ts';
-import { capabilities } from '../capabilities.ts';
 import {
   type Answer,
   type Ask,
@@ -27,6 +26,7 @@ import {
 } from '../mod/protocol.ts';
 import { reader } from '../transcript.ts';
 import { EVENTS } from './events.ts';
+import { notesForFreshStart, notesForSummary } from './notes.ts';
 import { chooseDeferred, creditDeferred, nextPing, notePinged, noteUse, watchFirstLoad } from './prompt-cache.ts';
 
 /** Longer than a tool hook's, as a compaction may store hundreds of results, and within the mod's wait for an answer. */
@@ -47,13 +47,16 @@ const TASKS: { [Kind in TaskKind]: Task<Kind> } = {
   saving: (runtime, { session }) => ({ tokens: sessionSaving(runtime, session) }),
   fetch: (runtime, origin, { callId, input }) => fetchBack(runtime, origin, { callId, toolName: FETCH_TOOL, input }),
   ownCall: (_runtime, _origin, { command }) => ({ rest: withoutOwnCalls(command) }),
-  prepare: (runtime, origin, { trigger, way }) => prepareSummary(runtime, origin, { trigger, can: capabilities(way) }),
+  prepare: prepareSummary,
   review: takeForkReply,
   describe: (runtime, origin, { checkpoint }) => ({
-    notice: checkpointNotice(runtime, origin, readCheckpoint(checkpoint), false),
+    notice: checkpointNotice(runtime, origin, readCheckpoint(checkpoint)),
   }),
   saved: ({ home }, { session }) => ({ isWaiting: readState(home, session).waiting === 'save' }),
-  advise: adviseBetweenTurns,
+  notes: notesForSummary,
+  fresh: notesForFreshStart,
+  offer: (runtime, origin, { canBeAuto }) => ({ notice: offerBetweenTurns(runtime, origin, canBeAuto) }),
+  cold: (runtime, origin, { isResume }) => ({ notice: coldCacheNotice(runtime, origin, isResume) }),
   ping: nextPing,
   pinged: notePinged,
   defer: chooseDeferred,

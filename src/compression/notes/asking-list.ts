@@ -1,5 +1,5 @@
 import { cutAt } from '../../core/lines.ts';
-import { markdownLines } from '../../core/markdown.ts';
+import { fenced, markdownLines } from '../../core/markdown.ts';
 import { DAY_MS } from '../../core/time.ts';
 import { phrasing } from '../../rules/wording.ts';
 import type { Message } from '../../sessions/message.ts';
@@ -93,4 +93,12 @@ export function pendingList(
   const replies = said.filter((message) => message.row > row).length;
   const isStale = now - at >= MAX_HELD_MS && messages.slice(row).some(({ isSummary }) => isSummary);
   return list && !isStale ? { text: list, nextMessage: said.length - replies + 1, replies } : undefined;
+}
+
+/** So that "go with your recommendations" still points at something. */
+export function quoteList(list: PendingList | undefined): string {
+  if (!list) return '';
+  const standing =
+    list.replies > 0 ? `Message ${list.nextMessage} and later ones may answer it` : 'It has no answer yet';
+  return `The last list that the agent put to the user. ${standing}:\n${fenced(list.text)}`;
 }

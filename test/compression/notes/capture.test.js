@@ -1,15 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { askingListIn as listIn, pendingList } from '../../../src/compression/checkpoint/asking-list.ts';
-import { messageParts } from '../../../src/compression/checkpoint/message-parts.ts';
-import { userMessages } from '../../../src/compression/checkpoint/user-messages.ts';
-import { isLastingRule } from '../../../src/rules/instructions.ts';
+import { askingListIn as listIn, pendingList } from '../../../src/compression/notes/asking-list.ts';
+import { sentencesOf } from '../../../src/compression/notes/prose.ts';
+import { userMessages } from '../../../src/compression/notes/user-messages.ts';
+import { instructionKind, isLastingRule } from '../../../src/rules/instructions.ts';
 
 const QUESTIONS = '1. Refund to the card?\n2. Keep the old endpoint?\n3. SQS or Redis?';
 const OPTIONS = '1. Postgres (recommended)\n2. SQLite\n3. Files';
-const rulesIn = (text) =>
-  messageParts({ number: 1, text })
-    .flatMap(({ sentences }) => sentences)
-    .flatMap(({ text, kind }) => (isLastingRule(kind) ? text : []));
+const rulesIn = (text) => sentencesOf(text).filter((sentence) => isLastingRule(instructionKind(sentence)));
 
 describe('the rules in a message', () => {
   test.each([
@@ -37,15 +34,6 @@ describe('the rules in a message', () => {
   test('stay whole when they are wrapped', () => {
     const start = 'Never run the migration against the production database until the backup';
     expect(rulesIn(`${start}\nhas finished.\n- a task`)).toEqual([`${start} has finished.`]);
-  });
-
-  test('include the items under a rule or a heading of rules, and no others', () => {
-    expect(rulesIn('Hi. Never touch these:\n- db/schema.sql\n\nTasks:\n- refunds\n## Rules\n1. tabs')).toEqual([
-      'Never touch these:',
-      '- db/schema.sql',
-      '## Rules',
-      '1. tabs',
-    ]);
   });
 });
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { readDerived, writeAtomically } from '../../store/files.ts';
-import { sessionFolder } from '../../store/layout.ts';
+import { readDerived, writeAtomically } from '../store/files.ts';
+import { sessionFolder } from '../store/layout.ts';
 
 const stateSchema = z.object({
   version: z.literal(1),
@@ -9,11 +9,11 @@ const stateSchema = z.object({
   checkpoint: z.optional(z.string()),
   /** That checkpoint was written ahead of a compaction that has not come yet. */
   waiting: z.optional(z.enum(['save', 'precompute'])),
-  /** When the mod gave the summariser its instructions, so that the command hook does not give them again. */
-  instructedAt: z.optional(z.number()),
-  /** What to put back once the compaction under way is over. */
-  restore: z.optional(z.string()),
-  /** What has been offered since the latest summary. */
+  /** A compaction has been announced, and the notes have not been given since. */
+  areNotesDue: z.optional(z.boolean()),
+  /** The sessions that this one carries on from, oldest first, and when each was left. */
+  earlier: z.optional(z.array(z.object({ transcript: z.string(), until: z.number() }))),
+  /** The notices about the context's size that the user has had. */
   offered: z.optional(z.array(z.string())),
 });
 
@@ -29,9 +29,8 @@ export function updateState(home: string, session: string, change: Partial<Sessi
   writeAtomically(pathOf(home, session), JSON.stringify({ ...readState(home, session), ...change }));
 }
 
-/** Gives what waits to be put back, once. */
-export function takeRestoration(home: string, session: string): string | undefined {
-  const { restore } = readState(home, session);
-  if (restore !== undefined) updateState(home, session, { restore: undefined, instructedAt: undefined });
-  return restore;
+/** A new context has begun, which may be told of its size as the last one was. */
+export function noteNotesGiven(home: string, session: string): void {
+  const offered = readState(home, session).offered?.filter((key) => key !== 'save' && key !== 'cold');
+  updateState(home, session, { areNotesDue: undefined, offered });
 }

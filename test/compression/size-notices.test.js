@@ -1,12 +1,15 @@
 import { expect, test } from 'vitest';
-import { handle } from '../../../src/analytics/budget/on/prompt.ts';
-import { sandbox } from '../../support/sandbox.js';
-import { reply, result, writeTranscript } from '../usage/transcripts.js';
+import { warnOfSize } from '../../src/compression/size-notices.ts';
+import { reply, result, writeTranscript } from '../analytics/usage/transcripts.js';
+import { sandbox } from '../support/sandbox.js';
 
 const LARGE = reply('a', { read: 90_000 });
 
 function noticeAfter(rows, { box = sandbox(), session = 'session-1', settings } = {}) {
-  return handle({ origin: { session, transcript: writeTranscript(box, rows) } }, box.runtime(settings))?.notice;
+  return warnOfSize(
+    { origin: { session, transcript: writeTranscript(box, rows) } },
+    box.runtime({ 'analytics.warningTokens': 80_000, ...settings }),
+  )?.notice;
 }
 
 test('warns once for each session that passes the threshold', () => {
@@ -17,9 +20,11 @@ test('warns once for each session that passes the threshold', () => {
   expect(noticeAfter([LARGE], { box, session: 'session-2' })).toContain('90,000');
 });
 
-test('gives advice of its own only where no other will come', () => {
-  expect(noticeAfter([LARGE])).not.toMatch(/\/\w/);
-  expect(noticeAfter([LARGE], { settings: { 'longSessions.mode': 'off' } })).toContain('/compact');
+test('says nothing by default', () => {
+  const box = sandbox();
+  expect(
+    warnOfSize({ origin: { session: 'one', transcript: writeTranscript(box, [LARGE]) } }, box.runtime()),
+  ).toBeUndefined();
 });
 
 test('finds the last reply behind a large result', () => {
@@ -36,7 +41,7 @@ test.each([
 });
 
 test('the warning goes to the user and not to the model', async () => {
-  const box = sandbox();
+  const box = sandbox({ SPILLWAY_ANALYTICS_WARNING_TOKENS: '80000' });
   const transcript_path = writeTranscript(box, [LARGE]);
   const payload = {
     hook_event_name: 'UserPromptSubmit',

@@ -1,16 +1,17 @@
 import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
-import type { Runtime } from '../../config/runtime.ts';
-import type { Origin } from '../../core/events.ts';
-import { UserError } from '../../core/user-error.ts';
-import { maskSecrets } from '../../rules/secrets.ts';
-import { liveConversation } from '../../sessions/conversation.ts';
-import { emptyMessage, type Message } from '../../sessions/message.ts';
-import { findTranscripts, type SessionRuntime, type Transcript, transcriptStats } from '../../sessions/reader.ts';
-import { appendRecord, readLog } from '../../store/append-log.ts';
-import { sessionFolder } from '../../store/layout.ts';
+import type { Runtime } from '../config/runtime.ts';
+import type { Origin } from '../core/events.ts';
+import { UserError } from '../core/user-error.ts';
+import { maskSecrets } from '../rules/secrets.ts';
+import { liveConversation } from '../sessions/conversation.ts';
+import { emptyMessage, type Message } from '../sessions/message.ts';
+import { findTranscripts, type SessionRuntime, type Transcript, transcriptStats } from '../sessions/reader.ts';
+import { appendRecord, readLog } from '../store/append-log.ts';
+import { sessionFolder } from '../store/layout.ts';
+import { readState } from './session-state.ts';
 
-/** Of a larger transcript only the end is read. Older rules are in the previous checkpoint. */
+/** Of a larger transcript only the end is read. */
 const MAX_READ_BYTES = 48_000_000;
 const MAX_LOGGED_CHARS = 200_000;
 const rowSchema = z.object({
@@ -43,10 +44,16 @@ export function logDialogue(
   appendRecord(logPath(runtime.home, origin.session), { version: 1, at: runtime.now(), role, text });
 }
 
-/** The live branch of the session across its compactions. Its secrets are not masked yet. */
-export function readDialogue({ home }: Runtime, origin: Origin, transcript: Transcript | undefined): Message[] {
+/** The live branch of the session across its compactions and fresh starts. Its secrets are not masked yet. */
+export function readDialogue(runtime: SessionRuntime, origin: Origin, transcript: Transcript | undefined): Message[] {
+  const { home } = runtime;
   const recorded = transcript ? liveConversation(transcript) : [];
-  if (recorded.length > 0) return recorded;
+  if (origin.agent) return recorded;
+  const earlier = (readState(home, origin.session).earlier ?? []).flatMap(({ transcript: path, until }) => {
+    const left = readSession(runtime, { ...origin, transcript: path });
+    return left ? liveConversation(left).filter(({ at = until }) => at <= until) : [];
+  });
+  if (earlier.length + recorded.length > 0) return [...earlier, ...recorded];
   return readLog(logPath(home, origin.session), rowSchema).records.map(({ at, role, text }) => ({
     ...emptyMessage(role === 'assistant' ? role : 'user', at),
     text,
