@@ -2,6 +2,9 @@ import { Command, Option } from 'clipanion';
 import type { AdviceReport } from '../../analytics/advice/advice.ts';
 import { advise } from '../../analytics/advice/advise.ts';
 import { adviceIntro, adviceNotes, habitSentence, savingSentence } from '../../analytics/advice/describe.ts';
+import { limitLines } from '../../analytics/budget/describe.ts';
+import { lastReading } from '../../analytics/budget/readings.ts';
+import { budgetStatus } from '../../analytics/budget/status.ts';
 import { details, headline } from '../../analytics/savings/describe.ts';
 import { QUICK_AUDIT_BYTES, summariseSavings } from '../../analytics/savings/summary.ts';
 import type { Settings } from '../../config/schema.ts';
@@ -110,7 +113,9 @@ export class StatusCommand extends SpillwayCommand {
     const [readers, installedIn] = await Promise.all([chosenReaders(context, 'all'), installedHosts(context)]);
     const savings = summariseSavings(runtime, { audit: { readers, maxBytes: QUICK_AUDIT_BYTES } });
     const saved = savings.events > 0 ? [headline(savings), ...details(savings)] : ['Nothing has been saved yet.'];
-    this.print(`${[stateLine(runtime.settings, installedIn), ...saved].join('\n')}\n\n`);
+    const account = await this.withReader(runtime);
+    const limits = lastReading(account, 'five_hour') ? limitLines(budgetStatus(account), runtime.now()) : [];
+    this.print(`${[stateLine(runtime.settings, installedIn), ...limits, ...saved].join('\n')}\n\n`);
     const report = await withProgress(context.stderr, 'Replaying', (onProgress) =>
       advise(runtime, { sources: findSources(context, readers), installedIn, onProgress }),
     );

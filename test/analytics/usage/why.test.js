@@ -38,12 +38,13 @@ test('a result is charged for each request that carried it, and not past a compa
 
 test.each([
   ['expired', { at: NOON + 2 * HOUR }],
+  ['expired', { at: NOON + 10 * MINUTE, write5m: 0, write1h: 100_000 }, 0.57],
   ['modelChanged', { model: 'claude-sonnet-4-5' }],
   ['prefixChanged', { at: NOON + MINUTE }],
-])('a cache miss is priced over a read, and put down to %s', (reason, fields) => {
+])('a cache miss is priced over a read, and put down to %s', (reason, fields, usd = 0.345) => {
   const box = sandbox();
   writeTranscript(box, [reply('a', { write5m: 100_000 }), reply('b', { write5m: 100_000, ...fields })]);
-  expect(why(box).cacheMisses).toEqual([{ reason, requests: 1, tokens: 100_000, cost: expect.closeTo(0.345, 8) }]);
+  expect(why(box).cacheMisses).toEqual([{ reason, requests: 1, tokens: 100_000, cost: expect.closeTo(usd, 8) }]);
 });
 
 test('a resumed session pays for carrying a copied result, but not again for the copied requests', () => {

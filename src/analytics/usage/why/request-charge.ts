@@ -30,7 +30,9 @@ const MIN_MISS_TOKENS = 2000;
 
 function reasonFor(request: RequestUsage, previous: RequestUsage): CacheMiss['reason'] {
   const cache = cacheRules(request.model);
-  const lifetimeMs = (request.cacheWrite1h > request.cacheWrite5m && cache.longLifetimeMs) || cache.lifetimeMs;
+  // A session may change its lifetime, and what counts is the one that the cache was written with.
+  const written = previous.cacheWrite1h + previous.cacheWrite5m > 0 ? previous : request;
+  const lifetimeMs = (written.cacheWrite1h > written.cacheWrite5m && cache.longLifetimeMs) || cache.lifetimeMs;
   if (request.at - previous.at > lifetimeMs) return 'expired';
   if (request.model !== previous.model) return 'modelChanged';
   // Such a cache promises no hit, so a miss need not mean that anything changed.
