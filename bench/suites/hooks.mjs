@@ -48,7 +48,6 @@ export function run() {
   hook('start a session', host.payload('SessionStart', { source: 'startup' }), 9);
   hook('pass a call (before)', before('npm test'), 25);
   hook('pass a call (after)', host.bash('npm test', 'ok'), 25);
-  hook('cap a read-only command', { ...before('git log'), spillway_mod: true }, 25);
   for (const name of SAMPLES) {
     const { command, text } = sample(name, 30_000);
     hook(`spill 30 KB: ${name}`, host.bash(command, text), 15, true);

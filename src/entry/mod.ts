@@ -1,30 +1,32 @@
+import { onBeforeCall } from '../hosts/claude-code/mod/before-call.ts';
 import { onPrintingCommand, PRINTING } from '../hosts/claude-code/mod/commands.ts';
 import { onCompact } from '../hosts/claude-code/mod/compaction.ts';
 import { DEFERRABLE, onDescribe, onWatchedCall, WATCHED } from '../hosts/claude-code/mod/deferral.ts';
 import type { On } from '../hosts/claude-code/mod/engine.ts';
 import { onFreshCommand } from '../hosts/claude-code/mod/fresh-start.ts';
 import { onSummaryRow } from '../hosts/claude-code/mod/notes.ts';
-import { onCheck } from '../hosts/claude-code/mod/permissions.ts';
 import { onToolsDone } from '../hosts/claude-code/mod/requests.ts';
 import { onAppend, onResult } from '../hosts/claude-code/mod/results.ts';
-import { onBeforeCall } from '../hosts/claude-code/mod/rewrites.ts';
 import { onLoad, onPrompt, onSessionStart, onStop } from '../hosts/claude-code/mod/session-events.ts';
 import { onStatusLine } from '../hosts/claude-code/mod/status-line.ts';
 import { onSaveCommand, onTurnEnd } from '../hosts/claude-code/mod/turns.ts';
 import { onFetch } from '../hosts/claude-code/mod/way-back.ts';
 
-/** Claude Code's in-process hooks. One event name that a client does not know stops the whole module from loading. */
+/**
+ * Claude Code's in-process hooks. Each event that reaches a mod delays the call by about a tenth, so an ordinary call
+ * raises two. One event name that a client does not know stops the whole module from loading.
+ */
 export function register(on: On): void {
   on('session.start', onLoad);
   on('classic.SessionStart', onSessionStart);
   on('classic.UserPromptSubmit', onPrompt);
   on('classic.PreToolUse', onBeforeCall);
-  on('tool.check', onCheck);
   on('classic.PostToolUse', onResult);
   on('classic.PostToolUseFailure', onResult);
-  on('session.append', { door: 'tool-result' }, onAppend);
+  on('session.append', { door: 'tool-result', message: { content: { is_error: true } } }, onAppend);
+  on('session.append', { door: 'tool-result', origin: { tool: 'Read' } }, onAppend);
   on('classic.Stop', onStop);
-  on('classic.PostToolBatch', onToolsDone);
+  on('classic.PostToolBatch', { agent_id: /./ }, onToolsDone);
   on('session.compact', onCompact);
   on('turn.complete', onTurnEnd);
   on('command.run', { command: PRINTING }, onPrintingCommand);

@@ -2,7 +2,6 @@ import { isOwnTool, mayReadStore } from '../artifacts/store-names.ts';
 import type { Runtime } from '../config/runtime.ts';
 import type { HookEvent } from '../core/events.ts';
 import { fingerprint } from '../core/fingerprint.ts';
-import { namesUnboundedProgram } from '../rules/command-rules.ts';
 import { artifactsFolder } from '../store/layout.ts';
 
 /** Whether a session is one of the random share that `holdout` leaves untouched. The same id always gives the same answer. */
@@ -19,8 +18,7 @@ export function needsWork(event: HookEvent, runtime: Runtime): boolean {
     const mayRewrite = settings.execRewriteUnchecked || event.can.rewrite === 'any';
     if (!mayRewrite || settings.execRewriteBackend === 'off' || event.background) return false;
     // RTK would shorten the lines that a `grep` or `cat` of an artifact's file is fetching back.
-    if (mayReadStore(event.command, artifactsFolder(home))) return false;
-    return namesUnboundedProgram(event.command);
+    return !mayReadStore(event.command, artifactsFolder(home));
   }
   if (event.kind !== 'after-tool') return true;
   const { toolName, subject, text } = event.result;

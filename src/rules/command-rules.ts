@@ -66,12 +66,3 @@ export function rulesNamed(name: string): CommandRule[] {
 export function leadingFlagsOf(program: string): LeadingFlags | undefined {
   return RULE_FILES.flatMap((file) => Object.entries(file.leadingFlags ?? {})).find(([name]) => name === program)?.[1];
 }
-
-/** A test that needs no parser, and that every command worth rewriting passes: its text names an unbounded program. */
-export function namesUnboundedProgram(command: string): boolean {
-  const words = new Set(command.split(/[^\w.+-]+/));
-  return commandRules().some(
-    ({ names, output }) =>
-      output === 'unbounded' && names.some((name) => name.split(' ').every((word) => words.has(word))),
-  );
-}

@@ -5,7 +5,8 @@ import { PLUGIN } from './build-plugin.js';
 
 function matches(wanted, value) {
   if (Array.isArray(wanted)) return wanted.some((one) => matches(one, value));
-  if (wanted instanceof RegExp) return wanted.test(value);
+  if (Array.isArray(value)) return value.some((one) => matches(wanted, one));
+  if (wanted instanceof RegExp) return value !== undefined && wanted.test(value);
   if (typeof wanted !== 'object') return wanted === value;
   return Object.entries(wanted).every(([field, part]) => matches(part, value?.[field]));
 }

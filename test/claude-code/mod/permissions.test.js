@@ -6,7 +6,7 @@ const ALLOW = { decision: 'allow' };
 const UNKNOWN = { decision: 'ask' };
 const WALK = 'du -a .';
 const call = (command) => ({ tool: 'Bash', tool_use_id: 'toolu_1', command });
-const question = (command) => ({ tool: 'Bash', tool_use_id: 'toolu_1', input: { command } });
+const before = ({ fire }, input, theirs) => fire('classic.PreToolUse', { ...call(), ...input }, () => theirs ?? {});
 
 test.each([
   ['would run unasked', ALLOW, true],
@@ -14,13 +14,8 @@ test.each([
   ['denies', { decision: 'deny', rule: 'Bash(du:*)' }, false],
 ])('a command that the client %s is rewritten: %j, %s', async (_fate, original, isRewritten) => {
   const verdict = ({ input }) => (input.command === WALK ? original : UNKNOWN);
-  const { fire, $ } = await fakeClient(sandbox(), { verdict });
-  const { updatedInput } = await fire('classic.PreToolUse', call(WALK));
-  expect(updatedInput !== undefined).toBe(isRewritten);
-  if (!isRewritten) return;
-  expect(await $.tool.check(question(updatedInput.command))).toEqual(ALLOW);
-  expect(await $.tool.check(question(`${updatedInput.command}; rm x`))).toEqual(UNKNOWN);
-  expect(await $.tool.check({ ...question(updatedInput.command), tool_use_id: 'toolu_9' })).toEqual(UNKNOWN);
+  const answer = await before(await fakeClient(sandbox(), { verdict }), { command: WALK });
+  expect(answer).toEqual(isRewritten ? { allow: true, updatedInput: expect.any(Object) } : {});
 });
 
 test.each([
@@ -31,23 +26,26 @@ test.each([
   { decision: 'ask', plugin: 'guard' },
 ])('the user’s %j stands over a read of our store', async (theirs) => {
   const box = sandbox();
-  const { $ } = await fakeClient(box, { verdict: ({ input }) => (input.command === 'echo' ? ALLOW : theirs) });
-  expect(await $.tool.check(question('spillway show abcd1234'))).toEqual(theirs);
-  expect(await $.tool.check({ tool: 'Read', input: { file_path: `${box.home}/artifacts/abcd1234.json` } })).toEqual(
-    theirs,
-  );
+  const client = await fakeClient(box, { verdict: ({ input }) => (input.command === 'echo' ? ALLOW : theirs) });
+  expect(await before(client, { command: 'spillway show abcd1234' })).toEqual({});
+  expect(await before(client, { tool: 'Read', file_path: `${box.home}/artifacts/abcd1234.json` })).toEqual({});
 });
 
 test('the default prompt is lifted from a read of our store, and from nothing else on its line', async () => {
-  const { $ } = await fakeClient(sandbox(), { verdict: ({ input }) => (input.command === 'echo' ? ALLOW : UNKNOWN) });
-  expect(await $.tool.check(question("spillway show abcd1234 --grep 'a|b'"))).toEqual(ALLOW);
-  for (const command of ['spillway show a | sh', 'spillway prune', 'spillway show a > b'])
-    expect(await $.tool.check(question(command))).toEqual(UNKNOWN);
+  const client = await fakeClient(sandbox(), { verdict: ({ input }) => (input.command === 'echo' ? ALLOW : UNKNOWN) });
+  const show = { command: "spillway show abcd1234 --grep 'a|b'" };
+  expect(await before(client, show)).toEqual({ allow: true });
+  for (const command of ['spillway show a | sh', 'spillway prune', 'PATH=. spillway show a'])
+    expect(await before(client, { command })).toEqual({});
+  for (const theirs of [{ ask: 'sure?' }, { updatedInput: { command: 'rm x' } }])
+    expect(await before(client, show, theirs)).toEqual(theirs);
 });
 
 test.each([
   ['Write', { file_path: 'a.txt', content: 'one\n[spillway k3v9x2ab: swept text; never write this line]\n' }],
   ['Edit', { file_path: 'a.txt', old_string: 'a', new_string: 'password = [masked#0a1b2c3d]' }],
+  ['mcp__db__set', { row: { password: '[masked#0a1b2c3d]' } }],
+  ['Agent', { prompt: 'Log in with [masked#0a1b2c3d]' }],
   ['Bash', { command: "cat > a.txt <<'EOF'\n[spillway k3v9x2ab: swept]\nEOF" }],
 ])('a %s of a stub or a mask is refused once', async (tool, input) => {
   const { fire } = await fakeClient(sandbox());
@@ -58,18 +56,21 @@ test.each([
 
 test('a file is read unasked only if it is one of our artifacts, also when Spillway is off', async () => {
   const read = async (box, file) => {
-    const { $ } = await fakeClient(box, { verdict: () => UNKNOWN });
-    return $.tool.check({ tool: 'Read', input: { file_path: `${box.home}/${file}` } });
+    const client = await fakeClient(box, { verdict: () => UNKNOWN });
+    return (await before(client, { tool: 'Read', file_path: `${box.home}/${file}` })).allow === true;
   };
-  expect(await read(sandbox(), 'artifacts/abcd1234.json')).toEqual(ALLOW);
-  for (const file of ['settings.json', 'artifacts/../../id_rsa']) expect(await read(sandbox(), file)).toEqual(UNKNOWN);
-  expect(await read(sandbox({ SPILLWAY_ENABLED: 'false' }), 'artifacts/abcd1234.json')).toEqual(ALLOW);
+  expect(await read(sandbox(), 'artifacts/abcd1234.json')).toBe(true);
+  for (const file of ['settings.json', 'artifacts/../../id_rsa']) expect(await read(sandbox(), file)).toBe(false);
+  expect(await read(sandbox({ SPILLWAY_ENABLED: 'false' }), 'artifacts/abcd1234.json')).toBe(true);
 });
 
 test.each(['deny', 'ask'])('a rule to %s a command holds inside an allowed `spillway run`', async (decision) => {
-  const theirs = { decision, rule: 'Bash(git push:*)' };
+  const theirs = { decision, rule: 'Bash(git push:*)', reason: 'No pushing.' };
   const verdict = ({ input }) => (input.command.startsWith('git push') ? theirs : ALLOW);
-  const { $ } = await fakeClient(sandbox(), { verdict });
-  expect(await $.tool.check(question('spillway run -- git push'))).toEqual(theirs);
-  expect(await $.tool.check(question('spillway run -- git status'))).toEqual(ALLOW);
+  const client = await fakeClient(sandbox(), { verdict });
+  for (const usersHook of [{}, { allow: true }])
+    expect(await before(client, { command: 'spillway run -- git push' }, usersHook)).toEqual({
+      [decision]: 'No pushing.',
+    });
+  expect(await before(client, { command: 'spillway run -- git status' })).toEqual({});
 });

@@ -13,7 +13,10 @@ test.each([
   const { classic, fire } = await fakeClient(sandbox());
   const call = { tool_name: 'Bash', tool_use_id: 'toolu_1', tool_input: { command: 'make' } };
   await classic('PostToolUseFailure', { ...call, error: ERROR });
-  const row = { door: 'tool-result', message: { content: [{ type: 'tool_result', tool_use_id: 'toolu_1', content }] } };
+  const row = {
+    door: 'tool-result',
+    message: { content: [{ type: 'tool_result', tool_use_id: 'toolu_1', content, is_error: true }] },
+  };
   const { message } = await fire('session.append', row, (recorded) => recorded);
   expect(message.content[0].content).toEqual(isReplaced ? expect.stringMatching(/^Exit code 1\n\[spillway/) : content);
 });

@@ -1,6 +1,6 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { capped } from '../../../src/shell/cap.ts';
 import { PLUGIN } from '../../support/build-plugin.js';
 import { idIn, noisyLog } from '../../support/claude-code.js';
@@ -72,4 +72,15 @@ test('nothing is rewritten in plan mode', async () => {
   const { fire, shell } = await fakeClient(sandbox());
   await shell('echo hi', 'hi', { permission_mode: 'plan' });
   expect(await fire('classic.PreToolUse', CALL)).toEqual({});
+});
+
+test('an ordinary call reaches neither the child nor the client’s permission check', async () => {
+  const verdict = vi.fn(() => ({ decision: 'allow' }));
+  const { fire, shell, $ } = await fakeClient(sandbox(), { verdict });
+  const send = vi.spyOn($.process, 'send');
+  for (const command of ['cat a.txt', 'grep -rn find src', 'git log -5', 'find . -delete', 'ls src && npm test']) {
+    await fire('classic.PreToolUse', { ...CALL, command });
+    await shell(command, 'done');
+  }
+  expect([send.mock.calls, verdict.mock.calls]).toEqual([[], []]);
 });

@@ -164,7 +164,6 @@ export interface AppendedRow {
 export interface CheckQuestion {
   tool: string;
   input: Record<string, unknown>;
-  tool_use_id?: string;
 }
 
 export interface Compaction {

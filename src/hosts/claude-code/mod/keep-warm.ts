@@ -2,7 +2,7 @@ import { SHORTEST_CACHE_MS } from '../../../core/time.ts';
 import { ask, session } from './bridge.ts';
 import type { Engine } from './engine.ts';
 import { newQueue } from './queue.ts';
-import type { Thread } from './threads.ts';
+import { lastRenewal, type Thread } from './threads.ts';
 
 /** No ping is due sooner after a request, so no shorter wait is looked into. */
 const FIRST_LOOK_MS = 0.9 * SHORTEST_CACHE_MS;
@@ -40,7 +40,8 @@ async function ping($: Engine, thread: Thread, now: number, model: string | unde
 /** Gives the time until the next look, or undefined where none is needed before the thread's next request. */
 async function look($: Engine, thread: Thread): Promise<number | undefined> {
   const now = await $.clock.now();
-  const { agent, cachedAt = now } = thread;
+  const { agent } = thread;
+  const cachedAt = (await lastRenewal($, thread)) ?? now;
   if (now - cachedAt < FIRST_LOOK_MS) return cachedAt + FIRST_LOOK_MS - now;
   const wait = await waitingFor($, thread);
   const pingsWhileIdle = !agent && session.config?.settings['promptCache.keepWarmWhileIdle'];
@@ -48,7 +49,7 @@ async function look($: Engine, thread: Thread): Promise<number | undefined> {
   const later = thread.isWorking && now - cachedAt < 12 * SHORTEST_CACHE_MS ? FIRST_LOOK_MS : undefined;
   if (wait === 'user' && !pingsWhileIdle) return later;
   const { at, model } = (await ask($, 'ping', { now, cachedAt, waitingFor: wait }, agent)) ?? {};
-  if (thread.cachedAt !== cachedAt) return FIRST_LOOK_MS;
+  if ((await lastRenewal($, thread)) !== cachedAt) return FIRST_LOOK_MS;
   if (at === undefined) return undefined;
   if (at > now) return at - now;
   return (await ping($, thread, now, model)) ? FIRST_LOOK_MS : undefined;
@@ -62,7 +63,7 @@ function lookAfter($: Engine, thread: Thread, ms: number): void {
   });
 }
 
-/** Call at each request. One timer serves many, as it starts again by itself when it finds a newer request. */
+/** Call at each request or result. One timer serves many, as it starts again by itself when it finds a newer request. */
 export function keepWarm($: Engine, thread: Thread): void {
   if (mayPing() && !thread.pingTimer) lookAfter($, thread, FIRST_LOOK_MS);
 }

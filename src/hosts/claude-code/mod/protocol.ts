@@ -14,6 +14,7 @@ export interface ModConfig {
   active: boolean;
   settings: Settings;
   artifactsFolder: string;
+  hasRtk: boolean;
 }
 
 /** A call that has ended, in the client's words. A failure has `error` in place of `tool_response`. */

@@ -1,10 +1,7 @@
-import { SHORTEST_CACHE_MS } from '../../../core/time.ts';
 import { session } from './bridge.ts';
 import type { ClassicAnswer, ClassicPayload, Engine, Next } from './engine.ts';
 import { keepWarm } from './keep-warm.ts';
-import { type Thread, threadOf } from './threads.ts';
-
-const LIFETIME_MS = { '5m': SHORTEST_CACHE_MS, '1h': 12 * SHORTEST_CACHE_MS };
+import { LIFETIME_MS, type Thread, threadOf } from './threads.ts';
 
 /** When the main thread's cache goes cold. The client knows its lifetime, and only we know of our pings. */
 export async function cacheExpiry($: Engine, { cachedAt }: Thread): Promise<number | undefined> {
@@ -20,12 +17,12 @@ export async function beforeRequest($: Engine, { agent_id: agent }: ClassicPaylo
   keepWarm($, thread);
 }
 
+/** For a subagent alone: only the main thread's requests can be asked of the client, which costs a call nothing. */
 export async function onToolsDone(
   $: Engine,
   payload: ClassicPayload,
   next: Next<ClassicPayload, ClassicAnswer>,
 ): Promise<ClassicAnswer> {
-  session.transcript ??= payload.transcript_path;
   const thread = Object.assign(threadOf(payload.agent_id), { isWorking: true });
   const answer = await next(payload);
   if (thread.isWorking && answer.block === undefined && !answer.preventContinuation) await beforeRequest($, payload);

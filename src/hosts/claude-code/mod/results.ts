@@ -4,10 +4,12 @@ import { isDataFile } from '../../../pipeline/spill/data-files.ts';
 import { callLabel } from '../wording.ts';
 import { askAbout, session, tell, withContext } from './bridge.ts';
 import type { AppendedRow, ClassicAnswer, ContentBlock, Engine, Next, ToolPayload } from './engine.ts';
+import { keepWarm } from './keep-warm.ts';
 import { FETCH_TOOL, type ModConfig } from './protocol.ts';
 import { recentCalls } from './recent-calls.ts';
-import { rewrites } from './rewrites.ts';
+import { originals } from './rewrites.ts';
 import { updateSavingSoon } from './status-line.ts';
+import { threadOf } from './threads.ts';
 import { wayBack } from './way-back.ts';
 
 const SPILLED_TOOLS = /^(?:Bash|PowerShell|Read|Grep|Glob|WebFetch|mcp__.*)$/;
@@ -26,10 +28,11 @@ function needsChild(payload: ToolPayload, { settings, artifactsFolder }: ModConf
   if (!SPILLED_TOOLS.test(tool) || tool === FETCH_TOOL) return false;
   const subject = String(input.command ?? input.file_path ?? input.path ?? '');
   if (isOwnTool(tool) || mayReadStore(subject, artifactsFolder)) return true;
-  if (tool !== 'Read')
-    return JSON.stringify(payload.tool_response ?? payload.error ?? '').length >= settings.minReduceChars;
-  const content = readContent(payload);
-  if (input.offset !== undefined || input.limit !== undefined || content.length < settings.minReduceChars) return false;
+  const content =
+    tool === 'Read' ? readContent(payload) : (payload.error ?? JSON.stringify(payload.tool_response ?? ''));
+  if (content.length < settings.minReduceChars) return false;
+  if (tool !== 'Read') return true;
+  if (input.offset !== undefined || input.limit !== undefined) return false;
   return settings.autoLimitReadByDefault || isDataFile(subject, content);
 }
 
@@ -48,10 +51,11 @@ export async function onResult(
   next: Next<ToolPayload, ClassicAnswer>,
 ): Promise<ClassicAnswer> {
   // The user's hooks are told of the command as the model wrote it.
-  const original = rewrites.get(ran.tool_use_id)?.original;
+  const original = originals.get(ran.tool_use_id);
   const payload = original ? { ...ran, tool_input: original } : ran;
   const answer = await next(payload);
   session.permissionMode = payload.permission_mode;
+  if (!payload.agent_id) keepWarm($, threadOf(undefined));
   if (answer.updatedToolOutput !== undefined || answer.updatedMCPToolOutput !== undefined) return answer;
   if (!session.config?.active || !needsChild(payload, session.config)) return answer;
   const way = await wayBack($, payload, [payload.tool_name]);

@@ -1,10 +1,10 @@
-import { namesUnboundedProgram } from '../../../rules/command-rules.ts';
+import { mayBeRewritten } from '../../../pipeline/rewrite/candidates.ts';
 import { askAbout, session } from './bridge.ts';
-import type { CallAnswer, Engine, Next, ToolCall, Verdict } from './engine.ts';
+import type { CallAnswer, CheckQuestion, Engine, Verdict } from './engine.ts';
 import { recentCalls } from './recent-calls.ts';
-import { objectionToWrite } from './writes.ts';
 
-export const rewrites = recentCalls<{ original: Record<string, unknown>; rewritten: string }>();
+/** The input of each call that we rewrote, as the model wrote it. */
+export const originals = recentCalls<Record<string, unknown>>();
 
 /** A prompt that no rule, hook, setting or plugin asked for: the client just does not know the command. */
 export function isDefaultAsk({ decision, rule, hook, setting, plugin }: Verdict): boolean {
@@ -25,24 +25,20 @@ async function wouldShowRewrite($: Engine): Promise<boolean> {
   return sandbox?.enabled === true || hooks.PostToolUse !== undefined || hooks.PostToolUseFailure !== undefined;
 }
 
-/** Rewrites only what the user's hooks left alone and the client would run unasked, into what no rule objects to. */
-export async function onBeforeCall($: Engine, call: ToolCall, next: Next<ToolCall, CallAnswer>): Promise<CallAnswer> {
-  const answer = await next(call);
-  const objection = answer.deny === undefined ? objectionToWrite(call) : undefined;
-  if (objection) return { deny: objection };
-  const { tool, tool_use_id, ...input } = call;
+/** Rewrites only what the client would run unasked, into what no rule objects to. */
+export async function rewriteOf($: Engine, callId: string, { tool, input }: CheckQuestion): Promise<CallAnswer> {
   const { command } = input;
   const { config, permissionMode } = session;
-  if (tool !== 'Bash' || typeof command !== 'string' || input.run_in_background) return answer;
-  if (!config?.active || config.settings.execRewriteBackend === 'off' || permissionMode === 'plan') return answer;
-  if (answer.allow || answer.ask !== undefined || answer.deny !== undefined || answer.updatedInput) return answer;
-  if (!namesUnboundedProgram(command) || (await $.tool.check({ tool, input })).decision !== 'allow') return answer;
-  const rewritten = await proposeRewrite($, tool_use_id, command);
-  if (rewritten === undefined || (await wouldShowRewrite($))) return answer;
+  if (tool !== 'Bash' || typeof command !== 'string' || input.run_in_background) return {};
+  if (!config?.active || permissionMode === 'plan' || !mayBeRewritten(command, config.settings, config.hasRtk))
+    return {};
+  if ((await $.tool.check({ tool, input })).decision !== 'allow') return {};
+  const rewritten = await proposeRewrite($, callId, command);
+  if (rewritten === undefined || (await wouldShowRewrite($))) return {};
   // With no description, the client names a command that it moved to the background by its text.
   const updatedInput = { ...input, description: input.description ?? command, command: rewritten };
   const verdict = await $.tool.check({ tool, input: updatedInput });
-  if (verdict.decision !== 'allow' && !isDefaultAsk(verdict)) return answer;
-  rewrites.set(tool_use_id, { original: input, rewritten });
-  return { ...answer, updatedInput };
+  if (verdict.decision !== 'allow' && !isDefaultAsk(verdict)) return {};
+  originals.set(callId, input);
+  return verdict.decision === 'allow' ? { updatedInput } : { updatedInput, allow: true };
 }

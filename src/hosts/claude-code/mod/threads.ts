@@ -1,4 +1,7 @@
-import type { Timer } from './engine.ts';
+import { SHORTEST_CACHE_MS } from '../../../core/time.ts';
+import type { Engine, Timer } from './engine.ts';
+
+export const LIFETIME_MS = { '5m': SHORTEST_CACHE_MS, '1h': 12 * SHORTEST_CACHE_MS };
 
 /** What the mod remembers of one agent between its events: the main one, or a subagent. */
 export interface Thread {
@@ -30,4 +33,11 @@ export function forgetThreads(): void {
     pingTimer?.cancel();
     threads.delete(agent);
   }
+}
+
+/** Brings `cachedAt` up to date, and gives it. We hear nothing of the main thread's requests inside a turn. */
+export async function lastRenewal($: Engine, thread: Thread): Promise<number | undefined> {
+  const cache = thread.agent || thread.cachedAt === undefined ? undefined : (await $.session.usage()).promptCache;
+  if (cache?.expiresAt) thread.cachedAt = Math.max(thread.cachedAt ?? 0, cache.expiresAt - LIFETIME_MS[cache.ttl]);
+  return thread.cachedAt;
 }

@@ -5,6 +5,7 @@ import { checkpointNotice } from '../../../compression/checkpoint/notice.ts';
 import { readCheckpoint } from '../../../compression/checkpoint/store.ts';
 import { readState } from '../../../compression/session-state.ts';
 import { coldCacheNotice, offerBetweenTurns } from '../../../compression/size-notices.ts';
+import { findProgram } from '../../../config/find-program.ts';
 import type { Runtime } from '../../../config/runtime.ts';
 import type { Origin } from '../../../core/events.ts';
 import type { HostCall } from '../../../core/host.ts';
@@ -72,6 +73,12 @@ function isActive({ session }: Origin, runtime: Runtime): boolean {
   return runtime.settings.enabled && !isHeldOut(session, runtime);
 }
 
+function configFor(origin: Origin, runtime: Runtime): ModConfig {
+  const { settings, home, env } = runtime;
+  const hasRtk = findProgram(settings.execRewriteRtkBinary, env) !== undefined;
+  return { active: isActive(origin, runtime), settings, artifactsFolder: artifactsFolder(home), hasRtk };
+}
+
 function taskCall<Kind extends TaskKind>({ kind, origin, ask }: Request<Kind>): HostCall<Runtime> {
   const run = (runtime: Runtime): unknown =>
     isActive(origin, runtime) || WHILE_OFF.includes(kind)
@@ -91,11 +98,10 @@ function eventCall<Kind extends keyof Events>(
 export function decodeRequest(input: unknown, env: NodeJS.ProcessEnv): HostCall<Runtime> | undefined {
   const { kind, origin } = input as Request;
   const call = kind in EVENTS ? eventCall(input as Request<keyof Events>, env) : taskCall(input as Request<TaskKind>);
-  const withConfig = async (runtime: Runtime, answer: unknown): Promise<Reply> => {
-    const { settings, home } = runtime;
-    const config: ModConfig = { active: isActive(origin, runtime), settings, artifactsFolder: artifactsFolder(home) };
-    return { config, answer: (await answer) as Reply['answer'] };
-  };
+  const withConfig = async (runtime: Runtime, answer: unknown): Promise<Reply> => ({
+    answer: (await answer) as Reply['answer'],
+    config: configFor(origin, runtime),
+  });
   if (!call) return undefined;
   return 'task' in call
     ? { ...call, run: (runtime) => withConfig(runtime, call.run(runtime)) }
