@@ -1,7 +1,7 @@
-import type { Readable, Writable } from 'node:stream';
+import { PassThrough, type Readable, type Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
-import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { McpServer } from '@modelcontextprotocol/server';
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { version } from '../../../package.json';
 import type { SessionRuntime } from '../../sessions/reader.ts';
 import type { McpTool } from './tool.ts';
@@ -27,8 +27,14 @@ export async function serve(
   output: Writable,
   openRuntime: () => Promise<SessionRuntime>,
 ): Promise<void> {
-  const server = new McpServer({ name: 'spillway', version });
-  for (const register of TOOLS) register(server, openRuntime);
-  await server.connect(new StdioServerTransport(input, output));
+  const openServer = (): McpServer => {
+    const server = new McpServer({ name: 'spillway', version }, { capabilities: { tools: { listChanged: false } } });
+    for (const register of TOOLS) register(server, openRuntime);
+    return server;
+  };
+  // The transport drops the calls in hand when its input ends, so it is not shown the end.
+  serveStdio(openServer, {
+    transport: new StdioServerTransport(input.pipe(new PassThrough(), { end: false }), output),
+  });
   await finished(input, { writable: false });
 }

@@ -1,5 +1,4 @@
-import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod/mini';
 import type { SessionRuntime } from '../../sessions/reader.ts';
 
@@ -24,7 +23,14 @@ export function described<Schema extends z.ZodMiniType>(schema: Schema, descript
 
 export function mcpTool<Shape extends z.core.$ZodShape>(spec: ToolSpec<Shape>): McpTool {
   const { name, description, writes = false } = spec;
-  const inputSchema: z.ZodMiniType = z.object(spec.input);
+  const schema = z.object(spec.input);
+  // zod/mini validates as a Standard Schema, but does not describe itself as one.
+  const inputSchema = {
+    '~standard': {
+      ...schema['~standard'],
+      jsonSchema: z.toJSONSchema(schema, { io: 'input' })['~standard'].jsonSchema,
+    },
+  };
   const annotations = { readOnlyHint: !writes, openWorldHint: false };
   return (server, openRuntime) => {
     server.registerTool(name, { description, inputSchema, annotations }, async (input): Promise<CallToolResult> => {

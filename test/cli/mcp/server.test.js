@@ -1,5 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { Client as CurrentClient } from '@modelcontextprotocol/client';
+import { StdioClientTransport as CurrentTransport } from '@modelcontextprotocol/client/stdio';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
@@ -67,6 +69,32 @@ test('nothing outside the store is shown', async () => {
   expect(await call('show', { id: 'linked12' })).toEqual({ isError: true, text: expect.stringContaining('is a link') });
   expect((await call('search', { query: 'words' })).text).not.toContain('private');
 });
+
+test('a client that speaks only revision 2026-07-28 lists and calls the same tools', async () => {
+  const box = sandbox();
+  storeOutput(box, 'compiling\ndone\n', { id: 'abcd1234' });
+  const client = new CurrentClient(
+    { name: 'test', version: '1' },
+    { versionNegotiation: { mode: { pin: '2026-07-28' } } },
+  );
+  const args = [join(PLUGIN, 'dist/cli.cjs'), 'mcp'];
+  await client.connect(new CurrentTransport({ command: process.execPath, args, env: box.env, cwd: box.project }));
+  onTestFinished(() => client.close());
+  expect(client.getNegotiatedProtocolVersion()).toBe('2026-07-28');
+  expect((await client.listTools()).tools).toEqual((await (await connect(box)).client.listTools()).tools);
+  const { content } = await client.callTool({ name: 'show', arguments: { id: 'abcd1234', lines: '2' } });
+  expect(content[0].text).toMatch(/\ndone$/);
+  expect((await client.callTool({ name: 'memory_get', arguments: { key: 7 } })).isError).toBe(true);
+});
+
+test.each(['2024-11-05', '2025-03-26', '2025-06-18', '2025-11-25'])(
+  'revision %s is still spoken',
+  async (protocolVersion) => {
+    const params = { protocolVersion, capabilities: {}, clientInfo: { name: 'test', version: '1' } };
+    const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params })}\n`;
+    expect(JSON.parse((await sandbox().cli(['mcp'], { input })).stdout).result).toMatchObject({ protocolVersion });
+  },
+);
 
 test('the server answers what it was sent, and ends when its input closes', async () => {
   const request = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'savings', arguments: {} } };
