@@ -5,7 +5,7 @@ import { comparer } from '../needles.mjs';
 const SETS = {
   corpus: 'the corpus',
   collected: 'further outputs, used in writing the rules',
-  unseen: 'outputs generated after the rules were written',
+  'further-tools': 'outputs of tools that the rules were not written for',
 };
 
 export async function run() {

@@ -22,6 +22,7 @@ const REASONS: Record<Purpose, string> = {
   causes: 'a distinct cause',
   details: 'details a failure',
   names: 'names a failure',
+  differs: 'differs from its like',
   around: 'near a failure',
   odd: 'stands out',
   report: 'a table of figures',

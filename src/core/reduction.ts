@@ -2,7 +2,7 @@ import type { ToolKind } from './events.ts';
 
 /** What one pipeline of a command line prints. */
 export type Step =
-  /** `isBounded`: the agent chose a range or a limit. */
+  /** `isBounded`: the agent chose what to see, by a range or a limit, or by having its tests’ prints shown. */
   | { prints: 'answer' | 'log' | 'unknown'; isBounded: boolean }
   /** A line from `echo`: its fixed pieces, between which variables go. */
   | { prints: 'label'; pieces: string[] };

@@ -16,12 +16,15 @@ function folderOf(path: string): string {
   return path.slice(0, Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
 }
 
-function byName(files: readonly HiddenFile[]): string {
+function byName(all: readonly HiddenFile[]): string {
+  let root = folderOf(all[0]?.path ?? '');
+  while (!all.every(({ path }) => path.startsWith(root))) root = folderOf(root.slice(0, -1));
+  const files = all.map((file) => ({ ...file, path: file.path.slice(root.length) }));
   const folders = [...groupedBy(files, ({ path }) => folderOf(path))].map(([folder, members]) => {
     const names = members.map(({ path, count }) => `${path.slice(folder.length)}${count ? ` ×${count}` : ''}`);
     return folder && names.length > 1 ? `${folder}{${names.join(', ')}}` : `${folder}${names.join(', ')}`;
   });
-  return folders.join(', ');
+  return root && files.length > 1 ? `${root}{${folders.join(', ')}}` : root + folders.join(', ');
 }
 
 /** How many files lie under each folder at a depth. Gives undefined as soon as there are more than `limit` folders. */

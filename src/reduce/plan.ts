@@ -11,6 +11,7 @@ export const PURPOSES = [
   'details',
   'names',
   'around',
+  'differs',
   'odd',
   'report',
   'warnings',
@@ -69,7 +70,7 @@ export interface Plan {
   /** The room to hold back for those labels. */
   labelChars?: number;
   /** What the reader should know about this stretch, given what is shown of it. */
-  remark?: (isShown: IsShown) => string | undefined;
+  remarks?: (isShown: IsShown, room: number) => (string | undefined)[];
 }
 
 export type Hints = Readonly<Omit<ReduceRequest, 'text'>>;

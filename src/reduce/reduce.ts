@@ -22,6 +22,7 @@ const KEY_PURPOSES: readonly Purpose[] = [
   'causes',
   'names',
   'totals',
+  'differs',
   'odd',
   'warnings',
   'last',

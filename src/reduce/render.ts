@@ -97,7 +97,8 @@ export function render(
     .sort((a, b) => a.line.number - b.line.number);
   if (isSkimmed) return [remarkMarker(SKIMMED_REMARK), ...rowsOf(choices, totalLines, [])].join('\n');
   const shortened = plans.filter((plan) => !plan.lines.every(isShown) || plan.lines.length === 1);
-  const remarks = [...new Set(shortened.flatMap((plan) => plan.remark?.(isShown) ?? []))]
+  const remarks = [...new Set(shortened.flatMap((plan) => plan.remarks?.(isShown, roomChars) ?? []))]
+    .filter((remark) => remark !== undefined)
     .slice(0, MAX_REMARKS)
     .map((remark) =>
       isPartial && /\d/.test(remark) ? `in the captured part only, which is not all: ${remark}` : remark,

@@ -108,10 +108,11 @@ function planPart({ lines, programs }: Part, hints: Hints, rules: readonly Rule[
   const isRun = (isAllLog && rest.some(isRunLine)) || (!isAllAnswer && hasTestTotals(rest));
   const isLog = isRun || (!isWanted && !isWrittenText(rest, hints) && (isAllLog || readsAsLog(rest, hints)));
   if (!isLog) return [...shaped, planText(log, hints)];
+  const isAskedFor = !isAllAnswer && (holdsAnswer || programs.some(({ isBounded }) => isBounded));
   if (holdsAnswer || charsIn(rest) <= chars * (1 - MIN_SHAPED_SHARE)) {
-    return [...shaped, planLog(log, holdsAnswer && !isAllAnswer)];
+    return [...shaped, planLog(log, isAskedFor)];
   }
-  return [planLog(shaped.length > 0 ? readLog(lines, hints, rules) : log, false)];
+  return [planLog(shaped.length > 0 ? readLog(lines, hints, rules) : log, isAskedFor)];
 }
 
 /** Splits an output into stretches by its command and its content, and plans each as an answer or as a log. */

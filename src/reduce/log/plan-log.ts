@@ -1,12 +1,17 @@
+import { groupedBy } from '../../core/lists.ts';
 import { JOB_STATUS } from '../alarm.ts';
 import { countsFailures } from '../failure-line.ts';
 import { linkByIndent } from '../headings.ts';
 import { isBlank, isPlain, type Line, type Role, windowOf } from '../line.ts';
-import { inTurns } from '../lists.ts';
+import { inTurns, smallestFirst } from '../lists.ts';
 import { MAX_PICKS, type Pick, type Plan, picksOf, unbroken } from '../plan.ts';
+import { templateOf } from '../template.ts';
 import { type Block, blocksIn, linkToBlocks } from './blocks.ts';
 import { planCauses } from './causes.ts';
+import type { CountOf } from './census.ts';
+import { differingLines } from './differing.ts';
 import { endingOf, endsBadly, failedStretch, headPicks } from './ending.ts';
+import { planErrorFiles } from './error-files.ts';
 import { inferRoles } from './infer-roles.ts';
 import { isRoutine, noiseIn, withSurroundings } from './noise.ts';
 import { rarePicks } from './rare-lines.ts';
@@ -16,18 +21,32 @@ import { warningKinds, warningNoise, warningPicks } from './warnings.ts';
 
 /** Lines that tell nothing apart from a failure or a warning. */
 const MUTE_ALONE: readonly Role[] = ['decoration', 'libraryFrame', 'frame', 'heading'];
-const TROUBLE: readonly (Role | undefined)[] = ['failure', 'error', 'warning', 'detail'];
 const FAILED_TESTS = /[1-9]\d* (?:\w+ )?fail|fail\w*\W{1,3}[1-9]/i;
 const MIN_LABELLED_LINES = 10;
 /** Further into a report, a line with no role is more likely other output that followed it. */
 const NEAR_LINES = 20;
+const MIN_COUNTED = 10;
 const MAX_TOTALS = 12;
 
 /** It gives no count, as one line may stand for a test, a file or a package. The tool's own totals do that. */
-function labelOf(gap: readonly Line[]): string {
+function labelOf(gap: readonly Line[], differing: ReadonlySet<Line>): string {
+  const isHarmless = (line: Line): boolean =>
+    (isRoutine(line) || isBlank(line) || line.role === 'decoration') && !differing.has(line);
   const passed = gap.filter(({ role }) => role === 'passed').length;
-  const isPassing = passed >= gap.length / 3 && !gap.some(({ role }) => TROUBLE.includes(role));
-  return gap.length >= MIN_LABELLED_LINES && isPassing ? 'passing' : '';
+  return gap.length >= MIN_LABELLED_LINES && passed >= gap.length / 3 && gap.every(isHarmless) ? 'passing' : '';
+}
+
+/** Every kind gets its turn, the rarest first, and one with many members says how many it has. */
+function differingPicks(differing: Iterable<Line>, countOf: CountOf): Pick[] {
+  const kinds = smallestFirst(groupedBy(differing, ({ text }) => templateOf(text)).values()).map((kind) =>
+    picksOf('differs', kind).map((pick, at) => {
+      const [line] = pick.lines as [Line];
+      return at === 0 && kind.length >= MIN_COUNTED && kind.length === countOf(line)
+        ? { ...pick, tally: { count: countOf(line), areSame: false, line } }
+        : pick;
+    }),
+  );
+  return inTurns(kinds, MAX_PICKS);
 }
 
 /** Lines that a rule always keeps, then totals that report trouble, then the last totals. */
@@ -65,9 +84,9 @@ export function blocksOfLog({ lines, census, hasFailed }: Log): Block[] {
 
 /**
  * Plans the record of a run: tests, builds, linters, installers, servers, and tools never seen.
- * With `holdsAnswer`, an answer lies somewhere in it, so all that is not plainly the run's is kept if there is room.
+ * With `isAskedFor`, the agent wants more of it than a verdict, so all that is not plainly the run's is kept if there is room.
  */
-export function planLog(log: Log, holdsAnswer: boolean): Plan {
+export function planLog(log: Log, isAskedFor: boolean): Plan {
   const { lines, census, rule, captures } = log;
   const blocks = blocksOfLog(log);
   const ofKind = (wanted: Block['kind']): Block[] => blocks.filter(({ kind }) => kind === wanted);
@@ -78,10 +97,9 @@ export function planLog(log: Log, holdsAnswer: boolean): Plan {
   // A step that has nothing but its status may have been failed by what came before it.
   const isStepExplained = failures.some(({ header }) => isInStep(header) && !JOB_STATUS.test(header.text));
   const matters = (line: Line): boolean => !isStepExplained || isInStep(line);
-  const causes = planCauses(
-    failures.filter(({ header }) => matters(header)),
-    captures,
-  );
+  const relevant = failures.filter(({ header }) => matters(header));
+  const causes = planCauses(relevant, captures);
+  const files = planErrorFiles(relevant);
   const run = {
     ...log,
     lines: lines.slice(isStepExplained ? start : 0, end),
@@ -96,9 +114,15 @@ export function planLog(log: Log, holdsAnswer: boolean): Plan {
   const isLoose = (line: Line): boolean => !isRoutine(line) && !claimed.has(line);
   const isTelling = (line: Line): boolean =>
     matters(line) && isLoose(line) && !(line.role && MUTE_ALONE.includes(line.role));
-  const noise = (): Set<Line> =>
-    withSurroundings([...noiseIn(lines, failures, isLoose), ...warningNoise(warnings)], lines);
-  const hidden = holdsAnswer ? noise() : undefined;
+  const differing = new Set(differingLines(lines, (line) => !claimed.has(line)));
+  const noise = (): Set<Line> => {
+    const found = [...noiseIn(lines, failures, (line) => !isAskedFor && isLoose(line)), ...warningNoise(warnings)];
+    return withSurroundings(
+      found.filter((line) => !differing.has(line)),
+      lines,
+    );
+  };
+  const hidden = isAskedFor ? noise() : undefined;
   const ending = endingOf(run.lines, run.hasFailed || failures.length > 0, census.countOf);
   return {
     rule,
@@ -106,7 +130,9 @@ export function planLog(log: Log, holdsAnswer: boolean): Plan {
     picks: [
       ...totalsPicks({ ...run, lines: isStepExplained ? lines.slice(start) : lines }),
       ...ending.picks,
+      ...files.picks,
       ...causes.picks,
+      ...differingPicks([...differing].filter(matters), census.countOf),
       ...surroundingPicks(run, [
         ending.before,
         inTurns(
@@ -121,7 +147,7 @@ export function planLog(log: Log, holdsAnswer: boolean): Plan {
       ...picksOf('body', hidden ? lines.filter((line) => isTelling(line) && !hidden.has(line) && !isBlank(line)) : []),
     ],
     noise,
-    labelGaps: (gaps) => gaps.map(labelOf),
-    remark: causes.remark,
+    labelGaps: (gaps) => gaps.map((gap) => labelOf(gap, differing)),
+    remarks: (isShown, room) => [files.remark(isShown, room / 2), causes.remark(isShown)],
   };
 }

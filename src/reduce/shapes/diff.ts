@@ -134,7 +134,7 @@ export function planDiffs(lines: readonly Line[], maxChars: number): Plan {
     lines,
     quotesFiles: true,
     picks: [...names, ...hunkPicks(written.length > 0 ? written : files, namesFit ? maxChars : 0)],
-    remark: () => "one file's hunks can be asked for by name (--file)",
+    remarks: () => ["one file's hunks can be asked for by name (--file)"],
     labelChars: namesFit ? 0 : Math.min(maxChars * 0.6, indexChars([...new Set(files.map(({ path }) => path))])),
     labelGaps(gaps, room) {
       const hiddenFiles = gaps.map((gap) => gap.flatMap((line) => fileAt.get(line) ?? []));

@@ -86,7 +86,7 @@ export const history: Shape = {
         ...(patches.get(false) ?? []),
         ...inTurns([patches.get(true) ?? [], messages], 2 * MAX_PICKS),
       ],
-      remark: (isShown) => diffs?.remark?.(isShown),
+      remarks: diffs?.remarks,
       labelGaps(gaps, room) {
         const labels = diffs?.labelGaps?.(gaps, room / 2) ?? [];
         return gaps.map((gap, at) => {

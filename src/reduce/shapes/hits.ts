@@ -139,8 +139,9 @@ export const hits: Shape = {
         ),
         ...picksOf('body', lines, HIT_WIDTH_CHARS),
       ],
-      remark: () =>
+      remarks: () => [
         `${countedForModel(found.length, 'hit')} in ${countedForModel(files.size, 'file')}; one file's can be asked for by name (--file)`,
+      ],
       labelGaps(gaps, room) {
         const hidden = gaps.map((gap) => {
           const paths = groupedBy(gap, ({ number }) => pathAt[number - offset] ?? '');

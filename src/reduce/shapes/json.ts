@@ -135,7 +135,7 @@ export const json: Shape = {
       rule: 'json',
       lines,
       picks: [...outline.picks, ...spare, ...outline.fields, ...unbroken(rest)],
-      remark: () => outline.remarks.slice(0, MAX_COLLECTIONS_REMARKED).join('. ') || undefined,
+      remarks: () => outline.remarks.slice(0, MAX_COLLECTIONS_REMARKED),
     };
   },
 };

@@ -69,7 +69,7 @@ function planRecords({ rule, lines, rows, cellsOf, readFields }: Records, { maxC
       ...picksOf('extremes', extremeRows(rows, cellsOf), RECORD_WIDTH_CHARS),
       ...unbroken(picksOf('body', lines, RECORD_WIDTH_CHARS)),
     ],
-    remark: () => `${countedForModel(rows.length, 'row')}${talliesInWords(tallies)}`,
+    remarks: () => [`${countedForModel(rows.length, 'row')}${talliesInWords(tallies)}`],
     ...namedGaps(rows, cellsOf, maxChars),
   };
 }
@@ -83,7 +83,7 @@ export function planAlignedRows(lines: readonly Line[], hints: Hints): Plan | un
   if (shareOf(lines, hasFigure) < 0.8) return undefined;
   const readFields: FieldReader<Line> = (line, visit) => wordCells(line).forEach((cell, at) => void visit(at, cell));
   const rows = lines.slice(lines.findIndex(hasFigure));
-  return { ...planRecords({ rule: 'table', lines, rows, cellsOf: wordCells, readFields }, hints), remark: undefined };
+  return { ...planRecords({ rule: 'table', lines, rows, cellsOf: wordCells, readFields }, hints), remarks: undefined };
 }
 
 function isJsonLine(text: string): boolean {
