@@ -11,6 +11,8 @@ import { isKnownSession, noteSession } from './session-life.ts';
 
 const MAX_SUBJECT_CHARS = 500;
 const MAX_KEY_LINE_CHARS = 200;
+/** A file is written in parts of this size, so that a huge output is not held several times over. */
+const PART_CHARS = 50_000;
 
 /** What the caller knows of a text. `subject` is what was run or read, and `summary` holds key lines of the text. */
 export type About = Pick<ArtifactInfo, 'tool' | 'subject' | 'rule'> &
@@ -28,10 +30,26 @@ export function storedSubject(subject: string, runtime: Runtime): string {
   return clipped(maskSecrets(subject, runtime).text, MAX_SUBJECT_CHARS);
 }
 
-/**
- * The one way into the store. It masks the text and all that describes it, and throws if they cannot be written. The
- * lines come first in the file, so that line N of the output is line N of the file for an agent with only a read tool.
- */
+function lineCount(text: string): number {
+  let count = 0;
+  for (let start = 0; start < text.length; count++) start = text.indexOf('\n', start) + 1 || text.length;
+  return count;
+}
+
+/** The lines come first, so that line N of the output is line N of the file for an agent that has only a read tool. */
+function* fileParts(text: string, info: ArtifactInfo): Generator<string> {
+  const ending = `\n],${JSON.stringify({ finalNewline: text.endsWith('\n'), ...info }).slice(1)}\n`;
+  let start = 0;
+  do {
+    const end = text.indexOf('\n', start + PART_CHARS) + 1 || text.length;
+    // Indented, the array comes with one line to a member, in a single native pass.
+    const members = JSON.stringify(linesOf(text.slice(start, end)), null, 1).slice('[\n '.length, -'\n]'.length);
+    yield `${start === 0 ? '{"lines":[' : ',\n '}${members}${end === text.length ? ending : ''}`;
+    start = end;
+  } while (start < text.length);
+}
+
+/** The one way into the store. It masks the text and all that describes it, and throws if they cannot be written. */
 export function storeText(runtime: Runtime, origin: Origin, about: About, given: string | MaskedText): ArtifactInfo {
   const { home, project, now } = runtime;
   const { host, session, agent } = origin;
@@ -39,7 +57,6 @@ export function storeText(runtime: Runtime, origin: Origin, about: About, given:
   const plain = typeof given === 'string' ? given : given.text;
   const { text, count } = typeof given === 'string' || isSecret ? maskOutput(about.subject, plain, runtime) : given;
   const keyLines = isSecret ? [] : (about.summary ?? []);
-  const lines = linesOf(text);
   const info: ArtifactInfo = {
     version: 1,
     ...about,
@@ -52,14 +69,11 @@ export function storeText(runtime: Runtime, origin: Origin, about: About, given:
     subject: storedSubject(about.subject, runtime),
     summary: keyLines.map((line) => clipped(maskSecrets(line, runtime).text, MAX_KEY_LINE_CHARS)),
     masked: count || (isSecret ? 1 : undefined),
-    lineCount: lines.length,
+    lineCount: lineCount(text),
     chars: text.length,
   };
-  const rest = JSON.stringify({ finalNewline: text.endsWith('\n'), ...info }).slice(1);
-  // Indented, the array comes with one line to a member, in a single native pass.
-  const members = JSON.stringify(lines, null, 1).slice('[\n '.length, -'\n]'.length);
   if (!agent && !isKnownSession(home, session)) noteSession(home, origin);
-  writeAtomically(artifactPath(home, info.id), `{"lines":[${members}\n],${rest}\n`);
+  writeAtomically(artifactPath(home, info.id), fileParts(text, info));
   indexArtifact(home, info);
   return info;
 }

@@ -3,6 +3,7 @@ import { type BaseContext, Command, Option } from 'clipanion';
 import { openRuntime, type Runtime } from '../config/runtime.ts';
 import type { Settings } from '../config/schema.ts';
 import type { HostTable } from '../core/host.ts';
+import { plainText } from '../core/terminal-text.ts';
 import { UserError } from '../core/user-error.ts';
 import type { SessionRuntime, TranscriptReader } from '../sessions/reader.ts';
 
@@ -51,8 +52,9 @@ export abstract class SpillwayCommand extends Command<CliContext> {
 export abstract class ReportCommand extends SpillwayCommand {
   json = Option.Boolean('--json', false, { description: 'Print JSON.' });
 
+  /** Stored text may hold terminal codes, which only the JSON keeps. */
   protected report(data: unknown, asText: () => string): void {
-    this.print(this.json ? JSON.stringify(data, null, 2) : asText());
+    this.print(this.json ? JSON.stringify(data, null, 2) : plainText(asText()));
   }
 }
 

@@ -39,7 +39,7 @@ export function zstdText(packed: Uint8Array): string {
 /** The rows of a JSON Lines file. Lines that do not parse are counted in `tally`. */
 export function* jsonRows(path: string, tally: { skippedLines: number }, fromByte: number = 0): Generator<Fields> {
   const unpacked = path.endsWith('.zst') ? zstdText(readFileSync(path)).split('\n') : undefined;
-  for (const { text } of unpacked?.map((text) => ({ text })) ?? fileLines(path, fromByte)) {
+  for (const text of unpacked ?? fileLines(path, fromByte)) {
     const row = parseFields(text);
     if (row) yield row;
     else if (text.trim() !== '') tally.skippedLines++;

@@ -1,39 +1,40 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 
-const CHUNK_BYTES = 1 << 20;
-const NEWLINE = 0x0a;
+const CHUNK_BYTES = 1 << 16;
 
-interface FileLine {
-  text: string;
-  /** The byte offset just past the line and its newline: where a later read can go on. */
-  end: number;
-  /** False for a last line with no newline, which its writer may not have finished. */
-  isComplete: boolean;
-}
-
-/** The lines of a file of any size from a byte offset on, holding one chunk and one line at a time. */
-export function* fileLines(path: string, from: number = 0): Generator<FileLine> {
+/**
+ * A file's lines from a byte offset on, each with its newline if it has one, and with one character for each byte.
+ * JSON has the same structure read this way, and decoding text that is then thrown away would be a third of a scan.
+ */
+export function* byteLines(path: string, from: number = 0): Generator<string> {
   const file = openSync(path, 'r');
   try {
     const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-    let carried: Buffer[] = [];
-    let offset = from;
-    for (;;) {
-      const chunk = buffer.subarray(0, readSync(file, buffer, 0, CHUNK_BYTES, offset));
-      if (chunk.length === 0) break;
-      let start = 0;
-      for (let stop = chunk.indexOf(NEWLINE); stop !== -1; stop = chunk.indexOf(NEWLINE, start)) {
-        const last = chunk.subarray(start, stop);
-        const line = carried.length > 0 ? Buffer.concat([...carried, last]) : last;
-        carried = [];
-        start = stop + 1;
-        yield { text: line.toString(), end: offset + start, isComplete: true };
-      }
-      if (start < chunk.length) carried.push(Buffer.from(chunk.subarray(start)));
+    let carried = '';
+    for (let offset = from; ; ) {
+      const chunk = buffer.toString('latin1', 0, readSync(file, buffer, 0, CHUNK_BYTES, offset));
+      if (chunk === '') break;
       offset += chunk.length;
+      let start = 0;
+      for (let end = chunk.indexOf('\n') + 1; end > 0; end = chunk.indexOf('\n', start) + 1) {
+        yield carried + chunk.slice(start, end);
+        carried = '';
+        start = end;
+      }
+      carried += chunk.slice(start);
     }
-    if (carried.length > 0) yield { text: Buffer.concat(carried).toString(), end: offset, isComplete: false };
+    if (carried !== '') yield carried;
   } finally {
     closeSync(file);
   }
+}
+
+/** The text that one of those lines stands for. */
+export function decoded(line: string): string {
+  return Buffer.from(line, 'latin1').toString();
+}
+
+/** The lines of a file of any size as text, each with its newline if it has one. */
+export function* fileLines(path: string, from: number = 0): Generator<string> {
+  for (const line of byteLines(path, from)) yield decoded(line);
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as z from 'zod/mini';
 import { hasCode, UserError } from '../core/user-error.ts';
@@ -6,16 +6,31 @@ import { hasCode, UserError } from '../core/user-error.ts';
 export const OWNER_ONLY_FILE = 0o600;
 export const TEMPORARY_SUFFIX = '.tmp';
 
+/** Node's own recursive `mkdir` reports a read-only disk as a missing folder. */
 export function makeFolder(path: string): void {
-  mkdirSync(path, { recursive: true, mode: 0o700 });
+  if (existsSync(path) || dirname(path) === path) return;
+  makeFolder(dirname(path));
+  try {
+    mkdirSync(path, 0o700);
+  } catch (error) {
+    if (!hasCode(error, 'EEXIST')) throw error;
+  }
 }
 
-/** The file appears whole or not at all, whenever the process dies. */
-export function writeAtomically(path: string, content: string | Uint8Array, mode: number = OWNER_ONLY_FILE): void {
+/** The file appears whole or not at all, whenever the process dies. A large one may be given in parts. */
+export function writeAtomically(
+  path: string,
+  content: string | Uint8Array | Generator<string>,
+  mode: number = OWNER_ONLY_FILE,
+): void {
   makeFolder(dirname(path));
   const temporary = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}${TEMPORARY_SUFFIX}`;
   try {
-    writeFileSync(temporary, content, { mode, flag: 'wx' });
+    let flag = 'wx';
+    for (const part of typeof content === 'string' || content instanceof Uint8Array ? [content] : content) {
+      writeFileSync(temporary, part, { mode, flag });
+      flag = 'a';
+    }
     renameSync(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });

@@ -12,14 +12,18 @@ export interface FileOutput {
   partial?: string;
 }
 
-export function readSlice(path: string, start: number, length: number): string {
+function readInto(buffer: Buffer, path: string, start: number): number {
   const descriptor = openSync(path, 'r');
   try {
-    const buffer = Buffer.allocUnsafe(length);
-    return buffer.toString('utf8', 0, readSync(descriptor, buffer, 0, length, start));
+    return readSync(descriptor, buffer, 0, buffer.length, start);
   } finally {
     closeSync(descriptor);
   }
+}
+
+export function readSlice(path: string, start: number, length: number): string {
+  const buffer = Buffer.allocUnsafe(length);
+  return buffer.toString('utf8', 0, readInto(buffer, path, start));
 }
 
 /** Reads the file in which a command's output was kept. Of a huge one it takes both ends, where the news is. */
@@ -29,10 +33,11 @@ export function readOutputFile(path: string): FileOutput {
   const bytes = stats.size;
   if (bytes <= MAX_OUTPUT_BYTES) return { text: readSlice(path, 0, bytes), bytes };
   const partial = `over the size limit of ${MAX_OUTPUT_BYTES / 2 ** 20} MB, so the middle is not stored`;
-  const head = readSlice(path, 0, HEAD_BYTES);
-  return {
-    text: `${head}\n[spillway: ${partial}]\n${readSlice(path, bytes - TAIL_BYTES, TAIL_BYTES)}`,
-    bytes,
-    partial,
-  };
+  // One buffer, as joining two strings would copy them both.
+  const gap = `\n[spillway: ${partial}]\n`;
+  const ends = Buffer.alloc(MAX_OUTPUT_BYTES + gap.length);
+  readInto(ends.subarray(0, HEAD_BYTES), path, 0);
+  ends.write(gap, HEAD_BYTES);
+  readInto(ends.subarray(-TAIL_BYTES), path, bytes - TAIL_BYTES);
+  return { text: ends.toString(), bytes, partial };
 }

@@ -34,6 +34,15 @@ test('any text comes back exactly', () => {
   fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
+test.each(['', '\n', '\n\n', 'end'])('a text that is written in parts comes back exactly, ending in %j', (ending) => {
+  const { home } = sandbox();
+  const text = `${'x'.repeat(60_000)}\n`.repeat(3) + ending;
+  const { lineCount } = saveArtifact(home, details('abcdefgh'), text);
+  const artifact = readArtifact(home, 'abcdefgh');
+  expect([textOf(artifact) === text, artifact.lines.length]).toEqual([true, lineCount]);
+  expect(readFileSync(artifactPath(home, 'abcdefgh'), 'utf8').split('\n')).toHaveLength(lineCount + 2);
+});
+
 test('line N of the output is line N of the file', () => {
   const { home } = sandbox();
   saveArtifact(home, details('abcdefgh'), 'one\ntwo\nthree\n');

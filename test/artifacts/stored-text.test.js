@@ -53,3 +53,10 @@ test('a capped read is stored masked, in its text and in its key lines', () => {
   expect(spilled(box, read, { autoLimitReadByDefault: true })).toMatchObject({ isPage: true, stored: { count: 2 } });
   expect(box.storedText()).not.toContain('canary-7');
 });
+
+test('a saved terminal code is printed only in JSON', async () => {
+  const box = sandbox();
+  await box.cli(['memory', 'save', 'colour', 'be \x1b[31mred\x1b]0;title\x07']);
+  expect((await box.cli(['memory', 'get', 'colour'])).stdout).toBe('be red\n');
+  expect(JSON.parse((await box.cli(['memory', 'get', 'colour', '--json'])).stdout).content).toContain('\x1b[31m');
+});

@@ -4,8 +4,8 @@ import type { RequestUsage } from '../../core/usage.ts';
 import { type TranscriptReader, type TranscriptStats, UNKNOWN_FORM, type UsageScan } from '../../sessions/reader.ts';
 import { addRequest, type RequestSet, requestsIn, toRequestSet } from '../../sessions/request-set.ts';
 import { toThread, usageOf } from '../../sessions/thread.ts';
+import { byteLines, decoded } from '../../store/file-lines.ts';
 import type { Bookmark } from './bookmarks.ts';
-import { byteLines, decoded } from './byte-lines.ts';
 import { projectName, type Request } from './request.ts';
 
 export interface TranscriptFile {

@@ -31,7 +31,7 @@ function mainTranscripts({ reader, env }: SessionRuntime): string[] {
 /** The name of a transcript's folder does not tell: `a-b` and `a/b` share one, and a worktree has its own. */
 function projectKeyOf(path: string): string | undefined {
   for (const line of fileLines(path)) {
-    const row = parseRecord(line.text, placedRowSchema);
+    const row = parseRecord(line, placedRowSchema);
     if (row) return projectAt(row.cwd).key;
   }
   return undefined;

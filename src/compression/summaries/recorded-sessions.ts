@@ -57,7 +57,7 @@ export function sessionFrom(conversation: unknown): Session {
 
 function sessionIdIn(path: string): string | undefined {
   for (const line of fileLines(path)) {
-    const row = parseRecord(line.text, rowSchema);
+    const row = parseRecord(line, rowSchema);
     if (row) return row.session;
   }
   return undefined;

@@ -25,7 +25,7 @@ async function untilWritten(runtime: SessionRuntime, origin: Origin, lastRow: st
   for (let tried = 0; tried < TRANSCRIPT_WAIT.tries; tried++) {
     const bytes = transcriptBytes(runtime, origin);
     const from = Math.max(0, bytes - TRANSCRIPT_WAIT.tailBytes);
-    for (const { text } of bytes > 0 ? fileLines(origin.transcript ?? '', from) : [])
+    for (const text of bytes > 0 ? fileLines(origin.transcript ?? '', from) : [])
       if (text.includes(lastRow.slice(0, ROW_ID_CHARS))) return;
     await sleep(TRANSCRIPT_WAIT.everyMs);
   }

@@ -25,7 +25,7 @@ export function contextSize(transcript: string): number {
   const stats = statSync(transcript, { throwIfNoEntry: false });
   if (!stats?.isFile()) return 0;
   for (const bytes of TAIL_BYTES) {
-    for (const { text } of [...fileLines(transcript, Math.max(0, stats.size - bytes))].reverse()) {
+    for (const text of [...fileLines(transcript, Math.max(0, stats.size - bytes))].reverse()) {
       const size = sizeAfter(text, isSubagentFile(transcript));
       if (size !== undefined) return size;
     }
