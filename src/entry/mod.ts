@@ -4,6 +4,8 @@ import { onCompact } from '../hosts/claude-code/mod/compaction.ts';
 import { DEFERRABLE, onDescribe, onWatchedCall, WATCHED } from '../hosts/claude-code/mod/deferral.ts';
 import type { On } from '../hosts/claude-code/mod/engine.ts';
 import { onFreshCommand } from '../hosts/claude-code/mod/fresh-start.ts';
+import { LISTINGS, onListing, onSkillUse, onSpawn } from '../hosts/claude-code/mod/listings.ts';
+import { onMeasure } from '../hosts/claude-code/mod/measure.ts';
 import { onSummaryRow } from '../hosts/claude-code/mod/notes.ts';
 import { onToolsDone } from '../hosts/claude-code/mod/requests.ts';
 import { onAppend, onResult } from '../hosts/claude-code/mod/results.ts';
@@ -36,5 +38,9 @@ export function register(on: On): void {
   on('command.run', { command: 'spillway:save' }, onSaveCommand);
   on('tool.call', { tool: 'mcp__spillway__fetch' }, onFetch);
   on('tool.call', { tool: WATCHED }, onWatchedCall);
+  on('prompt.attachment', LISTINGS, onListing);
+  on('skill.prompt', onSkillUse);
+  on('agent.spawn', onSpawn);
+  on('session.measure', onMeasure);
   on('tool.describe', { tool: DEFERRABLE }, onDescribe);
 }

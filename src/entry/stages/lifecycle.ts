@@ -1,3 +1,4 @@
+import { handle as warnOfCost } from '../../analytics/budget/on/turn-end.ts';
 import { handle as recordTreated } from '../../analytics/savings/on/session-start.ts';
 import { handle as keepUsage } from '../../analytics/usage/on/session-end.ts';
 import { instructSummariser, logReply, notesAfterSummary } from '../../compression/notes/hooks.ts';
@@ -25,6 +26,7 @@ const HANDLERS: { [Kind in keyof EventsByKind]: Handlers<EventsByKind[Kind]> } =
   },
   compact: { 'compression/notes': instructSummariser },
   'turn-end': {
+    'analytics/budget/on/turn-end': warnOfCost,
     'compression/notes': logReply,
     'compression/size-notices': offerAtTurnEnd,
   },

@@ -3,6 +3,7 @@ import { warnOfSize } from '../../compression/size-notices.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Decision } from '../../core/decisions.ts';
 import type { PromptEvent } from '../../core/events.ts';
+import { handle as describeSkills } from '../../memory/descriptions.ts';
 import { handle as recall } from '../../memory/on/prompt.ts';
 import type { Handlers } from '../../pipeline/contributions.ts';
 import { onPrompt } from '../../pipeline/on-prompt.ts';
@@ -13,6 +14,7 @@ const HANDLERS: Handlers<PromptEvent> = {
   'compression/size-notices': warnOfSize,
   'compression/notes': notesAtPrompt,
   'memory/on/prompt': recall,
+  'memory/descriptions': describeSkills,
 };
 
 export function promptStage(event: PromptEvent, runtime: Runtime): Decision {

@@ -52,6 +52,7 @@ export interface Engine {
 }
 
 interface ClientSettings {
+  promptCacheTtl?: string;
   sandbox?: { enabled?: boolean };
   hooks?: Record<string, unknown>;
 }
@@ -79,7 +80,12 @@ export interface ModelReply {
 interface ContextUsage {
   tokens?: number;
   window: number;
-  breakdown?: { autoCompactThreshold?: number; autocompactSource?: string };
+  breakdown?: {
+    skills?: { skillFrontmatter: { name: string; source: string }[] };
+    agents?: { agentType: string; source: string }[];
+    autoCompactThreshold?: number;
+    autocompactSource?: string;
+  };
 }
 
 export interface Timer {
@@ -113,6 +119,9 @@ export interface ClassicPayload {
   agent_type?: string;
   model?: unknown;
   source?: string;
+  /** At a resume. */
+  seconds_since_last_response?: number;
+  prompt_cache_likely_expired?: boolean;
   prompt?: string;
   last_assistant_message?: string;
 }

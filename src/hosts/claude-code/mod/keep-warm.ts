@@ -8,13 +8,11 @@ import { lastRenewal, type Thread } from './threads.ts';
 const FIRST_LOOK_MS = 0.9 * SHORTEST_CACHE_MS;
 const PING = { prompt: '.', maxTokens: 1, timeoutMs: 60_000 };
 
-/** The API has refused a ping as invalid, or one has missed the cache, and the next would fare no better. */
-let isRefused = false;
 /** Threads share one budget, so each ping is charged before the next is weighed. */
 const inTurn = newQueue();
 
-function mayPing(): boolean {
-  return !isRefused && session.config?.active === true && session.config.settings['promptCache.keepWarm'];
+function mayPing({ refusesPings }: Thread): boolean {
+  return !refusesPings && session.config?.active === true && session.config.settings['promptCache.keepWarm'];
 }
 
 /** A subagent that works in the background wakes the main thread when it ends, so that return is certain too. */
@@ -31,7 +29,7 @@ async function waitingFor($: Engine, { agent, isWorking }: Thread): Promise<'too
 async function ping($: Engine, thread: Thread, now: number, model: string | undefined): Promise<boolean> {
   const { usage, status } = await $.model.complete({ ...PING, from: thread.agent ? { agentId: thread.agent } : {} });
   const hasRead = (usage?.cache_read_input_tokens ?? 0) > 0;
-  isRefused = status === 400 || (!hasRead && (usage?.output_tokens ?? 0) > 0);
+  thread.refusesPings = status === 400 || (!hasRead && (usage?.output_tokens ?? 0) > 0);
   if (hasRead) thread.cachedAt = Math.max(thread.cachedAt ?? now, now);
   if (usage) await ask($, 'pinged', { startedAt: now, usage, model }, thread.agent);
   return hasRead;
@@ -57,7 +55,7 @@ async function look($: Engine, thread: Thread): Promise<number | undefined> {
 
 function lookAfter($: Engine, thread: Thread, ms: number): void {
   thread.pingTimer = $.clock.after(ms, async () => {
-    const next = mayPing() ? await inTurn(() => look($, thread)).catch(() => undefined) : undefined;
+    const next = mayPing(thread) ? await inTurn(() => look($, thread)).catch(() => undefined) : undefined;
     thread.pingTimer = undefined;
     if (next !== undefined) lookAfter($, thread, next);
   });
@@ -65,7 +63,7 @@ function lookAfter($: Engine, thread: Thread, ms: number): void {
 
 /** Call at each request or result. One timer serves many, as it starts again by itself when it finds a newer request. */
 export function keepWarm($: Engine, thread: Thread): void {
-  if (mayPing() && !thread.pingTimer) lookAfter($, thread, FIRST_LOOK_MS);
+  if (mayPing(thread) && !thread.pingTimer) lookAfter($, thread, FIRST_LOOK_MS);
 }
 
 /** Call when a turn ends. */

@@ -1,13 +1,19 @@
 import type { Settings } from '../../../config/schema.ts';
 import type { Origin } from '../../../core/events.ts';
 import type { Image } from '../../../core/image.ts';
+import type { LimitFigures } from '../../../core/status.ts';
+import type { Pause } from '../../../prompt-cache/lifetime.ts';
 import type { PingQuestion } from '../../../prompt-cache/live-pings.ts';
+import type { ListingKind } from '../listing-text.ts';
 
 /** The name under which the model sees the tool that the mod registers. */
 export const FETCH_TOOL = 'mcp__spillway__fetch';
 
 /** How one thread can get hidden text back with no prompt: our tool, the client's Read, or our CLI. */
 export type WayBack = 'tool' | 'file' | 'shell';
+
+/** A cheaper cache miss is not worth a line. */
+export const COSTLY_MISS_USD = 0.25;
 
 /** What the mod needs to settle most calls by itself. Every reply brings it up to date. */
 export interface ModConfig {
@@ -80,6 +86,14 @@ export interface Tasks {
   cold: { ask: { isResume: boolean }; answer: { notice?: string } };
   ping: { ask: PingQuestion; answer: { at?: number; model?: string } };
   pinged: { ask: { startedAt: number; usage: ModelUsage; model?: string }; answer: object };
+  paused: { ask: Pause & { isSetByUser: boolean }; answer: { takesTheHour: boolean; notice?: string } };
+  /** `sources` says where each skill or agent is defined, and `prompt` is the thread's latest. */
+  listing: {
+    ask: { kind: ListingKind; text: string; sources: Record<string, string>; prompt: string };
+    answer: { text: string };
+  };
+  limits: { ask: { limits: LimitFigures[] }; answer: { notice?: string } };
+  misses: { ask: { after: number; causes: string[] }; answer: { until: number; notice?: string } };
   defer: { ask: { hostVersion: string }; answer: { tools: string[] } };
   deferred: { ask: { tools: string[] }; answer: object };
   used: { ask: { tool: string }; answer: object };

@@ -5,6 +5,7 @@ import { callLabel } from '../wording.ts';
 import { askAbout, session, tell, withContext } from './bridge.ts';
 import type { AppendedRow, ClassicAnswer, ContentBlock, Engine, Next, ToolPayload } from './engine.ts';
 import { keepWarm } from './keep-warm.ts';
+import { extendLifetimeAfterWait } from './lifetime.ts';
 import { FETCH_TOOL, type ModConfig } from './protocol.ts';
 import { recentCalls } from './recent-calls.ts';
 import { originals } from './rewrites.ts';
@@ -55,7 +56,10 @@ export async function onResult(
   const payload = original ? { ...ran, tool_input: original } : ran;
   const answer = await next(payload);
   session.permissionMode = payload.permission_mode;
-  if (!payload.agent_id) keepWarm($, threadOf(undefined));
+  if (!payload.agent_id) {
+    keepWarm($, threadOf(undefined));
+    await extendLifetimeAfterWait($);
+  }
   if (answer.updatedToolOutput !== undefined || answer.updatedMCPToolOutput !== undefined) return answer;
   if (!session.config?.active || !needsChild(payload, session.config)) return answer;
   const way = await wayBack($, payload, [payload.tool_name]);

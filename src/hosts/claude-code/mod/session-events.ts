@@ -4,6 +4,7 @@ import { registerMainCommand } from './commands.ts';
 import { creditDeferral, deferRareTools } from './deferral.ts';
 import { setWindow } from './early-summary.ts';
 import type { ClassicAnswer, ClassicPayload, Engine, Next } from './engine.ts';
+import { extendLifetime, resetLifetime } from './lifetime.ts';
 import { beforeRequest } from './requests.ts';
 import { forgetSaving } from './status-line.ts';
 import { forgetThreads, threadOf } from './threads.ts';
@@ -36,6 +37,7 @@ export async function onSessionStart(
     session.lastShortened = undefined;
     forgetThreads();
     forgetSaving();
+    await resetLifetime($, payload);
   }
   // After /clear the session has another id, which may be held out.
   if (!started || payload.source === 'clear') started = loadConfig($);
@@ -59,6 +61,7 @@ export async function onPrompt(
     session.config?.active ? wayBack($, payload, []) : undefined,
   ]);
   const { prompt: text = '' } = payload;
+  if (session.isNew && !payload.agent_id) threadOf(undefined).prompt = text;
   const isOurs = session.config && answer.block === undefined && isTyped(text);
   const { context, notice } = (isOurs && (await askAbout($, payload, 'prompt', { text, way }))) || {};
   tell($, notice);
@@ -67,7 +70,7 @@ export async function onPrompt(
   // A prompt that is typed while the agent works joins a request that its tools are still holding up.
   if (isWorking || answer.block !== undefined || answer.preventContinuation) return answered;
   if (session.isNew && cachedAt === undefined && !payload.agent_id) await creditDeferral($);
-  if (!payload.agent_id) await setWindow($);
+  if (!payload.agent_id) await Promise.all([setWindow($), extendLifetime($)]);
   await beforeRequest($, payload);
   return answered;
 }

@@ -11,6 +11,12 @@ export interface Thread {
   /** Its turn has not ended. */
   isWorking: boolean;
   pingTimer?: Timer;
+  /** The API has refused its ping as invalid, or one has missed the cache, and the next would fare no better. */
+  refusesPings?: boolean;
+  /** Its latest prompt. Absent for a thread that did not begin in this process. */
+  prompt?: string;
+  /** What each of its listings was answered with. */
+  listings: Map<string, string>;
   /** What the notes need to know of the compaction under way. */
   compaction?: { lastRow?: string; toolsUsed: string[]; usualThreshold?: number };
   isSummaryNext?: boolean;
@@ -21,7 +27,7 @@ const threads = new Map<string | undefined, Thread>();
 export function threadOf(agent: string | undefined): Thread {
   const known = threads.get(agent);
   if (known) return known;
-  const thread = { agent, isWorking: false };
+  const thread = { agent, isWorking: false, listings: new Map() };
   threads.set(agent, thread);
   return thread;
 }

@@ -1,13 +1,21 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
 import type { Origin } from '../../../core/events.ts';
-import { recordDeferral } from '../../../cost/record-levers.ts';
+import { recordDeferral, recordLongerLifetime } from '../../../cost/record-levers.ts';
 import { noteToolUse, toolsToDefer } from '../../../prompt-cache/defer-tools.ts';
+import { countExpiry, takesTheHour } from '../../../prompt-cache/lifetime.ts';
 import { chargePing, pingDueAt } from '../../../prompt-cache/live-pings.ts';
 import { loadToolHistory, saveToolHistory, withFirstLoad } from '../../../prompt-cache/tool-history.ts';
 import type { SessionRuntime } from '../../../sessions/reader.ts';
+import { readDerived, writeAtomically } from '../../../store/files.ts';
+import { sessionFolder } from '../../../store/layout.ts';
 import type { Answer, Ask } from '../mod/protocol.ts';
 import { DEFERRABLE_TOOLS, LOAD_TOOL } from '../prefix.ts';
 import { reader } from '../transcript.ts';
 import { readLiveSession, withOwnTranscript } from './live-session.ts';
+
+const expiriesSchema = z.object({ version: z.literal(1), expiries: z.number() });
+const MOVED = 'Pauses keep outlasting the 5-minute cache, so this session now uses the 1-hour one.';
 
 export function chooseDeferred(
   runtime: SessionRuntime,
@@ -59,4 +67,17 @@ export function notePinged(
     cacheWrite1h,
   });
   return {};
+}
+
+/** The count is kept on disk, so that a resumed session stays on the hour. */
+export function notePause(runtime: SessionRuntime, origin: Origin, pause: Ask<'paused'>): Answer<'paused'> {
+  const { home, settings } = runtime;
+  const path = join(sessionFolder(home, origin.session), 'expiries.json');
+  const before = readDerived(path, expiriesSchema)?.expiries ?? 0;
+  const expiries = countExpiry(before, pause);
+  if (expiries > before) writeAtomically(path, JSON.stringify({ version: 1, expiries }));
+  if (!takesTheHour(expiries, pause, settings)) return { takesTheHour: false };
+  recordLongerLifetime(runtime, origin);
+  const isNews = settings.showActivity && !takesTheHour(before, pause, settings);
+  return { takesTheHour: true, notice: isNews ? MOVED : undefined };
 }

@@ -27,8 +27,18 @@ import {
 } from '../mod/protocol.ts';
 import { reader } from '../transcript.ts';
 import { EVENTS } from './events.ts';
+import { shortenListing } from './listings.ts';
+import { nameMisses, noteLimits } from './measure.ts';
 import { notesForFreshStart, notesForSummary } from './notes.ts';
-import { chooseDeferred, creditDeferred, nextPing, notePinged, noteUse, watchFirstLoad } from './prompt-cache.ts';
+import {
+  chooseDeferred,
+  creditDeferred,
+  nextPing,
+  notePause,
+  notePinged,
+  noteUse,
+  watchFirstLoad,
+} from './prompt-cache.ts';
 
 /** Longer than a tool hook's, as a compaction may store hundreds of results, and within the mod's wait for an answer. */
 const TASK_DEADLINE_MS = 30_000;
@@ -60,6 +70,10 @@ const TASKS: { [Kind in TaskKind]: Task<Kind> } = {
   cold: (runtime, origin, { isResume }) => ({ notice: coldCacheNotice(runtime, origin, isResume) }),
   ping: nextPing,
   pinged: notePinged,
+  paused: notePause,
+  listing: shortenListing,
+  limits: noteLimits,
+  misses: nameMisses,
   defer: chooseDeferred,
   deferred: creditDeferred,
   used: noteUse,

@@ -1,0 +1,33 @@
+import type { LimitFigures } from '../../../core/status.ts';
+import { ask, session, tell } from './bridge.ts';
+import type { Engine, Next } from './engine.ts';
+import { COSTLY_MISS_USD } from './protocol.ts';
+
+interface Measure {
+  rateLimits: { kind: string; percentUsed: number; resetsAt?: string }[];
+  cost?: { usd: number };
+  promptCache?: { lastMissCauses?: string[] };
+}
+
+/** The session's cost when its requests were last looked through for misses. */
+let lookedAtUsd = 0;
+/** Misses from before this process are old news. */
+let lookedUntil = Date.now();
+
+/** The client measures a session after each turn, and whenever a limit has moved by a point. */
+export async function onMeasure($: Engine, measure: Measure, next: Next<Measure, object>): Promise<object> {
+  if (!session.config?.active) return next(measure);
+  const limits = measure.rateLimits.flatMap(({ kind, percentUsed, resetsAt = '' }): LimitFigures[] =>
+    kind === 'five_hour' || kind === 'seven_day'
+      ? [{ kind, usedPct: percentUsed, resetsAt: Date.parse(resetsAt) || 0 }]
+      : [],
+  );
+  if (limits.length > 0) tell($, (await ask($, 'limits', { limits }))?.notice);
+  const usd = measure.cost?.usd ?? 0;
+  if (session.config.settings.showActivity && Math.abs(usd - lookedAtUsd) >= COSTLY_MISS_USD) {
+    const found = await ask($, 'misses', { after: lookedUntil, causes: measure.promptCache?.lastMissCauses ?? [] });
+    [lookedAtUsd, lookedUntil] = [usd, found?.until ?? lookedUntil];
+    tell($, found?.notice);
+  }
+  return next(measure);
+}
