@@ -12,7 +12,6 @@ import { type ToolUse, toolUsesOf } from '../tool-uses.ts';
 
 /** A shorter text would free little more than its stub takes. */
 const LONG_CHARS = 240;
-/** A long command keeps its first line, up to this length, so that the call still says what it did. */
 const COMMAND_START_CHARS = 100;
 const INPUT_STUB_TOKENS = 21;
 const IMAGE_TOKENS = 1200;
@@ -21,6 +20,7 @@ const IMAGE_TOKENS = 1200;
 const SWEPT_KINDS: readonly CallKind[] = ['shell', 'read', 'search', 'fetch', 'edit'];
 const INSTRUCTIONS =
   /\b(?:SKILL|CLAUDE|AGENTS?|GEMINI|PLAN|MEMORY|CONTEXT|SYSTEM|instructions)(?:\.\w+)?\.md\b|\.\w+rules\b|\b(?:skills|plans|rules|memory|memories)[\\/]\S{0,200}(?:\.mdc?\b|\*)|\.(?:claude|cursor|opencode|pi|agents|codex|gemini)[\\/](?!worktrees)/i;
+const PATCHED_FILE = /^\*\*\* \w+ File: .+$/gm;
 const STARTS_JOB = /[^&>|]&(?:\s|$)/;
 
 export interface SweepOptions {
@@ -54,6 +54,13 @@ export function mapStrings(input: unknown, replace: (text: string, place: number
   return JSON.parse(JSON.stringify(input), revive);
 }
 
+/** So that the call still says what it did, a command keeps its first line, and a patch the names of its files. */
+function startOf({ command }: ToolCall, text: string): string {
+  const lines =
+    text === command ? [clipped(text.split('\n', 1)[0] ?? '', COMMAND_START_CHARS)] : text.match(PATCHED_FILE);
+  return lines ? `${lines.join('\n')}\n` : '';
+}
+
 /** The strings of an input that move. An edit's old and new text go together, or only the outdated code would show. */
 export function movingStrings(call: ToolCall): { place: number; text: string; keptStart: string }[] {
   const strings: string[] = [];
@@ -62,8 +69,7 @@ export function movingStrings(call: ToolCall): { place: number; text: string; ke
   if (!strings.some(isLong) || strings.some((text) => markersIn(text).length > 0)) return [];
   return strings.flatMap((text, place) => {
     const moves = call.kind === 'edit' ? text !== '' && text !== call.path : isLong(text);
-    const keptStart = text === call.command ? `${clipped(text.split('\n', 1)[0] ?? '', COMMAND_START_CHARS)}\n` : '';
-    return moves ? [{ place, text, keptStart }] : [];
+    return moves ? [{ place, text, keptStart: startOf(call, text) }] : [];
   });
 }
 

@@ -1,22 +1,22 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { noteParent } from '../../artifacts/lineage.ts';
 import type { Runtime } from '../../config/runtime.ts';
-import { maskSecrets } from '../../rules/secrets.ts';
+import { markersIn } from '../../core/marker.ts';
 import type { Message, ToolCall } from '../../sessions/message.ts';
 import { namesIn, readDerived, writeAtomically } from '../../store/files.ts';
 import { artifactPath, sessionFolder, sessionsFolder } from '../../store/layout.ts';
-import type { Stubs } from './sweep.ts';
+import { mapStrings } from './choose.ts';
 
 // Some hosts keep their history whole, and let us edit each request. The same edit must be made every time, or the
 // prompt cache is lost, so it is stored.
 
 const FILE = 'stubs.json';
-const STUB_ID = /\[spillway ([a-z0-9]{8}): swept\b/g;
 
 const stubsSchema = z.object({
   version: z.literal(1),
-  /** When the history last changed. The thinking of every earlier reply is bound to what it was before, and is left out. */
+  /** When the history last changed. Earlier thinking that is bound to it is left out. */
   changedAt: z.number(),
   /** By `callKey`. `input` has the strings that were replaced, by their place among the input's strings. */
   calls: z.record(
@@ -27,7 +27,7 @@ const stubsSchema = z.object({
 
 export type StandingStubs = z.infer<typeof stubsSchema>;
 
-type Input = ToolCall['input'];
+export type CallStubs = StandingStubs['calls'][string];
 
 const NONE: StandingStubs = { version: 1, changedAt: 0, calls: {} };
 
@@ -50,26 +50,8 @@ export function withCallKeys(messages: readonly Message[]): Message[] {
   });
 }
 
-function mapStrings(input: unknown, replace: (text: string, place: number) => string): Input {
-  let place = 0;
-  const revive = (_name: string, value: unknown): unknown =>
-    typeof value === 'string' ? replace(value, place++) : value;
-  return JSON.parse(JSON.stringify(input), revive);
-}
-
-export function stubbedInput(input: unknown, replaced: Record<string, string>): Input {
+export function stubbedInput(input: unknown, replaced: Record<string, string>): ToolCall['input'] {
   return mapStrings(input, (text, place) => replaced[place] ?? text);
-}
-
-/** A long command keeps its first line before its stub, and that may hold a secret. */
-function replacedStrings(runtime: Runtime, original: Input, swept: Input): Record<string, string> {
-  const [before = [], after = []] = [original, swept].map((input) => {
-    const strings: string[] = [];
-    mapStrings(input, (text, place) => (strings[place] = text));
-    return strings;
-  });
-  const masked = (text: string): string => text.replace(/^.*(?=\n)/, (start) => maskSecrets(start, runtime).text);
-  return Object.fromEntries(after.flatMap((text, place) => (text === before[place] ? [] : [[place, masked(text)]])));
 }
 
 function save(home: string, session: string, stubs: StandingStubs): StandingStubs {
@@ -77,38 +59,38 @@ function save(home: string, session: string, stubs: StandingStubs): StandingStub
   return stubs;
 }
 
+const keysIn = (messages: readonly Message[]): string[] => messages.flatMap(({ calls }) => calls.map(({ id }) => id));
+
 /** A fork has a new id, and no host says whose history it has. Of several sessions that share it, any will do. */
-function inherited({ home, now }: Runtime, keys: readonly string[]): StandingStubs {
-  const [first = NONE, ...others] = namesIn(sessionsFolder(home))
-    .map((name) => join(sessionsFolder(home), name, FILE))
-    .flatMap((path) => (existsSync(path) && readDerived(path, stubsSchema)) || [])
-    .filter(({ calls }) => keys.some((key) => key in calls))
-    .sort((a, b) => b.changedAt - a.changedAt);
-  return others.every(({ changedAt }) => changedAt === first.changedAt) ? first : { ...first, changedAt: now() };
+function inherited({ home, now }: Runtime, session: string, keys: readonly string[]): StandingStubs {
+  const [first, ...others] = (keys.length > 0 ? namesIn(sessionsFolder(home)) : [])
+    .flatMap((name) => {
+      const stubs = readDerived(join(sessionsFolder(home), name, FILE), stubsSchema);
+      return stubs && keys.some((key) => key in stubs.calls) ? [{ name, stubs }] : [];
+    })
+    .sort((a, b) => b.stubs.changedAt - a.stubs.changedAt);
+  if (!first) return NONE;
+  noteParent(home, session, first.name);
+  const { stubs } = first;
+  return others.every((other) => other.stubs.changedAt === stubs.changedAt) ? stubs : { ...stubs, changedAt: now() };
 }
 
-/** `keys` are those of the calls in the session's context. */
-export function loadStubs(runtime: Runtime, session: string, keys: readonly string[]): StandingStubs {
+/** Here and below, `messages` are the session's context, with a `callKey` as each call's id. */
+export function loadStubs(runtime: Runtime, session: string, messages: readonly Message[]): StandingStubs {
   const own = readDerived(join(sessionFolder(runtime.home, session), FILE), stubsSchema);
   if (own || !runtime.settings.enabled) return own ?? NONE;
-  return save(runtime.home, session, keys.length > 0 ? inherited(runtime, keys) : NONE);
+  return save(runtime.home, session, inherited(runtime, session, keysIn(messages)));
 }
 
-/** Adds a sweep of `messages`, whose ids are `callKey`s. */
 export function addStubs(
-  runtime: Runtime,
+  { home, now }: Runtime,
   session: string,
   standing: StandingStubs,
-  messages: readonly Message[],
-  { results, inputs }: Stubs,
-): StandingStubs {
+  added: ReadonlyMap<string, CallStubs>,
+): void {
   const calls = { ...standing.calls };
-  for (const [key, result] of results) calls[key] = { ...calls[key], result };
-  for (const { id, input } of messages.flatMap((message) => message.calls)) {
-    const swept = inputs.get(id);
-    if (swept) calls[id] = { ...calls[id], input: { ...calls[id]?.input, ...replacedStrings(runtime, input, swept) } };
-  }
-  return save(runtime.home, session, { version: 1, changedAt: runtime.now(), calls });
+  for (const [key, stubs] of added) calls[key] = { ...calls[key], ...stubs };
+  save(home, session, { version: 1, changedAt: now(), calls });
 }
 
 /** Takes back the stubs that lead nowhere, so that the host's own text is sent again. Gives `standing` if there are none. */
@@ -116,13 +98,12 @@ export function withoutDeadStubs(
   { home, now }: Runtime,
   session: string,
   standing: StandingStubs,
-  { keys, hasWayBack }: { keys: readonly string[]; hasWayBack: boolean },
+  messages: readonly Message[],
+  hasWayBack: boolean,
 ): StandingStubs {
   const isPruned = (key: string): boolean =>
-    [...JSON.stringify(standing.calls[key]).matchAll(STUB_ID)].some(
-      ([, id = '']) => !existsSync(artifactPath(home, id)),
-    );
-  const dead = new Set(keys.filter((key) => key in standing.calls && (!hasWayBack || isPruned(key))));
+    markersIn(JSON.stringify(standing.calls[key])).some(({ id }) => !existsSync(artifactPath(home, id)));
+  const dead = new Set(keysIn(messages).filter((key) => key in standing.calls && (!hasWayBack || isPruned(key))));
   if (dead.size === 0) return standing;
   const calls = Object.fromEntries(Object.entries(standing.calls).filter(([key]) => !dead.has(key)));
   return save(home, session, { version: 1, changedAt: now(), calls });

@@ -2,10 +2,13 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execaSync } from 'execa';
 import { engines } from '../../../package.json';
+import { SWEPT_ROUTES_IN_WORDS } from '../../compression/sweep/routes.ts';
 import { findProgram } from '../../config/find-program.ts';
 import { openRuntime } from '../../config/runtime.ts';
+import { sweepsUnasked } from '../../config/sweeps-unasked.ts';
 import type { Finding, SetupContext } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
+import { lastSeenAt } from './last-seen.ts';
 
 // What must hold for a host that starts `node` on the files of this installation, and not on a copy of its own.
 
@@ -58,9 +61,20 @@ export function cloneNotes({ pluginRoot }: SetupContext): string[] {
 
 /** What an install says on a host that Spillway sweeps. */
 export function sweepNotes({ cwd, env }: SetupContext): string[] {
-  if (openRuntime(cwd, env).settings['longSessions.mode'] !== 'sweep') return [];
+  if (!sweepsUnasked(openRuntime(cwd, env).settings)) return [];
   return [
-    'Sweeps are on: in a long session, old results, long inputs and images move to the store, and old thinking is dropped.',
+    `Sweeps are on for ${SWEPT_ROUTES_IN_WORDS}: in a long session, old results and long inputs move to the store, and Claude’s old thinking is dropped.`,
     'To turn them off: spillway settings set longSessions.mode off',
   ];
+}
+
+export function sweepFinding(host: string, { cwd, env }: SetupContext): Finding {
+  const { home, settings } = openRuntime(cwd, env);
+  const topic = 'sweep';
+  if (!sweepsUnasked(settings))
+    return { level: 'ok', topic, detail: `none, as longSessions.mode is ${settings['longSessions.mode']}` };
+  const detail = `only for ${SWEPT_ROUTES_IN_WORDS}`;
+  return (lastSeenAt(home, host, 'other-route') ?? 0) > (lastSeenAt(home, host, 'swept-route') ?? 0)
+    ? { level: 'limited', topic, detail: `${detail}. Your latest prompt took another route, where nothing is swept` }
+    : { level: 'ok', topic, detail };
 }

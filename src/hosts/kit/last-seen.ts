@@ -2,8 +2,8 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifPresent, writeAtomically } from '../../store/files.ts';
 
-/** The part of our plugin that a host started. */
-type PluginPart = 'hooks' | 'mod';
+/** The part of our plugin that a host started, or the kind of route that a prompt took. */
+type PluginPart = 'hooks' | 'mod' | 'swept-route' | 'other-route';
 
 const markerPath = (home: string, host: string, part: PluginPart): string => join(home, 'seen', `${host}-${part}`);
 

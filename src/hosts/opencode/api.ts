@@ -12,6 +12,7 @@ export interface PermissionRule {
 }
 
 export interface CompactionConfig {
+  auto?: boolean;
   prune?: boolean;
   reserved?: number;
 }
@@ -25,6 +26,7 @@ export interface OpencodeInput {
   directory: string;
   client: {
     app: { agents(): Promise<{ data?: { name: string; permission: PermissionRule[] }[] }> };
+    config: { providers(): Promise<{ data?: { providers: { id: string; models: Record<string, Model> }[] } }> };
     session: {
       get(request: ForSession): Promise<{ data?: { parentID?: string; permission?: PermissionRule[] } }>;
       messages(request: ForSession): Promise<{ data?: unknown[] }>;

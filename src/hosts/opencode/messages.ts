@@ -1,6 +1,13 @@
 import { type RequestUsage, totalTokens } from '../../core/usage.ts';
 import { asCount, asFields, asList, asName, asText, asTime, type Fields } from '../../sessions/fields.ts';
-import { type CallResult, emptyMessage, joinTexts, type Message, type ToolCall } from '../../sessions/message.ts';
+import {
+  type CallResult,
+  emptyMessage,
+  joinTexts,
+  type Message,
+  type ToolCall,
+  type TypedText,
+} from '../../sessions/message.ts';
 import { classifyCall, type ToolKinds } from '../kit/tool-calls.ts';
 import { compactionMessages, promptMessage, resultsMessage, separateCounts } from '../kit/transcript-parts.ts';
 
@@ -10,7 +17,7 @@ export interface OpencodeMessage {
   parts: Fields[];
 }
 
-const KINDS: ToolKinds = {
+export const KINDS: ToolKinds = {
   shell: /^(?:bash|shell)$/,
   read: /^read$/,
   search: /^(?:grep|glob|list)$/,
@@ -23,6 +30,9 @@ const KINDS: ToolKinds = {
   question: /^question$/,
   todo: /^todo(?:write|read)$/,
 };
+
+const REFUSAL_REASON =
+  /(?<=^(?:Error: )?The user rejected permission to use this specific tool call with the following feedback: ).+/s;
 
 /** A subagent's requests count towards the session that started it, which is `parent`. */
 export function toUsage(info: Fields, parent?: string): RequestUsage | undefined {
@@ -62,9 +72,16 @@ function toResult(part: Fields): CallResult[] {
   const { status, output, error, metadata } = asFields(state);
   if (status !== 'completed' && status !== 'error') return [];
   const isError = status === 'error' || Boolean(asFields(metadata).exit);
+  const text = asText(output ?? error);
+  const neverRan = status === 'error' && /^(?:Error: )?(?:The user |Not done: )/.test(text);
   return [
-    { callId: asText(callID), text: asText(output ?? error), isError, ...(isPinned(part) && { isPinned: true }) },
+    { callId: asText(callID), text, isError, ...(neverRan && { neverRan }), ...(isPinned(part) && { isPinned: true }) },
   ];
+}
+
+function refusalReasons(results: readonly CallResult[]): Pick<Message, 'typed'> {
+  const reasons = results.flatMap(({ neverRan, text }) => (neverRan && REFUSAL_REASON.exec(text)?.[0]) || []);
+  return reasons.length > 0 ? { typed: reasons.map((text): TypedText => ({ source: 'refusal', text })) } : {};
 }
 
 /** One of opencode's messages holds a reply together with its results, so it may give two rows. */
@@ -80,6 +97,7 @@ export function toMessages({ info, parts }: OpencodeMessage, parent?: string): M
   if (info.summary === true) return [reply, ...compactionMessages(text, at)];
   if (ofType('reasoning').length > 0) reply.thinking = { text: joinTexts(texts('reasoning')), sealedChars: 0 };
   const results = ofType('tool').flatMap(toResult);
-  const answered = results.length > 0 ? [resultsMessage(results, asTime(completed) ?? at)] : [];
+  const answered =
+    results.length > 0 ? [{ ...resultsMessage(results, asTime(completed) ?? at), ...refusalReasons(results) }] : [];
   return [{ ...reply, text, calls: ofType('tool').map(toCall) }, ...answered];
 }

@@ -1,15 +1,19 @@
 import { LRUCache } from 'lru-cache';
+import { objectionToReplacing, type Sight } from '../../compression/sweep/swept-files.ts';
+import { sweepsUnasked } from '../../config/sweeps-unasked.ts';
 import type { HostCapabilities } from '../../core/capabilities.ts';
 import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
 import { asName } from '../../sessions/fields.ts';
 import { FETCH_NAME } from '../kit/fetch-tool.ts';
 import { guardWrites } from '../kit/guard-writes.ts';
 import { contextFrom, type Respond, runTask, type SessionStep } from '../kit/in-process.ts';
-import { type SweepMemory, sweepRequest, sweepsByItself } from '../kit/request-sweep.ts';
+import { sweepRequest } from '../kit/request-sweep.ts';
+import { classifyCall } from '../kit/tool-calls.ts';
 import type { CompactionConfig, Model, OpencodeHooks, OpencodeInput, UserMessage } from './api.ts';
 import { accessToFetch, fetchTool } from './fetch-tool.ts';
 import { keepUsage } from './keep-usage.ts';
-import { HISTORY, objectionToWrite, threadFacts } from './sweep.ts';
+import { KINDS } from './messages.ts';
+import { HISTORY, promptFacts } from './sweep.ts';
 import { afterCall, beforeCall, type EventBase } from './tool-exchanges.ts';
 
 const HOST = 'opencode';
@@ -17,7 +21,8 @@ const MAX_SESSIONS = 500;
 /** opencode judges a rewritten command afresh, and shows it to the model as the model's own. */
 const CAN: HostCapabilities = { rewrite: 'none', replace: true, maxContextChars: MAX_CONTEXT_CHARS };
 
-interface Session extends SweepMemory {
+interface Session {
+  sights?: Sight[];
   started?: boolean;
   /** A subagent's prompts are written by a model, so they hold no rule or wish of the user's. */
   isSubagent?: boolean;
@@ -47,7 +52,12 @@ export async function opencodeHooks(
     can: CAN,
   });
   // Only a stub needs the tool, and its description is paid for in every request.
-  const hasTool = await runTask({ respond, env }, baseOf('').origin, 'start', sweepsByItself);
+  const hasTool = await runTask(
+    { respond, env },
+    baseOf('').origin,
+    'start',
+    ({ settings }) => settings.enabled && sweepsUnasked(settings),
+  );
   const tool = fetchTool({ client, respond, env }, (session) => baseOf(session).origin);
   let compaction: CompactionConfig = {};
   const notify = (message: string): void => {
@@ -84,15 +94,21 @@ export async function opencodeHooks(
       const prompt = rows.findLast(({ info }) => info.role === 'user')?.info;
       const access = hasTool ? await accessToFetch(client, id, prompt) : 'deny';
       const canFetch = isCompacting || !access ? undefined : access === 'allow';
-      const thread = isCompacting ? undefined : threadFacts(rows, session.model, compaction);
+      // With opencode clearing old results too, each of us would break the cache.
+      const facts = isCompacting || compaction.prune ? undefined : () => promptFacts(client, rows, compaction);
       // A new process has not been told the model yet.
       const origin = { ...baseOf(id).origin, model: asName(rows.findLast(({ info }) => info.modelID)?.info.modelID) };
-      const sweeper = { format: HISTORY, memory: session, respond, env, notify };
-      Object.assign(rows, await sweepRequest(sweeper, { origin, rows, canFetch, thread }));
+      const sent = await sweepRequest({ respond, env, notify }, { origin, format: HISTORY, rows, canFetch, facts });
+      Object.assign(rows, sent.rows);
+      if (!isCompacting) session.sights = sent.sights;
     },
 
     async 'tool.execute.before'(call, { args }) {
-      const objection = objectionToWrite(sessions.memo(call.sessionID), directory, call.tool, args);
+      const objection = objectionToReplacing(
+        sessions.get(call.sessionID)?.sights ?? [],
+        directory,
+        classifyCall(KINDS, '', call.tool, args),
+      );
       if (objection) throw new Error(objection);
       const base = baseOf(call.sessionID);
       const writing = {

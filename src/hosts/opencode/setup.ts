@@ -4,7 +4,7 @@ import type { HostSetup } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
 import { writeAtomically } from '../../store/files.ts';
 import { isOnPath } from '../kit/find-program.ts';
-import { sweepNotes } from '../kit/installation.ts';
+import { sweepFinding, sweepNotes } from '../kit/installation.ts';
 import { copyFinding, PLUGIN_BUNDLE, removeCopy } from '../kit/plugin-copy.ts';
 import { configFolder } from './folders.ts';
 
@@ -39,13 +39,14 @@ export const setup: HostSetup = {
     return [`Removed ${file}.`];
   },
 
-  check: ({ env, pluginRoot }) => [
+  check: ({ env, cwd, pluginRoot }) => [
     copyFinding('opencode', pluginFile(env), pluginRoot),
     {
       level: 'ok',
       topic: 'hooks',
-      detail: 'previews of successes and failures, recall, memory, the compaction contract, the sweep',
+      detail: 'previews of successes and failures, recall, memory, the compaction contract',
     },
+    sweepFinding('opencode', { env, cwd, pluginRoot }),
     {
       level: 'limited',
       topic: 'rewrite',

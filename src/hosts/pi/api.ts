@@ -4,7 +4,7 @@ import type { Fields } from '../../sessions/fields.ts';
 
 export interface PiContext {
   cwd: string;
-  model?: { id: string; contextWindow: number };
+  model?: { id: string; provider: string; contextWindow: number };
   ui: { notify(message: string, level: 'info'): void };
   sessionManager: {
     getSessionId(): string;
@@ -65,7 +65,7 @@ export interface PiApi {
   registerTool(tool: PiTool): void;
   getActiveTools(): string[];
   /** Older releases lack it. */
-  getSettings?(): { compaction?: { reserveTokens?: number } };
+  getSettings?(): { compaction?: { enabled?: boolean; reserveTokens?: number } };
   /** Adds an entry to the session that the model is not sent. */
   appendEntry(customType: string, data: unknown): void;
 }

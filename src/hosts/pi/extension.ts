@@ -1,3 +1,5 @@
+import { objectionToReplacing, type Sight } from '../../compression/sweep/swept-files.ts';
+import { isDisabled } from '../../config/home.ts';
 import type { Origin } from '../../core/events.ts';
 import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
 import { paragraphs } from '../../core/markdown.ts';
@@ -5,12 +7,13 @@ import { fetchBack } from '../../pipeline/spill/fetch-back.ts';
 import type { Fields } from '../../sessions/fields.ts';
 import { FETCH_DESCRIPTION, FETCH_FAILED, FETCH_NAME, FETCH_SCHEMA } from '../kit/fetch-tool.ts';
 import { contextFrom, type Respond, runTask, type SessionStep } from '../kit/in-process.ts';
-import { objectionToReplacing, type Request, type SweepMemory, sweepRequest } from '../kit/request-sweep.ts';
+import { type Request, sweepRequest } from '../kit/request-sweep.ts';
+import { classifyCall } from '../kit/tool-calls.ts';
 import type { PiApi, PiContext } from './api.ts';
 import { addRestored, prepareForSummary, RESTORED_ENTRY } from './carry-over.ts';
-import { HISTORY, threadFacts } from './sweep.ts';
+import { HISTORY, promptFacts } from './sweep.ts';
 import { afterCall, beforeCall, type EventBase, refusal } from './tool-exchanges.ts';
-import { reader } from './transcript.ts';
+import { reader, TOOL_KINDS } from './transcript.ts';
 
 const HOST = 'pi';
 
@@ -42,7 +45,7 @@ function registerFetchTool(pi: PiApi, door: Door): void {
 /** pi calls this again for each session that it opens. */
 export async function extendPi(pi: PiApi, respond: Respond, env: NodeJS.ProcessEnv): Promise<void> {
   const door = { respond, env };
-  const memory: SweepMemory = {};
+  let sights: Sight[] = [];
   let hasStarted = false;
 
   const has = (tool: string): boolean => pi.getActiveTools().includes(tool);
@@ -60,14 +63,11 @@ export async function extendPi(pi: PiApi, respond: Respond, env: NodeJS.ProcessE
   const notifier = (context: PiContext) => (notice: string) => context.ui.notify(notice, 'info');
   const tell = async (context: PiContext, step: SessionStep, notify = notifier(context)): Promise<string> =>
     String((await respond(HOST, () => contextFrom({ ...step, ...baseOf(context) }, notify), env, { reader })) ?? '');
-  const swept = (context: PiContext, request: Omit<Request<Fields>, 'origin'>): Promise<readonly Fields[]> =>
-    sweepRequest(
-      { ...door, format: HISTORY, memory, notify: notifier(context) },
-      { ...request, origin: originOf(context) },
-    );
+  const swept = (context: PiContext, request: Omit<Request<Fields>, 'origin' | 'format'>) =>
+    sweepRequest({ ...door, notify: notifier(context) }, { ...request, format: HISTORY, origin: originOf(context) });
 
-  const loading = { host: HOST, session: '', cwd: process.cwd() };
-  if (await runTask(door, loading, 'start', ({ settings }) => settings.enabled)) registerFetchTool(pi, door);
+  // Previews in a resumed session name the tool, whatever the settings say now.
+  if (!isDisabled(env)) registerFetchTool(pi, door);
 
   pi.on('before_agent_start', async ({ prompt }, context) => {
     const isResumed = HISTORY.read(context.sessionManager.getBranch().map(({ message }) => Object(message))).length > 0;
@@ -79,7 +79,11 @@ export async function extendPi(pi: PiApi, respond: Respond, env: NodeJS.ProcessE
   });
 
   pi.on('tool_call', async (call, context) => {
-    const objection = call.toolName === 'write' && objectionToReplacing(memory, context.cwd, call.input.path);
+    const objection = objectionToReplacing(
+      sights,
+      context.cwd,
+      classifyCall(TOOL_KINDS, '', call.toolName, call.input),
+    );
     return objection ? refusal(objection) : respond(HOST, () => beforeCall(baseOf(context), call), env);
   });
 
@@ -90,9 +94,10 @@ export async function extendPi(pi: PiApi, respond: Respond, env: NodeJS.ProcessE
   });
 
   pi.on('context', async ({ messages: rows }, context) => {
-    const sent = await swept(context, { rows, canFetch: has(FETCH_NAME), thread: threadFacts(pi, context) });
+    const sent = await swept(context, { rows, canFetch: has(FETCH_NAME), facts: () => promptFacts(pi, context) });
+    sights = sent.sights;
     // Given new messages, pi would move its system messages, which costs the cache.
-    for (const [place, row] of rows.entries()) Object.assign(row, sent[place]);
+    for (const [place, row] of rows.entries()) Object.assign(row, sent.rows[place]);
     addRestored(rows, context.sessionManager.getBranch());
   });
 
@@ -105,7 +110,7 @@ export async function extendPi(pi: PiApi, respond: Respond, env: NodeJS.ProcessE
     await runTask(door, originOf(context), 'compact', (runtime) => prepareForSummary(runtime, baseOf(context), reason));
     // Without its stubs, a history that was swept may be too long for the summariser.
     for (const part of ['messagesToSummarize', 'turnPrefixMessages'] as const)
-      preparation[part] = await swept(context, { rows: preparation[part], canFetch: undefined });
+      preparation[part] = (await swept(context, { rows: preparation[part], canFetch: undefined })).rows;
   });
 
   pi.on('session_compact', async (_event, context) => {

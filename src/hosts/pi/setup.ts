@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import type { HostSetup } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
 import { ifPresent, writeAtomically } from '../../store/files.ts';
-import { sweepNotes } from '../kit/installation.ts';
+import { sweepFinding, sweepNotes } from '../kit/installation.ts';
 import { copyFinding, PLUGIN_BUNDLE } from '../kit/plugin-copy.ts';
 import { agentFolder } from './folders.ts';
 
@@ -54,15 +54,16 @@ export const setup: HostSetup = {
     return [`Removed ${folder}.`];
   },
 
-  check: ({ env, pluginRoot }) => [
+  check: ({ env, cwd, pluginRoot }) => [
     existsSync(join(ownFolder(env), 'plugin.mjs'))
       ? copyFinding('pi', join(ownFolder(env), 'plugin.mjs'), pluginRoot)
       : { level: 'problem', topic: 'plugin', detail: `${ownFolder(env)} lacks plugin.mjs. Run: spillway install pi` },
     {
       level: 'ok',
       topic: 'hooks',
-      detail: 'previews of successes and failures, recall, memory, rules through a compaction, the sweep',
+      detail: 'previews of successes and failures, recall, memory, rules through a compaction',
     },
+    sweepFinding('pi', { env, cwd, pluginRoot }),
     {
       level: 'limited',
       topic: 'rewrite',

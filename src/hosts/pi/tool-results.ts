@@ -6,7 +6,8 @@ import type { Unpacked } from '../kit/in-process.ts';
 import type { ToolResultEvent } from './api.ts';
 import { TOOL_KINDS } from './transcript.ts';
 
-const STATUS = /\n\nCommand (?:exited with code (\d+)|aborted|timed out after .*|terminated without an exit code)$/;
+export const STATUS =
+  /\n\nCommand (?:exited with code (\d+)|aborted|timed out after .*|terminated without an exit code)$/;
 const CUT_NOTE = /\n\n\[Showing (?:lines|last) [^\n]*?(?:Full output: (.+)|Could not save the full output: .*)\]$/;
 const NEXT_PAGE = /\n\n\[(?:Showing lines|\d+ more lines) [^\n]* to continue\.\]$/;
 const LIMIT_NOTE = /\n\n\[[^\n]*(?:limit reached|Some lines truncated)[^\n]*\]$/;

@@ -7,7 +7,7 @@ import { playIsolated } from '../support/isolate.js';
 import { node24 } from '../support/node-24.js';
 import { expectTranscriptsRead } from '../support/own-usage.js';
 import { FAILURE, FRAME, LAST_ARTIFACT, PAGE, PROJECT, wordsIn } from '../support/project.js';
-import { describeSweep } from '../support/sweep-scene.js';
+import { describeSweep, longTurn, ROUTES, turnsOf } from '../support/sweep-scene.js';
 
 const INSTALL = ['install', 'opencode'];
 const bash = (name, command, more) => ({ name, tool: 'bash', input: { command, ...more } });
@@ -181,14 +181,22 @@ test('a compaction gets the contract, and the turn carries on with the rules and
   expect(restored).toContain('The heron API is frozen.');
 });
 
-describeSweep({
-  pathField: 'filePath',
-  drive: (scenario) =>
-    drive({
-      ...scenario,
-      contextWindow: 80_000,
-      before: [INSTALL],
-      prompts: ['work', 'carry on', ['--fork', 'try another way'], ['--agent', 'reader', 'look']],
-      settings: { agent: { reader: { mode: 'primary', permission: { '*': 'deny', read: 'allow' } } } },
-    }),
+const driveLong = (scenario) =>
+  drive({
+    ...scenario,
+    contextWindow: 74_000,
+    before: [INSTALL],
+    settings: { agent: { reader: { mode: 'primary', permission: { '*': 'deny', read: 'allow' } } } },
+  });
+
+describeSweep({ host: 'opencode', pathField: 'filePath', withoutTool: ['--agent', 'reader'], drive: driveLong });
+
+test('a swept history that goes through OpenRouter holds no copy of Claude’s signed thinking', async () => {
+  const { steps, files, env } = longTurn('filePath');
+  const by = (model) => ['--model', model, 'carry on'];
+  const routed = by('openrouter/anthropic/claude-opus-5.5');
+  const turns = turnsOf(await driveLong({ steps, files, env, prompts: [routed, by(ROUTES.claude), routed] }));
+  expect(JSON.stringify(turns.at(-3))).toContain('"signature":"signed"');
+  expect(JSON.stringify(turns.at(-1))).toContain(': swept ');
+  expect(JSON.stringify(turns.at(-1))).not.toContain('"signature":"signed"');
 });

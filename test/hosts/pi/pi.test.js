@@ -132,11 +132,8 @@ test('after a compaction the turn carries on with the rules, the open list and c
 });
 
 describeSweep({
+  host: 'pi',
   pathField: 'path',
-  drive: (scenario) =>
-    drive({
-      ...scenario,
-      contextWindow: 90_000,
-      prompts: ['work', 'carry on', ['--fork', 'try another way'], ['--tools', 'read,bash', 'look']],
-    }),
+  withoutTool: ['--tools', 'read,bash'],
+  drive: (scenario) => drive({ ...scenario, contextWindow: 88_000 }),
 });

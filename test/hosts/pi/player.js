@@ -1,17 +1,20 @@
 import { join } from 'node:path';
-import { chatCompletions } from '../support/chat-completions.js';
 import { startModel } from '../support/model-server.js';
+import { providers } from '../support/providers.js';
 
 /**
  * Sends each of `prompts` in one session; a list gives flags too, and `--fork` forks the session. `before` lists Spillway
  * commands to run first, and `settings` is pi's.
  */
 export async function play(scenario, { home, env, write, run, spillway }) {
-  const { modules, prompts, settings = {}, before = [], contextWindow = 200_000 } = scenario;
-  const model = await startModel(chatCompletions, scenario);
+  const { modules, prompts, settings = {}, before = [], contextWindow = 200_000, model: route = 'mock/m' } = scenario;
+  const model = await startModel(providers, scenario);
   const models = [{ id: 'm', contextWindow, maxTokens: 4096 }];
   const mock = { baseUrl: `${model.url}/v1`, api: 'openai-completions', apiKey: 'made-up', models };
-  write(join(home, '.pi/agent/models.json'), { providers: { mock } });
+  const [provider, id] = route.split('/');
+  const baseUrl = provider === 'anthropic' ? model.url : mock.baseUrl;
+  const real = { baseUrl, apiKey: 'made-up', modelOverrides: { [id]: { contextWindow } } };
+  write(join(home, '.pi/agent/models.json'), { providers: { mock, [provider]: provider === 'mock' ? mock : real } });
   write(join(home, '.pi/agent/settings.json'), settings);
   env.PI_OFFLINE = '1';
 
@@ -19,9 +22,9 @@ export async function play(scenario, { home, env, write, run, spillway }) {
   const client = [
     join(modules, '@earendil-works/pi-coding-agent/dist/bundle/cli.js'),
     '--provider',
-    'mock',
+    provider,
     '--model',
-    'm',
+    id,
   ];
   const latestSession = async () => (await run('find', [join(home, '.pi'), '-name', '*.jsonl'])).stdout;
   const runs = [];

@@ -1,88 +1,126 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { chatCompletions } from './chat-completions.js';
+import { providers } from './providers.js';
 
 const source = (name) =>
   Array.from({ length: 900 }, (_, at) => `export const ${name}${at + 1} = ${at * 7919};`).join('\n');
 const NOTES = 'A line of notes that the agent wrote.\n'.repeat(40);
+const BUILD = `build:\n\t@seq -f './tax.go:%g:2: undefined: rate' 12; false\n`;
 
-/**
- * The sweep, on a host that speaks chat completions. `drive(scenario)` plays four prompts, each in a new process: the
- * third in a fork, and the last without our tool. The host's window is such that it would summarise at about 75,000 tokens.
- */
-export function describeSweep({ drive, pathField }) {
+export const ROUTES = { claude: 'anthropic/claude-opus-5-5', gpt: 'openai/gpt-5.5' };
+export const turnsOf = ({ requests }) => requests.filter(({ main }) => main).map(({ body }) => body);
+
+/** A first turn that ends at 60,000 tokens, in a host that summarises at about 70,000. */
+export function longTurn(pathField) {
   const file = (name, tool, path, more) => ({ name, tool, input: { [pathField]: `{{project}}/${path}`, ...more } });
-  const echo = (name) => ({ name, tool: 'bash', input: { command: `echo ${name}` } });
-  const before = [
-    [file('notes', 'write', 'notes.txt', { content: NOTES }), 9000],
+  const bash = (name, command) => ({ name, tool: 'bash', input: { command } });
+  const steps = [
+    [bash('notes', `cat > notes.txt <<'END'\n${NOTES}END`), 9000],
+    [bash('build', 'make build 2>&1 | head -20'), 9500],
     [file('alpha', 'read', 'alpha.js'), 10_000],
     [file('beta', 'read', 'beta.js'), 25_000],
-    [file('gamma', 'read', 'gamma.js'), 40_000],
-    [echo('one'), 60_000],
-    [echo('two'), 70_000],
+    [bash('gamma', 'cat gamma.js'), 40_000],
+    [bash('one', 'echo one'), 59_000],
+    [bash('two', 'echo two'), 59_500],
+    [{ name: 'end', text: 'All read.' }, 60_000],
   ].map(([step, promptTokens]) => ({ ...step, promptTokens, thinking: `Old thought on ${step.name}.` }));
-  const after = [
-    { name: 'fetch', tool: 'spillway_fetch', input: { id: '<<(\\w{8}): swept \\S*beta>>', grep: 'beta77 ' } },
-    file('blind', 'write', 'alpha.js', { content: 'blind' }),
-    file('reread', 'read', 'notes.txt'),
-    file('informed', 'write', 'notes.txt', { content: 'informed' }),
-    { text: 'Finished.' },
-    file('blindLater', 'write', 'gamma.js', { content: 'blind' }),
-    { text: 'Carried on.' },
-  ].map((step) => ({ ...step, promptTokens: 12_000, thinking: 'New thought.' }));
+  const sources = Object.fromEntries(['alpha', 'beta', 'gamma'].map((name) => [`${name}.js`, source(name)]));
+  return { file, steps, files: { ...sources, Makefile: BUILD }, env: { SPILLWAY_LONG_SESSIONS_KEEP_RECENT: '3' } };
+}
 
-  describe('a session that nears the host’s summary', () => {
+/** `drive(scenario)` plays each prompt in a new process. `withoutTool` are the flags that take our tool away. */
+export function describeSweep({ host, drive, pathField, withoutTool }) {
+  const { file, steps: before, files, env } = longTurn(pathField);
+  const later = (steps) => steps.map((step) => ({ ...step, promptTokens: 12_000, thinking: 'New thought.' }));
+  const fetch = (name) => ({
+    name,
+    tool: 'spillway_fetch',
+    input: { id: '<<(\\w{8}): swept 90\\d lines>>', grep: '77 =' },
+  });
+  const historyOf = (body) =>
+    JSON.parse(
+      JSON.stringify(body.messages ?? body.input, (name, value) => (name === 'cache_control' ? undefined : value)),
+    );
+
+  describe('a session with Claude that nears the host’s summary', () => {
+    const after = later([
+      fetch('fetch'),
+      file('blind', 'write', 'gamma.js', { content: 'blind' }),
+      file('reread', 'read', 'alpha.js'),
+      file('informed', 'write', 'alpha.js', { content: 'informed' }),
+      { text: 'Finished.' },
+      fetch('fetchInFork'),
+      file('blindInFork', 'write', 'beta.js', { content: 'blind' }),
+      { text: 'Carried on.' },
+    ]);
     let session;
     let turns;
-    let withoutTool;
+    let last;
     beforeAll(async () => {
-      session = await drive({
-        files: Object.fromEntries(['alpha', 'beta', 'gamma'].map((name) => [`${name}.js`, source(name)])),
-        env: { SPILLWAY_LONG_SESSIONS_KEEP_RECENT: '2' },
-        steps: [...before, ...after],
-      });
-      turns = session.requests.filter(({ main }) => main).map(({ body }) => body);
-      withoutTool = turns.pop();
+      const prompts = ['work', 'carry on', ['--fork', 'try another way'], [...withoutTool, 'look']];
+      session = await drive({ model: ROUTES.claude, files, env, prompts, steps: [...before, ...after] });
+      turns = turnsOf(session);
+      last = turns.pop();
     });
 
-    test('is swept: old results and inputs become stubs, and the calls stay', () => {
+    test('is swept at the next prompt and not before, and each stub says what came of its call', () => {
       const [whole, swept] = turns.slice(before.length - 1);
-      expect(JSON.stringify(whole)).toContain('alpha450 =');
-      const results = chatCompletions.resultsIn(swept).map(({ text }) => text);
-      expect(results).toHaveLength(before.length);
-      for (const stub of results.slice(1, 4)) expect(stub).toMatch(/^\[spillway \w{8}: swept project\/\w+\.js, ok, /);
-      expect(results.slice(4)).toEqual(['one\n', 'two\n']);
-      const [write] = swept.messages.find(({ tool_calls }) => tool_calls).tool_calls;
-      expect(JSON.parse(write.function.arguments).content).toMatch(/^\[spillway \w{8}: swept text\]$/);
+      expect(JSON.stringify(whole)).not.toContain(': swept ');
+      const [, build, ...others] = providers.resultsIn(swept).map(({ text }) => text);
+      expect(build).toMatch(
+        /^\[spillway \w{8}: swept 13 lines, failed, earlier thinking is in \w{8}\]\n\.\/tax\.go:1:2: undefined/,
+      );
+      for (const stub of others.slice(0, 3)) expect(stub).toMatch(/^\[spillway \w{8}: swept \d+ lines\]$/);
+      expect(others.slice(3)).toEqual(['one\n', 'two\n']);
+      expect(JSON.stringify(swept)).toMatch(/cat > notes.txt <<'END'\\n\[spillway \w{8}: swept text\]/);
     });
 
     test('loses the thinking from before the sweep, and keeps what came after', () => {
       const sent = turns.map((body) => JSON.stringify(body));
       expect(sent[before.length - 1]).toContain('Old thought');
       expect(sent.slice(before.length).join()).not.toContain('Old thought');
-      expect(sent.at(-1).match(/New thought/g)).toHaveLength(after.length);
+      expect(sent.at(-1).match(/New thought/g)).toHaveLength(after.length - 1);
     });
 
     test('is sent the same history at every request, after a restart and in a fork', () => {
-      const histories = turns.slice(before.length).map(({ messages }) => messages);
-      expect(histories).toHaveLength(after.length + 1);
-      for (const [at, history] of histories.slice(0, -1).entries())
-        expect(histories[at + 1].slice(0, history.length)).toEqual(history);
+      const results = turns.slice(before.length).map(providers.resultsIn);
+      expect(results).toHaveLength(after.length);
+      for (const [at, sent] of results.slice(0, -1).entries())
+        expect(results[at + 1].slice(0, sent.length)).toEqual(sent);
     });
 
     test('gets every text back once the agent lacks our tool, without the thinking that followed the sweep', () => {
-      expect(JSON.stringify(withoutTool.tools)).not.toContain('spillway_fetch');
-      expect(JSON.stringify(withoutTool)).toContain('beta450 =');
-      expect(JSON.stringify(withoutTool)).not.toMatch(/: swept |thought/);
+      expect(JSON.stringify(last.tools)).not.toContain('spillway_fetch');
+      expect(JSON.stringify(last)).toContain('beta450 =');
+      expect(JSON.stringify(historyOf(last))).not.toMatch(/: swept |thought/);
     });
 
-    test('gets a swept result back, and cannot overwrite a swept file unread', () => {
+    test('gets a swept result back, and cannot overwrite a swept file unread, however it was read', () => {
       const { seen, project } = session;
-      expect(seen.fetch).toContain('export const beta77 = ');
-      for (const name of ['blind', 'blindLater']) expect(seen[name]).toContain('Read it again');
-      expect(readFileSync(join(project, 'alpha.js'), 'utf8')).toBe(source('alpha'));
-      expect(readFileSync(join(project, 'notes.txt'), 'utf8')).toBe('informed');
+      for (const name of ['fetch', 'fetchInFork']) expect(seen[name]).toContain('export const gamma77 = ');
+      for (const name of ['blind', 'blindInFork']) expect(seen[name]).toContain('Read it again');
+      expect(readFileSync(join(project, 'gamma.js'), 'utf8')).toBe(source('gamma'));
+      expect(readFileSync(join(project, 'alpha.js'), 'utf8')).toBe('informed');
     });
+  });
+
+  const twoTurns = (model) =>
+    drive({ model, files, env, prompts: ['work', 'carry on'], steps: [...before, ...later([fetch('fetch')])] });
+
+  test('a session with GPT is swept, and keeps all its reasoning and each message’s phase', async () => {
+    const session = await twoTurns(ROUTES.gpt);
+    const history = historyOf(turnsOf(session).at(-1));
+    expect(session.seen.fetch).toContain('export const gamma77 = ');
+    expect(JSON.stringify(history)).not.toContain('beta450 =');
+    expect(JSON.stringify(history).match(/Old thought/g)).toHaveLength(before.length);
+    expect(history.find(({ role }) => role === 'assistant').phase).toBe('final_answer');
+  });
+
+  test('a session on another route is left as it is, and doctor says so', async () => {
+    const session = await twoTurns(undefined);
+    expect(JSON.stringify(turnsOf(session).at(-1))).toMatch(/Old thought on notes.*beta450 =/);
+    const { findings } = JSON.parse((await session.cli(['doctor', host, '--json'])).stdout);
+    expect(findings.find(({ topic }) => topic === 'sweep').detail).toContain('nothing is swept');
   });
 }
