@@ -1,4 +1,5 @@
 import { linesOf } from '../core/lines.ts';
+import { FAILING_STATUS } from '../reduce/alarm.ts';
 import { withoutTerminalCodes } from '../reduce/clean.ts';
 import { countsFailures, failureReason, isFailureLine } from '../reduce/failure-line.ts';
 import { windowOf } from '../reduce/line.ts';
@@ -48,7 +49,10 @@ function readOutput(output: string, command: string): Outcome | undefined {
     totals.find(({ text }) => countsFailures(text) || FAILING_TOTAL.test(text));
   if (failure) {
     const reason = failureReason(output) ?? '';
-    return { verdict: 'failed', reason: isFailureLine(reason) ? reason : failure.text.trim() };
+    return {
+      verdict: 'failed',
+      reason: isFailureLine(reason) && !FAILING_STATUS.test(reason) ? reason : failure.text.trim(),
+    };
   }
   if (lines.some(({ role }) => role === 'error')) return undefined;
   const last = lines.findLast(({ role }) => role && role !== 'decoration');

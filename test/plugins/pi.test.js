@@ -14,7 +14,13 @@ async function start(box, { tools = ['read', 'spillway_fetch'], branch = [] } = 
   const pi = { on: (name, handler) => (handlers[name] = handler), registerTool() {}, getActiveTools: () => tools };
   await extendPi(pi, respond, box.env);
   const sessionManager = { getSessionId: () => 'session-1', getSessionFile() {}, getBranch: () => branch };
-  return (name, event) => handlers[name](event, { cwd: box.project, sessionManager, ui: { notify() {} } });
+  return (name, event) =>
+    handlers[name](event, {
+      cwd: box.project,
+      model: { provider: 'anthropic', id: 'claude-sonnet-4-5' },
+      sessionManager,
+      ui: { notify() {} },
+    });
 }
 
 const result = (text, more) => ({
@@ -24,21 +30,21 @@ const result = (text, more) => ({
   ...more,
 });
 
-/** Eight replies of OpenAI's Responses API, the last of them ten minutes ago. */
+/** Eight calls and a reply, ten minutes ago, and a new prompt. */
 function history(usage) {
   const messages = Array.from({ length: 8 }, (_, at) => {
-    const [id, timestamp] = [`call_${at}|fc_${at}`, Date.now() - 10 * MINUTE + at];
+    const [id, timestamp] = [`call_${at}`, Date.now() - 10 * MINUTE + at];
     const content = [
       { type: 'thinking', thinking: '', thinkingSignature: 'rs' },
-      { type: 'text', text: 'Next.', textSignature: 'msg' },
       { type: 'toolCall', id, name: 'bash', arguments: { command: `make ${at}` } },
     ];
     const counts = { input: 5, output: 50, cacheRead: at * 12_000, cacheWrite: 12_000, ...usage };
     return [
-      { role: 'assistant', api: 'openai-responses', model: 'claude-sonnet-4-5', content, timestamp, usage: counts },
+      { role: 'assistant', model: 'claude-sonnet-4-5', content, timestamp, usage: counts },
       { role: 'toolResult', toolCallId: id, content: [{ type: 'text', text: LOG }] },
     ];
   }).flat();
+  messages.push({ role: 'assistant', content: [{ type: 'text', text: 'Done.' }] }, { role: 'user', content: 'Go on.' });
   return { messages, branch: messages.map((message, id) => ({ type: 'message', id: `e${id}`, message })) };
 }
 
@@ -49,10 +55,13 @@ async function request({ messages, branch }) {
   return { sent, emit };
 }
 
-test('where thinking goes, so do the item ids that OpenAI pairs with it', async () => {
-  const { sent } = await request(history());
-  expect(sent[0].content).toEqual([{ type: 'text', text: 'Next.' }, expect.objectContaining({ id: 'call_0' })]);
-  expect(sent[1]).toMatchObject({ toolCallId: 'call_0', content: [{ text: expect.stringContaining('swept make 0') }] });
+test('a cold history is swept, but for a call that an extension refused', async () => {
+  const session = history();
+  Object.assign(session.messages[3], { isError: true, content: [{ type: 'text', text: 'Not on main. '.repeat(40) }] });
+  const { sent } = await request(session);
+  expect(sent[0].content).toEqual([expect.objectContaining({ id: 'call_0' })]);
+  expect(sent[1].content[0].text).toMatch(/^\[spillway \w{8}: swept 900 lines, passed\]$/);
+  expect(sent[3]).toEqual(session.messages[3]);
 });
 
 test('the summariser gets the stubs, and the session’s own messages stay whole', async () => {

@@ -7,8 +7,8 @@ const COMMAND = `GITHUB_TOKEN=${TOKEN} sh <<'EOF'\n${'echo a long script\n'.repe
 const source = (name) =>
   Array.from({ length: 900 }, (_, at) => `export const ${name}_${at} = ${at * 7919};`).join('\n');
 
-/** opencode's messages for eight replies, the last of them `age` ago. The provider gives every call the same id. */
-export function history(age = 2 * HOUR) {
+/** opencode's messages for eight calls and a reply, `age` ago, and a new prompt. The provider gives every call the same id. */
+export function history(age = 2 * HOUR, model = { providerID: 'anthropic', modelID: 'claude-sonnet-4-5' }) {
   const replies = Array.from({ length: 8 }, (_, at) => {
     const created = Date.now() - age - (8 - at) * 1000;
     const tokens = { input: 5, output: 50, cache: { read: at * 15_000, write: 15_000 } };
@@ -16,14 +16,16 @@ export function history(age = 2 * HOUR) {
     const state = { status: 'completed', input, output: source(`file${at}`), metadata: {} };
     const time = { created, completed: created + 500 };
     return {
-      info: { id: `msg_${at}`, role: 'assistant', modelID: 'claude-sonnet-4-5', tokens, time },
+      info: { id: `msg_${at}`, role: 'assistant', ...model, tokens, time },
       parts: [
         { type: 'reasoning', text: `thought ${at}` },
         { type: 'tool', callID: 'call_0', tool, state },
       ],
     };
   });
-  return [{ info: { role: 'user', agent: 'build' }, parts: [{ type: 'text', text: 'Go.' }] }, ...replies];
+  const said = (info, text) => ({ info, parts: [{ type: 'text', text }] });
+  const prompt = said({ role: 'user', agent: 'build', model }, 'Go.');
+  return [prompt, ...replies, said({ role: 'assistant', time: replies[7].info.time }, 'Done.'), prompt];
 }
 
 /** A new process of opencode, whose agent has `rules`. */
@@ -31,6 +33,7 @@ export async function start(box, rules = []) {
   const toasts = [];
   const client = {
     app: { agents: async () => ({ data: [{ name: 'build', permission: rules }] }) },
+    config: { providers: async () => ({}) },
     session: { get: async () => ({ data: {} }) },
     tui: { showToast: async ({ body }) => toasts.push(body.message) },
   };

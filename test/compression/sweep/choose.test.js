@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { chooseSweep, sweptInput } from '../../../src/compression/policy/sweep.ts';
+import { chooseSweep, movingStrings } from '../../../src/compression/sweep/choose.ts';
 import { estimateTokens } from '../../../src/core/token-estimate.ts';
 import { STUB_TOKENS } from '../../../src/cost/costs.ts';
 import { toToolCall } from '../../../src/hosts/claude-code/tool-calls.ts';
@@ -18,14 +18,14 @@ function exchange(name, input, result = {}) {
 const recent = () => [...exchange('Bash', { command: 'make' }), ...exchange('Edit', { file_path: '/in-use.ts' })];
 const plan = (old, sweepEdits = true) =>
   chooseSweep([...old, ...recent()], {
-    settings: { 'longSessions.keepRecent': 2, 'longSessions.sweepEdits': sweepEdits },
+    settings: { 'longSessions.keepRecent': 2, 'longSessions.sweepEdits': sweepEdits, leaveAlone: ['terraform plan'] },
   });
 
 test('old output moves, net of its stubs, and recent output stays', () => {
-  const { items, freedTokens } = plan([...exchange('Read', { file_path: '/a.ts' }), ...exchange('mcp__db__query', {})]);
-  expect(items.map(({ part, messageIndex, call }) => [part, messageIndex, call.name])).toEqual([
-    ['result', 1, 'Read'],
-    ['result', 3, 'mcp__db__query'],
+  const { items, freedTokens } = plan([...exchange('Read', { file_path: '/a.ts' }), ...exchange('Grep', {})]);
+  expect(items.map(({ part, use }) => [part, use.name])).toEqual([
+    ['result', 'Read'],
+    ['result', 'Grep'],
   ]);
   expect(freedTokens).toBe(2 * (estimateTokens(BIG) - STUB_TOKENS));
 });
@@ -33,6 +33,7 @@ test('old output moves, net of its stubs, and recent output stays', () => {
 test.each([
   ['an image', 'Read', { file_path: '/shot.png' }, { text: '', images: [{}] }],
   ['a result a little larger than a stub', 'Bash', { command: 'ls' }, { text: BIG.slice(0, 320) }],
+  ['a run with its streams joined', 'Bash', { command: 'cd a && make 2>&1' }],
   ['output that was fetched back long ago', 'Bash', { command: 'spillway show abcd1234' }],
 ])('%s moves', (_what, name, input, result) => {
   expect(plan(exchange(name, input, result)).items).toHaveLength(1);
@@ -48,6 +49,20 @@ test.each([
   ['a plan’s file', 'Write', { file_path: '/home/me/.claude/plans/next.md', content: BIG }],
   ['a subagent’s report', 'Agent', { prompt: BIG }],
   ['an answer to a question', 'AskUserQuestion', {}],
+  ['an MCP result, which may be the user’s answer', 'mcp__forms__ask', {}],
+  [
+    'a refusal, with what was refused',
+    'Write',
+    { file_path: '/a.ts', content: BIG },
+    { isError: true, neverRan: true },
+  ],
+  ['a task that runs on', 'Bash', { command: 'npm start' }, { text: `Command running in background: b1\n${BIG}` }],
+  ['a job of the shell', 'Bash', { command: 'npm start & echo $!' }],
+  ['a skill read in the shell', 'Bash', { command: 'cd ship && cat SKILL.md' }],
+  ['local instructions', 'Read', { file_path: '/app/CLAUDE.local.md' }],
+  ['a folder of rules', 'Bash', { command: 'head -99 .claude/rules/*' }],
+  ['a memory file', 'Read', { file_path: '/home/me/notes/memory/deploys.md' }],
+  ['what the user wants left alone', 'Bash', { command: 'terraform plan -no-color' }],
   ['an unknown tool', 'Novelty', {}],
   ['one of our skills', 'Bash', { command: 'spillway skill run deploy' }],
   ['a memory', 'Bash', { command: 'spillway memory get freeze' }],
@@ -57,23 +72,16 @@ test.each([
   expect(plan(exchange(name, input, result)).items).toEqual([]);
 });
 
-test('what a summary has replaced is no part of the context', () => {
-  const summary = { role: 'user', text: 'So far…', calls: [], results: [], isSummary: true };
-  expect(plan([...exchange('Bash', { command: 'make' }), summary]).items).toEqual([]);
-});
-
-test('long inputs move unless sweepEdits is off, and leave a call of the same shape', () => {
+test('long inputs move unless sweepEdits is off, and an edit’s two sides move together', () => {
   const path = `/${'deep/'.repeat(60)}b.ts`;
   const edits = [
     ['Write', { file_path: '/a.ts', content: BIG }],
     ['MultiEdit', { file_path: path, edits: [{ old_string: 'a', new_string: BIG }, null] }],
-    ['Bash', { command: `cat > c.ts <<'END'\n${BIG}END`, timeout: 5 }],
+    ['Bash', { command: `cat > c.ts <<'END'\n${BIG}END`, description: 'Write it' }],
+    ['Edit', { patch: `*** Begin Patch\n*** Add File: e.ts\n${BIG}` }],
     ['Edit', { file_path: '/d.ts', old_string: 'a', new_string: 'b' }],
   ].flatMap(([name, input]) => exchange(name, input, { text: 'ok' }));
   expect(plan(edits, false).items).toEqual([]);
-  expect(plan(edits).items.map(({ call }) => sweptInput(call, () => 'STUB'))).toEqual([
-    { file_path: '/a.ts', content: 'STUB' },
-    { file_path: path, edits: [{ old_string: 'a', new_string: 'STUB' }, null] },
-    { command: "cat > c.ts <<'END'\nSTUB", timeout: 5 },
-  ]);
+  const moved = plan(edits).items.map(({ use }) => movingStrings(use).map(({ place, keptStart }) => keptStart + place));
+  expect(moved).toEqual([['1'], ['1', '2'], ["cat > c.ts <<'END'\n0"], ['*** Add File: e.ts\n0']]);
 });
