@@ -18,8 +18,8 @@ export interface Outcome {
 
 const READ_LINES_PER_END = 400;
 const NO_OUTPUT = /^\s*(?:\((?:no output|\w+ completed with no output)\))?\s*$/;
-const CRASH =
-  /^(?:Traceback \(most recent call last\)|panic: |Exception in thread |Node\.js v\d)|: command not found$/m;
+const FATAL_LINE =
+  /^(?:Traceback \(most recent call last\)|(?:panic|error|Error|ERROR|fatal): |Exception in thread |Node\.js v\d)|: command not found$/m;
 const STILL_RUNNING =
   /\b(?:running in|moved to|started in) (?:the )?background|\bstill running\b|\brunning with session/i;
 const ISSUE_COUNT = /^\d+ issues?[.:]$/;
@@ -28,11 +28,11 @@ const PASSING_TOTAL = /\b(?:pass(?:ed|ing)?|ok|success|succeeded|0 (?:errors|fai
 /** Such a filter may have dropped the failures that came after the lines that it let through. */
 const DROPS_THE_END = /\|\s*(?!tail|tee|cat|\|)\S/;
 
-/** Whether a status of 0 is that of every check on the line, and not of a `head` or an `echo` after one. */
-function statusCoversChecks(command: string): boolean {
+/** Whether a status of 0 is that of every part of the line from the first that `counts`, and not of a `head` or an `echo` after it. */
+function statusCovers(command: string, counts: (part: string) => boolean): boolean {
   const line = parseLine(command);
   if (line.kind !== 'parsed') return false;
-  const first = line.pipelines.findIndex(({ start, end }) => runsCheck(command.slice(start, end)));
+  const first = line.pipelines.findIndex(({ start, end }) => counts(command.slice(start, end)));
   return line.pipelines
     .slice(first)
     .every(({ joiner, stages }, at) => stages.length === 1 && (at === 0 || joiner === '&&'));
@@ -78,10 +78,11 @@ export function outcomeOf(call: ToolCall, result: CallResult): Outcome | undefin
   if (!command || isStillRunning(call, result)) return undefined;
   const prints = stepsOf(command).map((step) => step.prints);
   const isCheck = runsCheck(command);
-  if (isCheck && statusCoversChecks(command)) return { verdict: 'passed' };
+  if (isCheck && statusCovers(command, runsCheck)) return { verdict: 'passed' };
   const said = isCheck ? readOutput(text, command) : undefined;
   if (said) return said;
   const runsProgram = prints.includes('unknown') || prints.includes('log');
-  if (runsProgram && CRASH.test(text)) return { verdict: 'failed', reason: failureReason(text) };
+  if (runsProgram && FATAL_LINE.test(text) && !statusCovers(command, () => true))
+    return { verdict: 'failed', reason: failureReason(text) };
   return prints.at(-1) === 'log' && NO_OUTPUT.test(text) ? { verdict: 'passed' } : undefined;
 }

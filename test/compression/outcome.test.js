@@ -11,6 +11,7 @@ test.each([
   ['npm test 2>&1 | grep Tests', 'Tests: 2 failed, 7 passed, 9 total', 'Tests: 2 failed, 7 passed, 9 total'],
   ['make > log 2>&1; tail log', "a.c:3:1: error: expected ';'", "a.c:3:1: error: expected ';'"],
   ['go test ./... | tail; golangci-lint run | tail -2', 'ok  \tshop\t1s\n1 issues:\n* lll: 1', '1 issues:'],
+  ['sh dry-run.sh 2>&1 | tail -20', 'error: column id is in use', 'error: column id is in use'],
   ['python3 fix.py 2>&1 | tail', 'Traceback (most recent call last):\nKeyError: 7', 'KeyError: 7'],
 ])('`%s` failed, though its status was 0', (command, text, reason) => {
   expect(ran(command, text)).toEqual({ verdict: 'failed', reason });
@@ -31,6 +32,7 @@ test.each([
   ['go test ./... | head -1', 'ok  \tshop/cart\t0.1s'],
   ['tsc | grep cart.ts', ''],
   ['make; echo done', 'done'],
+  ['./migrate.sh', 'error: retrying\nMigrated.'],
   ['make || true', 'stopping'],
   ['./deploy.sh', 'Deployed.'],
   ['mix test', 'Command running in background with ID: bd0afab.'],

@@ -29,7 +29,7 @@ test('a call or a result with a secret stays, and thinking is stored masked', as
   const host = await start(box);
   const [first, second] = states(await host.send(rows));
   for (const kept of [first.input.command, second.output]) expect(kept).toContain(TOKEN);
-  expect(await host.fetch({ id: /thinking is in (\w+)/.exec(first.output)[1] })).toContain('The key is [masked#');
+  expect(await host.fetch({ id: /thinking is in (\w+)/.exec(first.output)[1] })).toContain('The key is ghp_[masked#');
   expect(box.storedText()).not.toContain(TOKEN);
 });
 
@@ -72,7 +72,7 @@ test('reading a swept file again is charged', async () => {
   const [latest] = JSON.parse((await box.cli(['stats', 'recent', '--json'])).stdout).filter(
     ({ op }) => op === 'fetch-back',
   );
-  expect(latest.returned).toBeGreaterThan(5000);
+  expect(latest.returned_tokens).toBeGreaterThan(5000);
 });
 
 test.each([

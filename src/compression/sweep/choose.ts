@@ -6,6 +6,7 @@ import { estimateTokens } from '../../core/token-estimate.ts';
 import { STUB_TOKENS } from '../../cost/costs.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
 import { isLeftAlone } from '../../rules/left-alone.ts';
+import { isSecretSource } from '../../rules/secrets.ts';
 import type { CallKind, Message, ToolCall } from '../../sessions/message.ts';
 import { isStillRunning } from '../outcome.ts';
 import { type ToolUse, toolUsesOf } from '../tool-uses.ts';
@@ -28,7 +29,7 @@ export interface SweepOptions {
   /** Sizes are in this model's tokens. */
   model: string | undefined;
   /** Whether the store would give a text back as it is. A secret would come back as a mask. */
-  comesBack?(text: string, call: ToolCall): boolean;
+  comesBack?(text: string): boolean;
 }
 
 export interface SweepItem {
@@ -77,6 +78,7 @@ function mustStay(use: ToolUse, settings: Settings): boolean {
   const { kind, name, command, path, target, input, result } = use;
   const read = ownCommandRead(name, command ?? '');
   if (read ? read !== 'fetch-back' : !SWEPT_KINDS.includes(kind)) return true;
+  if (isSecretSource(command ?? path ?? '', { settings })) return true;
   const isTask = kind === 'shell' && (isStillRunning(use, result) || STARTS_JOB.test(command?.split('<<')[0] ?? ''));
   const namesInstructions = INSTRUCTIONS.test([command, path, target, input.path].join(' '));
   return result.neverRan === true || isTask || namesInstructions || isLeftAlone(name, command, settings);
@@ -93,7 +95,7 @@ export function chooseSweep(messages: readonly Message[], options: SweepOptions)
   const firstRecent = replies[Math.max(0, replies.length - settings['longSessions.keepRecent'])] ?? messages.length;
   const inputOf = (use: ToolUse): SweepItem[] => {
     const strings = settings['longSessions.sweepEdits'] ? movingStrings(use) : [];
-    if (!strings.every(({ text }) => comesBack(text, use))) return [];
+    if (!strings.every(({ text }) => comesBack(text))) return [];
     const tokens = count(strings.map(({ text }) => text).join('\n'));
     const left = strings.reduce((sum, { keptStart }) => sum + count(keptStart) + INPUT_STUB_TOKENS, 0);
     return [{ part: 'input', use, tokens, freedTokens: tokens - left }];
@@ -101,7 +103,7 @@ export function chooseSweep(messages: readonly Message[], options: SweepOptions)
   const resultOf = (use: ToolUse): SweepItem[] => {
     const { text, images = [], isPinned } = use.result;
     const isBulky = text.length > LONG_CHARS || images.length > 0;
-    if (!isBulky || isPinned || openingMarker(text)?.isStub || !comesBack(text, use)) return [];
+    if (!isBulky || isPinned || openingMarker(text)?.isStub || !comesBack(text)) return [];
     const tokens = count(text) + images.length * IMAGE_TOKENS;
     return [{ part: 'result', use, tokens, freedTokens: tokens - STUB_TOKENS }];
   };

@@ -18,7 +18,12 @@ function exchange(name, input, result = {}) {
 const recent = () => [...exchange('Bash', { command: 'make' }), ...exchange('Edit', { file_path: '/in-use.ts' })];
 const plan = (old, sweepEdits = true) =>
   chooseSweep([...old, ...recent()], {
-    settings: { 'longSessions.keepRecent': 2, 'longSessions.sweepEdits': sweepEdits, leaveAlone: ['terraform plan'] },
+    settings: {
+      'longSessions.keepRecent': 2,
+      'longSessions.sweepEdits': sweepEdits,
+      maskSecrets: true,
+      leaveAlone: ['terraform plan'],
+    },
   });
 
 test('old output moves, net of its stubs, and recent output stays', () => {
@@ -63,6 +68,7 @@ test.each([
   ['a folder of rules', 'Bash', { command: 'head -99 .claude/rules/*' }],
   ['a memory file', 'Read', { file_path: '/home/me/notes/memory/deploys.md' }],
   ['what the user wants left alone', 'Bash', { command: 'terraform plan -no-color' }],
+  ['an output that is all secret', 'Bash', { command: 'cat ~/.pgpass' }],
   ['an unknown tool', 'Novelty', {}],
   ['one of our skills', 'Bash', { command: 'spillway skill run deploy' }],
   ['a memory', 'Bash', { command: 'spillway memory get freeze' }],
