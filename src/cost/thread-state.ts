@@ -28,8 +28,6 @@ export interface ThreadState {
   thinkingTokens: number;
   /** What has been paid, since the latest change, to carry what a sweep could have taken. */
   rentUsd: number;
-  /** What sweeps have moved, and how often the agent has fetched some of it back. */
-  swept: { items: number; tokens: number; fetchBacks: number };
   pings: { usd: number; sinceRequest: number };
 }
 
@@ -63,7 +61,6 @@ export function newThreadState(): ThreadState {
     keptTokens: 0,
     thinkingTokens: 0,
     rentUsd: 0,
-    swept: { items: 0, tokens: 0, fetchBacks: 0 },
     pings: { usd: 0, sinceRequest: 0 },
   };
 }
@@ -77,7 +74,7 @@ export function oldTokens({ contextTokens, recentTokens }: ThreadState): number 
   return recentTokens.reduce((rest, tokens) => rest - tokens, contextTokens);
 }
 
-/** At most this much can be swept. It is exact only just after a plan has been made. */
+/** At most this much can be swept. */
 export function sweepableTokens(state: ThreadState): number {
   return Math.max(0, oldTokens(state) - state.keptTokens);
 }

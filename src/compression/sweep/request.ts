@@ -4,10 +4,8 @@ import type { Origin } from '../../core/events.ts';
 import { counted, shortFigure } from '../../core/figures.ts';
 import { total } from '../../core/lists.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
-import { likelyRates, loadPrices } from '../../cost/prices.ts';
 import { recordSweep, SWEEP_RULE } from '../../cost/record-levers.ts';
-import { requestFacts } from '../../cost/request-facts.ts';
-import { newThreadState, noteRequest, noteSummary, type ThreadState } from '../../cost/thread-state.ts';
+import { newThreadState, type ThreadState } from '../../cost/thread-state.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
 import { hasContent } from '../../sessions/conversation.ts';
 import { joinTexts, type Message } from '../../sessions/message.ts';
@@ -15,6 +13,7 @@ import type { ModelRequest } from '../../sessions/thread.ts';
 import { despiteFaults } from '../../store/faults.ts';
 import { recordInLedger } from '../../store/ledger.ts';
 import { isFirstInSession } from '../../store/once.ts';
+import { afterRequests } from '../live-thread.ts';
 import { toolUsesOf } from '../tool-uses.ts';
 import { chooseSweep } from './choose.ts';
 import { bindsThinking, isSweptRoute, type Route } from './routes.ts';
@@ -59,18 +58,14 @@ function messagesOf<Row>({ format, rows }: History<Row>, stubs?: StandingStubs):
 }
 
 function threadState(runtime: Runtime, session: string, facts: PromptFacts, changedAt: number): ThreadState {
-  const prices = loadPrices(runtime.home);
-  const sweptBefore = changedAt > 0 ? facts.requests.find(({ reply }) => (reply.at ?? 0) >= changedAt) : undefined;
-  let state = newThreadState();
-  for (const request of facts.requests) {
-    const { usage, after } = request;
-    if (after) state = noteSummary(state);
-    if (request === sweptBefore) state = noteSweep(state, 0);
-    const known = requestFacts(request, likelyRates(prices, usage), state.cacheLifetimeMs);
-    // A fork starts with copies of requests that another session paid for.
-    const costUsd = (usage.session ?? session) === session ? known.costUsd : 0;
-    state = noteRequest(state, { ...known, costUsd }, runtime.settings['longSessions.keepRecent']);
-  }
+  const earlier = facts.requests.filter(({ reply }) => (reply.at ?? 0) < changedAt);
+  const before = afterRequests(runtime, session, newThreadState(), earlier);
+  const state = afterRequests(
+    runtime,
+    session,
+    earlier.length > 0 ? noteSweep(before, 0) : before,
+    facts.requests.slice(earlier.length),
+  );
   return { ...state, cachedAt: Math.max(state.cachedAt, facts.pingedAt ?? 0) };
 }
 
