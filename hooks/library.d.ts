@@ -11,6 +11,10 @@ export interface OpenOptions {
   env?: Record<string, string | undefined>;
   /** Use this namespace for memories, skills and summaries, not the project's own. */
   namespace?: string;
+  /** The name under which you offer `fetch` to the model. Previews then name it, and not `spillway show`. */
+  fetchTool?: string;
+  /** The id of one conversation, whose `fetch` then reaches no other's outputs. By default the project's share one. */
+  session?: string;
 }
 
 /** Every time is in milliseconds since the epoch, and every token count is an estimate. */
@@ -18,13 +22,30 @@ export interface Spillway {
   /** Settings that were given and set aside, each with the reason. */
   readonly warnings: readonly string[];
   /** What a model should be shown of a command's output. Whatever it hides is stored first. */
-  reduce(output: string, options?: { command?: string; exitCode?: number }): Reduced;
+  reduce(output: string, options?: ReduceOptions): Reduced;
+  readonly fetch: FetchTool;
   readonly artifacts: Artifacts;
   readonly memory: Memories;
   /** The memories, skills and summaries that bear on a query, within a budget. */
   context(query: string, options?: ContextOptions): ContextBundle;
   /** Summarises and stores a session: a conversation of your own, or the id or transcript path of a known one. */
   compress(session: string | Conversation, options?: CompressOptions): Promise<Summary>;
+}
+
+export interface ReduceOptions {
+  command?: string;
+  exitCode?: number;
+  /** The tool call's id. The same call and output then give the same text each time, so a prompt cache holds. */
+  callId?: string;
+}
+
+/** The tool with which a model gets back what a preview hides. */
+export interface FetchTool {
+  description: string;
+  /** A JSON Schema. */
+  inputSchema: { type: 'object' };
+  /** Takes the input as the model wrote it. The message of a `UserError` is meant for the model. */
+  run(input: unknown): Promise<string>;
 }
 
 export interface Reduced {

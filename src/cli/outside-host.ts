@@ -34,12 +34,17 @@ export function spillOutsideHost(
   result: ToolResult,
   runtime: Runtime,
   warn: (text: string) => void,
+  { id, session, fetchTool }: { id?: string; session?: string; fetchTool?: string } = {},
 ): Spilled | undefined {
   if (!runtime.settings.enabled || isDisabled(runtime.env)) return undefined;
   try {
     const [agents] = callersSessions(runtime.env);
-    const origin = { host: 'terminal', session: agents ?? TERMINAL_SESSION + dayOf(runtime.now()), cwd: runtime.cwd };
-    const spilled = spill({ result: asInClaudeCode(result), can: TERMINAL, origin }, runtime);
+    const origin = {
+      host: 'terminal',
+      session: session ?? agents ?? TERMINAL_SESSION + dayOf(runtime.now()),
+      cwd: runtime.cwd,
+    };
+    const spilled = spill({ result: asInClaudeCode(result), can: { ...TERMINAL, fetchTool }, origin }, runtime, id);
     // From a sandbox, the host's transcripts may look deleted. Its hooks prune instead.
     if (spilled && !agents) despiteFaults(runtime.home, 'prune', () => pruneIfDue(runtime));
     return spilled;

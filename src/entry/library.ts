@@ -1,10 +1,14 @@
 // Results are copied field by field, so that nothing becomes public by being added to an inner type.
+import { createHash } from 'node:crypto';
 import type * as Api from '../../hooks/library.d.ts';
 import { rawExcerptOf } from '../artifacts/excerpt.ts';
+import { fetchWithin } from '../artifacts/fetch.ts';
 import { findArtifact } from '../artifacts/find.ts';
+import { TERMINAL_SESSION } from '../artifacts/index-log.ts';
 import { listArtifacts } from '../artifacts/list.ts';
 import { searchArtifacts } from '../artifacts/search.ts';
 import { numberArgument, wholeArgument } from '../cli/arguments.ts';
+import { callersSessions } from '../cli/caller.ts';
 import { spillOutsideHost } from '../cli/outside-host.ts';
 import { readSession } from '../compression/summaries/find-sessions.ts';
 import { sessionFrom } from '../compression/summaries/recorded-sessions.ts';
@@ -13,18 +17,32 @@ import { draftSession, finishSummary } from '../compression/summaries/summarise.
 import { rewrittenBy } from '../compression/summaries/summariser.ts';
 import { openRuntime, type Runtime } from '../config/runtime.ts';
 import { RATIO_RANGE } from '../config/settings/compression.ts';
+import { FETCH_DESCRIPTION, FETCH_SCHEMA } from '../hosts/kit/fetch-tool.ts';
 import { buildContext } from '../memory/build-context.ts';
 import { deleteMemory, getMemory, listMemories } from '../memory/memories.ts';
 import { saveMemory } from '../memory/save-memory.ts';
 import { withReader } from './stages/with-reader.ts';
 
-function reduceIn(runtime: Runtime): Api.Spillway['reduce'] {
-  return (text, { command = '', exitCode } = {}) => {
+/** Some models number their calls afresh in each reply, so the output is part of what an id is made from. */
+function artifactIdOf(...call: unknown[]): string {
+  return createHash('sha256')
+    .update(JSON.stringify(call))
+    .digest()
+    .readUIntBE(0, 6)
+    .toString(36)
+    .padStart(8, '0')
+    .slice(-8);
+}
+
+function reduceIn(runtime: Runtime, session: string, fetchTool?: string): Api.Spillway['reduce'] {
+  return (text, { command = '', exitCode, callId } = {}) => {
     const whole: Api.Reduced = { text };
     const result = { tool: 'shell', toolName: 'reduce', subject: command, text, exitCode } as const;
-    const spilled = spillOutsideHost(result, runtime, (warning) => {
+    const id = callId && artifactIdOf(session, callId, command, exitCode, text);
+    const warn = (warning: string): void => {
       whole.warning = warning.trim();
-    });
+    };
+    const spilled = spillOutsideHost(result, runtime, warn, { id: id || undefined, session, fetchTool });
     return spilled ? { text: spilled.shown, artifact: spilled.id } : whole;
   };
 }
@@ -74,11 +92,18 @@ function compressIn(runtime: Runtime): Api.Spillway['compress'] {
   };
 }
 
-export const openSpillway: typeof Api.openSpillway = ({ cwd = process.cwd(), env = process.env, namespace } = {}) => {
+export const openSpillway: typeof Api.openSpillway = (options = {}) => {
+  const { cwd = process.cwd(), env = process.env, namespace, fetchTool } = options;
   const runtime = openRuntime(cwd, env, namespace?.trim() ? { namespace: namespace.trim() } : {});
+  const session = options.session || (callersSessions(env)[0] ?? `${TERMINAL_SESSION}library-${runtime.project.key}`);
   return {
     warnings: runtime.warnings,
-    reduce: reduceIn(runtime),
+    reduce: reduceIn(runtime, session, fetchTool),
+    fetch: {
+      description: FETCH_DESCRIPTION,
+      inputSchema: { ...FETCH_SCHEMA, type: 'object' },
+      run: async (input) => (await fetchWithin(runtime, { sessions: [session] }, input)).text,
+    },
     artifacts: artifactsIn(runtime),
     memory: memoryIn(runtime),
     context: contextIn(runtime),

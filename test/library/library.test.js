@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
@@ -24,7 +24,7 @@ const TALK = {
 test('the public names are these and no others', () => {
   const spillway = open(sandbox());
   expect(Object.keys(library)).toEqual(['openSpillway']);
-  expect(Object.keys(spillway)).toEqual(['warnings', 'reduce', 'artifacts', 'memory', 'context', 'compress']);
+  expect(Object.keys(spillway)).toEqual(['warnings', 'reduce', 'fetch', 'artifacts', 'memory', 'context', 'compress']);
   expect(Object.keys(spillway.artifacts)).toEqual(['list', 'read', 'search']);
   expect(Object.keys(spillway.memory)).toEqual(['save', 'get', 'list', 'delete']);
 });
@@ -44,6 +44,31 @@ test('what reduce hides can be listed, read and searched', async () => {
     hits: [{ id, line: 901, text: 'Error: ledger is out of balance' }],
     complete: true,
   });
+});
+
+test('a call gives the same preview whenever it is reduced, and is stored once', () => {
+  const box = sandbox();
+  const reduce = (log, callId) => open(box, { fetchTool: 'more' }).reduce(log, { command: 'npm test', callId });
+  const first = reduce(LOG, 'call_1');
+  const stored = box.storedText();
+  expect(first.text).toMatch(/^\[spillway \w{8}: .*More: more\]/);
+  expect([reduce(LOG, 'call_1'), box.storedText()]).toEqual([first, stored]);
+  const others = [reduce(LOG, 'call_2'), reduce(`${LOG}again\n`, 'call_1'), reduce(LOG), reduce(LOG)];
+  expect(new Set([first, ...others].map(({ artifact }) => artifact)).size).toBe(5);
+  rmSync(join(box.home, 'artifacts'), { recursive: true });
+  expect(reduce(LOG, 'call_1')).toEqual(first);
+  expect(open(box).artifacts.read(first.artifact)).toBe(LOG);
+});
+
+test('the fetch tool reaches its own conversation’s outputs alone', async () => {
+  const box = sandbox();
+  const [mine, theirs] = ['a', 'b'].map((session) => open(box, { session }));
+  const { artifact: id } = mine.reduce(LOG, { command: 'npm test', callId: 'call_1' });
+  expect(await mine.fetch.run({ id, lines: '2' })).toMatch(/\nok 1 - cart adds item 1$/);
+  await expect(theirs.fetch.run({ id })).rejects.toThrow('another session');
+  expect(await open(box).fetch.run({ query: 'balance' })).not.toContain(id);
+  const own = theirs.reduce(LOG, { command: 'npm test', callId: 'call_1' });
+  expect(await theirs.fetch.run({ id: own.artifact, lines: '2' })).toContain('item 1');
 });
 
 test('an output that cannot be stored comes back whole, with the reason', () => {

@@ -58,7 +58,7 @@ test('search finds a line, show gives it back, and a replaced artifact is read a
 test('nothing outside the store is shown', async () => {
   const box = sandbox();
   box.write(join(box.root, 'outside.txt'), 'private words');
-  store(box.root, 'linked12', 'private words');
+  storeOutput({ ...box, home: box.root }, 'private words', { id: 'linked12' });
   storeOutput(box, 'public words', { id: 'abcd1234' });
   symlinkSync(join(box.root, 'artifacts/linked12.json'), join(box.home, 'artifacts/linked12.json'));
   const { call } = await connect(box);
