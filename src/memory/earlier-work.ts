@@ -1,3 +1,4 @@
+import { lineageOf } from '../artifacts/lineage.ts';
 import { checkpointPaths, readCheckpoint } from '../compression/checkpoint/store.ts';
 import type { Runtime } from '../config/runtime.ts';
 import type { Origin } from '../core/events.ts';
@@ -23,7 +24,8 @@ const NUMBERED_WORK = /(?<=#|\/(?:pull|issues|merge_requests)\/|\b(?:PR|issue|ti
 export const beginHistory = (home: string, session: string): boolean =>
   isFirstInSession(home, session, 'told', 'has-history');
 
-function hasReplies({ reader }: SessionRuntime, { transcript }: Origin): boolean {
+function hasEarlierHistory({ home, reader }: SessionRuntime, { session, transcript }: Origin): boolean {
+  if (lineageOf(home, session).length > 1) return true;
   const size = reader && transcript && transcriptStats(reader, transcript)?.size;
   if (!size) return false;
   const { messages } = reader.read(transcript, Math.max(0, size - TRANSCRIPT_END_BYTES));
@@ -50,7 +52,7 @@ export function earlierWork(runtime: SessionRuntime, origin: Origin, prompt: str
   const summaries = summaryItems(runtime).filter(({ name }) => name !== origin.session);
   if (summaries.length === 0 && checkpointPaths(runtime).length === 0) return [];
   const { has } = phrasing(prompt.slice(0, TYPED_CHARS));
-  const resumes = has('lastSession') || (has('resume') && isFirstPrompt && !hasReplies(runtime, origin));
+  const resumes = has('lastSession') || (has('resume') && isFirstPrompt && !hasEarlierHistory(runtime, origin));
   if (!resumes && (has('resume') || !has('lookBack'))) return [];
   const numbers = prompt.slice(0, TYPED_CHARS).match(NUMBERED_WORK) ?? [];
   const isAboutThem = ({ text }: Item): boolean => numbers.every((each) => new RegExp(`\\b${each}\\b`).test(text));

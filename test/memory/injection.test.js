@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { noteParent } from '../../src/artifacts/lineage.ts';
 import { writeSummary } from '../../src/compression/summaries/summaries.ts';
 import { deleteMemory, listMemories } from '../../src/memory/memories.ts';
 import { handle } from '../../src/memory/on/prompt.ts';
@@ -182,6 +183,8 @@ describe('another session’s summary', () => {
     offered(runtime, 'Fix the typo.');
     expect(offered(runtime, 'Continue where you left off.')).toBe('');
     expect(offered(runtime, 'Now pick up from the last session.')).toContain('summary:wednesday');
+    noteParent(box.home, 'fresh', 'session-a');
+    expect(offered(runtime, 'Continue where you left off.', 'fresh')).toBe('');
     const resumed = sessionIn(box, 'forked');
     await resumed.start('resume');
     expect(await resumed.prompt('Continue where you left off.')).toBe('');
