@@ -86,9 +86,13 @@ export function withoutOwnCalls(command: string): string | undefined {
   return rest.trim().replace(/^echo +2>&1$/, 'echo');
 }
 
+const TAKES_VALUE = /^(?:--(?:lines|column|grep|context|failure|file|path)|-C)$/;
+const ID_OR_FLAG = /^(?:[a-z0-9, ]+$|-(?!-run))/i;
+
 /** The ids that a line's calls of `spillway show` name, or undefined if it may read any, as a search does. */
 export function idsShownBy(command: string): string | undefined {
   const calls = ownCalls(command).filter((words) => readBy(words) === 'fetch-back');
-  const isById = calls.every((words) => words[0] === 'show' && !words.some((word) => /^--run|[$`*?]/.test(word)));
-  return isById ? calls.flatMap((words) => words.slice(1)).join() : undefined;
+  const given = calls.flatMap((words) => words.slice(1).filter((_, at) => !TAKES_VALUE.test(words[at] ?? '')));
+  const isById = calls.every(([name]) => name === 'show') && given.every((word) => ID_OR_FLAG.test(word));
+  return isById ? given.join() : undefined;
 }

@@ -1,6 +1,10 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
 import { isProject, type Project } from '../config/project.ts';
 import type { Runtime } from '../config/runtime.ts';
 import { despiteFaults } from '../store/faults.ts';
+import { readDerived, writeAtomically } from '../store/files.ts';
+import { sessionFolder } from '../store/layout.ts';
 import type { ArtifactInfo } from './index-log.ts';
 import { lineageOf, settleFork } from './lineage.ts';
 
@@ -16,9 +20,25 @@ export interface Reach {
 
 export const WIDER = 'If the user wants other sessions’ outputs, add --everywhere to `spillway show` or `search`.';
 
+const deniedSchema = z.object({ version: z.literal(1), ids: z.array(z.string()) });
+const deniedPath = (home: string, session: string): string => join(sessionFolder(home, session), 'denied.json');
+const deniedIn = (home: string, session: string): string[] =>
+  readDerived(deniedPath(home, session), deniedSchema)?.ids ?? [];
+
+/** Keeps the host's latest word on some artifacts, for our commands and server, which cannot ask it. */
+export function noteDenied(
+  home: string,
+  session: string,
+  { denied, allowed }: Record<'denied' | 'allowed', string[]>,
+): void {
+  const ids = new Set([...deniedIn(home, session), ...denied]);
+  for (const id of allowed) ids.delete(id);
+  writeAtomically(deniedPath(home, session), JSON.stringify({ version: 1, ids: [...ids] }));
+}
+
 export function sessionReach({ home }: Pick<Runtime, 'home'>, session: string): Reach {
   despiteFaults(home, 'fork', () => settleFork(home, session));
-  return { sessions: lineageOf(home, session) };
+  return { sessions: lineageOf(home, session), denied: deniedIn(home, session) };
 }
 
 /** Why an artifact is out of reach. Gives undefined when it is within it. */

@@ -24,6 +24,7 @@ export interface CallStore {
 }
 
 function subjectOf({ kind, command, path, target, input }: ToolCall): string {
+  if (kind === 'search' && target && typeof input.path === 'string') return `${target} ${input.path}`;
   return (kind === 'mcp' ? undefined : (command ?? path ?? target)) ?? JSON.stringify(input);
 }
 

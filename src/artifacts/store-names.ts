@@ -24,3 +24,12 @@ export function namesArtifactFile(path: unknown, artifactsFolder: string): boole
     /^[\\/][a-z0-9]{8}\.json$/.test(path.slice(artifactsFolder.length))
   );
 }
+
+/** The same first look, at a whole call. */
+export function mayBeStoreRead(
+  { tool, input }: { tool: string; input: Record<string, unknown> },
+  folder: string,
+): boolean {
+  if (typeof input.command === 'string') return mayReadStore(input.command, folder);
+  return isOwnTool(tool) || namesArtifactFile(input.file_path ?? input.path, folder);
+}

@@ -12,8 +12,10 @@ export function callersSessions(env: NodeJS.ProcessEnv): string[] {
 }
 
 export function agentsReach(runtime: Runtime): Reach {
-  const sessions = callersSessions(runtime.env).flatMap((session) => sessionReach(runtime, session).sessions ?? []);
-  return sessions.length > 0 ? { sessions: [...new Set(sessions)] } : { project: runtime.project };
+  const reaches = callersSessions(runtime.env).map((session) => sessionReach(runtime, session));
+  if (reaches.length === 0) return { project: runtime.project };
+  const sessions = new Set(reaches.flatMap((reach) => reach.sessions ?? []));
+  return { sessions: [...sessions], denied: reaches.flatMap(({ denied }) => denied ?? []) };
 }
 
 /** Gives undefined for a person or a script, who reach everything. */

@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
 import { fetchReads } from '../../src/artifacts/fetch.ts';
 import { noteParent } from '../../src/artifacts/lineage.ts';
-import { sessionReach } from '../../src/artifacts/reach.ts';
+import { noteDenied, sessionReach } from '../../src/artifacts/reach.ts';
 import { fetchBack } from '../../src/pipeline/spill/fetch-back.ts';
 import { sandbox } from '../support/sandbox.js';
 import { numberedLines, storeOutput } from '../support/stored-output.js';
 
 const fetcher =
   (box, session = 'session-a') =>
-  async (input, denied) =>
-    (await fetchBack(box.runtime(), { host: 'test', session }, { toolName: 'fetch', input, denied })).text;
+  async (input) =>
+    (await fetchBack(box.runtime(), { host: 'test', session }, { toolName: 'fetch', input })).text;
 
 test('several ids share one room, and a wrong one does not cost the others', async () => {
   const box = sandbox();
@@ -59,9 +59,10 @@ test('an agent reaches its own session and those that it came from, less what is
     { query: 'cat other.csv' },
   ])
     expect(await fetch(input)).not.toContain('payroll of other');
-  expect(await fetch({ id: parents }, [parents])).toContain('A permission rule now denies');
-  for (const query of ['payroll', 'cat parent.csv'])
-    expect(await fetch({ query }, [parents])).not.toContain('of parent');
+  noteDenied(box.home, 'session-a', { denied: [parents], allowed: [] });
+  expect(await fetch({ id: parents })).toContain('A permission rule now denies');
+  for (const query of ['payroll', 'cat parent.csv']) expect(await fetch({ query })).not.toContain('of parent');
+  noteDenied(box.home, 'session-a', { denied: [], allowed: [parents] });
   const reads = (input) => fetchReads(box.home, sessionReach(box, 'session-a'), input).map(({ id }) => id);
   expect(reads({ id: `${own.toUpperCase()} ${others}` })).toEqual([own]);
   expect(reads({ query: 'payroll' }).sort()).toEqual([own, parents].sort());

@@ -47,7 +47,7 @@ test.each([
 });
 
 test('a line that searches, or names no plain id, may read any artifact', () => {
-  expect(idsShownBy('spillway show k3v9 -i; spillway show b7')).toBe('k3v9,-i,b7');
+  expect(idsShownBy('spillway show k3v9 -i; spillway show -C 2 b7')).toBe('k3v9,-i,-C,b7');
   for (const line of ['spillway show a; spillway search b', 'spillway show --run=make', 'spillway show $ID'])
     expect(idsShownBy(line)).toBeUndefined();
 });

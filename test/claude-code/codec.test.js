@@ -9,6 +9,7 @@ import { withoutRunWrapper } from '../../src/hosts/claude-code/run-wrapper.ts';
 import { claudeCode, idIn, noisyLog } from '../support/claude-code.js';
 import { installFakeRtk } from '../support/fake-rtk.js';
 import { sandbox } from '../support/sandbox.js';
+import { storeOutput } from '../support/stored-output.js';
 
 const CAPTURED = new URL('../fixtures/claude-code/', import.meta.url);
 const LOG = noisyLog(500);
@@ -173,6 +174,20 @@ describe('our own reading commands', () => {
     'spillway showx',
   ])('%j is not', (command) => {
     expect(withoutOwnCalls(command)).not.toBe('echo');
+  });
+
+  test('the prompt stays for another session’s file, and for a text that is older than a deny rule', async () => {
+    const box = client();
+    const read = async (tool_name, tool_input) =>
+      (await box.send(box.payload('PreToolUse', { tool_name, tool_input })))?.permissionDecision;
+    const readFile = ({ id }) => read('Read', { file_path: `${box.home}/artifacts/${id}.json` });
+    const { session_id: session } = box.payload('PreToolUse');
+    const older = storeOutput(box, 'text', { session, at: Date.now() - 5000 });
+    expect([await readFile(older), await readFile(storeOutput(box, 'text'))]).toEqual(['allow', undefined]);
+    box.write(join(box.project, '.claude/settings.json'), '{"permissions": {"deny": ["Read(./private/**)"]}}');
+    const newer = storeOutput(box, 'text', { session, at: Date.now() + 5000 });
+    expect([await readFile(older), await readFile(newer)]).toEqual([undefined, 'allow']);
+    expect(await read('Bash', { command: 'spillway search text' })).toBeUndefined();
   });
 
   test('the rest of a longer line is left for the host to judge', () => {

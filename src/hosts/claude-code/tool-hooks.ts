@@ -1,4 +1,4 @@
-import { mayReadStore, namesArtifactFile } from '../../artifacts/store-names.ts';
+import { mayBeStoreRead, mayReadStore } from '../../artifacts/store-names.ts';
 import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Decision } from '../../core/decisions.ts';
@@ -25,19 +25,15 @@ function hasRival({ payload, origin, env }: Call): boolean {
   );
 }
 
-/** Approves a call that only reads our store. The client's deny and ask rules still outrank this answer. */
-function approveOwnRead({ payload, origin }: Call): HostCall<Runtime> {
-  const { command, file_path, path } = payload.tool_input ?? {};
-  const isOwnRead = async (home: string): Promise<boolean> => {
-    if (payload.tool_name === 'Read' || payload.tool_name === 'Grep')
-      return namesArtifactFile(file_path ?? path, artifactsFolder(home));
-    if (payload.tool_name !== 'Bash' || typeof command !== 'string') return false;
-    const { withoutOwnCalls } = await import('../../artifacts/own-read.ts');
-    return withoutOwnCalls(command) === 'echo';
-  };
+/** Approves a call that only reads what its session stored. The client's deny and ask rules still outrank this answer. */
+function approveOwnRead({ payload, origin, env }: Call): HostCall<Runtime> {
+  const question = { tool: payload.tool_name ?? '', input: payload.tool_input ?? {} };
+  const isOwnRead = async (runtime: Runtime): Promise<boolean> =>
+    mayBeStoreRead(question, artifactsFolder(runtime.home)) &&
+    (await import('./store-reads.ts')).mayApproveRead(runtime, origin, question, projectRoot(origin, env));
   const approval = { permissionDecision: 'allow', permissionDecisionReason: 'It only reads Spillway’s store.' };
-  const run = async ({ home }: Runtime): Promise<unknown> =>
-    (await isOwnRead(home)) ? hookReply(payload, approval) : undefined;
+  const run = async (runtime: Runtime): Promise<unknown> =>
+    (await isOwnRead(runtime)) ? hookReply(payload, approval) : undefined;
   return { task: 'own-read', origin, run };
 }
 

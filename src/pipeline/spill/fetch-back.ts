@@ -10,8 +10,6 @@ interface FetchCall {
   callId?: string;
   toolName: string;
   input: unknown;
-  /** Those of `fetchReads` whose calls the host would now refuse. */
-  denied?: readonly string[];
 }
 
 /** Serves a call of the tool that a host's plugin gives the model to get hidden text back, and charges for it. */
@@ -21,11 +19,7 @@ export async function fetchBack(
   call: FetchCall,
 ): Promise<Fetched & { isError?: boolean }> {
   try {
-    const { text, image } = await fetchWithin(
-      runtime,
-      { ...sessionReach(runtime, origin.session), denied: call.denied },
-      call.input,
-    );
+    const { text, image } = await fetchWithin(runtime, sessionReach(runtime, origin.session), call.input);
     const result = { toolName: call.toolName, subject: JSON.stringify(call.input), text };
     despiteFaults(runtime.home, 'ledger', () => chargeOwnRead('fetch-back', { ...call, origin, result }, runtime));
     return { text, image };

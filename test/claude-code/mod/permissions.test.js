@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { fakeClient } from '../../support/fake-engine.js';
 import { sandbox } from '../../support/sandbox.js';
+import { storeOutput } from '../../support/stored-output.js';
 
 const ALLOW = { decision: 'allow' };
 const UNKNOWN = { decision: 'ask' };
@@ -54,13 +55,16 @@ test.each([
   expect(await write()).toEqual({});
 });
 
-test('a file is read unasked only if it is one of our artifacts, also when Spillway is off', async () => {
+test('a file is read unasked only if it is one of the session’s artifacts, also when Spillway is off', async () => {
   const read = async (box, file) => {
+    storeOutput(box, 'ours', { id: 'abcd1234', session: 'session-one' });
+    storeOutput(box, 'theirs', { id: 'other123' });
     const client = await fakeClient(box, { verdict: () => UNKNOWN });
     return (await before(client, { tool: 'Read', file_path: `${box.home}/${file}` })).allow === true;
   };
   expect(await read(sandbox(), 'artifacts/abcd1234.json')).toBe(true);
-  for (const file of ['settings.json', 'artifacts/../../id_rsa']) expect(await read(sandbox(), file)).toBe(false);
+  for (const file of ['settings.json', 'artifacts/../../id_rsa', 'artifacts/other123.json'])
+    expect(await read(sandbox(), file)).toBe(false);
   expect(await read(sandbox({ SPILLWAY_ENABLED: 'false' }), 'artifacts/abcd1234.json')).toBe(true);
 });
 
@@ -73,4 +77,21 @@ test.each(['deny', 'ask'])('a rule to %s a command holds inside an allowed `spil
       [decision]: 'No pushing.',
     });
   expect(await before(client, { command: 'spillway run -- git status' })).toEqual({});
+});
+
+test('what a rule now denies is withheld from every way back, until the rule goes', async () => {
+  const box = sandbox({ CLAUDE_CODE_SESSION_ID: 'session-one' });
+  const session = 'session-one';
+  const { id } = storeOutput(box, 'payroll 7741', { session, tool: 'Read', subject: '/app/private/a.csv' });
+  storeOutput(box, 'payroll is built', { session });
+  let rule = { decision: 'deny', rule: 'Read(./private/**)' };
+  const verdict = ({ input }) =>
+    input.file_path?.includes('private') ? rule : input.command === 'echo' ? ALLOW : UNKNOWN;
+  const client = await fakeClient(box, { verdict });
+  expect(await before(client, { command: 'spillway search payroll' })).toEqual({ allow: true });
+  expect((await box.cli(['search', 'payroll'])).stdout).toMatch(/^(?!.*7741).*is built/s);
+  expect((await client.fetch({ id })).deny).toContain('A permission rule now denies');
+  expect(await before(client, { tool: 'Read', file_path: `${box.home}/artifacts/${id}.json` })).toEqual({});
+  rule = { decision: 'ask', rule: 'Read(./private/**)' };
+  expect((await client.fetch({ id })).result).toContain('payroll 7741');
 });

@@ -17,7 +17,7 @@ test('the tool fetches lines, greps and searches, and each call is charged', asy
   expect((await fetch({ id, lines: 7, grep: '' })).result).toMatch(/\]\nok 7 - totals the cart for customer 42$/);
   expect((await fetch({ id, grep: 'customer 49$' })).result).toContain('8: ok 8');
   expect((await fetch({ query: 'settleInvoice' })).result).toContain(`${id}:451`);
-  expect((await fetch({ id })).result).toMatch(/\n\[More: the same call with \{"lines":"\d+-901"\}\]$/);
+  expect((await fetch({ id })).result).toMatch(/\n\[More: the same call with \{"id":"\w+","lines":"\d+-901"\}\]$/);
   expect((await fetch({ id: 'zzzzzzzz' })).deny).toContain('zzzzzzzz');
   expect((await fetch({})).deny).toContain('Give an id');
   expect((await box.cli(['stats', 'recent', '--json'])).stdout.match(/"fetch-back"/g)).toHaveLength(4);

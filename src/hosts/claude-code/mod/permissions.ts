@@ -1,21 +1,46 @@
-import { mayReadStore, namesArtifactFile } from '../../../artifacts/store-names.ts';
+import { mayBeStoreRead } from '../../../artifacts/store-names.ts';
 import { withoutRunWrapper } from '../run-wrapper.ts';
 import { ask, session } from './bridge.ts';
 import type { CheckQuestion, Engine, Verdict } from './engine.ts';
 import { isDefaultAsk } from './rewrites.ts';
 
-/** Whether a call only reads our store, and the client would ask about it merely for not knowing it. */
+/**
+ * Has the client judge the calls whose results a read of our store would give, and the store withhold those that a rule
+ * now denies. Gives undefined if that could not be done.
+ */
+export async function applyDenyRules(
+  $: Engine,
+  question: CheckQuestion,
+): Promise<{ rest?: string; isAnyDenied: boolean } | undefined> {
+  const answer = await ask($, 'storeRead', question);
+  if (!answer) return undefined;
+  const { reads, rest } = answer;
+  const verdicts = new Map<string, Promise<Verdict>>();
+  const denials = await Promise.all(
+    reads.map(async ({ call }) => {
+      const key = JSON.stringify(call);
+      if (!verdicts.has(key)) verdicts.set(key, $.tool.check(call));
+      const verdict = await verdicts.get(key);
+      return verdict?.decision === 'deny' && verdict.rule !== undefined;
+    }),
+  );
+  const idsWhere = (isDenied: boolean): string[] =>
+    reads.filter((_, at) => denials[at] === isDenied).map(({ id }) => id);
+  const hasChanged = reads.some(({ isDenied }, at) => isDenied !== denials[at]);
+  if (hasChanged && !(await ask($, 'denied', { denied: idsWhere(true), allowed: idsWhere(false) }))) return undefined;
+  return { rest, isAnyDenied: denials.includes(true) };
+}
+
+/** Whether a call only reads what its session stored, and the client would ask about it merely for not knowing it. */
 export async function isOwnRead($: Engine, question: CheckQuestion): Promise<boolean> {
   const { tool, input } = question;
-  const { command } = input;
   const folder = session.config?.artifactsFolder;
-  if (folder === undefined) return false;
-  if (tool === 'Read' || tool === 'Grep')
-    return namesArtifactFile(input.file_path ?? input.path, folder) && isDefaultAsk(await $.tool.check(question));
-  if (tool !== 'Bash' || typeof command !== 'string' || !mayReadStore(command, folder)) return false;
-  const rest = (await ask($, 'ownCall', { command }))?.rest;
-  if (rest === undefined || !isDefaultAsk(await $.tool.check(question))) return false;
-  return (await $.tool.check({ tool, input: { ...input, command: rest } })).decision === 'allow';
+  if (folder === undefined || !mayBeStoreRead(question, folder)) return false;
+  const read = await applyDenyRules($, question);
+  if (read?.rest === undefined || !isDefaultAsk(await $.tool.check(question))) return false;
+  // Our commands withhold what is denied, but the client's own tools would not.
+  if (tool !== 'Bash') return !read.isAnyDenied;
+  return (await $.tool.check({ tool, input: { ...input, command: read.rest } })).decision === 'allow';
 }
 
 /** The user's deny or ask rule on a command inside `spillway run`, which the client would not look for there. */

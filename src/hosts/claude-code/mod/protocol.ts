@@ -5,6 +5,7 @@ import type { LimitFigures } from '../../../core/status.ts';
 import type { Pause } from '../../../prompt-cache/lifetime.ts';
 import type { PingQuestion } from '../../../prompt-cache/live-pings.ts';
 import type { ListingKind } from '../listing-text.ts';
+import type { CheckQuestion } from './engine.ts';
 
 /** The name under which the model sees the tool that the mod registers. */
 export const FETCH_TOOL = 'mcp__spillway__fetch';
@@ -67,8 +68,12 @@ export interface Tasks {
     ask: { callId: string; input: Record<string, unknown> };
     answer: { text: string; isError?: boolean; image?: Image };
   };
-  /** For a command line that reads our store: the same line with `echo` in place of that call. */
-  ownCall: { ask: { command: string }; answer: { rest?: string } };
+  /** The artifacts that a call may read, each with the call that made it. `rest` is the line with `echo` for our command. */
+  storeRead: {
+    ask: CheckQuestion;
+    answer: { rest?: string; reads: { id: string; call: CheckQuestion; isDenied: boolean }[] };
+  };
+  denied: { ask: { denied: string[]; allowed: string[] }; answer: object };
   prepare: {
     ask: { trigger: string };
     answer: { instructions: string; checkpoint: string; fork?: string; writer?: string };

@@ -1,6 +1,7 @@
 import { FETCH_DESCRIPTION, FETCH_SCHEMA } from '../../kit/fetch-tool.ts';
 import { ask, session } from './bridge.ts';
 import type { ClassicPayload, Engine, Next, ToolCall } from './engine.ts';
+import { applyDenyRules } from './permissions.ts';
 import { FETCH_TOOL, type WayBack } from './protocol.ts';
 import { isDefaultAsk } from './rewrites.ts';
 
@@ -68,7 +69,8 @@ export async function wayBack(
 export async function onFetch($: Engine, call: ToolCall, _next: Next<ToolCall, object>): Promise<object> {
   const { tool: _tool, tool_use_id: callId, agentId, ...input } = call;
   if (!(await isUnopposed($, FETCH_TOOL, {}))) return { deny: 'A permission rule covers this tool.' };
-  const answer = await ask($, 'fetch', { callId, input }, agentId);
+  const isJudged = await applyDenyRules($, { tool: FETCH_TOOL, input });
+  const answer = isJudged && (await ask($, 'fetch', { callId, input }, agentId));
   if (answer?.image) {
     const { mediaType: media_type, base64: data } = answer.image;
     return { result: [{ type: 'image', source: { type: 'base64', media_type, data } }] };

@@ -1,5 +1,5 @@
 import { sessionSaving } from '../../../analytics/savings/summary.ts';
-import { withoutOwnCalls } from '../../../artifacts/own-read.ts';
+import { noteDenied } from '../../../artifacts/reach.ts';
 import { prepareSummary, takeForkReply } from '../../../compression/checkpoint/at-compaction.ts';
 import { checkpointNotice } from '../../../compression/checkpoint/notice.ts';
 import { readCheckpoint } from '../../../compression/checkpoint/store.ts';
@@ -25,6 +25,7 @@ import {
   type Request,
   type Tasks,
 } from '../mod/protocol.ts';
+import { describeStoreRead } from '../store-reads.ts';
 import { reader } from '../transcript.ts';
 import { EVENTS } from './events.ts';
 import { shortenListing } from './listings.ts';
@@ -57,7 +58,11 @@ const TASKS: { [Kind in TaskKind]: Task<Kind> } = {
   },
   saving: (runtime, { session }) => ({ tokens: sessionSaving(runtime, session) }),
   fetch: (runtime, origin, { callId, input }) => fetchBack(runtime, origin, { callId, toolName: FETCH_TOOL, input }),
-  ownCall: (_runtime, _origin, { command }) => ({ rest: withoutOwnCalls(command) }),
+  storeRead: describeStoreRead,
+  denied: ({ home }, { session }, verdicts) => {
+    noteDenied(home, session, verdicts);
+    return {};
+  },
   prepare: prepareSummary,
   review: takeForkReply,
   describe: (runtime, origin, { checkpoint }) => ({
@@ -81,7 +86,7 @@ const TASKS: { [Kind in TaskKind]: Task<Kind> } = {
 };
 
 /** What was hidden stays within reach after Spillway has been turned off. */
-const WHILE_OFF: readonly TaskKind[] = ['start', 'fetch', 'ownCall'];
+const WHILE_OFF: readonly TaskKind[] = ['start', 'fetch', 'storeRead', 'denied'];
 
 function isActive({ session }: Origin, runtime: Runtime): boolean {
   return runtime.settings.enabled && !isHeldOut(session, runtime);

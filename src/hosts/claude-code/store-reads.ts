@@ -1,0 +1,72 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { fetchReads } from '../../artifacts/fetch.ts';
+import type { ArtifactInfo } from '../../artifacts/index-log.ts';
+import { idsShownBy, ownCommandRead, withoutOwnCalls } from '../../artifacts/own-read.ts';
+import { sessionReach } from '../../artifacts/reach.ts';
+import { namesArtifactFile } from '../../artifacts/store-names.ts';
+import type { Runtime } from '../../config/runtime.ts';
+import { readUserText } from '../../config/user-file.ts';
+import type { Origin } from '../../core/events.ts';
+import { artifactsFolder } from '../../store/layout.ts';
+import type { CheckQuestion } from './mod/engine.ts';
+import type { Answer } from './mod/protocol.ts';
+import { settingsFiles } from './settings-files.ts';
+
+const DENY_RULE = /"deny"\s*:\s*\[\s*[^\s\]]/;
+
+interface StoreRead {
+  /** Those of the session that the call may read, whatever was denied before. */
+  artifacts: ArtifactInfo[];
+  /** Set where we can vouch for the read: the command line that is left to judge, or `echo` if nothing is. */
+  rest?: string;
+}
+
+function storeRead({ home }: Runtime, { session }: Origin, { tool, input }: CheckQuestion): StoreRead {
+  const named = (id: unknown): ArtifactInfo[] =>
+    fetchReads(home, { sessions: sessionReach({ home }, session).sessions }, { id });
+  const { command, file_path, path } = input;
+  if (tool === 'Read' || tool === 'Grep') {
+    const file = tool === 'Read' ? file_path : path;
+    const artifacts = namesArtifactFile(file, artifactsFolder(home)) ? named(basename(String(file), '.json')) : [];
+    return { artifacts, rest: artifacts.length > 0 ? 'echo' : undefined };
+  }
+  const line = typeof command === 'string' ? command : '';
+  if (ownCommandRead(tool, line) !== 'fetch-back') return { artifacts: [] };
+  if (!line) return { artifacts: named(input.id) };
+  return { artifacts: named(idsShownBy(line)), rest: tool === 'Bash' ? withoutOwnCalls(line) : undefined };
+}
+
+/** The call that would get an artifact's text anew. A rule that denies it holds for the artifact too. */
+function callBehind({ tool, subject }: ArtifactInfo): CheckQuestion | undefined {
+  // A subject is one line, on which a here-document would read as more commands.
+  const command = subject.split('<<', 1).join('');
+  if (tool === 'Bash' || tool === 'run') return { tool: 'Bash', input: { command } };
+  if (tool === 'PowerShell') return { tool, input: { command } };
+  if (/^(?:Read|Write|\w*Edit)$/.test(tool)) return { tool: 'Read', input: { file_path: subject } };
+  if (tool === 'Grep' || tool === 'Glob')
+    return { tool, input: { pattern: subject, path: / (\S+)$/.exec(subject)?.[1] } };
+  if (tool === 'WebFetch') return { tool, input: { url: subject, prompt: '' } };
+  return tool.startsWith('mcp__') ? { tool, input: {} } : undefined;
+}
+
+/** For the mod, which has the client judge each of these calls. */
+export function describeStoreRead(runtime: Runtime, origin: Origin, question: CheckQuestion): Answer<'storeRead'> {
+  const { artifacts, rest } = storeRead(runtime, origin, question);
+  const denied = new Set(sessionReach(runtime, origin.session).denied);
+  const reads = artifacts.flatMap((info) => {
+    const call = callBehind(info);
+    return call ? { id: info.id, call, isDenied: denied.has(info.id) } : [];
+  });
+  return { rest, reads };
+}
+
+/** A command hook cannot ask the client about a call, so it leaves the prompt where a deny rule is newer than a text. */
+export function mayApproveRead(runtime: Runtime, origin: Origin, question: CheckQuestion, root: string): boolean {
+  const { artifacts, rest } = storeRead(runtime, origin, question);
+  const ruleFiles = settingsFiles(runtime.env, root).filter(
+    (file) => existsSync(file) && DENY_RULE.test(readUserText(file)),
+  );
+  const changedAt = Math.max(0, ...ruleFiles.map((file) => statSync(file).mtimeMs));
+  return rest === 'echo' && artifacts.every(({ at }) => at >= changedAt);
+}
