@@ -2,8 +2,8 @@ import { lstatSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Option } from 'clipanion';
 import { DateTime, Info } from 'luxon';
-import { findExports, withExports } from '../analytics/team/include.ts';
-import { joinHistories, type UsageHistory, usageHistory } from '../analytics/usage/history.ts';
+import { addExports, findExports } from '../analytics/team/include.ts';
+import { type UsageHistory, usageHistory } from '../analytics/usage/history.ts';
 import { noUsageNote, skippedIn, skippedNotes, unpricedNotes } from '../analytics/usage/notes.ts';
 import { calendarIn } from '../analytics/usage/periods.ts';
 import { inProject } from '../analytics/usage/projects.ts';
@@ -29,7 +29,7 @@ export interface Usage {
   requests: Request[];
   since: number;
   until: number;
-  includedSavings?: Map<string, number>;
+  includedSavings: Map<string, number>;
 }
 
 const DATE_ALONE = /^\d{4}-?\d\d-?\d\d$/;
@@ -66,49 +66,31 @@ export abstract class UsageCommand extends ReportCommand {
     const readers = await chosenReaders(this.context, this.host ?? (everyHost ? 'all' : undefined));
     const exports = this.include.flatMap((path) => findExports(resolve(runtime.cwd, path)));
     const history = await withProgress(this.context.stderr, 'Reading transcripts', (onProgress) =>
-      joinHistories(
-        readers.map((reader) => usageHistory({ ...runtime, reader }, { since: wholeHistory ? 0 : since, onProgress })),
-      ),
+      usageHistory(runtime, { since: wholeHistory ? 0 : since, onProgress }, readers),
     );
     const isInPeriod = (at: number): boolean => at >= since && at <= until;
     const dateOf = calendarIn(this.timezone);
-    const team =
-      exports.length === 0
-        ? undefined
-        : await withProgress(this.context.stderr, 'Reading exports', (onProgress) =>
-            withExports(history.requests, exports, {
-              ...{ prices, onProgress, hosts: readers.map(({ host }) => host) },
-              spanOf: wholeHistory
-                ? (at) => 2 * Math.floor(at / HOUR_MS) + Number(isInPeriod(at))
-                : (at) => (isInPeriod(at) ? dateOf(at) : undefined),
-              onUnreadable: (path, reason) => history.unreadable.push({ path, reason }),
-            }),
-          );
-    if (team) history.requests = team.requests;
+    const byDay = (at: number): unknown => (isInPeriod(at) ? dateOf(at) : undefined);
+    const byHour = (at: number): unknown => 2 * Math.floor(at / HOUR_MS) + Number(isInPeriod(at));
+    const inclusion = { prices, hosts: readers.map(({ host }) => host), spanOf: wholeHistory ? byHour : byDay };
+    const includedSavings = await withProgress(this.context.stderr, 'Reading exports', (onProgress) =>
+      addExports(history, exports, { ...inclusion, onProgress }),
+    );
     if (history.fault) this.context.stderr.write(`The usage history could not be kept: ${history.fault}\n`);
     if (this.json)
       for (const note of skippedNotes({ ...history, damagedLines: 0 })) this.context.stderr.write(`${note}\n`);
     if (this.project !== undefined) history.requests = inProject(history.requests, this.project, runtime);
     const requests = history.requests.filter(({ at }) => isInPeriod(at));
-    return { runtime, readers, prices, history, requests, since, until, includedSavings: team?.savedUsd };
+    return { runtime, readers, prices, history, requests, since, until, includedSavings };
   }
 
   /** Prints a report with what its totals leave out. */
   protected reportUsage(usage: Usage, data: { totals: Totals } & Record<string, unknown>, asText: () => string): void {
     const { runtime, prices, history, requests } = usage;
-    const hosts =
-      usage.readers.length > 1
-        ? usageByGroup(
-            requests,
-            prices,
-            ({ host = '' }) => host,
-            ({ host }) => ({ host }),
-          )
-        : undefined;
-    const byHost =
-      hosts && (this.host ?? hosts[1])
-        ? `By host: ${hosts.map(({ host, totalCost }) => `${host} ${dollars(totalCost)}`).join(', ')}.\n`
-        : '';
+    const hostOf = ({ host }: Request): { host?: string } => ({ host });
+    const hosts = usage.readers[1] && usageByGroup(requests, prices, ({ host }) => host, hostOf);
+    const costs = hosts?.map(({ host, totalCost }) => `${host} ${dollars(totalCost)}`) ?? [];
+    const byHost = costs.length > (this.host ? 0 : 1) ? `By host: ${costs.join(', ')}.\n` : '';
     this.report({ ...data, hosts, pricesDate: prices.date, skipped: skippedIn(history) }, () => {
       const body =
         requests.length === 0

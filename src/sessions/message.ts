@@ -17,7 +17,8 @@ export interface Message {
   endsGoal?: boolean;
   /** Images in a prompt. */
   images?: Image[];
-  thinking?: Thinking;
+  /** Its text is empty where the host keeps only the encrypted form. */
+  thinking?: { text: string };
   /** On a reply that was paid for. */
   usage?: RequestUsage;
   /** When the request for this reply was sent, which is when a cache entry's life starts. */
@@ -30,8 +31,6 @@ export interface Message {
   isRewound?: boolean;
   /** Written again after a compaction. The copy of a swept result holds its stub. */
   isCopy?: boolean;
-  /** The host's ids of the parts of this reply that would lose something by being rebuilt from their text and calls. */
-  pinnedParts?: string[];
   /** On a compaction: the files that the host put back by itself afterwards. */
   restoredFiles?: string[];
 }
@@ -78,13 +77,6 @@ export interface TypedText {
   text: string;
   /** The question that was answered, or the command's name with its slash. */
   about?: string;
-}
-
-export interface Thinking {
-  /** Empty where the host keeps only the encrypted form. */
-  text: string;
-  /** The length of the encrypted form. */
-  sealedChars: number;
 }
 
 export function emptyMessage(role: Message['role'], at?: number): Message {

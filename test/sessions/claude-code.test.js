@@ -168,7 +168,7 @@ test('a request knows when it started, what it thought, and the compaction befor
   const { requests } = toThread(s.read());
   expect(requests.map(({ after }) => after)).toEqual([undefined, 'sweep', 'summary']);
   expect(requests[0].startedAt).toBe(Date.parse(prompt.timestamp));
-  expect(requests[0].reply).toMatchObject({ text: 'Yes', thinking: { text: 'Hm', sealedChars: 3 } });
+  expect(requests[0].reply).toMatchObject({ text: 'Yes', thinking: { text: 'Hm' } });
   expect(requests[1].sent.map(({ text }) => text)).toEqual(['B']);
 });
 
@@ -188,20 +188,6 @@ test('the results of calls to which a gateway gave one id are no copies', () => 
     { text: 'first' },
     { text: 'second' },
   ]);
-});
-
-test('a result is pinned by hidden text that lasts, and by blocks that cannot be rebuilt', () => {
-  const s = session();
-  s.use('Bash', 'plain');
-  s.attach({ type: 'task_reminder' });
-  s.use('Read', 'with a rule');
-  s.attach({ type: 'nested_memory' });
-  s.use('ToolSearch', [{ type: 'tool_reference' }]);
-  const [, last] = s.turn('A');
-  s.attach({ type: 'hook_additional_context' });
-  const { messages } = presentContext(s.read());
-  expect(messages.flatMap(({ results }) => results).map(({ isPinned }) => isPinned)).toEqual([undefined, true, true]);
-  expect(messages.flatMap(({ pinnedParts = [] }) => pinnedParts)).toEqual([last.uuid]);
 });
 
 test('what is listed in every request comes with its size and its server', () => {

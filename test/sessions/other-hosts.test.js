@@ -151,7 +151,7 @@ test('older versions of Copilot CLI are counted from their totals at exit, once'
 test('what the opencode plugin is handed is counted with no transcript, and once with one', async () => {
   const { box, totals } = await open('opencode', []);
   for (const { info } of opencodeExport().messages.slice(0, 3))
-    keepUsage({ session: info.sessionID, cwd: box.project }, info)?.reply({}, box.runtime());
+    keepUsage({ session: info.sessionID, cwd: box.project }, info)?.run(box.runtime());
   expect(totals().totalTokens).toBe(2 * 1050);
   await open('opencode', undefined, box);
   expect(totals().totalTokens).toBe(4 * 1050);
@@ -174,7 +174,7 @@ test('an opencode fork’s copies count once, towards the session that paid, tho
   const fork = opencodeExport();
   for (const { info } of fork.messages) {
     Object.assign(info, { id: info.id.replace('msg_', 'msg_f'), sessionID: 'ses_0' });
-    keepUsage({ session: 'ses_0', cwd: box.project }, info)?.reply({}, box.runtime());
+    keepUsage({ session: 'ses_0', cwd: box.project }, info)?.run(box.runtime());
   }
   const { info } = fork.messages.at(-1);
   fork.messages.push({ parts: [], info: { ...info, id: 'msg_g', time: { created: info.time.created + 1 } } });

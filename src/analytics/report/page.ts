@@ -11,10 +11,12 @@ import { explanationTables, HOW_TRACED } from '../usage/why/tables.ts';
 import { adviceSection } from './advice-section.ts';
 import { contextChart } from './context-chart.ts';
 import { html, type Markup } from './html.ts';
-import { dataTable, section } from './parts.ts';
+import { dataTable, figuresBehind, section } from './parts.ts';
 import { savingsChart } from './savings-chart.ts';
 import { spendChart } from './spend-chart.ts';
 import { STYLES } from './styles.ts';
+
+const LISTED_PEOPLE = 15;
 
 interface ReportData {
   /** The names of those that have usage in the period. */
@@ -31,7 +33,7 @@ interface ReportData {
   notes: string[];
 }
 
-function keyFigures({ requests, prices, explanation, savings }: ReportData): Markup {
+function keyFigures({ requests, prices, explanation, savings, people }: ReportData): Markup {
   const { totalCost, totalTokens, cacheReadTokens, unpricedModels } = totalsOf(requests, prices);
   const sessions = new Set(requests.map(({ session }) => session)).size;
   const misses = explanation.cacheMisses;
@@ -56,23 +58,23 @@ function keyFigures({ requests, prices, explanation, savings }: ReportData): Mar
         : `${counted(savings.shortened, 'result')} shortened`,
     ],
   ];
+  const teamSaving = people && [
+    'Net saving, estimated',
+    dollars(total(people, ({ savedUsd }) => savedUsd)),
+    counted(people.length, 'person', 'people'),
+  ];
+  const shown = teamSaving ? [...figures.slice(0, 2), teamSaving] : figures;
   const card = ([name, value, detail]: string[]): Markup =>
     html`<div><dt>${name}</dt><dd>${value}</dd><dd>${detail}</dd></div>`;
-  return html`<dl class="figures">${figures.map(card)}</dl>`;
+  return html`<dl class="figures">${shown.map(card)}</dl>`;
 }
 
 function spendSections({ requests, prices, explanation }: ReportData): Markup[] {
   const context = 'Tokens sent, request by request, in the costliest sessions. A drop is a compaction or a rewind.';
+  const own = requests.filter(({ included }) => !included);
   return [
     section('Spend by day and cause', 'Days without use are left out.', spendChart(explanation.daily)),
-    section(
-      'Context growth by session',
-      context,
-      contextChart(
-        requests.filter(({ included }) => !included),
-        prices,
-      ),
-    ),
+    section('Context growth by session', context, contextChart(own, prices)),
   ];
 }
 
@@ -85,8 +87,13 @@ function peopleSection(people: readonly PersonUsage[]): Markup {
       dollars(totalCost),
       dollars(savedUsd),
     ]);
-  const about = `${counted(people.length, 'person', 'people')}, with an estimated net saving of ${dollars(total(people, ({ savedUsd }) => savedUsd))}.`;
-  return section('Spend by person', about, dataTable({ head: ['person', 'tokens', 'cost', 'saved, estimated'], rows }));
+  const head = ['person', 'tokens', 'cost', 'saved, estimated'];
+  const everyone = rows.length > LISTED_PEOPLE && figuresBehind({ head, rows }, 'Show everyone');
+  return section(
+    'Spend by person',
+    'The costliest first.',
+    html`${dataTable({ head, rows: rows.slice(0, LISTED_PEOPLE) })}${everyone}`,
+  );
 }
 
 function savingsSection({ groups = [] }: SavingsSummary): Markup {

@@ -17,8 +17,8 @@ export function dataTable({ head, rows }: { head: readonly string[]; rows: reado
 }
 
 /** A chart's figures, for those who cannot see it or want the numbers. */
-export function figuresBehind(table: Parameters<typeof dataTable>[0]): Markup {
-  return html`<details><summary>Show as a table</summary>${dataTable(table)}</details>`;
+export function figuresBehind(table: Parameters<typeof dataTable>[0], summary: string = 'Show as a table'): Markup {
+  return html`<details><summary>${summary}</summary>${dataTable(table)}</details>`;
 }
 
 export function legend(entries: readonly { swatch: Markup; label: string }[]): Markup {

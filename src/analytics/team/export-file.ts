@@ -59,7 +59,7 @@ const runSchema = z
 
 const exportSchema = z.object({
   name: z.string().check(z.trim(), z.minLength(1)),
-  exportedAt: z.iso.datetime(),
+  exportedAt: z.pipe(z.pipe(z.string(), z.transform(Date.parse)), z.number()),
   /** Each session's net saving, an estimate. */
   savedUsd: z.record(z.string(), z.number()),
   runs: z.array(runSchema),

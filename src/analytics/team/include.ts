@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { fingerprint } from '../../core/fingerprint.ts';
 import { messageOf, UserError } from '../../core/user-error.ts';
 import { costOf, type Prices } from '../../cost/prices.ts';
-import type { OnUnreadable } from '../../sessions/reader.ts';
+import type { UsageHistory } from '../usage/history.ts';
 import { labelOf } from '../usage/label.ts';
+import { skippedNotes } from '../usage/notes.ts';
 import type { Request } from '../usage/request.ts';
 import { type Run, readExport, type UsageExport } from './export-file.ts';
 import { KEY_BYTES, keyOf, keySet } from './request-keys.ts';
@@ -14,7 +15,6 @@ interface Inclusion {
   prices: Prices;
   /** Neighbouring requests with one span are added up into one row. Those with none are not wanted. */
   spanOf(at: number): unknown;
-  onUnreadable: OnUnreadable;
   onProgress?(done: number, total: number): void;
 }
 
@@ -75,15 +75,17 @@ function addRun(
 }
 
 /**
- * The user's own requests together with those in some exports, each once and oldest first, and the latest figure for
- * each session's saving. An own request takes the name of the first export that holds it, and the rest that of an
- * export which is mostly the user's own.
+ * Adds to a history the requests in some exports that it lacks, and gives the latest figure for each session's saving.
+ * An own request takes the name of the first export that holds it, and the rest that of an export which is mostly the
+ * user's own.
  */
-export function withExports(
-  own: readonly Request[],
+export function addExports(
+  history: Pick<UsageHistory, 'requests' | 'unreadable'>,
   files: readonly string[],
   inclusion: Inclusion,
-): { requests: Request[]; savedUsd: Map<string, number> } {
+): Map<string, number> {
+  if (files.length === 0) return new Map();
+  const own = history.requests;
   const addKey = keySet();
   const shortKey = (low: number, high: number): number => low * 2 ** 21 + (high >>> 11);
   const ownByKey = new Map<number, Request>();
@@ -96,7 +98,7 @@ export function withExports(
   const sessionOf = (exported: string): string => ownSessions.get(exported) ?? exported;
   const requests = [...own];
   const savedUsd = new Map<string, number>();
-  const savedAt = new Map<string, string>();
+  const savedAt = new Map<string, number>();
   let ownName: string | undefined;
 
   function add({ name, exportedAt, runs, savedUsd: saved }: UsageExport): void {
@@ -113,20 +115,24 @@ export function withExports(
       addRun(requests, run, { person, session: sessionOf(run.session) }, inclusion, isNew);
     if (ownLead > 0) ownName ??= person;
     for (const [session, usd] of Object.entries(saved)) {
-      if ((savedAt.get(session) ?? '') > exportedAt) continue;
+      if ((savedAt.get(session) ?? 0) > exportedAt) continue;
       savedAt.set(session, exportedAt);
       savedUsd.set(sessionOf(session), usd);
     }
   }
 
+  const unreadable: UsageHistory['unreadable'] = [];
   for (const [done, path] of files.entries()) {
     try {
       add(readExport(path));
     } catch (error) {
-      inclusion.onUnreadable(path, messageOf(error).replace(`${path}: `, ''));
+      unreadable.push({ path, reason: messageOf(error).replace(`${path}: `, '') });
     }
     inclusion.onProgress?.(done + 1, files.length);
   }
+  if (unreadable.length === files.length) throw new UserError(skippedNotes({ unreadable, damagedLines: 0 }).join('\n'));
+  history.unreadable.push(...unreadable);
   for (const request of own) request.person ??= ownName;
-  return { requests: requests.sort((a, b) => a.at - b.at), savedUsd };
+  history.requests = requests.sort((a, b) => a.at - b.at);
+  return savedUsd;
 }

@@ -14,11 +14,11 @@ interface TeamUsage {
   prices: Prices;
   requests: readonly Request[];
   /** By session, from exports. */
-  includedSavings?: ReadonlyMap<string, number>;
+  includedSavings: ReadonlyMap<string, number>;
 }
 
 /** Each session's net saving in dollars, as `stats` gives it. */
-export function savingsOf({ runtime, readers, requests, includedSavings = new Map() }: TeamUsage): Map<string, number> {
+export function savingsOf({ runtime, readers, requests, includedSavings }: TeamUsage): Map<string, number> {
   const own = new Set(requests.flatMap(({ session, included }) => (included ? [] : session)));
   return new Map([
     ...includedSavings,

@@ -5,46 +5,36 @@ import { cacheFolder } from '../../store/layout.ts';
 import { loggedBytes, loggedDays } from './history-log.ts';
 
 /** How far one transcript has been read. */
-export interface Bookmark {
-  bytes: number;
-  modifiedAt: number;
+const bookmarkSchema = z.object({
+  bytes: z.number(),
+  modifiedAt: z.number(),
   /** Where the last whole line starts. Reading goes on from there if that line still has the fingerprint `lastLine`. */
-  lastLineAt: number;
-  lastLine: string;
-  damagedLines: number;
-  rowsWithoutUsage: number;
+  lastLineAt: z.number().check(z.gte(0)),
+  lastLine: z.string(),
+  damagedLines: z.number(),
+  rowsWithoutUsage: z.number(),
   /** The file ends in part of a line, which its writer may yet finish. */
-  endsTorn: boolean;
-}
+  endsTorn: z.boolean(),
+});
 
+export type Bookmark = z.infer<typeof bookmarkSchema>;
 /** By the transcript's path. */
 export type Bookmarks = Record<string, Bookmark>;
 
 /** Raised when the scan learns to read more from a row, so that the transcripts that remain are read again. */
 const VERSION = 3;
 
-function fileSchema() {
-  const bookmark = z.object({
-    bytes: z.number(),
-    modifiedAt: z.number(),
-    lastLineAt: z.number().check(z.gte(0)),
-    lastLine: z.string(),
-    damagedLines: z.number(),
-    rowsWithoutUsage: z.number(),
-    endsTorn: z.boolean(),
-  });
-  return z.object({
-    version: z.literal(VERSION),
-    historyBytes: z.record(z.string(), z.number()),
-    transcripts: z.record(z.string(), bookmark),
-  });
-}
+const fileSchema = z.object({
+  version: z.literal(VERSION),
+  historyBytes: z.record(z.string(), z.number()),
+  transcripts: z.record(z.string(), bookmarkSchema),
+});
 
 const pathOf = (home: string, history: string): string => join(cacheFolder(home), 'usage', `${basename(history)}.json`);
 
 /** A bookmark vouches that the history holds what came before it, so all are void once the history has shrunk. */
 export function readBookmarks(home: string, history: string): Bookmarks {
-  const saved = readDerived(pathOf(home, history), fileSchema());
+  const saved = readDerived(pathOf(home, history), fileSchema);
   const isIntact = Object.entries(saved?.historyBytes ?? {}).every(
     ([day, bytes]) => loggedBytes(history, day) >= bytes,
   );

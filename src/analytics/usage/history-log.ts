@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { groupedBy } from '../../core/lists.ts';
 import { DAY_MS, dayOf } from '../../core/time.ts';
 import { appendRecord, readLog } from '../../store/append-log.ts';
 import { namesIn } from '../../store/files.ts';
@@ -103,27 +104,19 @@ export function readLoggedDay(folder: string, day: string): Request[] {
   return requests;
 }
 
-const dayNumber = ({ at }: Request): number => Math.floor(at / DAY_MS);
-
-function isSameBatch(a: Request, b: Request): boolean {
-  const isSamePlace = a.project === b.project && a.branch === b.branch;
-  return isSamePlace && a.session === b.session && a.agent === b.agent && dayNumber(a) === dayNumber(b);
-}
-
-/** Appends one line for each run of requests that share a day, a session, a branch and an agent. */
+/** Appends one line for the requests that share a day, a session, a branch and an agent. */
 export function appendToHistory(folder: string, requests: readonly Request[]): void {
-  const batches = new Map<string, { first: Request; rows: Row[] }>();
-  let open: { first: Request; rows: Row[] } | undefined;
-  for (const request of requests) {
-    if (!open || !isSameBatch(open.first, request)) {
-      const key = JSON.stringify([dayNumber(request), request.project, request.session, request.branch, request.agent]);
-      open = batches.get(key) ?? { first: request, rows: [] };
-      batches.set(key, open);
-    }
-    open.rows.push(rowOf(request));
-  }
-  for (const { first, rows } of batches.values()) {
-    const { at, session, project, branch, agent } = first;
-    appendRecord(logPath(folder, dayOf(at)), { version: 1, session, project, branch, agent, requests: rows });
+  const batchOf = ({ at, project, session, branch, agent }: Request): string =>
+    JSON.stringify([Math.floor(at / DAY_MS), project, session, branch, agent]);
+  for (const batch of groupedBy(requests, batchOf).values()) {
+    const { at, session, project, branch, agent } = batch[0] as Request;
+    appendRecord(logPath(folder, dayOf(at)), {
+      version: 1,
+      session,
+      project,
+      branch,
+      agent,
+      requests: batch.map(rowOf),
+    });
   }
 }

@@ -1,53 +1,114 @@
-import { total } from '../../core/lists.ts';
-import type { SessionRuntime } from '../../sessions/reader.ts';
+import { messageOf } from '../../core/user-error.ts';
+import { type SessionRuntime, type TranscriptReader, transcriptStats } from '../../sessions/reader.ts';
 import { addRequest, type RequestSet, requestsIn, withoutCopies } from '../../sessions/request-set.ts';
-import { openHistory } from './open-history.ts';
+import { type OpenHistory, openHistory } from './open-history.ts';
+import { readRequests, type TranscriptFile } from './read-transcript.ts';
 import type { Request } from './request.ts';
-import { noScanCounts, type ScanCounts, type ScanOptions, scanTranscripts } from './scan.ts';
 
-export interface UsageHistory extends ScanCounts {
+interface ScanOptions {
+  /** Milliseconds since the epoch. Transcripts last written before then are not opened. */
+  since?: number;
+  /** Read transcripts from their start, whatever their bookmarks say. */
+  reread?: boolean;
+  onProgress?: (doneBytes: number, totalBytes: number) => void;
+}
+
+export interface UsageHistory {
   /** Each request once, oldest first, including those whose transcripts are gone. */
   requests: Request[];
   /** Why the history could not be kept, if it could not. What is still in the transcripts is counted all the same. */
   fault?: string;
+  files: number;
+  newRequests: number;
+  damagedLines: number;
+  /** Prompts, tool results, and rows of a type we do not know. */
+  rowsWithoutUsage: number;
+  unreadable: { path: string; reason: string }[];
 }
 
-/** Reads what is new in a host's transcripts into the history, and gives the requests from `since` on. */
+/** So that a scan which is stopped again and again still gets to the end. */
+const BOOKMARK_EVERY_BYTES = 64_000_000;
+
+function emptyHistory(): UsageHistory {
+  return { requests: [], files: 0, newRequests: 0, damagedLines: 0, rowsWithoutUsage: 0, unreadable: [] };
+}
+
+function notAFile(): never {
+  throw new Error('It is not a file.');
+}
+
+/** Brings a history up to date with some transcripts of its folder. Requests are logged before bookmarks move. */
+export function scanTranscripts(
+  history: OpenHistory,
+  { reader, folder }: Pick<TranscriptFile, 'reader' | 'folder'>,
+  paths: readonly string[],
+  { since = 0, reread = false, onProgress }: ScanOptions = {},
+  counts: UsageHistory = emptyHistory(),
+): void {
+  const { bookmarks } = history;
+  function ifReadable<Value>(path: string, read: () => Value): Value | undefined {
+    try {
+      return read();
+    } catch (error) {
+      counts.unreadable.push({ path, reason: messageOf(error) });
+      return undefined;
+    }
+  }
+  const transcripts = paths.flatMap((path) => {
+    const stats = ifReadable(path, () => transcriptStats(reader, path) ?? notAFile());
+    return stats && stats.mtimeMs >= since ? [{ reader, path, folder, stats }] : [];
+  });
+  const changed = transcripts.filter(
+    ({ path, stats }) =>
+      reread || bookmarks[path]?.bytes !== stats.size || bookmarks[path].modifiedAt !== stats.mtimeMs,
+  );
+  const totalBytes = changed.reduce((sum, { stats }) => sum + stats.size, 0);
+  let doneBytes = 0;
+  let savedBytes = 0;
+  for (const transcript of changed) {
+    const read = ifReadable(transcript.path, () =>
+      readRequests(transcript, reread ? undefined : bookmarks[transcript.path]),
+    );
+    if (read) {
+      counts.newRequests += history.add(read.requests);
+      bookmarks[transcript.path] = read.bookmark;
+    }
+    doneBytes += transcript.stats.size;
+    onProgress?.(doneBytes, totalBytes);
+    if (doneBytes - savedBytes < BOOKMARK_EVERY_BYTES && transcript !== changed.at(-1)) continue;
+    history.saveBookmarks();
+    savedBytes = doneBytes;
+  }
+  for (const bookmark of transcripts.flatMap(({ path }) => bookmarks[path] ?? [])) {
+    counts.files++;
+    counts.damagedLines += bookmark.damagedLines + Number(bookmark.endsTorn);
+    counts.rowsWithoutUsage += bookmark.rowsWithoutUsage;
+  }
+}
+
+/** Reads what is new in the transcripts into the history, and gives the requests from `since` on. */
 export function usageHistory(
-  { home, env, reader }: Pick<SessionRuntime, 'home' | 'env' | 'reader'>,
+  { home, env, reader }: Pick<SessionRuntime, 'home' | 'env'> & { reader?: TranscriptReader },
   options: ScanOptions = {},
+  readers: readonly TranscriptReader[] = reader ? [reader] : [],
 ): UsageHistory {
   const { since = 0 } = options;
-  const counts = noScanCounts();
-  if (!reader) return { ...counts, requests: [] };
-  let all: RequestSet<Request> = new Map();
-  let fault: string | undefined;
-  for (const folder of new Set(reader.folders(env))) {
-    const history = openHistory(home, folder);
-    const paths = reader.find([folder], (path, reason) => counts.unreadable.push({ path, reason }));
-    const present = new Set(paths);
-    for (const path of Object.keys(history.bookmarks)) if (!present.has(path)) delete history.bookmarks[path];
-    scanTranscripts(history, { reader, folder }, paths, options, counts);
-    if (all.size === 0) all = history.load(since);
-    else for (const request of requestsIn(history.load(since))) addRequest(all, request);
-    fault ??= history.fault;
-  }
-  const logged = requestsIn(all).filter(({ at }) => at >= since);
-  const requests = reader.copyGapMs === undefined ? logged : withoutCopies(logged, reader.copyGapMs);
-  for (const request of requests) request.host = reader.host;
-  return { ...counts, requests, fault };
-}
-
-/** Several hosts' histories as one. */
-export function joinHistories(histories: readonly UsageHistory[]): UsageHistory {
-  if (histories.length === 1 && histories[0]) return histories[0];
-  return {
-    files: total(histories, ({ files }) => files),
-    newRequests: total(histories, ({ newRequests }) => newRequests),
-    damagedLines: total(histories, ({ damagedLines }) => damagedLines),
-    rowsWithoutUsage: total(histories, ({ rowsWithoutUsage }) => rowsWithoutUsage),
-    requests: histories.flatMap(({ requests }) => requests).sort((a, b) => a.at - b.at),
-    unreadable: histories.flatMap(({ unreadable }) => unreadable),
-    fault: histories.find(({ fault }) => fault)?.fault,
-  };
+  const found = emptyHistory();
+  const byHost = readers.map((reader) => {
+    let all: RequestSet<Request> = new Map();
+    for (const folder of new Set(reader.folders(env))) {
+      const history = openHistory(home, folder);
+      const paths = reader.find([folder], (path, reason) => found.unreadable.push({ path, reason }));
+      const present = new Set(paths);
+      for (const path of Object.keys(history.bookmarks)) if (!present.has(path)) delete history.bookmarks[path];
+      scanTranscripts(history, { reader, folder }, paths, options, found);
+      if (all.size === 0) all = history.load(since);
+      else for (const request of requestsIn(history.load(since))) addRequest(all, request);
+      found.fault ??= history.fault;
+    }
+    const logged = requestsIn(all).filter(({ at }) => at >= since);
+    for (const request of logged) request.host = reader.host;
+    return reader.copyGapMs === undefined ? logged : withoutCopies(logged, reader.copyGapMs);
+  });
+  return { ...found, requests: byHost.flat().sort((a, b) => a.at - b.at) };
 }

@@ -2,18 +2,21 @@ import { counted } from '../../core/figures.ts';
 import { groupedBy } from '../../core/lists.ts';
 import { priceOverridesPath } from '../../cost/prices.ts';
 import type { TranscriptReader } from '../../sessions/reader.ts';
+import type { UsageHistory } from './history.ts';
 import { labelOf, pathLabel } from './label.ts';
-import type { ScanCounts } from './scan.ts';
 import type { Totals } from './totals.ts';
 
 const NAMED_FILES = 10;
 
-export function skippedIn({ damagedLines, rowsWithoutUsage, unreadable }: ScanCounts): Record<string, number> {
+export function skippedIn({ damagedLines, rowsWithoutUsage, unreadable }: UsageHistory): Record<string, number> {
   return { damagedLines, rowsWithoutUsage, unreadableFiles: unreadable.length };
 }
 
 /** Names the first few files for each reason. */
-export function skippedNotes({ damagedLines, unreadable }: ScanCounts): string[] {
+export function skippedNotes({
+  damagedLines,
+  unreadable,
+}: Pick<UsageHistory, 'damagedLines' | 'unreadable'>): string[] {
   const files = [...groupedBy(unreadable, ({ reason }) => reason)].map(([reason, group]) => {
     const named = group.slice(0, NAMED_FILES).map(({ path }) => pathLabel(path, 200));
     if (group.length > NAMED_FILES) named.push('…');

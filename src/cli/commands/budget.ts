@@ -4,7 +4,7 @@ import { type Estimate, estimateTask, loggedTasks, logTask } from '../../analyti
 import { type Plan, parseTasks, planTasks } from '../../analytics/budget/plan.ts';
 import { billableTokens, budgetStatus, calibrate } from '../../analytics/budget/status.ts';
 import { KINDS_HELP, taskKind } from '../../analytics/budget/task-kinds.ts';
-import { joinHistories, usageHistory } from '../../analytics/usage/history.ts';
+import { usageHistory } from '../../analytics/usage/history.ts';
 import { noUsageNote, skippedIn, skippedNotes } from '../../analytics/usage/notes.ts';
 import { counted, wholeFigure } from '../../core/figures.ts';
 import { HOUR_MS } from '../../core/time.ts';
@@ -166,7 +166,7 @@ export class ScanCommand extends ReportCommand {
     const readers = await chosenReaders(this.context, this.host);
     const since = this.all ? 0 : runtime.now() - numberArgument('--hours', this.hours ?? '24', 0) * HOUR_MS;
     const history = await withProgress(this.context.stderr, 'Reading transcripts', (onProgress) =>
-      joinHistories(readers.map((reader) => usageHistory({ ...runtime, reader }, { since, reread: true, onProgress }))),
+      usageHistory(runtime, { since, reread: true, onProgress }, readers),
     );
     if (history.fault) throw new UserError(`The usage history could not be kept: ${history.fault}`);
     const found = {

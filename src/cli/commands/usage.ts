@@ -3,38 +3,24 @@ import { blockOf } from '../../analytics/usage/blocks.ts';
 import { labelOf, pathLabel, sessionLabel } from '../../analytics/usage/label.ts';
 import { calendarIn, WEEKDAYS, weekOf } from '../../analytics/usage/periods.ts';
 import { personOf, type Request } from '../../analytics/usage/request.ts';
-import { sumOfTotals, type Totals, totalsByModel, totalsOf, usageByGroup } from '../../analytics/usage/totals.ts';
-import { explain } from '../../analytics/usage/why/explain.ts';
-import { explanationTables, HOW_TRACED } from '../../analytics/usage/why/tables.ts';
-import { traceAll } from '../../analytics/usage/why/trace-all.ts';
+import { sumOfTotals, type Totals, totalsByModel, usageByGroup } from '../../analytics/usage/totals.ts';
 import { windowsOf } from '../../analytics/usage/windows.ts';
 import { dollars, duration } from '../../core/figures.ts';
 import { groupedBy } from '../../core/lists.ts';
-import { choiceArgument, wholeArgument } from '../arguments.ts';
+import { choiceArgument } from '../arguments.ts';
 import { GROUPS } from '../command.ts';
-import { withProgress } from '../progress.ts';
-import { table } from '../table.ts';
-import { UsageCommand } from '../usage-command.ts';
 import { UsageTableCommand } from '../usage-table.ts';
-
-export * from './usage-team.ts';
 
 abstract class UsagePeriodCommand extends UsageTableCommand {
   /** The list and its rows' fields are named as ccusage names them. */
   protected async reportPeriods(list: string, field: string, periodOf: (date: string) => string): Promise<void> {
     const usage = await this.readUsage();
     const dateOf = calendarIn(this.timezone);
-    const periods = groupedBy(
-      groupedBy(usage.requests, ({ at }) => dateOf(at)),
-      ([date]) => periodOf(date),
-    );
-    const rows = [...periods].map(([period, days]) => ({
-      [field]: period,
-      ...totalsByModel(
-        days.flatMap(([, ofDay]) => ofDay),
-        usage.prices,
-      ),
-    }));
+    const days = groupedBy(usage.requests, ({ at }) => dateOf(at));
+    const rows = [...groupedBy(days.keys(), periodOf)].map(([period, dates]) => {
+      const requests = dates.flatMap((date) => days.get(date) ?? []);
+      return { [field]: period, ...totalsByModel(requests, usage.prices) };
+    });
     this.reportRows(usage, list, rows, { [field]: (row) => String(Reflect.get(row, field)) });
   }
 }
@@ -148,12 +134,8 @@ export class UsageProjectCommand extends UsageTableCommand {
 
   async execute(): Promise<void> {
     const usage = await this.readUsage();
-    const projects = usageByGroup(
-      usage.requests,
-      usage.prices,
-      ({ project }) => project,
-      ({ project }) => ({ projectPath: project }),
-    ).sort(cheapestFirst);
+    const nameOf = ({ project }: Request): { projectPath: string } => ({ projectPath: project });
+    const projects = usageByGroup(usage.requests, usage.prices, ({ project }) => project, nameOf).sort(cheapestFirst);
     this.reportRows(usage, 'projects', projects, { project: (row) => pathLabel(row.projectPath, 44) });
   }
 }
@@ -234,40 +216,6 @@ export class UsageBlocksCommand extends UsageTableCommand {
       const pace = !isTeam && blocks.find(({ isActive }) => isActive)?.projection;
       if (!pace) return text;
       return `${text}\n\nThe open block has about ${duration(pace.remainingMinutes)} left, and at its pace will cost ${dollars(pace.totalCost)}.`;
-    });
-  }
-}
-
-const HOW_TO_SAVE =
-  'To see which changes would cut these costs, by how much, and the command for each: spillway advise';
-const LABEL_CHARS = { text: 64, json: 500 };
-
-export class UsageWhyCommand extends UsageCommand {
-  static override paths = [['usage', 'why']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
-    description: 'Name the tools, commands and cache misses that cost the most',
-    details: `
-      Each request’s cost is shared among the things in its context, so a result is charged until the next compaction.
-      The growth of the context is the host’s own count, and its split is estimated from sizes. A cache miss is 2,000
-      or more tokens written again, priced over what reading them would have cost. The causes add up to the bill.
-    `,
-    examples: [['Where last week’s money went', '$0 usage why --since 7d']],
-  });
-
-  limit = Option.String('--limit', '8', { description: 'Rows in each list (8).' });
-
-  async execute(): Promise<void> {
-    const limit = wholeArgument('--limit', this.limit, 1, 500);
-    const usage = await this.readUsage();
-    const traced = await withProgress(this.context.stderr, 'Tracing costs', (onProgress) =>
-      traceAll(usage.runtime.env, usage, onProgress),
-    );
-    const labelChars = LABEL_CHARS[this.json ? 'json' : 'text'];
-    const explanation = explain(usage.runtime, traced, { limit, labelChars, zone: this.timezone });
-    this.reportUsage(usage, { ...explanation, totals: totalsOf(usage.requests, usage.prices) }, () => {
-      const tables = Object.values(explanationTables(explanation)).filter(({ rows }) => rows.length > 0);
-      return [...tables.map(({ head, rows }) => table(head, rows)), HOW_TRACED, HOW_TO_SAVE].join('\n\n');
     });
   }
 }

@@ -1,4 +1,4 @@
-import { asFields, asList, asName, asText, type Fields, parseFields } from '../../sessions/fields.ts';
+import { asFields, asName, asText, type Fields, parseFields } from '../../sessions/fields.ts';
 import { type CallResult, joinTexts, type Message, type ToolCall } from '../../sessions/message.ts';
 import { classifyCall, type ToolKinds } from '../kit/tool-calls.ts';
 import { promptMessage, resultsMessage, textBlocks } from '../kit/transcript-parts.ts';
@@ -28,13 +28,7 @@ function toCall({ type, call_id: id, namespace, name, arguments: json, input, ac
 
 function toResult({ call_id: id, output }: Fields): CallResult {
   const text = joinTexts(textBlocks(output));
-  const isPinned = asList(output).some((block) => asFields(block).text === undefined);
-  return {
-    callId: asText(id),
-    text,
-    isError: FAILED.test(text.slice(0, HEADING_CHARS)),
-    ...(isPinned && { isPinned }),
-  };
+  return { callId: asText(id), text, isError: FAILED.test(text.slice(0, HEADING_CHARS)) };
 }
 
 /** A prompt or a result, if the item is one. */
@@ -54,11 +48,5 @@ export function isReplyItem({ type, role, call_id: id }: Fields): boolean {
 export function addToReply(reply: Message, item: Fields): void {
   if (item.role === 'assistant') reply.text = joinTexts([reply.text, ...textBlocks(item.content)]);
   else if (item.type !== 'reasoning') reply.calls.push(toCall(item));
-  else {
-    const { text = '', sealedChars = 0 } = reply.thinking ?? {};
-    reply.thinking = {
-      text: joinTexts([text, ...textBlocks(item.summary)]),
-      sealedChars: sealedChars + asText(item.encrypted_content).length,
-    };
-  }
+  else reply.thinking = { text: joinTexts([reply.thinking?.text ?? '', ...textBlocks(item.summary)]) };
 }

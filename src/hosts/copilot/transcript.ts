@@ -51,9 +51,8 @@ function toReply({ content, toolRequests, reasoningText, reasoningOpaque }: Fiel
         typeof input === 'string' ? { patch: input } : asFields(input),
       ),
     );
-  const thinking = { text: asText(reasoningText), sealedChars: asText(reasoningOpaque).length };
-  const hasThought = thinking.text !== '' || thinking.sealedChars > 0;
-  return { ...emptyMessage('assistant', at), text: asText(content), calls, ...(hasThought && { thinking }) };
+  const thinking = reasoningText || reasoningOpaque ? { text: asText(reasoningText) } : undefined;
+  return { ...emptyMessage('assistant', at), text: asText(content), calls, thinking };
 }
 
 function toMessages(type: unknown, data: Fields, at: number | undefined): Message[] {

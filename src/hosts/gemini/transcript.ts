@@ -63,15 +63,16 @@ function toUsage({ id, model, tokens }: Fields, at: number | undefined, owner: O
 }
 
 function toResult({ id, status, result }: Fields): CallResult[] {
-  const parts = asList(result).map(asFields);
   // A patched result holds the responses to all the calls of its reply.
-  const responses = parts.flatMap(({ functionResponse: part }) => (part ? [asFields(part)] : []));
+  const responses = asList(result)
+    .flatMap((part) => asFields(part).functionResponse ?? [])
+    .map(asFields);
   const response = responses.find((part) => part.id === id) ?? responses[0];
   if (!response) return [];
   const { output, error } = asFields(response.response);
   const text = asText(output ?? error);
   const isError = status !== 'success' || /^Exit Code: [1-9]/m.test(text.slice(-400));
-  return [{ callId: asText(id), text, isError, ...(parts.length > responses.length && { isPinned: true }) }];
+  return [{ callId: asText(id), text, isError }];
 }
 
 /** Results are taken from the calls that hold them. Newer versions also write them as a user's message with no text. */
@@ -95,7 +96,7 @@ function toMessages(record: Fields, owner: Owner): Message[] {
     text: joinTexts(texts),
     calls: used.map(({ id, name, args }) => classifyCall(KINDS, asText(id), asText(name), asFields(args))),
     usage: toUsage(record, at, owner),
-    ...(thoughts.length > 0 && { thinking: { text: joinTexts(thoughts), sealedChars: 0 } }),
+    ...(thoughts.length > 0 && { thinking: { text: joinTexts(thoughts) } }),
   };
   return [reply, resultsMessage(used.flatMap(toResult), asTime(used.at(-1)?.timestamp) ?? at)];
 }

@@ -34,10 +34,7 @@ export function fromPiMessage(message: Fields, kinds: ToolKinds): Message | unde
   }
   if (role !== 'assistant') return undefined;
   const thoughts = blocks(content, 'thinking');
-  const thinking = {
-    text: joinTexts(thoughts.map((block) => asText(block.thinking))),
-    sealedChars: thoughts.reduce((sum, block) => sum + asText(block.thinkingSignature).length, 0),
-  };
+  const thinking = { text: joinTexts(thoughts.map((block) => asText(block.thinking))) };
   const calls = blocks(content, 'toolCall').map((call) =>
     classifyCall(kinds, asText(call.id), asText(call.name), asFields(call.arguments)),
   );

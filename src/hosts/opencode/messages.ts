@@ -95,7 +95,7 @@ export function toMessages({ info, parts }: OpencodeMessage, parent?: string): M
   const text = joinTexts(texts('text'));
   const reply: Message = { ...emptyMessage('assistant', at), startedAt: at, usage: toUsage(info, parent) };
   if (info.summary === true) return [reply, ...compactionMessages(text, at)];
-  if (ofType('reasoning').length > 0) reply.thinking = { text: joinTexts(texts('reasoning')), sealedChars: 0 };
+  if (ofType('reasoning').length > 0) reply.thinking = { text: joinTexts(texts('reasoning')) };
   const results = ofType('tool').flatMap(toResult);
   const answered =
     results.length > 0 ? [{ ...resultsMessage(results, asTime(completed) ?? at), ...refusalReasons(results) }] : [];

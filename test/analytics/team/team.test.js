@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { exportText, readExport } from '../../../src/analytics/team/export-file.ts';
-import { findExports, withExports } from '../../../src/analytics/team/include.ts';
+import { addExports, findExports } from '../../../src/analytics/team/include.ts';
 import { usageByPerson } from '../../../src/analytics/team/people.ts';
 import { requestCount } from '../../../src/analytics/usage/request.ts';
 import { totalsOf } from '../../../src/analytics/usage/totals.ts';
@@ -28,11 +28,16 @@ function lead() {
       join(folder, file),
       exportText(requests, { name, now, prices, savedUsd: new Map(Object.entries(saved)) }),
     );
-  const include = (own = [], more) =>
-    withExports(own, findExports(folder), {
-      ...{ hosts: ['claude-code'], prices, spanOf: () => 1 },
-      ...{ onUnreadable: (path, reason) => skipped.push(`${path}: ${reason}`), ...more },
+  function include(own = [], more) {
+    const history = { requests: own, unreadable: skipped };
+    const savedUsd = addExports(history, findExports(folder), {
+      hosts: ['claude-code'],
+      prices,
+      spanOf: () => 1,
+      ...more,
     });
+    return { requests: history.requests, savedUsd };
+  }
   function people(own) {
     const { requests, savedUsd } = include(own);
     return usageByPerson({ runtime: box.runtime(), readers: [], prices, requests, includedSavings: savedUsd });
@@ -104,7 +109,38 @@ test.each([
   receive('bo', range(1, 3));
   for (const other of ['README.md', '.git/config']) box.write(join(folder, other), 'No export.');
   expect(people()).toMatchObject([{ person: 'bo', inputTokens: 2000 }]);
-  expect(skipped).toEqual([expect.stringMatching(`ana.json: .*${cause}`)]);
+  expect(skipped).toEqual([{ path, reason: expect.stringContaining(cause) }]);
+});
+
+test('it is an error when no export can be read', () => {
+  const { box, folder, include } = lead();
+  box.write(join(folder, 'ana.json'), '');
+  expect(include).toThrow('ana.json');
+});
+
+test('an export in version 1 of the format still opens, and its key still names its request', () => {
+  const { box, folder, people } = lead();
+  const run = {
+    host: 'claude-code',
+    session: 'a1',
+    model: 'm',
+    sidechain: false,
+    keys: 'QUVhJoTp5PBhYmNkZWZnaA==',
+    gapMs: [NOON, 9],
+    input: [1000, 7],
+    nanoUsd: [0, 2e9],
+  };
+  const head = {
+    format: 'spillway-usage',
+    version: 1,
+    name: 'ana',
+    exportedAt: '2026-03-11T00:00:00Z',
+    savedUsd: { a1: 0.5 },
+  };
+  box.write(join(folder, 'ana.json'), JSON.stringify({ ...head, runs: [run] }));
+  expect(people([request(0, { costUsd: 1 })])).toMatchObject([
+    { person: 'ana', inputTokens: 1007, totalCost: 3, savedUsd: 0.5 },
+  ]);
 });
 
 test('a file that an editor has saved again reads the same', () => {

@@ -3,8 +3,8 @@ import { sep } from 'node:path';
 import type { FeatureHandler } from '../../../core/contribution.ts';
 import type { SessionEndEvent } from '../../../core/events.ts';
 import type { SessionRuntime } from '../../../sessions/reader.ts';
+import { scanTranscripts } from '../history.ts';
 import { openHistory } from '../open-history.ts';
-import { scanTranscripts } from '../scan.ts';
 
 /** The host gives this hook little time. A larger session waits for the next `spillway usage`. */
 const MAX_SESSION_BYTES = 30_000_000;

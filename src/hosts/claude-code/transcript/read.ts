@@ -1,14 +1,14 @@
 import { contextTokens, type RequestUsage, totalTokens } from '../../../core/usage.ts';
 import { hasContent } from '../../../sessions/conversation.ts';
-import { asFields, asName, asText, asTime, type Fields, jsonRows } from '../../../sessions/fields.ts';
-import { type CallResult, emptyMessage, joinTexts, type Message } from '../../../sessions/message.ts';
+import { asFields, asName, asTime, type Fields, jsonRows } from '../../../sessions/fields.ts';
+import { emptyMessage, joinTexts, type Message } from '../../../sessions/message.ts';
 import type { Listing, Transcript } from '../../../sessions/reader.ts';
 import { isSameReply } from '../../../sessions/request-set.ts';
 import { NO_MODEL, requestsInRow } from '../usage-row.ts';
 import { addNode, markRewound, type Tree } from './branches.ts';
 import { listingsIn } from './listings.ts';
 import { isSubagentFile } from './place.ts';
-import { contentBlocks, isHiddenAndLasting, toMessage } from './row.ts';
+import { toMessage } from './row.ts';
 import { typedInAnswers } from './typed-text.ts';
 
 interface Reading {
@@ -21,9 +21,6 @@ interface Reading {
   /** No request has followed that compaction, so the client is still writing the rows that it kept. */
   isRebuilding: boolean;
   hasSummary: boolean;
-  /** What a hidden row would hang on. */
-  latestResults: CallResult[];
-  latestPart?: { reply: Message; id: string };
   latestAt: number;
 }
 
@@ -35,13 +32,7 @@ function identify({ role, text, at, calls, results, typed, endsGoal, thinking }:
   return at === undefined || !words ? undefined : `${role} ${at} ${words}`;
 }
 
-function pin({ reply, id }: NonNullable<Reading['latestPart']>): void {
-  if (!reply.pinnedParts?.includes(id)) reply.pinnedParts = [...(reply.pinnedParts ?? []), id];
-}
-
-function hangHiddenRow({ latestResults, latestPart, compaction }: Reading, row: Fields): void {
-  for (const result of latestResults) result.isPinned = true;
-  if (latestPart) pin(latestPart);
+function noteRestoredFile({ compaction }: Reading, row: Fields): void {
   const { type, filename } = asFields(row.attachment);
   if (compaction && type === 'file' && typeof filename === 'string')
     compaction.restoredFiles = [...(compaction.restoredFiles ?? []), filename];
@@ -50,10 +41,7 @@ function hangHiddenRow({ latestResults, latestPart, compaction }: Reading, row: 
 function extendReply(reply: Message, { text, calls, thinking, usage }: Message): void {
   reply.text = joinTexts([reply.text, text]);
   reply.calls.push(...calls);
-  if (thinking) {
-    const { text: before = '', sealedChars = 0 } = reply.thinking ?? {};
-    reply.thinking = { text: joinTexts([before, thinking.text]), sealedChars: sealedChars + thinking.sealedChars };
-  }
+  if (thinking) reply.thinking = { text: joinTexts([reply.thinking?.text ?? '', thinking.text]) };
   // The row with the most tokens has the final usage, and the first row has the time.
   if (usage && (!reply.usage || totalTokens(usage) > totalTokens(reply.usage)))
     reply.usage = { ...usage, at: reply.usage?.at ?? usage.at };
@@ -66,7 +54,7 @@ function addReplyRow(
   part: Message,
   { usage, isKnown }: { usage?: RequestUsage; isKnown: boolean },
 ): Message | undefined {
-  const { id, model, content } = asFields(row.message);
+  const { id, model } = asFields(row.message);
   // The client's own notices name no model, and nor do the replies that a sweep rebuilt.
   if (model === NO_MODEL && part.calls.length === 0) {
     if (!reading.isRebuilding || row.isApiErrorMessage) return undefined;
@@ -83,17 +71,13 @@ function addReplyRow(
   if (reply !== part)
     extendReply(reply, isKnown && !part.isCopy ? { ...emptyMessage('assistant'), usage: part.usage } : part);
   else if (id) reading.replies.set(id, part);
-  reading.latestResults = [];
-  reading.latestPart = part.thinking || !row.uuid ? undefined : { reply, id: asText(row.uuid) };
-  const isPlain = contentBlocks(content).every(({ type }) => type === 'text' || type === 'tool_use');
-  if (reading.latestPart && !isPlain) pin(reading.latestPart);
   return reply === part ? part : undefined;
 }
 
 /** The client marks a sweep as it marks any compaction. A sweep writes earlier rows again, and no summary. */
 function followCompaction(reading: Reading, message: Message, isRebuilt: boolean): void {
   if (message.compaction) {
-    Object.assign(reading, { compaction: message, isRebuilding: true, hasSummary: false, latestResults: [] });
+    Object.assign(reading, { compaction: message, isRebuilding: true, hasSummary: false });
     reading.replies.clear();
   } else if (reading.compaction && reading.isRebuilding && (message.isSummary || message.isCopy || isRebuilt)) {
     reading.hasSummary ||= message.isSummary === true;
@@ -117,8 +101,7 @@ function addRow(
   usage: RequestUsage | undefined,
   isRepeat: boolean,
 ): Message | undefined {
-  const isHidden = isHiddenAndLasting(row);
-  if (isHidden) hangHiddenRow(reading, row);
+  noteRestoredFile(reading, row);
   const message = toMessage(row);
   if (!message) return undefined;
   addAnswers(reading, message, row);
@@ -131,8 +114,6 @@ function addRow(
   if (isRepeat || (isKnown && (reading.isRebuilding || message.role === 'user'))) message.isCopy = true;
   if (identity) reading.identities.add(identity).add(timed);
   const started = message.role === 'assistant' ? addReplyRow(reading, row, message, { usage, isKnown }) : message;
-  if (row.type === 'user' && !isHidden)
-    Object.assign(reading, { latestResults: message.results, latestPart: undefined });
   if (started) followCompaction(reading, started, asFields(row.message).model === NO_MODEL);
   return message.role === 'assistant' || message.compaction || hasContent(message) ? started : undefined;
 }
@@ -142,7 +123,7 @@ export function readTranscript(path: string, fromByte: number = 0): Transcript {
   const transcript: Transcript = { messages: [], isSubagent, sideRequests: [], listings: [], skippedLines: 0 };
   const reading: Reading = {
     ...{ replies: new Map(), identities: new Set(), questions: new Set() },
-    ...{ isRebuilding: false, hasSummary: false, latestResults: [], latestAt: 0 },
+    ...{ isRebuilding: false, hasSummary: false, latestAt: 0 },
   };
   const tree: Tree = { nodes: [], byUuid: new Map(), hasLinks: false };
   const listings = new Map<string, Listing>();

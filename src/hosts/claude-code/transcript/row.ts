@@ -4,10 +4,6 @@ import { type CallResult, emptyMessage, joinTexts, type Message } from '../../..
 import { toToolCall } from '../tool-calls.ts';
 import { promptText, typedInBlock, typedInRefusal } from './typed-text.ts';
 
-/** Notes that are out of date a few turns later. Any other hidden row may be an instruction or the user's own words. */
-const PASSING_NOTE =
-  /^(?:hook_(?:success|system_message|non_blocking_error|cancelled|error_during_execution|permission_decision)|\w+_reminder|\w*token_usage|diagnostics|prompt_snapshot|command_permissions)$/;
-
 const NEVER_RAN = /^(?:<tool_use_error>|The user doesn't want|Permission |Claude requested permission)/;
 
 export function contentBlocks(content: unknown): Fields[] {
@@ -23,9 +19,8 @@ function images(blocks: Fields[]): { images?: Image[] } {
   return found.length > 0 ? { images: found.map(toImage) } : {};
 }
 
-function toResult(block: Fields, hasOddNeighbour: boolean): CallResult {
+function toResult(block: Fields): CallResult {
   const blocks = contentBlocks(block.content);
-  const isPinned = hasOddNeighbour || blocks.some(({ type }) => type !== 'text' && type !== 'image');
   const text = joinTexts(texts(blocks));
   return {
     callId: asText(block.tool_use_id),
@@ -33,16 +28,12 @@ function toResult(block: Fields, hasOddNeighbour: boolean): CallResult {
     isError: block.is_error === true,
     ...images(blocks),
     ...(block.is_error === true && NEVER_RAN.test(text) && { neverRan: true }),
-    ...(isPinned && { isPinned }),
   };
 }
 
 function toReply(blocks: Fields[]): Message {
   const thoughts = blocks.filter(({ type }) => asText(type).endsWith('thinking'));
-  const thinking = {
-    text: joinTexts(thoughts.map((block) => asText(block.thinking))),
-    sealedChars: thoughts.reduce((sum, block) => sum + asText(block.signature ?? block.data).length, 0),
-  };
+  const thinking = { text: joinTexts(thoughts.map((block) => asText(block.thinking))) };
   return {
     ...emptyMessage('assistant'),
     text: joinTexts(texts(blocks)).trim(),
@@ -54,8 +45,7 @@ function toReply(blocks: Fields[]): Message {
 }
 
 function toUserMessage(row: Fields, blocks: Fields[], source: 'prompt' | 'queued'): Message {
-  const hasOddBlock = blocks.some(({ type }) => type !== 'text' && type !== 'tool_result');
-  const results = ofType(blocks, 'tool_result').map((block) => toResult(block, hasOddBlock));
+  const results = ofType(blocks, 'tool_result').map(toResult);
   const isHuman = row.isMeta !== true && (asFields(row.origin).kind ?? 'human') === 'human';
   const typed = [
     ...(isHuman ? texts(blocks).flatMap((block) => typedInBlock(block, source)) : []),
@@ -94,10 +84,4 @@ export function toMessage(row: Fields): Message | undefined {
   const message = content(row);
   if (message) message.at = asTime(row.timestamp);
   return message;
-}
-
-/** Whether the model sees this row though the client's message list leaves it out, and will still need it later. */
-export function isHiddenAndLasting({ attachment, isMeta, message }: Fields): boolean {
-  if (attachment) return !PASSING_NOTE.test(asText(asFields(attachment).type));
-  return isMeta === true && !asText(asFields(message).content).startsWith('<local-command-caveat>');
 }
