@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { fstatSync } from 'node:fs';
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { UserError } from '../core/user-error.ts';
 
 /** Reads standard input to its end, and refuses as soon as it passes `maxBytes`. */
@@ -25,4 +25,16 @@ export async function hasInput(stdin: Readable): Promise<boolean> {
   const signal = mayStayOpen ? AbortSignal.timeout(IDLE_INPUT_MS) : undefined;
   await Promise.race([once(stdin, 'readable', { signal }), once(stdin, 'end')]).catch(() => stdin.destroy());
   return stdin.readableLength > 0;
+}
+
+export async function saysYes(
+  { stdin, stderr }: { stdin: Readable; stderr: Writable },
+  question: string,
+): Promise<boolean> {
+  const { createInterface } = await import('node:readline');
+  stderr.write(`${question} [y/N] `);
+  const answers = createInterface({ input: stdin });
+  const { value = '' } = await answers[Symbol.asyncIterator]().next();
+  answers.close();
+  return /^y(?:es)?$/i.test(value.trim());
 }

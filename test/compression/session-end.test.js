@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { removeKeptFiles } from '../../src/artifacts/session-life.ts';
 import { handle } from '../../src/compression/on/session-end.ts';
-import { listSummaries } from '../../src/compression/summaries/summaries.ts';
+import { listSummaries, writeSummary } from '../../src/compression/summaries/summaries.ts';
+import { sessionFolder } from '../../src/store/layout.ts';
 import { sandbox } from '../support/sandbox.js';
 import { user, workSession, writeTranscript } from './transcript.js';
 
@@ -35,4 +37,22 @@ test('only the end of a huge transcript is read, and its summary says so', () =>
 test('a summary that would not be smaller is passed over, and is no fault', () => {
   const rows = [user(Array.from({ length: 11 }, (_, at) => `Never touch port ${at}${at}.`).join(' '))];
   expect(summariesAfter(rows, { 'compression.threshold': 10 })).toEqual([]);
+});
+
+test.each([
+  ['made unasked goes with its session', () => {}, []],
+  [
+    'that the user asked for stays',
+    (runtime, { isUnasked, ...one }) => writeSummary(runtime, { ...one, text: 'Mine' }),
+    ['Mine'],
+  ],
+])('a summary %s', (_name, meanwhile, left) => {
+  const box = sandbox();
+  const runtime = box.runtime();
+  const origin = { host: 'claude-code', session: 'one', transcript: writeTranscript(box, 'one', workSession()) };
+  handle({ origin }, runtime);
+  meanwhile(runtime, listSummaries(runtime)[0]);
+  handle({ origin }, runtime);
+  removeKeptFiles(box.home, sessionFolder(box.home, 'one'));
+  expect(listSummaries(runtime).map(({ text }) => text)).toEqual(left);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { warnOfSize } from '../../src/compression/size-notices.ts';
-import { reply, result, writeTranscript } from '../analytics/usage/transcripts.js';
+import { coldCacheNotice, offerBetweenTurns, warnOfSize } from '../../src/compression/size-notices.ts';
+import { call, MINUTE, NOON, reply, result, writeTranscript } from '../analytics/usage/transcripts.js';
 import { sandbox } from '../support/sandbox.js';
 
 const LARGE = reply('a', { read: 90_000 });
@@ -53,4 +53,51 @@ test('the warning goes to the user and not to the model', async () => {
   expect(JSON.parse((await box.hook('claude-code', payload)).stdout)).toEqual({
     systemMessage: expect.stringContaining('90,000'),
   });
+});
+
+/** A session whose context went from 20,000 tokens to 250,000, and stayed there for some requests. */
+function grown(requests, settings, last = []) {
+  const box = sandbox();
+  const large = Array.from({ length: requests }, (_, at) =>
+    reply(`r${at}`, { read: 249_000, write5m: 1000, at: NOON + at }),
+  );
+  const origin = {
+    session: 'one',
+    transcript: writeTranscript(box, [reply('a', { write5m: 20_000 }), ...large, ...last]),
+  };
+  const runtime = box.runtime(settings);
+  return {
+    offer: (canBeAuto = true) => offerBetweenTurns(runtime, origin, canBeAuto),
+    cold: (isResume, minutes = 0) =>
+      coldCacheNotice({ ...runtime, now: () => NOON + minutes * MINUTE }, origin, isResume),
+  };
+}
+
+test('auto is offered once, when it would have paid, and /compact where auto would do nothing', () => {
+  expect(grown(3).offer()).toBeUndefined();
+  const { offer } = grown(40);
+  expect([offer(), offer()]).toEqual([expect.stringMatching(/saved about \$1\.\d\d .*mode auto.*rewind/), undefined]);
+  expect(grown(40).offer(false)).toContain('/compact');
+  for (const mode of ['auto', 'off']) expect(grown(40, { 'longSessions.mode': mode }).offer()).toBeUndefined();
+});
+
+test.each([
+  [{ suggestFrom: 100_000 }, 'ls', true],
+  [{ suggestFrom: 100_000, suggestTo: 300_000 }, 'git commit -m x', true],
+  [{ suggestFrom: 100_000, suggestTo: 300_000 }, 'git merge-base a b', false],
+  [{ suggestFrom: -1, suggestTo: 100_000 }, 'git push', false],
+  [{}, 'git push', false],
+])('with %j, a save is offered after %s: %s', (settings, command, isOffered) => {
+  const last = [reply('z', { read: 250_000, content: [call('t', 'Bash', { command })] }), result('t', '')];
+  expect(grown(1, settings, last).offer()?.includes('/spillway:save') ?? false).toBe(isOffered);
+});
+
+test('a cold cache is priced once in a context, and at a resume only once it has expired', () => {
+  const { cold } = grown(2);
+  expect([cold(false), cold(false)]).toEqual([
+    expect.stringMatching(/250k tokens.*\$0\.94.*spillway:fresh/),
+    undefined,
+  ]);
+  expect([cold(true, 4), cold(true, 6)]).toEqual([undefined, expect.stringContaining('$0.94')]);
+  expect([grown(0).cold(false), grown(2, { 'longSessions.mode': 'off' }).cold(false)]).toEqual([undefined, undefined]);
 });

@@ -3,6 +3,7 @@ import type { HostSetup } from '../../core/host.ts';
 import { messageOf, UserError } from '../../core/user-error.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
 import { chosenHosts, type Host, installableHosts, setupContext } from '../hosts.ts';
+import { offerAuto } from '../offer-auto.ts';
 
 abstract class SetupCommand extends ReportCommand {
   host = Option.String({ name: 'host', required: false });
@@ -43,7 +44,11 @@ export class InstallCommand extends SetupCommand {
       throw new UserError(
         `Found no coding agent. Name one: spillway install ${installableHosts(this.context.hosts).join('|')}`,
       );
-    return this.forEachHost(hosts, (setup) => setup.install(context));
+    const status = await this.forEachHost(hosts, (setup) => setup.install(context));
+    const installed = status === 0 ? hosts.map(({ name }) => name) : [];
+    const offer = this.json ? '' : await offerAuto(this.context, this.openRuntime(), installed);
+    if (offer) this.print(`\n${offer}`);
+    return status;
   }
 }
 

@@ -96,6 +96,7 @@ export function storeCheckpoint(situation: Situation, { sections: written, facts
   const document = { header: { ...headerOf(situation, sections), ...facts }, sections };
   return writeCheckpoint(
     runtime,
+    situation.origin,
     path ?? newCheckpointPath({ ...runtime, project: workspace }, runtime.now()),
     document,
   );

@@ -64,7 +64,8 @@ export function reviewFork(situation: Situation, standIn: Checkpoint, reply: For
   const problems = guardCheckpoint(sections, owed, userTextOf(situation));
   if (problems.some(({ kind }) => kind === 'section')) {
     const fallback = reply.reason ?? 'the reply was not a checkpoint';
-    if (attempt === 1) writeCheckpoint(runtime, standIn.path, { ...standIn, header: { ...standIn.header, fallback } });
+    if (attempt === 1)
+      writeCheckpoint(runtime, situation.origin, standIn.path, { ...standIn, header: { ...standIn.header, fallback } });
     return {};
   }
   const rows = manifestRows(sections.manifest, measureOptionsOf(standIn, runtime));

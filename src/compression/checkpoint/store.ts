@@ -1,15 +1,18 @@
-import { existsSync, renameSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { keepWithSession } from '../../artifacts/session-life.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import { readUserText } from '../../config/user-file.ts';
+import type { Origin } from '../../core/events.ts';
 import { UserError } from '../../core/user-error.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
-import { makeFolder, namesIn, writeAtomically } from '../../store/files.ts';
+import { namesIn, writeAtomically } from '../../store/files.ts';
 import { projectFolder } from '../../store/layout.ts';
 import { wholeProjectFolder } from '../../store/namespace.ts';
 import { type CheckpointDocument, parseCheckpoint, renderCheckpoint } from './document.ts';
 
-const KEPT_PER_PROJECT = 10;
+const RECENT = 10;
+/** Earlier releases moved all but the recent ones here. */
 const ARCHIVE = 'archive';
 export const MAX_CHECKPOINT_BYTES = 200_000;
 
@@ -26,11 +29,13 @@ function pathsIn(folder: string): string[] {
   return names.sort((a, b) => (a < b ? 1 : -1)).map((name) => join(folder, name));
 }
 
-/** Newest first. */
-export function checkpointPaths(runtime: Runtime, withArchive: boolean = false): string[] {
+/** Newest first: the recent ones, or all. */
+export function checkpointPaths(runtime: Runtime, withOld: boolean = false): string[] {
   // Release 0.1.0 kept a submodule's checkpoints apart.
   const folders = new Set([folderOf(runtime), join(projectFolder(runtime.home, runtime.project.key), 'checkpoints')]);
-  return [...folders].flatMap((folder) => [...pathsIn(folder), ...(withArchive ? pathsIn(join(folder, ARCHIVE)) : [])]);
+  return [...folders].flatMap((folder) =>
+    withOld ? [...pathsIn(folder), ...pathsIn(join(folder, ARCHIVE))] : pathsIn(folder).slice(0, RECENT),
+  );
 }
 
 export function newCheckpointPath(runtime: Runtime, at: number): string {
@@ -38,17 +43,20 @@ export function newCheckpointPath(runtime: Runtime, at: number): string {
   return existsSync(path) ? newCheckpointPath(runtime, at + 1) : path;
 }
 
-export function writeCheckpoint(runtime: Runtime, path: string, document: CheckpointDocument): Checkpoint {
+/** One that the user did not ask for goes when the host's copy of its session does. */
+export function writeCheckpoint(
+  runtime: Runtime,
+  origin: Origin,
+  path: string,
+  document: CheckpointDocument,
+): Checkpoint {
   const { text } = maskSecrets(renderCheckpoint(document), runtime);
   writeAtomically(path, text);
-  for (const old of pathsIn(dirname(path)).slice(KEPT_PER_PROJECT)) {
-    makeFolder(join(dirname(old), ARCHIVE));
-    renameSync(old, join(dirname(old), ARCHIVE, basename(old)));
-  }
+  if (document.header.writer !== 'save') keepWithSession(runtime.home, origin, path);
   return { id: basename(path, '.md'), path, text, ...parseCheckpoint(text) };
 }
 
-/** Follows a checkpoint into the archive, where other sessions may have pushed it. */
+/** Follows a checkpoint into the archive, where an earlier release may have moved it. */
 export function readCheckpoint(named: string): Checkpoint {
   const archived = join(dirname(named), ARCHIVE, basename(named));
   const path = !existsSync(named) && existsSync(archived) ? archived : named;

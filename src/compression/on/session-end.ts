@@ -4,17 +4,15 @@ import type { SessionEndEvent } from '../../core/events.ts';
 import { UserError } from '../../core/user-error.ts';
 import { liveConversation } from '../../sessions/conversation.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
-import { writeSummary } from '../summaries/summaries.ts';
+import { writeUnaskedSummary } from '../summaries/summaries.ts';
 import { draftSession, finishSummary } from '../summaries/summarise.ts';
 
 /** The host gives this hook about a second, so only the end of a larger transcript is read. */
 const MAX_READ_BYTES = 16_000_000;
 const PARTIAL_NOTE = 'This covers only the last part of a very long session.\n';
 
-export const handle: FeatureHandler<SessionEndEvent, SessionRuntime> = (
-  { origin: { session, transcript } },
-  runtime,
-) => {
+export const handle: FeatureHandler<SessionEndEvent, SessionRuntime> = ({ origin }, runtime) => {
+  const { session, transcript } = origin;
   const { settings, reader } = runtime;
   if (!settings['compression.auto'] || !transcript || !reader) return;
   const stats = statSync(transcript, { throwIfNoEntry: false });
@@ -23,7 +21,11 @@ export const handle: FeatureHandler<SessionEndEvent, SessionRuntime> = (
   const draft = draftSession(runtime, { id: session, messages: liveConversation(reader.read(transcript, from)) });
   if (draft.originalTokens <= settings['compression.threshold']) return;
   try {
-    writeSummary(runtime, finishSummary(runtime, from > 0 ? { ...draft, body: PARTIAL_NOTE + draft.body } : draft));
+    writeUnaskedSummary(
+      runtime,
+      origin,
+      finishSummary(runtime, from > 0 ? { ...draft, body: PARTIAL_NOTE + draft.body } : draft),
+    );
   } catch (error) {
     // Nobody asked for this summary, so its being refused is no fault.
     if (!(error instanceof UserError)) throw error;

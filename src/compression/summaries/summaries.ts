@@ -1,7 +1,9 @@
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { keepWithSession } from '../../artifacts/session-life.ts';
 import type { Runtime } from '../../config/runtime.ts';
+import type { Origin } from '../../core/events.ts';
 import { namesIn, readDerived, writeAtomically } from '../../store/files.ts';
 import { fileNameFor } from '../../store/layout.ts';
 import { namespaceFolder } from '../../store/namespace.ts';
@@ -21,6 +23,8 @@ const summarySchema = z.object({
   at: z.number(),
   originalTokens: z.number(),
   tokens: z.number(),
+  /** It was made when its session ended, and goes when the host's copy of that session does. */
+  isUnasked: z.optional(z.boolean()),
 });
 
 export type Summary = z.infer<typeof summarySchema>;
@@ -53,6 +57,15 @@ export function listSummaries(runtime: Runtime, limit: number = MAX_RANKED_SUMMA
 export function writeSummary(runtime: Runtime, summary: Summary): void {
   writeAtomically(pathOf(runtime, summary), `${JSON.stringify(summary, null, 2)}\n`);
   for (const path of newestFiles(runtime).slice(MAX_STORED_SUMMARIES)) rmSync(path, { force: true });
+}
+
+/** Never takes the place of one that is there for good: the user's own, or one from an earlier release. */
+export function writeUnaskedSummary(runtime: Runtime, origin: Origin, summary: Summary): void {
+  const path = pathOf(runtime, summary);
+  const earlier = readDerived(path, summarySchema);
+  if (earlier && !earlier.isUnasked) return;
+  writeSummary(runtime, { ...summary, isUnasked: true });
+  keepWithSession(runtime.home, origin, path);
 }
 
 export function deleteSummary(runtime: Runtime, summary: Summary): void {

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { removeKeptFiles } from '../../../src/artifacts/session-life.ts';
 import { prepareSummary, takeForkReply } from '../../../src/compression/checkpoint/at-compaction.ts';
 import { obligationsOf } from '../../../src/compression/checkpoint/guard.ts';
 import { rehydrationPlan } from '../../../src/compression/checkpoint/rehydrate.ts';
@@ -14,6 +15,7 @@ import {
 } from '../../../src/compression/notes/hooks.ts';
 import { situationOf } from '../../../src/compression/situation.ts';
 import { reader } from '../../../src/hosts/claude-code/transcript.ts';
+import { sessionFolder } from '../../../src/store/layout.ts';
 import { ledgerRows } from '../../support/ledger-rows.js';
 import { sandbox } from '../../support/sandbox.js';
 import { BOUNDARY, reply, sweptAgain, tool, user, writeTranscript } from '../transcript.js';
@@ -93,7 +95,7 @@ test('with more rules than fit, the text stays in its share and counts what is l
   for (const kept of [RULE, LIST, 'did not fit']) expect(restored).toContain(kept);
 });
 
-test('sessions of one project keep their own chains, and the archive keeps a chain whole', () => {
+test('sessions of one project keep their own chains, however many the others write', () => {
   const one = session();
   const other = session('session-two', one.box);
   one.say(user(RULE));
@@ -102,6 +104,15 @@ test('sessions of one project keep their own chains, and the archive keeps a cha
   for (let round = 0; round < 11; round++) expect(other.compact().restored).not.toContain(RULE);
   expect([checkpointPaths(one.runtime).length, checkpointPaths(one.runtime, true).length]).toEqual([10, 12]);
   expect(() => one.save(draft(`- "${RULE}"`))).toThrow(/dropped.*\n- Tabs in Makefiles/);
+});
+
+test('a checkpoint made unasked goes with its session, and a saved one stays', () => {
+  const { box, runtime, say, save, compact } = session();
+  say(user(RULE));
+  const { checkpoint } = save(draft(`- "${RULE}"`));
+  for (let round = 0; round < 12; round++) compact();
+  removeKeptFiles(box.home, sessionFolder(box.home, 'session-one'));
+  expect(checkpointPaths(runtime, true)).toEqual([checkpoint.path]);
 });
 
 test('a profile replaces the contract, however it was saved, and with the contract off nothing is sent', () => {

@@ -31,21 +31,19 @@ describe.each(Object.values(CLIENTS))('%s', (client) => {
       {
         prompt: [`${RULE} We start today.`, REQUEST, 'Look at the logs first', 'And the tests', 'And the docs'],
         steps: [DONE, { text: `Some questions:\n\n${LIST}` }, ...round, ...round, ...round],
-        branches: { [FORK]: [] },
         env: { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '200000' },
       },
       client,
     );
-    const requests = run.requests.filter(({ lane }) => lane !== FORK);
+    const { requests } = run;
     const summaries = [...requests.keys()].filter((at) => requests[at].lane === 'compact');
     expect(summaries).toHaveLength(3);
     for (const at of summaries) {
       const instructions = textOf(requests[at].body.messages.findLast(({ role }) => role === 'user').content);
       expect(instructions.split('Whatever else the summary holds')).toHaveLength(2);
-      for (const kept of [RULE, LIST]) expect(instructions).toContain(kept);
       const after = textIn(requests[at + 1]);
       expect(after).toContain('Scripted summary.');
-      for (const kept of [RULE, REQUEST, LIST]) expect(after).toContain(kept);
+      for (const kept of [RULE, REQUEST, LIST]) expect(after.split(kept)).toHaveLength(2);
     }
     expect(await listed(run)).toHaveLength(3);
   });
@@ -79,6 +77,7 @@ describe.each([CLIENTS.current, CLIENTS.earlyMods])('%s with mods', (client) => 
     const run = await drive(
       {
         files,
+        env: { SPILLWAY_CHECKPOINTS_FORK: 'warm' },
         prompt: [`Add refunds. ${RULE}`, 'Go on', '/compact keep the prices', 'Go on'],
         steps: [DONE, { ...DONE, usage: { cache_read_input_tokens: 100_000 } }],
         branches: {

@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { advise } from '../analytics/advice/advise.ts';
+import { savingSentence } from '../analytics/advice/describe.ts';
+import type { Runtime } from '../config/runtime.ts';
+import { shortFigure } from '../core/figures.ts';
+import { writeAtomically } from '../store/files.ts';
+import { cacheFolder } from '../store/layout.ts';
+import type { CliContext } from './command.ts';
+import { chosenReaders } from './hosts.ts';
+import { withProgress } from './progress.ts';
+import { setSetting, settingsFile } from './settings-file.ts';
+import { findSources } from './sources.ts';
+import { saysYes } from './stdin.ts';
+
+const HOST = 'claude-code';
+const COMMAND = 'spillway settings set longSessions.mode auto';
+
+/**
+ * What an install says of the mode `auto`. In a terminal it asks, once, if the user's own sessions show a saving. A
+ * user who has chosen a mode is left alone.
+ */
+export async function offerAuto(context: CliContext, runtime: Runtime, installed: readonly string[]): Promise<string> {
+  const { home, settings, userSettings } = runtime;
+  if (!installed.includes(HOST) || 'longSessions.mode' in userSettings) return '';
+  const asked = join(cacheFolder(home), 'asked-about-auto');
+  const mayAsk = [context.stdin, context.stderr].every((stream) => 'isTTY' in stream) && !existsSync(asked);
+  const replayed = async (): Promise<ReturnType<typeof advise>> => {
+    const sources = findSources(context, await chosenReaders(context, HOST));
+    return withProgress(context.stderr, 'Replaying your sessions', (onProgress) =>
+      advise(runtime, { sources, installedIn: [HOST], onProgress }),
+    );
+  };
+  const advice = mayAsk ? (await replayed()).advice.find(({ id }) => id === 'auto') : undefined;
+  const from = shortFigure(settings['longSessions.compactFromTokens']);
+  if (!advice)
+    return `Long sessions cost less if Claude Code summarises them at ${from} tokens. A summary loses detail, and earlier /rewind points after a resume. To choose that: ${COMMAND}`;
+  writeAtomically(asked, '');
+  const question = `\n${advice.title}? ${savingSentence(advice)}\nThe catch: ${advice.gives_up}\nTurn it on?`;
+  if (!(await saysYes(context, question))) return `Left off. To turn it on later: ${COMMAND}`;
+  setSetting(settingsFile(context, false), 'longSessions.mode', 'auto');
+  return 'Turned on. To undo that: spillway settings unset longSessions.mode';
+}
