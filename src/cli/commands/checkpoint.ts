@@ -37,7 +37,7 @@ export class CheckpointListCommand extends ReportCommand {
   static override usage = Command.Usage({
     category: GROUPS.sessions,
     description: "List this project's checkpoints, newest first",
-    examples: [['With the archived ones', '$0 checkpoint list --all']],
+    examples: [['With the older ones', '$0 checkpoint list --all']],
   });
 
   all = Option.Boolean('--all', false, { description: 'Also those older than the latest ten.' });

@@ -17,7 +17,7 @@ import { makeFolder, OWNER_ONLY_FILE } from '../../store/files.ts';
 import type { Scope } from '../../store/namespace.ts';
 import { choiceArgument, wholeArgument } from '../arguments.ts';
 import { GROUPS, NamespaceCommand } from '../command.ts';
-import { hasInput, readStdin } from '../stdin.ts';
+import { hasInput, readStdin, saysYes } from '../stdin.ts';
 import { table } from '../table.ts';
 
 function withTokens(memory: Memory): Memory & { tokens: number } {
@@ -161,14 +161,7 @@ export class MemoryCleanCommand extends MemoryCommand {
   }
 
   private async confirmed(question: string): Promise<boolean> {
-    const { stdin, stderr } = this.context;
-    if (this.yes || !('isTTY' in stdin && stdin.isTTY)) return true;
-    const { createInterface } = await import('node:readline');
-    stderr.write(`${question} [y/N] `);
-    const answers = createInterface({ input: stdin });
-    const { value = '' } = await answers[Symbol.asyncIterator]().next();
-    answers.close();
-    return /^y(?:es)?$/i.test(value.trim());
+    return this.yes || !('isTTY' in this.context.stdin) || saysYes(this.context, question);
   }
 }
 
