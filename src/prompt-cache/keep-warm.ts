@@ -16,12 +16,14 @@ const PING_OVERHEAD_TOKENS = 10;
 
 export type KeepWarmSettings = Pick<Settings, 'promptCache.keepWarm' | 'promptCache.keepWarmWhileIdle'>;
 
+type Spending = Pick<ThreadState, 'spentUsd' | 'pings'>;
+
 export interface Wait {
   now: number;
   /** `tool` covers subagents too: a return is certain. A permission prompt or a question waits for the `user`. */
   waitingFor: 'tool' | 'user';
   /** The session's other threads, whose spending and pings count towards the same budget. */
-  otherThreads?: readonly ThreadState[];
+  otherThreads?: readonly Spending[];
 }
 
 /**
@@ -38,7 +40,7 @@ export function pingCost({ contextTokens, prices }: ThreadState): number {
   return contextTokens * prices.cacheRead + PING_OVERHEAD_TOKENS * prices.output;
 }
 
-function isWithinBudget(state: ThreadState, others: readonly ThreadState[]): boolean {
+function isWithinBudget(state: ThreadState, others: readonly Spending[]): boolean {
   const room = [state, ...others].reduce(
     (sum, { spentUsd, pings }) => sum + PING_BUDGET_SHARE * spentUsd - pings.usd,
     0,
@@ -61,8 +63,8 @@ export function nextPingAt(state: ThreadState, wait: Wait, settings: KeepWarmSet
   return Math.max(now, cachedAt + cacheLifetimeMs - Math.min(EARLY_SHARE * cacheLifetimeMs, MAX_EARLY_MS));
 }
 
-/** Call when a ping has been answered. Give its real cost, so that one that missed the cache uses up the budget. */
-export function notePing(state: ThreadState, startedAt: number, costUsd: number = pingCost(state)): ThreadState {
+/** The state after a ping that hit the cache. */
+export function notePing(state: ThreadState, startedAt: number): ThreadState {
   const { usd, sinceRequest } = state.pings;
-  return { ...state, cachedAt: startedAt, pings: { usd: usd + costUsd, sinceRequest: sinceRequest + 1 } };
+  return { ...state, cachedAt: startedAt, pings: { usd: usd + pingCost(state), sinceRequest: sinceRequest + 1 } };
 }

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { sessionArtifacts } from '../../src/artifacts/index-log.ts';
-import { loadThread } from '../../src/compression/live-thread.ts';
 import { injectedKeys } from '../../src/memory/injected.ts';
 import { maskSecrets } from '../../src/rules/secrets.ts';
 import { claudeCode, idIn, noisyLog, outputOf } from '../support/claude-code.js';
@@ -70,7 +69,6 @@ test.each(SWEEPING)('the sessions that release %s swept go on as they were', asy
   const box = frozenSandbox();
   importStore(box, join(STORES, release));
 
-  expect(loadThread(box.runtime(), { session: 'session-two' }).state.requests).toBeGreaterThan(0);
   const [{ id }] = sessionArtifacts(box.home, 'session-two');
   expect((await box.cli(['show', id, '--raw'])).stdout).toBe('export const total = price * quantity;\n'.repeat(400));
   const rows = JSON.parse((await box.cli(['stats', 'recent', '--limit', '100', '--json'])).stdout);

@@ -50,15 +50,24 @@ const calibrationSchema = z.object({ version: z.literal(1), at: z.number(), limi
 export const billableTokens = (requests: readonly Request[]): number => total(requests, (it) => it.input + it.output);
 const iso = (at: number | undefined): string | undefined => (at ? new Date(at).toISOString() : undefined);
 
-/** `weigh` gives requests' list price, which is the best guide to how much of a limit their tokens of each kind take. */
-function currentWindow(runtime: SessionRuntime) {
+interface CurrentWindow {
+  reading?: Reading;
+  recent: Request[];
+  /** The window that `reading` describes, which may have closed. */
+  hosts: UsageWindow;
+  open?: UsageWindow;
+  /** Requests' list price, which is the best guide to how much of a limit each kind of token takes. */
+  weigh(requests?: readonly Request[]): number;
+}
+
+function currentWindow(runtime: SessionRuntime): CurrentWindow {
   const [now, prices, reading] = [runtime.now(), loadPrices(runtime.home), lastReading(runtime, 'five_hour')];
   const recent = usageHistory(runtime, { since: now - 7 * DAY_MS }).requests;
   const [start, end] = [(reading?.resetsAt ?? 0) - WINDOW_MS, reading?.resetsAt ?? 0];
   const hosts: UsageWindow = { start, end, requests: recent.filter(({ at }) => at >= start && at < end) };
   const open = [hosts, ...windowsOf(recent, end)].find((window) => now < window.end);
   const weigh = (requests: readonly Request[] = []): number => total(requests, (each) => likelyCost(prices, each));
-  return { prices, reading, recent, hosts, open, weigh, usdPerToken: weigh(recent) / billableTokens(recent) || 1 };
+  return { reading, recent, hosts, open, weigh };
 }
 
 /** Works out the window's limit from the share of it that the user sees as used. */
@@ -85,7 +94,8 @@ function weekOf(reading: Reading | undefined, now: number): BudgetStatus['week']
 
 /** What is left of the limits. The host's own figures win, unless the user has calibrated since. */
 export function budgetStatus(runtime: SessionRuntime): BudgetStatus {
-  const { prices, reading, recent, hosts, open, weigh, usdPerToken } = currentWindow(runtime);
+  const { reading, recent, hosts, open, weigh } = currentWindow(runtime);
+  const usdPerToken = weigh(recent) / (billableTokens(recent) || 1) || 1;
   const [now, requests] = [runtime.now(), open?.requests ?? []];
   const calibration = readDerived(accountFile(runtime, CALIBRATION), calibrationSchema);
   const calibrated = calibration?.limitUsd ?? (calibration?.limit ?? 0) * usdPerToken;
@@ -99,7 +109,7 @@ export function budgetStatus(runtime: SessionRuntime): BudgetStatus {
   const used = Math.min(1, (seen?.usedPct ?? 0) / 100 + unseenUsd / limitUsd);
   const savedUsd = open && limitSource !== 'guess' ? savedUsdSince(runtime, open.start, weigh(requests)) : undefined;
   const withoutHost = limitSource === 'guess' ? 'guess' : 'estimate';
-  const totals = totalsOf(requests, prices);
+  const totals = totalsOf(requests, loadPrices(runtime.home));
   return {
     remaining: Math.round(((1 - used) * limitUsd) / usdPerToken),
     remaining_pct: percentOf(1 - used, 1),

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { tool } from '../../compression/transcript.js';
 import { fakeClient } from '../../support/fake-engine.js';
 import { longSession, MINUTE, resumed } from '../../support/long-session.js';
@@ -36,6 +37,47 @@ test('pings stop at their budget', async () => {
   await client.$.clock.advance(600 * MINUTE);
   // 50 requests of about $0.11 allow $0.11, and each ping here costs $0.02 and is forecast at $0.035.
   expect(client.pings).toHaveLength(4);
+});
+
+test('a refused ping ends its own thread’s pings, and no other’s', async () => {
+  const box = sandbox();
+  const client = await resumed(box, { isCold: false });
+  const { transcript } = longSession(box, { isCold: false });
+  box.write(transcript.replace('.jsonl', '/subagents/agent-a1.jsonl'), readFileSync(transcript, 'utf8'));
+  const { complete } = client.$.model;
+  const refused = vi.fn(async () => ({ status: 400 }));
+  client.$.model.complete = (request) => (request.from.agentId ? refused() : complete(request));
+  await client.classic('PostToolBatch', { agent_id: 'a1' });
+  await client.$.clock.advance(1000);
+  await client.prompt();
+  await client.$.clock.advance(5 * MINUTE);
+  await client.classic('PostToolBatch', { agent_id: 'a1' });
+  await client.$.clock.advance(5 * MINUTE);
+  expect([refused.mock.calls.length, client.pings.length]).toEqual([1, 2]);
+});
+
+test.each([
+  [{}, '1h'],
+  [{ FORCE_PROMPT_CACHING_5M: '1' }, undefined],
+  [{ CLAUDE_CODE_PROMPT_CACHE_TTL: '5m' }, '5m'],
+])('after three tools that outlast the cache, the lifetime under %j is %s', async (env, lifetime) => {
+  const client = await resumed(sandbox({ SPILLWAY_PROMPT_CACHE_KEEP_WARM: 'false' }));
+  Object.assign(client.env, env);
+  await client.prompt();
+  onTestFinished(() => vi.useRealTimers());
+  const resultAfter = async (ms) => {
+    await client.$.clock.advance(ms);
+    vi.setSystemTime(Date.now() + ms);
+    await client.shell('make', 'ok');
+  };
+  for (let request = 0; request < 3; request++) {
+    expect(client.env.CLAUDE_CODE_PROMPT_CACHE_TTL).toBe(env.CLAUDE_CODE_PROMPT_CACHE_TTL);
+    client.promptCache = { ttl: '5m', expiresAt: (await client.$.clock.now()) + 5 * MINUTE };
+    // Two results of one reply are one expiry.
+    await resultAfter(6 * MINUTE);
+    await resultAfter(6 * MINUTE);
+  }
+  expect(client.env.CLAUDE_CODE_PROMPT_CACHE_TTL).toBe(lifetime);
 });
 
 const isDeferred = async ({ fire }, name) => (await fire('tool.describe', { tool: name })).isDeferred === true;

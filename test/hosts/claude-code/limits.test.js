@@ -30,7 +30,7 @@ test('a subscriber’s limits reach budget with no status line, and a fast pace 
 });
 
 test('a costly miss and a passed amount each get one line, which the model never sees', async () => {
-  const long = Array(5).fill({ thinkingTokens: 20_000, tool: 'Bash', input: { command: 'echo on' } });
+  const long = Array(5).fill({ text: 'word '.repeat(16_000), tool: 'Bash', input: { command: 'echo on' } });
   const run = await drive({
     ...TERMINAL,
     env: { SPILLWAY_BUDGET_SESSION_USD: '1' },

@@ -53,19 +53,19 @@ export function nextPing(runtime: SessionRuntime, origin: Origin, question: Ask<
   return { at: live && pingDueAt(runtime, live.origin, live.requests, question), model: live?.model };
 }
 
-export function notePinged(
-  runtime: SessionRuntime,
-  origin: Origin,
-  { startedAt, usage, model }: Ask<'pinged'>,
-): object {
+export function notePinged(runtime: SessionRuntime, origin: Origin, { usage, model }: Ask<'pinged'>): object {
   const cacheWrite1h = usage.ephemeral_1h_input_tokens ?? 0;
-  chargePing(runtime, { ...withOwnTranscript(origin), model }, startedAt, {
-    input: usage.input_tokens,
-    output: usage.output_tokens,
-    cacheRead: usage.cache_read_input_tokens,
-    cacheWrite5m: usage.cache_creation_input_tokens - cacheWrite1h,
-    cacheWrite1h,
-  });
+  chargePing(
+    runtime,
+    { ...withOwnTranscript(origin), model },
+    {
+      input: usage.input_tokens,
+      output: usage.output_tokens,
+      cacheRead: usage.cache_read_input_tokens,
+      cacheWrite5m: usage.cache_creation_input_tokens - cacheWrite1h,
+      cacheWrite1h,
+    },
+  );
   return {};
 }
 
