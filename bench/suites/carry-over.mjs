@@ -1,59 +1,75 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+// Cuts recorded sessions at half, three quarters and all of their length, and counts what the notes bring back.
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { getEncoding } from 'js-tiktoken';
 import { loadSource } from '../../scripts/load-source.mjs';
+import { median, scratchFolder } from '../measure.mjs';
 
-/** The host's cap on what a hook adds, and smaller ones, under which the wording has to choose. */
-const CAPS = [10_000, 5000, 2500];
+/** The room beside Claude Code's summary, and in what a hook may add. */
+const ROOMS = [32_000, 8000];
+const CUTS = [0.5, 0.75, 1];
+const MIN_MESSAGES = 4;
 
-const { beforeSummary, situationOf, takeRestoration, openRuntime, reader } = await loadSource(
-  'compression/checkpoint/before-summary.ts',
-  'compression/checkpoint/situation.ts',
-  'compression/checkpoint/session-state.ts',
+const { takeNotes, situationOf, sentencesOf, instructionKind, isLastingRule, openRuntime, reader } = await loadSource(
+  'compression/notes/notes.ts',
+  'compression/situation.ts',
+  'compression/notes/prose.ts',
+  'rules/instructions.ts',
   'config/runtime.ts',
   'hosts/claude-code/transcript.ts',
 );
 
-/** What comes back if a session is compacted after its first rows, under each cap. */
-function restoredAt(rows) {
-  const cwd = mkdtempSync(join(tmpdir(), 'spillway-bench-'));
+const oneLine = (text) => text.replace(/\s+/g, ' ');
+
+function pointAfter(rows) {
+  const cwd = scratchFolder();
   const runtime = { ...openRuntime(cwd, { HOME: cwd, SPILLWAY_HOME: join(cwd, 'store') }), reader };
   const origin = { host: reader.host, session: 'bench-session', cwd, transcript: join(cwd, 'session.jsonl') };
   writeFileSync(origin.transcript, `${rows.join('\n')}\n`);
+  const before = process.cpuUsage();
   const situation = situationOf(runtime, origin);
-  const texts = CAPS.map((maxContextChars) => {
-    beforeSummary(situation, 'auto', { maxContextChars, cliCommand: 'spillway' });
-    return takeRestoration(runtime.home, origin.session);
-  });
+  const isLong = situation.said.length >= MIN_MESSAGES;
+  const notes = (roomChars) => takeNotes(situation, { can: { cliCommand: 'spillway' }, roomChars });
+  const first = isLong && notes(ROOMS[0]);
+  const { user, system } = process.cpuUsage(before);
+  const texts = isLong && [first, ...ROOMS.slice(1).map(notes)];
   rmSync(cwd, { recursive: true });
-  return texts;
+  const sentences = situation.said.flatMap(({ text }) => sentencesOf(text).map(oneLine));
+  return isLong ? { texts, sentences, calls: situation.uses.length, cpuMs: Math.round((user + system) / 1000) } : [];
 }
 
-/**
- * SPILLWAY_BENCH_TRANSCRIPTS names a folder that holds `projects/`. SPILLWAY_BENCH_LABELS names a JSON list of
- * `{file, points: [{rows, standing: [quote], withdrawn: [{instruction, withdrawal}]}]}`, with `file` under `projects/`.
- */
 export function run() {
-  const { SPILLWAY_BENCH_TRANSCRIPTS: folder, SPILLWAY_BENCH_LABELS: labels } = process.env;
-  if (!folder || !labels) return console.log('Skipped: set SPILLWAY_BENCH_TRANSCRIPTS and SPILLWAY_BENCH_LABELS.');
-  const points = JSON.parse(readFileSync(labels, 'utf8')).flatMap(({ file, points }) => {
-    const rows = readFileSync(join(folder, 'projects', file), 'utf8').split('\n');
-    return points.map((point) => ({ ...point, texts: restoredAt(rows.slice(0, point.rows)) }));
-  });
+  const folder = process.env.SPILLWAY_BENCH_TRANSCRIPTS;
+  if (!folder) return console.log('Skipped: set SPILLWAY_BENCH_TRANSCRIPTS to a folder of Claude Code transcripts.');
+  const points = readdirSync(folder, { recursive: true })
+    .filter((name) => name.endsWith('.jsonl') && !basename(name).startsWith('agent-'))
+    .flatMap((name) => {
+      const rows = readFileSync(join(folder, name), 'utf8').split('\n');
+      return CUTS.flatMap((share) => pointAfter(rows.slice(0, share * rows.length)));
+    });
   const encoding = getEncoding('o200k_base');
-  for (const [at, cap] of CAPS.entries()) {
-    const standing = points.flatMap(({ standing, texts }) => standing.map((quote) => texts[at].includes(quote)));
-    const revived = points.flatMap(({ withdrawn, texts }) =>
-      withdrawn.map(
-        ({ instruction, withdrawal }) => texts[at].includes(instruction) && !texts[at].includes(withdrawal),
-      ),
-    );
-    const tokens = points.map(({ texts }) => encoding.encode(texts[at], 'all').length).sort((a, b) => a - b);
-    const count = (flags) => `${flags.filter(Boolean).length} of ${flags.length}`;
+  const tokensOf = (text = '') => encoding.encode(text, 'all').length;
+  const count = (flags) => `${flags.filter(Boolean).length} of ${flags.length}`;
+  for (const [at, room] of ROOMS.entries()) {
+    const sentences = points.flatMap(({ sentences, texts }) => {
+      const text = oneLine(texts[at]);
+      const back = sentences.map((sentence) => text.includes(sentence));
+      return sentences.map((sentence, place) => ({
+        isBack: back[place],
+        isRule: isLastingRule(instructionKind(sentence)),
+        // One that was typed again stands in its later place.
+        isAlone: back[place] && back.includes(false, sentences.lastIndexOf(sentence)),
+      }));
+    });
+    const rules = sentences.filter(({ isRule }) => isRule);
+    const tokens = points.map(({ texts }) => tokensOf(texts[at]));
+    const index = points.map(({ texts }) => tokensOf(texts[at].split('An index of your work')[1]));
     console.log(
-      `cap ${cap}, ${points.length} points: ${count(standing)} standing instructions back; ${count(revived)} withdrawn ones back alone; ` +
-        `tokens: median ${tokens[tokens.length >> 1]}, most ${tokens.at(-1)}`,
+      `room ${room}, ${points.length} points: ${count(sentences.map(({ isBack }) => isBack))} sentences back, ` +
+        `${count(rules.map(({ isBack }) => isBack))} rules, ${rules.filter(({ isAlone }) => isAlone).length} of them with later words missing; ` +
+        `tokens: median ${median(tokens)}, most ${Math.max(...tokens)}; the index at most ${Math.max(...index)}`,
     );
   }
+  const { calls, cpuMs } = points.reduce((most, point) => (point.calls > most.calls ? point : most));
+  console.log(`The longest session, of ${calls} calls, took ${cpuMs} ms of CPU time.`);
 }

@@ -7,7 +7,7 @@ export const SAVINGS_SETTINGS = {
   'longSessions.mode': lever(
     choice(
       ['sweep', 'suggest', 'auto', 'off'],
-      '`sweep` moves old history to the store when that pays. `auto` also summarises early, `suggest` only offers either, and `off` does neither.',
+      '`sweep` moves old history to the store on opencode and pi. `auto` also has Claude Code summarise early, `suggest` only offers either, and `off` does neither.',
     ),
     'suggest',
     'off',
@@ -19,18 +19,11 @@ export const SAVINGS_SETTINGS = {
   'longSessions.keepRecent': userOnly(whole(20, 1, 'A sweep leaves the results of this many latest replies alone.')),
   'longSessions.maxRisk': safestAt(
     0,
-    userOnly(
-      amount(
-        0.15,
-        0,
-        1,
-        'The most that one sweep or summary may cost, as a share of what the session has cost so far.',
-      ),
-    ),
+    userOnly(amount(0.15, 0, 1, 'The most that one sweep may cost, as a share of what the session has cost so far.')),
   ),
   'longSessions.compactFromTokens': safestAt(
     Number.MAX_SAFE_INTEGER,
-    userOnly(whole(200_000, 20_000, 'No summary is offered or started in a smaller context, whatever it would save.')),
+    userOnly(whole(200_000, 20_000, 'The context size at which `auto` has Claude Code summarise.')),
   ),
   'promptCache.deferTools': lever(
     flag(true, 'List large built-in tools that you have not been using by name only. The agent can still load them.'),
