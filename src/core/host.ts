@@ -43,6 +43,8 @@ export interface SetupContext {
   cwd: string;
   /** The `hooks/` folder of this installation. */
   pluginRoot: string;
+  /** A copy of the plugin that the host is given for one run, with no install. */
+  pluginDir?: string;
 }
 
 export interface HostSetup {

@@ -2,8 +2,7 @@ import { isDisabled, spillwayHome } from '../config/home.ts';
 import { useCompiledCode } from '../store/compiled-code.ts';
 
 async function main({ env, argv }: NodeJS.Process): Promise<void> {
-  // Under PowerShell, hooks.json cannot test this variable before it starts us.
-  if (isDisabled(env) || (env.SPILLWAY_MOD && argv[3] === '--unless-mod')) return;
+  if (isDisabled(env)) return;
   const saveCompiledCode = useCompiledCode(spillwayHome(env));
   const { answerHook } = await import('./stages/command-hook.ts');
   await answerHook(argv[2] ?? '', env);

@@ -7,7 +7,6 @@ import { onFreshCommand } from '../hosts/claude-code/mod/fresh-start.ts';
 import { LISTINGS, onListing, onSkillUse, onSpawn } from '../hosts/claude-code/mod/listings.ts';
 import { onMeasure } from '../hosts/claude-code/mod/measure.ts';
 import { onSummaryRow } from '../hosts/claude-code/mod/notes.ts';
-import { onToolsDone } from '../hosts/claude-code/mod/requests.ts';
 import { onAppend, onResult } from '../hosts/claude-code/mod/results.ts';
 import { onLoad, onPrompt, onSessionStart, onStop } from '../hosts/claude-code/mod/session-events.ts';
 import { onStatusLine } from '../hosts/claude-code/mod/status-line.ts';
@@ -28,7 +27,6 @@ export function register(on: On): void {
   on('session.append', { door: 'tool-result', message: { content: { is_error: true } } }, onAppend);
   on('session.append', { door: 'tool-result', origin: { tool: 'Read' } }, onAppend);
   on('classic.Stop', onStop);
-  on('classic.PostToolBatch', { agent_id: /./ }, onToolsDone);
   on('session.compact', onCompact);
   on('turn.complete', onTurnEnd);
   on('command.run', { command: PRINTING }, onPrintingCommand);

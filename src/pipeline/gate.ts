@@ -12,7 +12,8 @@ export function isHeldOut(session: string, { settings }: Runtime): boolean {
 /** The cheap test that lets most calls through before any rule is loaded. */
 export function needsWork(event: HookEvent, runtime: Runtime): boolean {
   const { settings, home } = runtime;
-  if (!settings.enabled) return false;
+  // What was stored before Spillway was turned off still goes with a session that the host has not saved.
+  if (!settings.enabled) return event.kind === 'session-end';
   if (isHeldOut(event.origin.session, runtime)) return event.kind === 'session-start';
   if (event.kind === 'before-tool') {
     const mayRewrite = settings.execRewriteUnchecked || event.can.rewrite === 'any';

@@ -16,8 +16,9 @@ export function onLifecycle<Event extends LifecycleEvent>(
   runtime: SessionRuntime,
   handlers: Handlers<Event>,
 ): Decision {
-  const { home, now } = runtime;
+  const { home, now, settings } = runtime;
   const { session, transcript } = event.origin;
+  if (!settings.enabled && !isKnownSession(home, session)) return PASS;
   if (isHeldOut(session, runtime)) {
     recordInLedger(runtime, event.origin, { op: 'holdout', baseline: 0, returned: 0 });
     return PASS;
@@ -30,7 +31,7 @@ export function onLifecycle<Event extends LifecycleEvent>(
       if (!pruneIfDue(runtime)) removeGoneSessions(runtime);
     });
   }
-  const gather = (): Decision => gatherContributions(event, runtime, handlers);
+  const gather = (): Decision => (settings.enabled ? gatherContributions(event, runtime, handlers) : PASS);
   if (event.kind !== 'session-end') return gather();
   if (noteSessionEnded(home, event.origin)) return whileEnding(home, event.origin, now(), gather);
   removeGoneSessions(runtime);

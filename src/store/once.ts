@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from './files.ts';
 import { sessionFolder } from './layout.ts';
@@ -9,4 +9,16 @@ export function isFirstInSession(home: string, session: string, kind: 'challenge
   if (existsSync(marker)) return false;
   writeAtomically(marker, '');
   return true;
+}
+
+const offMarker = (home: string, session: string): string => join(sessionFolder(home, session), 'off');
+
+/** Whether the user has turned Spillway off for this session alone. It holds after a resume too. */
+export function isSwitchedOff(home: string, session: string): boolean {
+  return existsSync(offMarker(home, session));
+}
+
+export function switchSession(home: string, session: string, isOn: boolean): void {
+  if (isOn) rmSync(offMarker(home, session), { force: true });
+  else writeAtomically(offMarker(home, session), '');
 }

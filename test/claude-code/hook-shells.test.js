@@ -41,6 +41,10 @@ test.each(STARTS)('every hook command starts under %s, from a folder with a spac
       '',
     ]);
   }
-  const besideMod = await run(hooks.PostToolUse[0].hooks[0].command, { SPILLWAY_MOD: '1' });
+  const besideMod = await run(COMMANDS[0], { SPILLWAY_MOD: 'one' });
   expect([besideMod.stdout, besideMod.stderr]).toEqual(['', '']);
+});
+
+test('the plugin starts no shell for a call', () => {
+  expect(Object.keys(hooks)).toEqual(['SessionStart', 'SessionEnd']);
 });

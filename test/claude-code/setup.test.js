@@ -1,4 +1,13 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  symlinkSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PLUGIN } from '../support/build-plugin.js';
@@ -60,4 +69,48 @@ test('doctor names a setting that turns hooks off', async () => {
     topic: 'claude-code settings',
     detail: expect.stringContaining('disableAllHooks'),
   });
+});
+
+test.skipIf(process.platform === 'win32')(
+  'an old client gets command hooks, which go when mods come, or with the uninstall',
+  async () => {
+    const { cli, hook, write, root, project, env, settings } = user();
+    write(settings, OTHER_HOOK);
+    chmodSync(write(join(root, 'bin/claude'), '#!/bin/sh\necho "2.1.310 (Claude Code)"\n'), 0o755);
+    env.PATH = `${join(root, 'bin')}:${env.PATH}`;
+    const start = (more) =>
+      hook(
+        'claude-code',
+        { hook_event_name: 'SessionStart', session_id: 'one', cwd: project },
+        { env: { CLAUDE_PLUGIN_ROOT: PLUGIN, ...more } },
+      );
+    await cli(['install', 'claude-code']);
+    expect(readFileSync(settings, 'utf8').match(/hook\.cjs/g)).toHaveLength(6);
+    // A client that the agent started has inherited the variable.
+    expect((await start({ SPILLWAY_MOD: 'its-parent' })).stdout).toBe('');
+    await cli(['uninstall', 'claude-code']);
+    expect(readFileSync(settings, 'utf8')).toBe(OTHER_HOOK);
+    expect((await start()).stdout).toContain('To add command hooks');
+
+    await cli(['install', 'claude-code']);
+    expect((await start({ SPILLWAY_MOD: 'one' })).stdout).toContain('To remove them');
+    expect((await cli(['doctor', 'claude-code'])).stdout).toMatch(/limited .*To remove them/);
+    await cli(['install', 'claude-code']);
+    expect(readFileSync(settings, 'utf8')).toBe(OTHER_HOOK);
+    await start();
+    expect(await cli(['doctor', 'claude-code'])).toMatchObject({
+      exitCode: 1,
+      stdout: expect.stringContaining('To add command hooks'),
+    });
+  },
+);
+
+test.each([
+  ['is not installed', [], {}, 1],
+  ['is given as a folder', ['--plugin-dir', PLUGIN], {}, 0],
+  ['is not in the given folder', ['--plugin-dir', '.'], {}, 1],
+  ['is disabled', ['--plugin-dir', PLUGIN], { SPILLWAY_DISABLED: '1' }, 1],
+  ['is not enabled', ['--plugin-dir', PLUGIN], { SPILLWAY_ENABLED: 'false' }, 1],
+])('doctor --require, when Spillway %s', async (_state, more, env, status) => {
+  expect((await user().cli(['doctor', 'claude-code', '--require', ...more], { env })).exitCode).toBe(status);
 });

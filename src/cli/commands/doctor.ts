@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { Command, Option } from 'clipanion';
 import { rebuildRollup } from '../../analytics/savings/rollup.ts';
 import { repairStore } from '../../artifacts/check-store.ts';
@@ -37,12 +38,20 @@ export class DoctorCommand extends ReportCommand {
     details: 'It exits 1 when it finds a problem.',
     examples: [
       ['Everything', '$0 doctor'],
+      ['Fail a CI job that would run without Spillway', '$0 doctor claude-code --require'],
       ['Rebuild damaged indexes and totals', '$0 doctor --fix'],
     ],
   });
 
   host = Option.String({ name: 'host', required: false });
   fix = Option.Boolean('--fix', false, { description: 'Rebuild whatever can be derived.' });
+  require = Option.Boolean('--require', false, { description: 'Also exit 1 if Spillway is not installed, or is off.' });
+  pluginDir = Option.String('--plugin-dir', { description: 'The folder that Claude Code is given with this flag.' });
+
+  /** What it is for Spillway to be absent or off. */
+  private get absence(): Finding['level'] {
+    return this.require ? 'problem' : 'limited';
+  }
 
   async execute(): Promise<number> {
     const { cwd, env } = this.context;
@@ -52,7 +61,7 @@ export class DoctorCommand extends ReportCommand {
       ...ownNodeFindings(),
       ...(await attempt('settings', () => {
         const runtime = openRuntime(cwd, env);
-        return [...settingsFindings(runtime), ...rewriteFindings(runtime), ...ruleFindings(runtime)];
+        return [...settingsFindings(runtime, this.absence), ...rewriteFindings(runtime), ...ruleFindings(runtime)];
       })),
       ...(this.fix ? await attempt('fix', () => repair(openRuntime(cwd, env))) : []),
       ...storeFindings(home),
@@ -66,17 +75,22 @@ export class DoctorCommand extends ReportCommand {
   }
 
   private async hostFindings(): Promise<Finding[]> {
-    const context = setupContext(this.context);
+    const context = {
+      ...setupContext(this.context),
+      pluginDir: this.pluginDir && resolve(this.context.cwd, this.pluginDir),
+    };
     const findings: Finding[] = [];
     for (const { name, setup } of await chosenHosts(this.context, this.host, (each) => each.isPresent(context))) {
       const missing: Finding = {
-        level: 'limited',
+        level: this.absence,
         topic: 'plugin',
         detail: `not installed. Run: spillway install ${name}`,
       };
       const found = await attempt('settings', () => (setup.isInstalled(context) ? setup.check(context) : [missing]));
       findings.push(...found.map((finding) => ({ ...finding, topic: `${name} ${finding.topic}` })));
     }
-    return findings.length > 0 ? findings : [{ level: 'limited', topic: 'hosts', detail: 'no coding agent was found' }];
+    return findings.length > 0
+      ? findings
+      : [{ level: this.absence, topic: 'hosts', detail: 'no coding agent was found' }];
   }
 }

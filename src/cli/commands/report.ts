@@ -29,7 +29,7 @@ export class HtmlReportCommand extends UsageCommand {
     examples: [['The last month, to a file here', '$0 report --since 30d --out report.html']],
   });
 
-  out = Option.String('-o,--out,--output', { description: 'The file to write (report.html in Spillway’s home).' });
+  out = Option.String('-o,--out', { description: 'The file to write (report.html in Spillway’s home).' });
 
   async execute(): Promise<void> {
     const usage = await this.readUsage();

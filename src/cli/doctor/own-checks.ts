@@ -10,17 +10,18 @@ import { faultsSince } from '../../store/faults.ts';
 const RECENT_MS = 7 * DAY_MS;
 const MAX_LISTED = 5;
 
-export function settingsFindings({ settings, warnings, hasWrongSetting, env }: Runtime): Finding[] {
-  const topic = 'settings';
-  const limits = [
-    ...(isDisabled(env) ? ['SPILLWAY_DISABLED is set, so every hook does nothing'] : []),
-    ...(settings.enabled ? [] : ['enabled is false, so every hook does nothing']),
-    ...(settings.holdout > 0 ? [`holdout leaves ${settings.holdout * 100}% of sessions untouched`] : []),
-    ...warnings,
+export function settingsFindings(
+  { settings, warnings, hasWrongSetting, env }: Runtime,
+  ifOff: Finding['level'],
+): Finding[] {
+  const found: [Finding['level'], string | false][] = [
+    [ifOff, isDisabled(env) && 'SPILLWAY_DISABLED is set, so every hook does nothing'],
+    [ifOff, !settings.enabled && 'enabled is false, so nothing is shortened, rewritten or recalled'],
+    ['limited', settings.holdout > 0 && `holdout leaves ${settings.holdout * 100}% of sessions untouched`],
+    ...warnings.map((warning): [Finding['level'], string] => [hasWrongSetting ? 'problem' : 'limited', warning]),
   ];
-  return limits.length > 0
-    ? limits.map((detail) => ({ level: hasWrongSetting ? 'problem' : 'limited', topic, detail }))
-    : [{ level: 'ok', topic, detail: 'valid' }];
+  const findings = found.flatMap(([level, detail]) => (detail ? [{ level, topic: 'settings', detail }] : []));
+  return findings.length > 0 ? findings : [{ level: 'ok', topic: 'settings', detail: 'valid' }];
 }
 
 export function storeFindings(home: string): Finding[] {

@@ -11,7 +11,7 @@ import { withDeadline } from '../../pipeline/deadline.ts';
 import { needsWork } from '../../pipeline/gate.ts';
 import type { TranscriptReader } from '../../sessions/reader.ts';
 import { despiteFaults, recordFault } from '../../store/faults.ts';
-import { isFirstInSession } from '../../store/once.ts';
+import { isFirstInSession, isSwitchedOff } from '../../store/once.ts';
 
 interface Options {
   overrides?: () => Partial<Settings>;
@@ -66,7 +66,8 @@ export async function respond(
     if (!call) return undefined;
     const origin = 'task' in call ? call.origin : call.event.origin;
     place = `${host} ${'task' in call ? call.task : call.event.kind}`;
-    const runtime = { ...openRuntime(origin.cwd, env, overrides?.()), reader };
+    const switched = isSwitchedOff(spillwayHome(env), origin.session) && { enabled: false };
+    const runtime = { ...openRuntime(origin.cwd, env, { ...overrides?.(), ...switched }), reader };
     const { home, settings } = runtime;
     // Masks and stubs stay in a conversation after Spillway has been turned off.
     if (call.challenge && isFirstInSession(home, origin.session, 'challenged', call.challenge.key))

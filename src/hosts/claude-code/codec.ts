@@ -1,8 +1,10 @@
+import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { findProgram } from '../../config/find-program.ts';
 import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Decision } from '../../core/decisions.ts';
-import type { LifecycleEvent, Origin, PromptEvent } from '../../core/events.ts';
+import type { LifecycleEvent, Origin, PromptEvent, SessionStartEvent } from '../../core/events.ts';
 import type { HostCall } from '../../core/host.ts';
 import { faultNotice, signed } from '../../core/notices.ts';
 import { despiteFaults } from '../../store/faults.ts';
@@ -11,7 +13,9 @@ import { commonFields, hookReply, optionalText, readOrigin, startSource } from '
 import { noteSeen } from '../kit/last-seen.ts';
 import { parsePayload } from '../kit/payload.ts';
 import { capabilities } from './capabilities.ts';
+import { hasCommandHooks, wrongKind } from './command-hooks.ts';
 import { dropKeptOutputs, keepFailedOutputs } from './failed-output.ts';
+import { projectRoot } from './finished-call.ts';
 import { afterFailure, afterSuccess, beforeCall } from './tool-hooks.ts';
 import { asPlainContext, isTyped } from './wording.ts';
 
@@ -25,12 +29,15 @@ const payloadSchema = z.object({
 });
 type Payload = z.infer<typeof payloadSchema>;
 
+/** The mod names its session in a variable, which a client that the agent starts would inherit. */
+const hasMod = ({ session }: Origin, env: NodeJS.ProcessEnv): boolean => env.SPILLWAY_MOD === session;
+
 function sessionEvent(
   payload: Payload,
   origin: Origin,
   env: NodeJS.ProcessEnv,
 ): PromptEvent | LifecycleEvent | undefined {
-  const base = { origin, can: { ...capabilities(), asksForNotes: Boolean(env.SPILLWAY_MOD) } };
+  const base = { origin, can: { ...capabilities(), asksForNotes: hasMod(origin, env) } };
   switch (payload.hook_event_name) {
     case 'UserPromptSubmit': {
       const text = payload.prompt ?? '';
@@ -51,19 +58,28 @@ function sessionEvent(
   }
 }
 
+/** Readies a session, and gives what to tell the user if the wrong kind of hooks is installed. */
+function startSession({ origin, source }: SessionStartEvent, { home, env }: Runtime): string | undefined {
+  keepFailedOutputs(origin.session, env);
+  noteSeen(home, origin.host, hasMod(origin, env) ? 'mod' : 'no-mod');
+  if (source === 'compact' || !env.CLAUDE_PLUGIN_ROOT) return undefined;
+  const amiss = wrongKind(hasMod(origin, env), hasCommandHooks(env, projectRoot(origin, env)));
+  // An install from a marketplace puts no command on the user's PATH.
+  const cli = findProgram('spillway', env) ? 'spillway' : `node "${join(env.CLAUDE_PLUGIN_ROOT, 'dist', 'cli.cjs')}"`;
+  return amiss && signed(`${amiss}, run: ${cli} install claude-code`);
+}
+
 function sessionCall(payload: Payload, origin: Origin, env: NodeJS.ProcessEnv): HostCall<Runtime> | undefined {
   const event = sessionEvent(payload, origin, env);
   if (!event) return undefined;
-  const reply = (decision: Decision, { home, settings, env }: Runtime): unknown => {
-    despiteFaults(home, `claude-code ${event.kind}`, () => {
-      if (event.kind === 'session-start' && settings.enabled) {
-        keepFailedOutputs(origin.session, env);
-        noteSeen(home, origin.host, 'hooks');
-      }
+  const reply = (decision: Decision, runtime: Runtime): unknown => {
+    const amiss = despiteFaults(runtime.home, `claude-code ${event.kind}`, () => {
       if (event.kind === 'turn-end' || event.kind === 'session-end') dropKeptOutputs(origin.session, env);
+      return event.kind === 'session-start' && runtime.settings.enabled ? startSession(event, runtime) : undefined;
     });
-    if (decision.kind !== 'context') return undefined;
-    const { text, notice } = decision;
+    if (decision.kind !== 'context') return amiss && { systemMessage: amiss };
+    const { text } = decision;
+    const notice = [amiss, decision.notice].filter(Boolean).join('\n') || undefined;
     // The summariser is given this hook's output as it is, JSON or not.
     if (event.kind === 'compact') return text;
     const takesContext = text && (event.kind === 'prompt' || event.kind === 'session-start');
@@ -78,6 +94,7 @@ function sessionCall(payload: Payload, origin: Origin, env: NodeJS.ProcessEnv): 
 export function decode(input: unknown, env: NodeJS.ProcessEnv): HostCall<Runtime> | undefined {
   const payload = parsePayload(payloadSchema, input);
   const origin = { ...readOrigin('claude-code', payload), transcript: payload.transcript_path };
+  if (hasMod(origin, env) && !['SessionStart', 'SessionEnd'].includes(payload.hook_event_name)) return undefined;
   const call = { payload, origin, env };
   switch (payload.hook_event_name) {
     case 'PreToolUse':
@@ -95,7 +112,8 @@ export function decode(input: unknown, env: NodeJS.ProcessEnv): HostCall<Runtime
 export function faultReply(cause: string, input: unknown, env: NodeJS.ProcessEnv): object | undefined {
   const { session_id: session, hook_event_name: event, source } = Object(input);
   // The summariser would be given a PreCompact hook's output, and nobody sees that of a SessionEnd hook.
-  if (env.SPILLWAY_MOD || typeof session !== 'string' || event === 'PreCompact' || event === 'SessionEnd') return;
+  if (typeof session !== 'string' || env.SPILLWAY_MOD === session || event === 'PreCompact' || event === 'SessionEnd')
+    return;
   const home = spillwayHome(env);
   const isFirst = despiteFaults(home, 'claude-code notice', () => isFirstInSession(home, session, 'told', 'fault'));
   const isStart = event === 'SessionStart' && source !== 'compact';

@@ -4,13 +4,18 @@ import { projectAt } from '../../config/project.ts';
 import { readUserJson } from '../../config/user-file.ts';
 import type { HostSetup, SetupContext } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
+import { installerFor } from '../kit/command-hooks/installer.ts';
 import { isOnPath } from '../kit/find-program.ts';
 import { cloneNotes, refuseOldNode } from '../kit/installation.ts';
 import { checkClaudeCode } from './check.ts';
+import { clientHasMods } from './client.ts';
+import { COMMAND_HOOKS } from './command-hooks.ts';
 import { LINKED_PLUGIN, obstaclesTo, ourSwitches } from './obstacles.ts';
 import { configFolder, managedFiles, pluginLink, settingsFiles } from './settings-files.ts';
 
-// The client loads a plugin that it finds in its skills folder, so one link installs us and no setting is edited.
+// The client loads a plugin that it finds in its skills folder, so with mods one link installs us and no setting is edited.
+
+const commandHooks = installerFor(COMMAND_HOOKS);
 
 const filesFor = ({ env, cwd }: SetupContext): string[] => settingsFiles(env, projectAt(cwd).root);
 
@@ -26,6 +31,11 @@ function installedPlugin(context: SetupContext): string | undefined {
   return marketplaceInstall(context) ?? linked ?? marketplaceInstall(context, false);
 }
 
+/** A session that runs our mod though nothing is installed was started with `--plugin-dir`. */
+function givenFolder(context: SetupContext): string | undefined {
+  return context.pluginDir ?? (context.env.SPILLWAY_MOD && !installedPlugin(context) ? context.pluginRoot : undefined);
+}
+
 function unlessObstructed(context: SetupContext, plugin: string, done: string, ...notes: string[]): string[] {
   const obstacles = obstaclesTo(plugin, filesFor(context), managedFiles());
   if (obstacles.length > 0) throw new UserError([done, 'But it will not run:', ...obstacles].join('\n  '));
@@ -38,19 +48,33 @@ function isOurLink(link: string): boolean {
   return existsSync(link) ? existsSync(join(link, 'dist', 'hook.cjs')) : basename(readlinkSync(link)) === 'hooks';
 }
 
+/** Adds the command hooks for a client without mods, and takes them from one with mods. */
+async function fitHooks(context: SetupContext): Promise<string[]> {
+  if (clientHasMods(context.env)) return commandHooks.isInstalled(context) ? commandHooks.uninstall(context) : [];
+  await commandHooks.install(context);
+  return [`This client runs no mods, so command hooks were added to ${COMMAND_HOOKS.file(context.env)}.`];
+}
+
 export const setup: HostSetup = {
   isPresent: ({ env }) => existsSync(configFolder(env)) || isOnPath('claude', env),
 
-  isInstalled: (context) => installedPlugin(context) !== undefined,
+  isInstalled: (context) =>
+    Boolean(givenFolder(context) ?? installedPlugin(context)) || commandHooks.isInstalled(context),
 
-  install(context) {
+  async install(context) {
     const { env, pluginRoot } = context;
     refuseOldNode(context);
     // A settings file that cannot be read may hold a second copy of us, or rules that the user thinks are in force.
-    const settingsFile = join(configFolder(env), 'settings.json');
+    const settingsFile = COMMAND_HOOKS.file(env);
     if (existsSync(settingsFile)) readUserJson(settingsFile);
     const plugin = marketplaceInstall(context);
-    if (plugin) return unlessObstructed(context, plugin, `Already installed, as the plugin ${plugin}.`);
+    if (plugin)
+      return unlessObstructed(
+        context,
+        plugin,
+        `Already installed, as the plugin ${plugin}.`,
+        ...(await fitHooks(context)),
+      );
     const link = pluginLink(env);
     if (isOurLink(link)) rmSync(link);
     else if (lstatSync(link, { throwIfNoEntry: false }))
@@ -58,21 +82,24 @@ export const setup: HostSetup = {
     mkdirSync(dirname(link), { recursive: true });
     symlinkSync(pluginRoot, link, 'junction');
     const next = 'It is active from the next session. Check it with: spillway doctor';
-    return unlessObstructed(context, LINKED_PLUGIN, `Installed, as the link ${link}.`, ...cloneNotes(context), next);
+    const notes = [...(await fitHooks(context)), ...cloneNotes(context), next];
+    return unlessObstructed(context, LINKED_PLUGIN, `Installed, as the link ${link}.`, ...notes);
   },
 
-  uninstall(context) {
+  async uninstall(context) {
     const link = pluginLink(context.env);
     const plugin = installedPlugin(context);
+    const removed = commandHooks.isInstalled(context) ? await commandHooks.uninstall(context) : [];
     const wasLinked = isOurLink(link);
     if (wasLinked) {
+      removed.push(`Removed ${link}.`);
       rmSync(link);
       if (lstatSync(dirname(link)).isDirectory() && readdirSync(dirname(link)).length === 0) rmdirSync(dirname(link));
     }
     if (plugin && plugin !== LINKED_PLUGIN)
       throw new UserError(`It was installed from a marketplace. Remove it with: claude plugin uninstall ${plugin}`);
-    return [wasLinked ? `Removed ${link}.` : 'It was not installed.'];
+    return removed.length > 0 ? removed : ['It was not installed.'];
   },
 
-  check: (context) => checkClaudeCode(context, installedPlugin(context) ?? LINKED_PLUGIN),
+  check: (context) => checkClaudeCode({ ...context, pluginDir: givenFolder(context) }, installedPlugin(context)),
 };

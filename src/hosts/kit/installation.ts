@@ -8,18 +8,13 @@ import { openRuntime } from '../../config/runtime.ts';
 import { sweepsUnasked } from '../../config/sweeps-unasked.ts';
 import type { Finding, SetupContext } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
+import { isOlder } from '../../core/versions.ts';
 import { lastSeenAt } from './last-seen.ts';
 
 // What must hold for a host that starts `node` on the files of this installation, and not on a copy of its own.
 
 const LEAST_NODE = engines.node.slice('>='.length);
 const NODE_ANSWER_MS = 10_000;
-
-/** Compares the numbers in two versions, such as `v18.20.8` and `>=20.12`. */
-export function isOlder(version: string, least: string): boolean {
-  const [has, needs] = [version, least].map((text) => /\d+(?:\.\d+)*/.exec(text)?.[0]);
-  return has !== undefined && has.localeCompare(needs ?? '', 'en', { numeric: true }) < 0;
-}
 
 /** Hooks run the first `node` on the PATH, which need not be the one that runs this command. */
 function oldNode(env: NodeJS.ProcessEnv): string | undefined {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { ifPresent, writeAtomically } from '../../store/files.ts';
 
 /** The part of our plugin that a host started, or the kind of route that a prompt took. */
-type PluginPart = 'hooks' | 'mod' | 'swept-route' | 'other-route';
+type PluginPart = 'hooks' | 'mod' | 'no-mod' | 'swept-route' | 'other-route';
 
 const markerPath = (home: string, host: string, part: PluginPart): string => join(home, 'seen', `${host}-${part}`);
 

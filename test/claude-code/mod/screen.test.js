@@ -83,6 +83,30 @@ test('show prints the last shortened result whole, as text that cannot leave its
   expect(isTextDisplayOnly).toBe(true);
 });
 
+test('/spillway off holds for one session, after a resume too, and keeps the way back and the write guard', async () => {
+  const box = sandbox();
+  const first = await fakeClient(box);
+  const id = /\[spillway (\w+):/.exec(await first.shell('make', LOG))[1];
+  expect((await send(first, 'spillway', 'off')).text).toContain('is off in this session');
+  expect(await first.shell('make', LOG)).toBe(LOG);
+  expect(await (await fakeClient(box, { session: 'session-two' })).shell('make', LOG)).not.toBe(LOG);
+  const resumed = await fakeClient(box, { source: 'resume' });
+  expect(await resumed.shell('make', LOG)).toBe(LOG);
+  expect((await resumed.fetch({ id, lines: '7' })).result).toContain('ok 7');
+  const write = { tool: 'Write', tool_use_id: 'toolu_3', content: `[spillway ${id}: …]` };
+  expect((await resumed.fire('classic.PreToolUse', write)).deny).toContain('Not done');
+  expect((await send(resumed, 'spillway', 'on')).text).toContain('is on');
+  expect(await resumed.shell('make', LOG)).not.toBe(LOG);
+});
+
+test('in a client that is too old, the mod leaves everything to the command hooks', async () => {
+  const client = await fakeClient(sandbox(), { version: '2.1.310' });
+  expect(await client.shell('make', LOG)).toBe(LOG);
+  expect(await send(client, 'spillway:show', '')).toBe('to the model');
+  expect(await client.fire('classic.PreToolUse', { tool: 'Write', content: '[masked#0a1b2c3d]' })).toEqual({});
+  expect([client.children, client.env]).toEqual([[], {}]);
+});
+
 test('/spillway runs no other program, and a skill still goes to the model', async () => {
   const client = await fakeClient(sandbox());
   expect((await send(client, 'spillway', 'run echo hi')).text).toContain('does not run "run"');

@@ -69,13 +69,13 @@ test('without mods, arguments reach the model as text, and no shell sees them', 
   expect(['one', 'two', 'three', 'four'].filter((name) => existsSync(join(root, 'project', name)))).toEqual([]);
 });
 
-test.each([CLIENTS.current, CLIENTS.earlyMods])('%s answers them with no request, and no shell', async (client) => {
+test('the mod answers them with no request, and no shell', async () => {
   const words = 'it\'s  "$(touch one)" --no-verify';
   const commands = ['', ':stats', ':advise', `:memory save hooks ${words} -p archive`, ':memory get hooks', ':skill'];
-  const { requests, events, root, sent } = await drive(
-    { prompt: [...commands.map((rest) => `/spillway${rest}`), 'Hello'], steps: [DONE] },
-    client,
-  );
+  const { requests, events, root, sent } = await drive({
+    prompt: [...commands.map((rest) => `/spillway${rest}`), 'Hello'],
+    steps: [DONE],
+  });
   const shown = JSON.stringify(events);
   for (const text of ['Spillway is on', 'Saved memory hooks (archive)', 'to advise from']) {
     expect(shown).toContain(text);
@@ -84,7 +84,7 @@ test.each([CLIENTS.current, CLIENTS.earlyMods])('%s answers them with no request
   expect(shown).toContain(JSON.stringify(words).slice(1, -1));
   expect(requests).toHaveLength(1);
   // The client sends the name of every command that was run.
-  if (client === CLIENTS.current) expect(sent[0]).not.toMatch(/no-verify|local-command-stdout/);
+  expect(sent[0]).not.toMatch(/no-verify|local-command-stdout/);
   expect(existsSync(join(root, 'project/one'))).toBe(false);
 });
 

@@ -3,17 +3,28 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
+import { COMMAND_HOOKS } from '../../../src/hosts/claude-code/command-hooks.ts';
+import { withOurHooks } from '../../../src/hosts/kit/command-hooks/edit.ts';
+import { hookCommand } from '../../../src/hosts/kit/command-hooks/hooked-host.ts';
 import { PLUGIN } from '../../support/build-plugin.js';
-import { play } from './play.js';
+import { CLIENTS, play } from './play.js';
 import { textOf } from './rig/mock-api.mjs';
 
 export { binaryOf, CLIENTS } from './play.js';
 
+/** With the command hooks that `install` adds for a client without mods. */
+export function withCommandHooks(settings = {}) {
+  const command = hookCommand(COMMAND_HOOKS, { pluginRoot: PLUGIN });
+  return JSON.parse(withOurHooks(JSON.stringify(settings), COMMAND_HOOKS.hooks, command));
+}
+
 /** Plays a scenario (see rig/README.md) with Spillway loaded, unless it sets `pluginDir: []`. */
-export async function drive(scenario, client) {
+export async function drive(scenario, client = CLIENTS.current) {
   const folder = mkdtempSync(join(tmpdir(), 'spillway-host-'));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  const result = await play(scenario, folder, client);
+  const settings =
+    client === CLIENTS.current || scenario.pluginDir ? scenario.settings : withCommandHooks(scenario.settings);
+  const result = await play({ ...scenario, settings }, folder, client);
   onTestFinished(() => rmSync(result.root, { recursive: true, force: true }));
   const home = scenario.env?.SPILLWAY_HOME ?? join(result.root, 'home/.spillway');
   const env = { HOME: join(result.root, 'home'), SPILLWAY_HOME: home };

@@ -58,12 +58,17 @@ test.each(Object.keys(WAYS).flatMap((way) => Object.keys(NODES).map((node) => [w
   },
 );
 
-test('it works in a client without mods', async () => {
-  const scenario = {
-    ...SCENARIO,
-    interactive: false,
-    prompt: 'Test it',
-    ...(await installed('a git URL', 'this Node')),
-  };
-  expect((await drive(scenario, CLIENTS.noMods)).toolResults[0].seen).toMatch(/^\[spillway /);
-});
+test.each([CLIENTS.noMods, CLIENTS.earlyMods])(
+  'in %s, the install adds command hooks, and they do the work',
+  async (client) => {
+    const { env, setup } = await installed('a git URL', 'this Node');
+    const onPath = `mkdir -p ${env.npm_config_prefix}/bin; ln -s {{claude}} ${env.npm_config_prefix}/bin/claude`;
+    const run = await drive(
+      { ...SCENARIO, interactive: false, prompt: 'Test it', env, setup: `${onPath}\n${setup}` },
+      client,
+    );
+    expect(run.setupOutput).toContain('command hooks were added');
+    expect(run.toolResults[0].seen).toMatch(/^\[spillway .*spillway show/);
+    expect(JSON.stringify(run.events)).not.toContain('install claude-code');
+  },
+);

@@ -7,7 +7,7 @@ import { PLUGIN } from '../../support/build-plugin.js';
 
 const RIG = fileURLToPath(new URL('rig/run.mjs', import.meta.url));
 
-/** The package of each pinned client. 2.1.240 has no mods, and 2.1.310 has their first form. */
+/** The package of each pinned client. 2.1.240 has no mods, and 2.1.310 has a form of them that we do not use. */
 export const CLIENTS = {
   current: '@anthropic-ai/claude-code',
   earlyMods: 'claude-code-2.1.310',

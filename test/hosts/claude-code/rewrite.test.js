@@ -37,7 +37,7 @@ async function outcomes(commands, scenario, client) {
 }
 
 describe.each(Object.entries(CLIENTS))('the %s client', (_name, client) => {
-  const hasMods = client !== CLIENTS.noMods;
+  const hasMods = client === CLIENTS.current;
 
   test.runIf(hasMods)('uses RTK where it is faithful, caps what runs away, and runs the rest as typed', async () => {
     const env = { ...WITH_RTK, SPILLWAY_CAPTURE_MAX_LINES: '400' };

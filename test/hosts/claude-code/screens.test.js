@@ -53,11 +53,34 @@ test('/compact shows no hook’s command, to the user or the model', async () =>
   expect(run.screens.at(-1) + run.sent.at(-1)).not.toMatch(/hook\.cjs|\ufffd/);
 });
 
-test.each(Object.values(CLIENTS))('%s says once that a wrong setting has turned Spillway off', async (client) => {
-  const files = { ...FILES, 'spillway.config.json': '{"maxInlineChars": "12k"}' };
-  const steps = [MAKE, { text: 'All pass.' }];
-  const run = await drive({ ...TERMINAL, files, settings, prompt: 'Test it', steps }, client);
-  expect(count(run.screens[0], 'Off until this is mended')).toBe(1);
-  expect(run.screens[0].replace(/\s+/g, ' ')).toContain('maxInlineChars must be a whole number');
-  expect(JSON.stringify(run.requests)).not.toContain('maxInlineChars');
+test.each(Object.values(CLIENTS))(
+  '%s says once that a setting is wrong, and goes on with its default',
+  async (client) => {
+    const files = { ...FILES, 'spillway.config.json': '{"maxInlineChars": "12k"}' };
+    const steps = [MAKE, { text: 'All pass.' }];
+    const run = await drive({ ...TERMINAL, files, settings, prompt: 'Test it', steps }, client);
+    expect(count(run.screens[0].replace(/\s+/g, ' '), 'maxInlineChars must be a whole number')).toBe(1);
+    expect(run.toolResults[0].seen).toMatch(/^\[spillway /);
+    expect(JSON.stringify(run.requests)).not.toContain('maxInlineChars');
+  },
+);
+
+test('/spillway off leaves one session alone but for the way back, and show --preview gives what the model got', async () => {
+  const fetch = { tool: 'mcp__spillway__fetch', input: { id: { from: '\\[spillway (\\w+):' }, lines: '7' } };
+  const DONE = { text: 'Done.' };
+  const run = await drive({
+    ...TERMINAL,
+    settings,
+    prompt: [
+      ...['One', { type: '/spillway:show --preview' }, until('More: mcp__spillway__fetch')],
+      ...[{ type: '/spillway off' }, until('until /spillway on'), 'Two'],
+      ...[{ type: '/spillway on' }, until('Spillway is on'), 'Three'],
+    ],
+    steps: [MAKE, DONE, MAKE, fetch, DONE, MAKE, DONE],
+  });
+  const [first, whileOff, fetched, again] = run.toolResults.map(({ seen }) => seen);
+  expect(run.screens[2]).toContain(first.slice(0, 40));
+  expect([first, whileOff, again].map((seen) => seen.startsWith('[spillway '))).toEqual([true, false, true]);
+  expect(fetched).toContain('case number 7 passes');
+  if (process.env.SHOW) console.log(run.screens.at(-1));
 });

@@ -13,14 +13,13 @@ const FILES = { 'big.txt': MEGABYTE_LOG, 'run.log': noisyLog(500), 'check.sh': '
 const ALLOWED = { permissions: { allow: ['Bash(sh check.sh:*)', 'mcp__bulk__dump'] } };
 const THE_ERROR = 'Error: ledger drifted by 3 cents';
 const THE_ENDING = 'run finished, see above';
-const MOD_CLIENTS = [CLIENTS.current, CLIENTS.earlyMods];
 
 const bash = (command) => ({ tool: 'Bash', input: { command } });
 const commandHook = (command) => [{ matcher: 'Bash', hooks: [{ type: 'command', command }] }];
 const outcome = ({ prompted, isError, seen }) => ({ prompted, isError, seen });
 
 describe.each(Object.values(CLIENTS))('%s', (client) => {
-  const hasMods = MOD_CLIENTS.includes(client);
+  const hasMods = client === CLIENTS.current;
 
   test('large results are shortened and recoverable, from a plugin folder with spaces in its path', async () => {
     const box = sandbox();
@@ -136,7 +135,7 @@ describe.each(Object.values(CLIENTS))('%s', (client) => {
   });
 });
 
-describe.each(MOD_CLIENTS)('the mod in %s', (client) => {
+describe.each([CLIENTS.current])('the mod in %s', (client) => {
   test('shortens a failure that holds control characters, and a minified file', async () => {
     const files = { ...FILES, 'app.min.js': noisyLog(1200).replaceAll('\n', ';') };
     const steps = [

@@ -23,20 +23,14 @@ const WAYS = {
 const make = (target) => ({ tool: 'Bash', input: { command: `make ${target}` } });
 const DONE = { text: 'Done.' };
 
-test.skipIf(!hasHistory).each(
-  Object.keys(WAYS).flatMap((way) => [
-    [way, false],
-    [way, true],
-  ]),
-)(
-  'an upgrade from the first release through %s leaves an open session working (terminal: %s)',
-  async (way, interactive) => {
+test.skipIf(!hasHistory).each(Object.keys(WAYS))(
+  'after an upgrade from the first release through %s, a resumed session keeps what was stored',
+  async (way) => {
     const { root, repository } = await release(FIRST_RELEASE);
     const bin = join(root, 'global/bin');
     const at = (commit, line) => `cd '${repository}' && git checkout -q ${commit} && ${line} || exit`;
     const run = await drive({
       pluginDir: [],
-      interactive,
       timeoutMs: 120_000,
       env: {
         PATH: [bin, dirname(process.execPath), '/usr/bin', '/bin'].join(delimiter),
@@ -44,8 +38,7 @@ test.skipIf(!hasHistory).each(
         npm_config_offline: 'true',
       },
       files: {
-        Makefile:
-          'one two:\n\t@echo $@; cat run.txt\nthree:\n\t@cat run.txt run.txt run.txt; echo the ending; exit 3\n',
+        Makefile: 'one:\n\t@echo $@; cat run.txt\nthree:\n\t@cat run.txt run.txt run.txt; echo the ending; exit 3\n',
         'run.txt': noisyLog(500),
       },
       settings: { permissions: { allow: ['Bash(make:*)'] } },
@@ -53,18 +46,17 @@ test.skipIf(!hasHistory).each(
         at('main~', WAYS[way].install),
         `cd {{project}}; node '${repository}/hooks/dist/cli.cjs' memory save deploys 'Deploys are on Tuesdays.' -p critical`,
       ].join('\n'),
-      prompt: ['Before', { bash: at('main', WAYS[way].upgrade), waitMs: 2000 }, 'During', { restart: true }, 'After'],
+      prompt: ['Before', { bash: at('main', WAYS[way].upgrade) }, { restart: true }, 'After'],
       steps: [
         ...[make('one'), DONE],
-        ...[make('two'), make('three')],
+        make('three'),
         { tool: 'Bash', input: { command: { from: '(spillway show \\w{8})' } } },
-        DONE,
         { tool: 'mcp__spillway__fetch', input: { id: { from: '\\[spillway (\\w+):' }, lines: '7' } },
         DONE,
       ],
     });
-    const [before, during, failed, shown, fetched] = run.toolResults;
-    for (const { seen } of [before, during, failed]) expect(seen).toMatch(/\[spillway \w{8}: /);
+    const [before, failed, shown, fetched] = run.toolResults;
+    for (const { seen } of [before, failed]) expect(seen).toMatch(/\[spillway \w{8}: /);
     expect(failed.seen).toContain('the ending');
     expect(shown).toMatchObject({ prompted: false, seen: expect.stringContaining('totals the cart') });
     expect(fetched.seen).toContain('totals the cart');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { noisyLog } from '../../support/claude-code.js';
-import { CLIENTS, drive } from './drive.js';
+import { drive } from './drive.js';
 
 const SANDBOX = { enabled: true, enableWeakerNestedSandbox: true, filesystem: { denyRead: ['~/'] } };
 const id = { from: '\\[spillway (\\w+):' };
@@ -20,9 +20,8 @@ test.each([
   ['in plan mode', { permissionMode: 'plan', settings: { useAutoModeDuringPlan: false } }],
   ['in auto mode', { permissionMode: 'auto' }],
   ['in a sandbox that hides the home', { settings: { sandbox: SANDBOX } }],
-  ['in plan mode on the first client with mods', { permissionMode: 'plan' }, CLIENTS.earlyMods],
-])('the model fetches lines, greps and searches unasked %s', async (_where, more, client) => {
-  const { toolResults, requests, permissionPrompts } = await drive({ ...scenario, ...more }, client);
+])('the model fetches lines, greps and searches unasked %s', async (_where, more) => {
+  const { toolResults, requests, permissionPrompts } = await drive({ ...scenario, ...more });
   const [preview, lines, grep, search] = toolResults.map(({ seen }) => seen);
   expect(preview).toMatch(/^\[spillway .*More: mcp__spillway__fetch\]/);
   expect(lines).toContain('ok 300 - totals the cart for customer 2093\nok 301');

@@ -1,4 +1,5 @@
 import { challengeCall } from '../../../core/write-guard.ts';
+import { session } from './bridge.ts';
 import type { CallAnswer, Engine, Next, ToolCall } from './engine.ts';
 import { isOwnRead, ruleOnWrapped } from './permissions.ts';
 import { rewriteOf } from './rewrites.ts';
@@ -12,7 +13,7 @@ const challenged = new Set<string>();
  */
 export async function onBeforeCall($: Engine, call: ToolCall, next: Next<ToolCall, CallAnswer>): Promise<CallAnswer> {
   const answer = await next(call);
-  if (answer.deny !== undefined) return answer;
+  if (answer.deny !== undefined || session.absence) return answer;
   const { tool, tool_use_id: callId, ...typed } = call;
   const challenge = challengeCall(tool, typed);
   if (challenge && !challenged.has(challenge.key)) {

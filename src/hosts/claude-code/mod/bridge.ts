@@ -15,6 +15,10 @@ export const COMMAND_DELAY_MS = 100;
 /** What the mod knows of the session. With no `config` it does nothing. What must outlast a reload is on disk. */
 export const session: {
   config?: ModConfig;
+  /** Why the mod does nothing at all, not even guard a write. An old client has the command hooks instead. */
+  absence?: 'old-client' | 'disabled';
+  /** Settles once `config` has been asked for. */
+  loading?: Promise<unknown>;
   permissionMode?: string;
   transcript?: string;
   /** It began empty in this process, and so was neither resumed nor forked. */
@@ -40,6 +44,7 @@ async function send<Kind extends keyof Requests>(
   request: Request<Kind>,
   timeoutMs: number,
 ): Promise<Answer<Kind> | undefined> {
+  if (session.absence) return undefined;
   const { answer, config, fault }: Reply<Kind> = await sendToChild($, request, timeoutMs).catch((error) => ({
     fault: messageOf(error),
   }));

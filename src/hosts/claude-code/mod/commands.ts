@@ -1,10 +1,12 @@
 import { counted } from '../../../core/figures.ts';
+import { openingMarker } from '../../../core/marker.ts';
 import { messageOf } from '../../../core/user-error.ts';
 import { asPlainContext } from '../wording.ts';
 import { ask, session } from './bridge.ts';
 import type { CommandAnswer, Engine, Next, SlashCommand } from './engine.ts';
 import { printed } from './printed.ts';
 import { memorySaveWords, typedWords } from './typed-words.ts';
+import { registerFetchTool } from './way-back.ts';
 
 // But for the first, each of these has a Markdown file too, which a client without mods has the model carry out.
 export const PRINTING = /^spillway(?::(?:help|stats|show|advise|memory|context|skill|compress))?$/;
@@ -16,15 +18,22 @@ const REPORTS =
 const MENU = `/spillway:stats    what it has saved
 /spillway:advise   what to change
 /spillway:show     the last shortened result in full, or one by its id
+                   with --preview, what the model got instead
 /spillway:memory   save, list or delete memories
 /spillway:fresh    carry on in a new session, from notes
 /spillway:save     write a checkpoint, then compact
+/spillway off      leave this session alone, until /spillway on
 /spillway doctor, usage daily, settings, search WORDS and other reports work here too.`;
+
+const OFF = `Spillway is off in this session, until /spillway on.
+What it has already shortened stays so, and the model can still fetch it.`;
 
 /** Without a command of this very name, `/spillway` and Enter would run whichever of ours the menu lists first. */
 export async function registerMainCommand($: Engine): Promise<void> {
   const description = 'Show what Spillway has saved in this session, and its commands';
-  await $.command.register({ name: 'spillway', description, argumentHint: '[REPORT]' }).catch(() => undefined);
+  await $.command
+    .register({ name: 'spillway', description, argumentHint: '[off | on | REPORT]' })
+    .catch(() => undefined);
 }
 
 /** The CLI's arguments for one of its commands and what was typed after that. */
@@ -52,10 +61,28 @@ function runCli($: Engine, words: string[]): Promise<{ stdout: string; stderr: s
 
 async function stateLine($: Engine): Promise<string> {
   const { tokens } = (await ask($, 'saving', {})) ?? {};
-  if (!session.config?.active) return 'Spillway is off in this session. `/spillway doctor` says why.';
+  if (!session.config?.active)
+    return 'Spillway is off in this session. If `/spillway on` does not help, `/spillway doctor` says why.';
   if (!tokens) return 'Spillway is on in this session.';
   const amount = `an estimated ${counted(Math.abs(tokens), 'token')}`;
   return `Spillway is on, and in this session has ${tokens > 0 ? `saved ${amount}` : `added ${amount} more than it saved`}.`;
+}
+
+async function switchTo($: Engine, isOn: boolean): Promise<string> {
+  if (!(await ask($, 'start', { isOn }))) return 'Spillway could not be switched. `/spillway doctor` says why.';
+  const state = await stateLine($);
+  $.ui.invalidate('tool.describe');
+  $.ui.invalidate('ui.render');
+  if (session.config?.active) await registerFetchTool($);
+  return isOn ? state : OFF;
+}
+
+/** Looks in the conversation itself, so this is what the model has, also after a resume. */
+async function previewOf($: Engine, id: string | undefined): Promise<string> {
+  const results = (await $.session.messages()).flatMap(({ toolResults = [] }) => toolResults);
+  const previews = results.filter(({ text }) => openingMarker(text));
+  const found = id ? previews.find(({ text }) => openingMarker(text)?.id === id) : previews.at(-1);
+  return found?.text ?? `The main conversation holds no preview${id ? ` of ${id}` : ''}.`;
 }
 
 /** Runs our CLI for the user, with no shell and no model request. */
@@ -64,9 +91,13 @@ export async function onPrintingCommand(
   slash: SlashCommand,
   next: Next<SlashCommand, CommandAnswer>,
 ): Promise<CommandAnswer> {
+  if (session.absence === 'old-client') return next(slash);
   const line = `${slash.command.replace(/^spillway:?/, '')} ${slash.args ?? ''}`;
   const [, name = '', typed = ''] = /^\s*(\S*)\s*(.*)$/s.exec(line) ?? [];
   if (name === '' || name === 'help') return printed(`${await stateLine($)}\n\n${MENU}`);
+  if (name === 'off' || name === 'on') return printed(await switchTo($, name === 'on'));
+  if (name === 'show' && typedWords(typed).includes('--preview'))
+    return printed(await previewOf($, typedWords(typed).find((word) => word !== '--preview') ?? session.lastShortened));
   if (!REPORTS.test(name)) return printed(`/spillway does not run "${name}".\n\n${MENU}`);
   const words = await argumentsFor($, name, typed);
   // A skill is a request to the model.

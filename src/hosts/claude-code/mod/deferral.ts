@@ -24,7 +24,7 @@ export async function onDescribe(
   next: Next<{ tool: string }, object>,
 ): Promise<object> {
   const described = await next(tool);
-  return deferred.includes(tool.tool) ? { ...described, isDeferred: true } : described;
+  return session.config?.active && deferred.includes(tool.tool) ? { ...described, isDeferred: true } : described;
 }
 
 export async function onWatchedCall($: Engine, call: ToolCall, next: Next<ToolCall, object>): Promise<object> {

@@ -9,6 +9,7 @@ export interface Engine {
     id(): Promise<string>;
     cwd(): Promise<string>;
     model(): Promise<string>;
+    messages(): Promise<{ toolResults?: { text: string }[] }[]>;
     append(row: { message: { type: 'user'; content: ContentBlock[] } }): Promise<unknown>;
     version(): Promise<{ version: string }>;
     usage(detail?: {
@@ -47,7 +48,7 @@ export interface Engine {
   ui: {
     status(text: string | undefined): void;
     log(text: string): void;
-    invalidate(event: 'ui.render'): void;
+    invalidate(event: 'ui.render' | 'tool.describe'): void;
   };
 }
 

@@ -62,7 +62,8 @@ export interface Events {
 
 /** The other work that the mod has its child do. */
 export interface Tasks {
-  start: { ask: object; answer: object };
+  /** It only fetches the config, unless `isOn` turns this session on or off. */
+  start: { ask: { isOn?: boolean }; answer: object };
   saving: { ask: object; answer: { tokens?: number } };
   fetch: {
     ask: { callId: string; input: Record<string, unknown> };

@@ -1,5 +1,5 @@
 import { session } from './bridge.ts';
-import type { ClassicAnswer, ClassicPayload, Engine, Next } from './engine.ts';
+import type { Engine } from './engine.ts';
 import { keepWarm } from './keep-warm.ts';
 import { LIFETIME_MS, type Thread, threadOf } from './threads.ts';
 
@@ -9,22 +9,10 @@ export async function cacheExpiry($: Engine, { cachedAt }: Thread): Promise<numb
   return expiresAt && ttl ? Math.max(expiresAt, (cachedAt ?? 0) + LIFETIME_MS[ttl]) : undefined;
 }
 
-/** Call at the last event before a thread's next request: after a prompt, or after a reply's tools have all run. */
-export async function beforeRequest($: Engine, { agent_id: agent }: ClassicPayload): Promise<void> {
+/** Call at the last event before a thread's next request. */
+export async function beforeRequest($: Engine, agent: string | undefined): Promise<void> {
   if (!session.config?.active) return;
   const thread = Object.assign(threadOf(agent), { isWorking: true });
   thread.cachedAt = await $.clock.now();
   keepWarm($, thread);
-}
-
-/** For a subagent alone: only the main thread's requests can be asked of the client, which costs a call nothing. */
-export async function onToolsDone(
-  $: Engine,
-  payload: ClassicPayload,
-  next: Next<ClassicPayload, ClassicAnswer>,
-): Promise<ClassicAnswer> {
-  const thread = Object.assign(threadOf(payload.agent_id), { isWorking: true });
-  const answer = await next(payload);
-  if (thread.isWorking && answer.block === undefined && !answer.preventContinuation) await beforeRequest($, payload);
-  return answer;
 }

@@ -8,6 +8,7 @@ import { keepWarm } from './keep-warm.ts';
 import { extendLifetimeAfterWait } from './lifetime.ts';
 import { FETCH_TOOL, type ModConfig } from './protocol.ts';
 import { recentCalls } from './recent-calls.ts';
+import { beforeRequest } from './requests.ts';
 import { originals } from './rewrites.ts';
 import { updateSavingSoon } from './status-line.ts';
 import { threadOf } from './threads.ts';
@@ -56,7 +57,9 @@ export async function onResult(
   const payload = original ? { ...ran, tool_input: original } : ran;
   const answer = await next(payload);
   session.permissionMode = payload.permission_mode;
-  if (!payload.agent_id) {
+  // The client keeps the time of the main thread's requests alone. A subagent's follow its results.
+  if (payload.agent_id) await beforeRequest($, payload.agent_id);
+  else {
     keepWarm($, threadOf(undefined));
     await extendLifetimeAfterWait($);
   }

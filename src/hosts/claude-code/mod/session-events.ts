@@ -1,3 +1,5 @@
+import { isOlder } from '../../../core/versions.ts';
+import { LEAST_MOD_CLIENT } from '../capabilities.ts';
 import { isTyped } from '../wording.ts';
 import { ask, askAbout, session, tell, withContext } from './bridge.ts';
 import { registerMainCommand } from './commands.ts';
@@ -10,17 +12,21 @@ import { forgetSaving } from './status-line.ts';
 import { forgetThreads, threadOf } from './threads.ts';
 import { forgetWaysBack, registerFetchTool, wayBack } from './way-back.ts';
 
-let started: Promise<unknown> | undefined;
-
-async function loadConfig($: Engine): Promise<void> {
-  if (!['1', 'true'].includes((await $.env.get('SPILLWAY_DISABLED')) ?? '')) await ask($, 'start', {});
+async function begin($: Engine, id: string): Promise<void> {
+  const [{ version }, disabled] = await Promise.all([$.session.version(), $.env.get('SPILLWAY_DISABLED')]);
+  if (isOlder(version, LEAST_MOD_CLIENT)) session.absence = 'old-client';
+  else if (disabled === '1' || disabled === 'true') session.absence = 'disabled';
+  // This tells our command hooks, and our CLI, that the mod serves the session.
+  else await $.env.set('SPILLWAY_MOD', id);
+  // It is not waited for here, so that the child starts while the session's own hooks run.
+  session.loading = ask($, 'start', {});
 }
 
 /** The client's two start events come in either order, and only this one comes again after a reload. */
 export async function onLoad($: Engine, event: object, next: Next<object, object>): Promise<object> {
-  started ??= loadConfig($);
-  await Promise.all([started, registerMainCommand($)]);
-  // A resumed history may hold stubs, though Spillway has since been turned off.
+  if (!session.loading) await begin($, await $.session.id());
+  if (session.absence !== 'old-client') await Promise.all([session.loading, registerMainCommand($)]);
+  // A resumed history may hold previews, though Spillway has since been turned off.
   if (session.config?.active || (session.config && session.isNew === false)) await registerFetchTool($);
   if (session.config?.active) await deferRareTools($);
   return next(event);
@@ -38,12 +44,10 @@ export async function onSessionStart(
     forgetThreads();
     forgetSaving();
     await resetLifetime($, payload);
+    // After /clear or /resume the session has another id, which may be held out or turned off.
+    await begin($, payload.session_id);
   }
-  // After /clear the session has another id, which may be held out.
-  if (!started || payload.source === 'clear') started = loadConfig($);
-  // The command hooks in hooks.json test this variable. Most then exit without starting Node, and none tells of a fault.
-  await $.env.set('SPILLWAY_MOD', '1');
-  const [answer] = await Promise.all([next(payload), started]);
+  const [answer] = await Promise.all([next(payload), session.loading]);
   if (payload.source === 'resume') tell($, (await ask($, 'cold', { isResume: true }))?.notice);
   return answer;
 }
@@ -71,7 +75,7 @@ export async function onPrompt(
   if (isWorking || answer.block !== undefined || answer.preventContinuation) return answered;
   if (session.isNew && cachedAt === undefined && !payload.agent_id) await creditDeferral($);
   if (!payload.agent_id) await Promise.all([setWindow($), extendLifetime($)]);
-  await beforeRequest($, payload);
+  await beforeRequest($, payload.agent_id);
   return answered;
 }
 

@@ -12,9 +12,8 @@ import type { HostCall } from '../../../core/host.ts';
 import { isHeldOut } from '../../../pipeline/gate.ts';
 import { fetchBack } from '../../../pipeline/spill/fetch-back.ts';
 import type { SessionRuntime } from '../../../sessions/reader.ts';
-import { despiteFaults } from '../../../store/faults.ts';
 import { artifactsFolder } from '../../../store/layout.ts';
-import { noteSeen } from '../../kit/last-seen.ts';
+import { switchSession } from '../../../store/once.ts';
 import {
   type Answer,
   type Ask,
@@ -52,8 +51,8 @@ type Task<Kind extends TaskKind> = (
 ) => Answer<Kind> | Promise<Answer<Kind>>;
 
 const TASKS: { [Kind in TaskKind]: Task<Kind> } = {
-  start: ({ home }) => {
-    despiteFaults(home, 'claude-code mod', () => noteSeen(home, 'claude-code', 'mod'));
+  start: ({ home }, { session }, { isOn }) => {
+    if (isOn !== undefined) switchSession(home, session, isOn);
     return {};
   },
   saving: (runtime, { session }) => ({ tokens: sessionSaving(runtime, session) }),

@@ -27,7 +27,7 @@ export function syntaxProblem({ name, allowsComments }: HookedHost, file: string
   return `${name} cannot read ${file} until you remove ${cause}`;
 }
 
-function listing(host: HookedHost, context: SetupContext): Finding {
+export function listing(host: HookedHost, context: SetupContext): Finding {
   const topic = 'plugin';
   const file = host.file(context.env);
   const listed = listedHooks(readUserJson(file)).filter(isOurs);

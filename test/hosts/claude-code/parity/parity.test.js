@@ -39,6 +39,25 @@ const OTHER_USERS = [
 ];
 const USERS = [...QUICK_USERS, ...(IS_FULL ? OTHER_USERS : [])].map((user, at) => [user, SEED * 100 + at]);
 
+/** One call in each reply, or all in one, or each made by a subagent. */
+function scriptFor(commands, how) {
+  const calls = commands.map((command) => ({ tool: 'Bash', input: { command } }));
+  const steps = [...(how === 'parallel' ? [{ calls }] : calls), { text: 'done' }];
+  if (how !== 'subagent') return { steps };
+  const input = { subagent_type: 'general-purpose', description: 'Look', prompt: 'BRANCH-7', run_in_background: false };
+  return { steps: [{ tool: 'Agent', input }, { text: 'done' }], branches: { 'BRANCH-7': steps } };
+}
+
+/** A subagent's report holds its id and its time. Calls that run together meet the hooks in any order. */
+function shellCallsOf({ toolResults, hooks, ...run }) {
+  const order = ({ tool_use_id: id, hook_event_name: event }) => `${id} ${event}`;
+  return {
+    ...run,
+    toolResults: toolResults.filter(({ tool }) => tool === 'Bash'),
+    hooks: hooks.filter(({ tool_name }) => tool_name === 'Bash').sort((a, b) => order(a).localeCompare(order(b))),
+  };
+}
+
 function filesIn(project) {
   const files = readdirSync(project, { recursive: true, withFileTypes: true }).map((entry) => {
     const path = join(entry.parentPath, entry.name);
@@ -83,18 +102,19 @@ test.for(USERS.filter(([{ shell }]) => shell))(
   { timeout: 900_000 },
   async ([user, seed]) => {
     // The scripted model cannot play auto mode's classifier, and the client gives up when it needs one.
-    const drawn = user.mode === 'auto' ? UNASKED_COMMANDS : everydayCommands(seed, COMMANDS_EACH);
+    // Calls that are made together must not depend on their order.
+    const drawn =
+      user.mode === 'auto' || user.calls === 'parallel' ? UNASKED_COMMANDS : everydayCommands(seed, COMMANDS_EACH);
     const commands = ['git status', 'ls -R src', ...drawn];
-    const steps = [...commands.map((command) => ({ tool: 'Bash', input: { command } })), { text: 'done' }];
-    const scenario = { ...scenarioFor(user), steps };
+    const scenario = { ...scenarioFor(user), ...scriptFor(commands, user.calls) };
     const client = CLIENTS[user.client ?? 'current'];
-    const plain = await drive({ ...scenario, pluginDir: [] }, client);
-    const ours = await drive(scenario, client);
+    const plain = shellCallsOf(await drive({ ...scenario, pluginDir: [] }, client));
+    const ours = shellCallsOf(await drive(scenario, client));
     expect(plain.toolResults).toHaveLength(commands.length);
     expect(observed(ours, plain)).toEqual(observed(plain, plain));
 
     // Equal results say nothing unless the rewrites took place wherever they should.
-    const rewrites = !user.sandbox && !['plan', 'auto'].includes(user.mode) && user.client !== 'noMods';
+    const rewrites = !user.sandbox && !['plan', 'auto'].includes(user.mode) && !user.client;
     expect({
       rtk: ours.toolResults[0].seen.includes(FILTERED),
       cap: readFileSync(join(ours.root, 'capped'), 'utf8') !== '',

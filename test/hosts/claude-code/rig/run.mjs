@@ -105,7 +105,7 @@ async function runScenario(root) {
     }
     return prompts[0]?.restart ? undefined : prompts.shift();
   }
-  const drive = scenario.interactive ? driveTerminal : driveClient;
+  const drive = scenario.interactive ? driveTerminal : scenario.sdk ? driveSdk : driveClient;
   const run = (more) =>
     drive({
       claude,
@@ -146,6 +146,14 @@ async function runScenario(root) {
 }
 
 /** Sends each prompt when the previous turn ends, and records and answers permission prompts. */
+/** The Agent SDK starts a client of its own, and takes options in place of arguments. */
+async function driveSdk({ scenario, session, nextInput, spawnOptions }) {
+  const { query } = await import('@anthropic-ai/claude-agent-sdk');
+  for await (const event of query({ prompt: await nextInput(), options: { ...scenario.sdk, ...spawnOptions } }))
+    session.events.push(event);
+  session.exitCode = 0;
+}
+
 async function driveClient({ claude, args, scenario, session, nextInput, spawnOptions }) {
   const headless = [
     '-p',

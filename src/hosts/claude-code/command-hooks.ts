@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import type { HookedHost } from '../kit/command-hooks/hooked-host.ts';
+import { isOurs, listedHooks, settingsIn } from '../kit/command-hooks/listed.ts';
+import { configFolder, settingsFiles } from './settings-files.ts';
+
+const options = { timeout: 12 };
+
+/** What `install` adds for a client without mods. A session's start and end are the plugin's own hooks on any client. */
+export const COMMAND_HOOKS: HookedHost = {
+  name: 'claude-code',
+  file: (env) => join(configFolder(env), 'settings.json'),
+  allowsComments: false,
+  hooks: [
+    { event: 'UserPromptSubmit', options },
+    { event: 'PreToolUse', options },
+    { event: 'PostToolUse', matcher: '^(Bash|PowerShell|Read|Grep|Glob|WebFetch|mcp__.*)$', options },
+    { event: 'PostToolUseFailure', matcher: 'Bash|PowerShell', options },
+    { event: 'PreCompact', options },
+    { event: 'Stop', options },
+  ],
+  activation: 'They are active from the next session.',
+};
+
+export function hasCommandHooks(env: NodeJS.ProcessEnv, projectRoot: string): boolean {
+  return settingsFiles(env, projectRoot).some((file) =>
+    listedHooks(settingsIn(file)).some((hook) => hook.event === 'PostToolUse' && isOurs(hook)),
+  );
+}
+
+/** What is amiss, unless a client has exactly one of the two. */
+export function wrongKind(hasMods: boolean, hasHooks: boolean): string | undefined {
+  if (hasMods !== hasHooks) return undefined;
+  return hasMods
+    ? 'this client runs mods, so the command hooks in its settings only slow each call. To remove them'
+    : 'this client is too old for mods or has them off, so nothing is shortened. To add command hooks instead';
+}
