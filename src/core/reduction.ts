@@ -40,6 +40,8 @@ export interface Reduction {
   /** How many of the shown lines are shown only in part. */
   clippedLines?: number;
   totalLines: number;
+  /** How the body departs from the exact lines, in a few words for each way. */
+  forms?: string[];
   /** The rule that shaped most of it; savings and fetch-backs are counted against it. */
   rule: string;
   /** The few lines that say most, best first, for the index. */

@@ -27,7 +27,7 @@ const MIN_FAILED_RUN_CHARS = 2500;
  * the lesser ones get less when causes already explain the run.
  */
 export function budgetFor(tuning: Tuning, situation: Situation): Budget {
-  const { inputChars, prefixFactor, roomChars, maxLines = UNLIMITED, exitCode, hasCauses } = situation;
+  const { inputChars, prefixFactor, roomChars, maxLines, exitCode, hasCauses } = situation;
   const share = (part: number, least: number, most: number): number =>
     Math.min(most, Math.max(least, part * inputChars));
   const hasFailed = hasCauses || Boolean(exitCode);
@@ -38,15 +38,12 @@ export function budgetFor(tuning: Tuning, situation: Situation): Budget {
     lines: maxLines,
     aroundToChars: Math.min(filled, roomChars * 0.9),
     allowances: {
-      last: UNLIMITED,
-      whole: UNLIMITED,
       totals: 1200,
       ending: Math.min(roomChars / 3, prefixFactor * Math.min(tuning.tailChars, wantedEnding)),
       causes: roomChars * 0.7,
       details: share(0.12, 4000, 8000),
       names: share(0.08, 3000, 6000),
       differs: hasCauses ? share(0.05, 1000, 3000) : share(0.25, 3000, 6000),
-      around: UNLIMITED,
       odd: hasCauses ? share(0.02, 300, 1500) : share(0.08, 1400, 3000),
       report: hasFailed ? share(0.1, 1500, 4000) : share(0.25, 6000, 10_000),
       warnings: hasCauses ? share(0.04, 1000, 2000) : share(0.12, 1800, 4000),
@@ -54,10 +51,7 @@ export function budgetFor(tuning: Tuning, situation: Situation): Budget {
       head: tuning.headChars,
       rare: hasCauses ? share(0.015, 250, 1200) : share(hasFailed ? 0.1 : 0.05, 700, 3000),
       repeats: hasCauses ? 0 : share(0.03, 400, 1500),
-      outline: UNLIMITED,
       extremes: roomChars / 2,
-      body: UNLIMITED,
-      filler: 0,
     },
   };
 }

@@ -28,3 +28,9 @@ export function shareOf<Item>(items: readonly Item[], test: (item: Item) => bool
 export function bothEnds<Item>(items: readonly Item[], first: number, last: number): Item[] {
   return items.length <= first + last ? [...items] : [...items.slice(0, first), ...items.slice(items.length - last)];
 }
+
+/** The first third of a list takes turns with the rest, which goes backwards from the end. */
+export function fromBothEnds<Item>(items: readonly Item[]): Item[] {
+  const split = Math.ceil(items.length / 3);
+  return inTurns([items.slice(0, split), items.slice(split).reverse()], items.length);
+}

@@ -2,7 +2,7 @@ import type { Line } from './line.ts';
 import type { Tally } from './plan.ts';
 
 const IMITATION =
-  /(?:^|\r)[\s\p{Cf}]{0,40}\[(?:spillway|\d+-\d+[:\]]|\d+ (?:alike|of this kind)|line \d+ reads)|\[… \d+ chars\]/iu;
+  /(?:^|\r)[\s\p{Cf}]{0,40}\[(?:spillway|(?:items )?\d+-\d+[:\]]|\d+ (?:alike|of this kind)|line \d+ reads)|\[… \d+ chars\]/iu;
 
 /** Text from the output that goes inside a marker cannot close it or start another line. */
 function inert(text: string): string {

@@ -9,6 +9,8 @@ interface HiddenFile {
 
 /** No path takes fewer characters than this in a label, which rules out a hopeless attempt cheaply. */
 const MIN_CHARS_PER_NAME = 4;
+/** A folder that holds all the files is named once, if it is this long. */
+const MIN_ROOT_CHARS = 20;
 const MAX_FOLDER_DEPTH = 12;
 const MAX_NAMED_PATHS = 5000;
 
@@ -19,6 +21,7 @@ function folderOf(path: string): string {
 function byName(all: readonly HiddenFile[]): string {
   let root = folderOf(all[0]?.path ?? '');
   while (!all.every(({ path }) => path.startsWith(root))) root = folderOf(root.slice(0, -1));
+  if (root.length < MIN_ROOT_CHARS) root = '';
   const files = all.map((file) => ({ ...file, path: file.path.slice(root.length) }));
   const folders = [...groupedBy(files, ({ path }) => folderOf(path))].map(([folder, members]) => {
     const names = members.map(({ path, count }) => `${path.slice(folder.length)}${count ? ` ×${count}` : ''}`);

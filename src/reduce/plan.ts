@@ -63,11 +63,15 @@ export interface Plan {
   picks: Pick[];
   /** Only a log has noise: the lines that can go even from an output of modest size. Any other plan is an answer. */
   noise?: () => Iterable<Line>;
+  /** How what it shows departs from the exact lines, for the frame to say. */
+  form?: string;
   /** It quotes a file, whose line numbers a gap's could be taken for. */
   quotesFiles?: boolean;
   /** Says what each gap hides, in `room` characters all told. */
   labelGaps?: (gaps: readonly (readonly Line[])[], room: number) => string[];
-  /** The room to hold back for those labels. */
+  /** Hidden records, written as columns and rows in `room` characters. They follow the kept lines. */
+  table?: (room: number) => string[];
+  /** The room to hold back for the labels or the table. */
   labelChars?: number;
   /** What the reader should know about this stretch, given what is shown of it. */
   remarks?: (isShown: IsShown, room: number) => (string | undefined)[];

@@ -43,6 +43,7 @@ export interface Outcome extends Reduction {
 interface Draft {
   selection: Selection;
   body: string;
+  forms?: string[];
 }
 
 function totalChars(plans: readonly Plan[]): number {
@@ -100,7 +101,7 @@ function fitted(
     const selection = select(picks, { ...budget, chars }, output.totalLines);
     closeSmallGaps(output, selection, chars, budget.lines);
     const body = render(described, selection, output, hints, room);
-    if (body.length <= room) return { selection, body };
+    if (body.length <= room) return { selection, body, forms: [...new Set(plans.flatMap((plan) => plan.form ?? []))] };
     chars -= Math.min(chars / 3, attempt * (body.length - room + (attempt * room) / 100));
   }
   return undefined;
@@ -110,7 +111,7 @@ function fitted(
 function allOf(kept: readonly Line[], output: Output, plans: readonly Plan[], hints: Hints): Draft | undefined {
   const { totalChars: room = hints.maxChars } = hints;
   const selection = wholeLines(kept);
-  closeSmallGaps(output, selection, 0, Number.POSITIVE_INFINITY);
+  closeSmallGaps(output, selection, 0);
   const body = render(plans, selection, output, hints, room);
   return body.length <= room ? { selection, body } : undefined;
 }

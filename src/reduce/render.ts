@@ -31,7 +31,7 @@ export function closeSmallGaps(
   { lines, totalLines }: Output,
   selection: Selection,
   roomChars: number,
-  maxLines: number,
+  maxLines = totalLines,
 ): void {
   const ends = [0, ...selection.keys()].filter((number) => number < totalLines && !selection.has(number + 1));
   let spare =
@@ -104,7 +104,9 @@ export function render(
       isPartial && /\d/.test(remark) ? `in the captured part only, which is not all: ${remark}` : remark,
     );
   if (shortened.some((plan) => plan.quotesFiles)) remarks.push(NUMBERING_REMARK);
+  const tabled = shortened.filter((plan) => plan.table);
   const bodyWith = (labels: [number, string][]): string =>
     [...remarks.map(remarkMarker), ...rowsOf(choices, totalLines, labels)].join('\n');
-  return bodyWith(labelsOf(plans, selection, roomChars - bodyWith([]).length));
+  const body = bodyWith(labelsOf(plans, selection, roomChars - bodyWith([]).length));
+  return [body, ...tabled.flatMap((plan) => plan.table?.((roomChars - body.length) / tabled.length) ?? [])].join('\n');
 }

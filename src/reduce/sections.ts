@@ -12,12 +12,13 @@ import { hits, isSearch } from './shapes/hits.ts';
 import { json } from './shapes/json.ts';
 import { listing } from './shapes/listing.ts';
 import { page } from './shapes/page.ts';
-import { jsonLines, table } from './shapes/records.ts';
+import { jsonLog, table } from './shapes/records.ts';
+import { snapshot } from './shapes/snapshot.ts';
 import { isWrittenText, planText } from './shapes/text.ts';
 import { tree } from './shapes/tree.ts';
 
 /** Shapes that open with a mark of their own, and shapes that are a run of like lines. */
-const MARKED_SHAPES: readonly Shape[] = [history, diff, page, jsonLines, json];
+const MARKED_SHAPES: readonly Shape[] = [history, diff, page, snapshot, jsonLog, json];
 const RUN_SHAPES: readonly Shape[] = [hits, listing, tree, table];
 /** Deep into a long log, runs are looked for only every so many lines, as each look costs several patterns. */
 const LONG_LOG_LINES = 2000;

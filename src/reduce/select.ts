@@ -20,10 +20,11 @@ export type Selection = Map<number, Choice>;
 
 export interface Budget {
   chars: number;
-  lines: number;
-  allowances: Record<Purpose, number>;
+  lines?: number;
+  /** A purpose with none may take all the room that is left. */
+  allowances: Partial<Record<Purpose, number>>;
   /** The lines around a failure are taken only while the preview is smaller than this. */
-  aroundToChars: number;
+  aroundToChars?: number;
 }
 
 export function wholeLine(line: Line, purpose: Purpose): Choice {
@@ -77,7 +78,7 @@ function priced(
     }
     if (cost > affordable + gapChars) return undefined;
   }
-  return cost <= affordable && selection.size + added <= budget.lines ? { choices, cost } : undefined;
+  return cost <= affordable && selection.size + added <= (budget.lines ?? totalLines) ? { choices, cost } : undefined;
 }
 
 export function gapCharsFor(totalLines: number): number {
@@ -91,8 +92,9 @@ export function select(picks: readonly Pick[], budget: Budget, totalLines: numbe
   const taken = new Set<Pick>();
   let spent = gapCharsFor(totalLines);
   for (const pick of picks) {
-    const limit = pick.purpose === 'around' ? Math.min(budget.chars, budget.aroundToChars) : budget.chars;
-    const affordable = Math.min(limit - spent, allowances[pick.purpose]);
+    const limit = pick.purpose === 'around' ? Math.min(budget.chars, budget.aroundToChars ?? 0) : budget.chars;
+    const allowance = allowances[pick.purpose] ?? limit;
+    const affordable = Math.min(limit - spent, allowance);
     if (affordable <= 0 || (pick.needs && !taken.has(pick.needs))) continue;
     const offer = priced(pick, selection, budget, totalLines, affordable);
     if (!offer) continue;
@@ -101,7 +103,7 @@ export function select(picks: readonly Pick[], budget: Budget, totalLines: numbe
     if (counted) counted.tally = pick.tally;
     taken.add(pick);
     spent += offer.cost;
-    allowances[pick.purpose] -= offer.cost;
+    allowances[pick.purpose] = allowance - offer.cost;
   }
   return selection;
 }

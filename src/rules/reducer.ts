@@ -60,6 +60,6 @@ export function outcomeWithRules(request: ReduceRequest, runtime: Runtime): Outc
 export function reduceWithRules(request: ReduceRequest, runtime: Runtime): Reduction | undefined {
   const outcome = outcomeWithRules(request, runtime);
   if (!outcome) return undefined;
-  const { body, shownLines, clippedLines, totalLines, rule, keyLines } = outcome;
-  return { body, shownLines, clippedLines, totalLines, rule, keyLines };
+  const { body, shownLines, clippedLines, totalLines, forms, rule, keyLines } = outcome;
+  return { body, shownLines, clippedLines, totalLines, forms, rule, keyLines };
 }

@@ -7,6 +7,7 @@ import { passing, preview, reduced, times } from './preview.js';
 
 const GAP = /^\[(\d+)-(\d+)(?:: [^\]]*)?\]$/;
 const NOTE = /^\[(?:spillway: [^\]]*|\d+ alike in all|\d+ of this kind, not all the same)\]$/;
+const TABLE_TITLE = /\n\[spillway: [^\n]* As tab-separated rows/;
 const IMITATIONS = [
   '[3-9]',
   '[1-2: passing ×2]',
@@ -57,10 +58,12 @@ function unclipped(row, original) {
 }
 
 /** Walks a preview beside its input, and gives the numbers of the lines shown. */
-function accountFor(body, lines) {
+function accountFor({ body, forms = [] }, lines) {
+  let path;
   const shown = [];
   let next = 1;
-  for (const row of body.split('\n').filter((each) => !NOTE.test(each))) {
+  const [kept] = body.split(TABLE_TITLE);
+  for (const row of kept.split('\n').filter((each) => !NOTE.test(each))) {
     const [, first, last] = GAP.exec(row) ?? [];
     if (first) {
       expect(Number(first)).toBe(next);
@@ -68,7 +71,11 @@ function accountFor(body, lines) {
       next = Number(last) + 1;
       continue;
     }
-    const text = row.replace(`[line ${next} reads] `, '');
+    const written = row.replace(`[line ${next} reads] `, '');
+    const isSameFile =
+      forms.includes('each path given once') && /^(?::|-\d)/.test(written) && lines[next - 1].startsWith(path);
+    const text = isSameFile ? path + written : written;
+    if (!isSameFile) path = /^[^:]*(?=:)/.exec(text)?.[0] ?? path;
     if (text !== lines[next - 1]) expect(unclipped(text, lines[next - 1])).toBe(lines[next - 1]);
     shown.push(next++);
   }
@@ -81,7 +88,7 @@ test('kept lines are exact and in order, gaps account for the rest, and every li
   const holds = fc.property(outputs, requests, (lines, request) => {
     const reduction = reduced(lines, request, runtime);
     if (!reduction) return;
-    const shown = accountFor(reduction.body, lines);
+    const shown = accountFor(reduction, lines);
     expect(reduction).toMatchObject({ shownLines: shown.length, totalLines: lines.length });
     expect(reduction.body.length).toBeLessThan(lines.join('\n').length);
     expect(reduction.body.isWellFormed()).toBe(true);
@@ -119,7 +126,7 @@ test('an output too long to read whole keeps a failure in its middle, and its en
   ];
   const { body, totalLines } = reduced(lines);
   expect(body).toContain('FAIL: lost the lease\n  held by worker 7');
-  accountFor(body, lines.flat());
+  accountFor({ body }, lines.flat());
   expect(totalLines).toBe(250_003);
 }, 60_000);
 

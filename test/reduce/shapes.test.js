@@ -201,7 +201,7 @@ test('every record of a JSON list is named before any is detailed', () => {
   });
   for (const indent of [0, 2]) {
     const body = preview(JSON.stringify(times(100, issue), null, indent));
-    for (let at = 0; at < 100; at++) expect(body).toMatch(new RegExp(`"title": ?"${phrase(at)}"`));
+    for (let at = 0; at < 100; at++) expect(body).toContain(`\t${phrase(at)}`);
   }
 });
 
@@ -252,5 +252,5 @@ test('search hits that say something new come before repeats', () => {
 test('a field that differs between records comes before a shorter one that seldom does', () => {
   const entry = (at) => ({ name: phrase(at), version: `1.${at}.0`, notes: 'n'.repeat(90), os: at % 9 ? 'any' : 'mac' });
   const body = preview(JSON.stringify(times(130, entry), null, 1));
-  for (let at = 0; at < 130; at++) expect(body).toContain(`"1.${at}.0"`);
+  for (let at = 0; at < 130; at++) expect(body).toContain(`\t"1.${at}.0"`);
 });

@@ -8,6 +8,7 @@ import { reduceWithRules } from '../../rules/reducer.ts';
 import { type MaskedText, maskSecrets } from '../../rules/secrets.ts';
 import { isDataFile } from './data-files.ts';
 import { frameLine } from './frame.ts';
+import { loneStringIn } from './lone-string.ts';
 import { limitsFor } from './size-limits.ts';
 
 export interface Shortened {
@@ -31,7 +32,7 @@ export function requestFor(
   if (isLeftAlone(toolName, tool === 'shell' ? subject : undefined, settings)) return undefined;
   const limits = limitsFor(result, hostRoom, settings);
   if (!limits) return undefined;
-  const stored = maskSecrets(result.text, runtime);
+  const stored = maskSecrets((tool === 'mcp' && loneStringIn(result.text)) || result.text, runtime);
   const { leastSavingChars, ...sizes } = limits;
   const isPartial = result.partial !== undefined;
   return { request: { text: stored.text, tool, subject, exitCode, isPartial, ...sizes }, stored, leastSavingChars };

@@ -1,6 +1,6 @@
 import { groupedBy } from '../../core/lists.ts';
 import { indentOf, isBlank, type Line, windowOf } from '../line.ts';
-import { bothEnds, inTurns } from '../lists.ts';
+import { bothEnds, fromBothEnds, inTurns } from '../lists.ts';
 import { type IsShown, MAX_PICKS, type Pick, picksOf, type Tally } from '../plan.ts';
 import { partsOf, withoutListings } from './block-parts.ts';
 import { type Block, fullNameOf, isTimestamped, nameOf } from './blocks.ts';
@@ -53,14 +53,9 @@ function rankOf(cause: Cause): number {
   return cause.length === 1 && ASSERTION.test(windowOf(message[0]?.text ?? '')) ? 1 : 0;
 }
 
-/** A compiler's first error and a script's last are the likeliest to matter, so a list is taken from both ends. */
-function fromBothEnds<Item>(items: readonly Item[]): Item[] {
-  const split = Math.ceil(items.length / 3);
-  return inTurns([items.slice(0, split), items.slice(split).reverse()], items.length);
-}
-
 /** The causes to show, best first: within each rank, one of every kind before a second of any. */
 function ranked(kinds: readonly Cause[][]): { cause: Cause; kind: Cause[] }[] {
+  // A compiler's first error and a script's last are the likeliest to matter.
   const lists = fromBothEnds(kinds).map((kind) => {
     const most = isLogged(firstOf(kind[0] as Cause)) ? LOGGED_PER_KIND : CAUSES_PER_KIND;
     const commonestFirst = kind.toSorted((a, b) => b.length - a.length);

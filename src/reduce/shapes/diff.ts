@@ -1,6 +1,6 @@
 import { groupedBy } from '../../core/lists.ts';
-import { charsIn, type Line } from '../line.ts';
-import { inTurns } from '../lists.ts';
+import { charsIn, type Line, windowOf } from '../line.ts';
+import { fromBothEnds, inTurns } from '../lists.ts';
 import { indexChars, indexOfPaths } from '../path-index.ts';
 import { MAX_PICKS, type Pick, type Plan, type Purpose, type Shape, type Tally, unbroken } from '../plan.ts';
 import { templateOf } from '../template.ts';
@@ -13,9 +13,16 @@ const HUNK_LINE = /^(?:[-+ \\]|@@|$)/;
 const CONFLICT = /^[-+ ]{1,2}(?:<{7}|>{7})/;
 const GENERATED =
   /(?:\.lock|[-.]lock\.(?:json|ya?ml)|\.lockb|shrinkwrap\.json|go\.sum|\.min\.(?:js|css)|\.map|\.snap|\.pb\.go|_pb2\.py|[._]generated\.\w+)"?$|(?:^|\/)(?:dist|vendor|node_modules|__generated__)\//;
+const TEST = /(?:^|[/_.-])(?:tests?|specs?|fixtures|testdata|bench\w*|examples?|e2e)[/_.-]|[a-z]Tests?[./]/;
+const DOC = /\.(?:mdx?|rst|txt|adoc|svg|po)"?$|(?:^|\/)(?:docs?|wiki|\.\w+)\/|(?:^|\/)(?:CHANGE|LICEN|NEWS)/;
+const COMMENT = /^[-+]\s*(?:$|\/\/|\/?\*(?:[ */]|$)|#(?: |$)|<!--)/;
+const NO_LOGIC =
+  /^[-+]\s*(?:(?:import|from|using|use|package|#include) |[\s\w"'@/.{}()[\];,*-]{0,3}$|[\w"'@/.-]+[,;]?$)/;
 const CODE_WIDTH_CHARS = 1000;
 /** Hunks take turns at showing this many lines more, so that a huge one cannot crowd out the others. */
-const STEP_LINES = 12;
+const STEP_LINES = 16;
+/** The room for saying how many changed lines each gap holds. */
+const COUNTS_SHARE = 0.04;
 const MAX_STEPS = 60;
 const MIN_ALIKE_TO_FOLD = 4;
 
@@ -23,6 +30,8 @@ interface FileDiff {
   path: string;
   /** The line that names the file, and those that say it was added, removed or renamed. */
   header: Line[];
+  /** A shorter line that names it, where the header says no more than that. */
+  name?: Line;
   hunks: Line[][];
 }
 
@@ -45,12 +54,14 @@ export function filesIn(lines: readonly Line[]): FileDiff[] {
   const files: FileDiff[] = [];
   for (const [at, line] of lines.entries()) {
     const file = files.at(-1);
-    if (FILE_START.test(line.text)) files.push({ path: pathIn(line.text), header: [line], hunks: [] });
+    if (FILE_START.test(line.text) || line.text.startsWith('Only in '))
+      files.push({ path: pathIn(line.text), header: [line], hunks: [] });
     else if (startsBareFile(lines, at) && file?.hunks.length !== 0) {
       const named = lines[at + 1] ?? line;
       files.push({ path: pathIn(named.text), header: [line, named], hunks: [] });
     } else if (line.text.startsWith('@@')) file?.hunks.push([line]);
     else if (FILE_FACT.test(line.text)) file?.header.push(line);
+    else if (file?.header.length === 1 && file.hunks.length === 0 && line.text.startsWith('+++ ')) file.name = line;
     else file?.hunks.at(-1)?.push(line);
   }
   return files;
@@ -79,70 +90,103 @@ function tallyOf(hunks: readonly Line[][]): Tally | undefined {
   return line && { count: hunks.length, areSame: edits.size === 1, line };
 }
 
-/** Conflicts; then the changed lines of every hunk, small hunks first; then repeated edits, and the lines around changes. */
-function hunkPicks(files: readonly FileDiff[], maxChars: number): Pick[] {
-  const hunks = inTurns(
-    files.map((file) => file.hunks),
-    20 * MAX_PICKS,
-  );
-  const pickOf = (purpose: Purpose, lines: readonly Line[], tally?: Tally): Pick => ({
-    purpose,
-    lines,
-    width: CODE_WIDTH_CHARS,
-    tally,
-  });
-  const conflicts = hunks.filter((hunk) => hunk.some(({ text }) => CONFLICT.test(text)));
-  const groups = [...groupedBy(hunks, patternOf).values()];
-  const common = groups.filter((group) => group.length >= MIN_ALIKE_TO_FOLD);
-  const distinct = groups
-    .filter((group) => group.length < MIN_ALIKE_TO_FOLD)
-    .flat()
-    .slice(0, MAX_PICKS);
-  const headersFit = charsIn(distinct.map(([header]) => header as Line)) <= maxChars / 3;
-  const inSteps = distinct
-    .map(changedPart)
-    .toSorted((a, b) => a.length - b.length)
-    .map((lines) => {
-      const steps = Array.from({ length: Math.min(MAX_STEPS, Math.ceil(lines.length / STEP_LINES)) }, (_, at) =>
-        lines.slice(at * STEP_LINES, (at + 1) * STEP_LINES),
-      );
-      return unbroken(steps.map((step) => pickOf('body', step)));
-    });
-  return [
-    ...conflicts.map((hunk) => pickOf('outline', hunk)),
-    ...(headersFit ? distinct.map((hunk) => pickOf('outline', hunk.slice(0, 1))) : []),
-    ...common.map((group) => pickOf('extremes', changedPart(group[0] ?? []), tallyOf(group))),
-    ...inTurns(inSteps, MAX_PICKS),
-    ...distinct.map((hunk) => pickOf('body', hunk)),
-    ...inTurns(common, MAX_PICKS).map((hunk) => pickOf('body', changedPart(hunk))),
-  ];
+/** Source comes first, then tests, then documents, then what a program wrote. */
+function rankOf({ path }: FileDiff): number {
+  return GENERATED.test(path) ? 3 : TEST.test(path) ? 1 : DOC.test(path) ? 2 : 0;
 }
 
-/** Plans every diff among `lines`, which may hold other text between them. */
+/** How many changed lines are more than comments, imports, brackets or new indentation. */
+function logicIn(hunk: readonly Line[]): number {
+  const changes = hunk.filter(
+    (line) => isChange(line) && !COMMENT.test(windowOf(line.text)) && !NO_LOGIC.test(windowOf(line.text)),
+  );
+  const texts = [...groupedBy(changes, ({ text }) => text.slice(1).trim()).values()];
+  return texts.filter((alike) => alike.every(({ text }) => text[0] === alike[0]?.text[0])).length;
+}
+
+function pickOf(purpose: Purpose, lines: readonly Line[], tally?: Tally): Pick {
+  return { purpose, lines, width: CODE_WIDTH_CHARS, tally };
+}
+
+/** The changed lines of these hunks, which take turns. Comments wait for the lines around the changes. */
+function inSteps(hunks: readonly Line[][]): Pick[] {
+  const lists = hunks.map((hunk) => {
+    const code = changedPart(hunk).filter(({ text }) => text.length < 2 || !COMMENT.test(windowOf(text)));
+    const lines = code.some(isChange) ? code : changedPart(hunk);
+    const count = Math.min(MAX_STEPS, Math.ceil(lines.length / STEP_LINES));
+    return unbroken(
+      Array.from({ length: count }, (_, at) => pickOf('body', lines.slice(at * STEP_LINES, (at + 1) * STEP_LINES))),
+    );
+  });
+  return inTurns(lists, MAX_PICKS);
+}
+
+/** Conflicts and one of each repeated edit; then, rank by rank, changed logic and the trivial hunks; then the rest. */
+function hunkPicks(files: readonly FileDiff[]): Pick[] {
+  const ranks = [...groupedBy(files, rankOf)].sort(([a], [b]) => a - b).filter(([rank], at) => at === 0 || rank < 3);
+  const planned = ranks.map(([, ofRank]) => {
+    const hunks = inTurns(
+      ofRank.map((file) => file.hunks),
+      20 * MAX_PICKS,
+    );
+    const groups = [...groupedBy(hunks, patternOf).values()];
+    const common = groups.filter((group) => group.length >= MIN_ALIKE_TO_FOLD);
+    const distinct = groups
+      .filter((group) => group.length < MIN_ALIKE_TO_FOLD)
+      .flat()
+      .slice(0, MAX_PICKS);
+    const weighed = distinct
+      .map((hunk) => ({ hunk, logic: Math.min(STEP_LINES, logicIn(hunk)) }))
+      .sort((a, b) => b.logic - a.logic);
+    const first = [
+      ...hunks.filter((hunk) => hunk.some(({ text }) => CONFLICT.test(text))).map((hunk) => pickOf('outline', hunk)),
+      ...common.map((group) =>
+        pickOf(ofRank === ranks[0]?.[1] ? 'extremes' : 'body', changedPart(group[0] ?? []), tallyOf(group)),
+      ),
+      // A rewritten function and one changed constant may matter equally.
+      ...inSteps(fromBothEnds(weighed.flatMap(({ hunk, logic }) => (logic > 0 ? [hunk] : [])))),
+      ...inSteps(weighed.flatMap(({ hunk, logic }) => (logic > 0 ? [] : [hunk]))),
+    ];
+    return {
+      first,
+      rest: [...distinct, ...inTurns(common, MAX_PICKS).map(changedPart)].map((lines) => pickOf('body', lines)),
+    };
+  });
+  return [...planned.flatMap(({ first }) => first), ...planned.flatMap(({ rest }) => rest)];
+}
+
+/** Plans every diff among `lines`, which may hold other text between them. A file with no hunk shown is named in a gap. */
 export function planDiffs(lines: readonly Line[], maxChars: number): Plan {
   const files = filesIn(lines);
-  for (const { header, hunks } of files) {
+  for (const { header, name, hunks } of files) {
     for (const [at, line] of header.entries()) if (at > 0) line.parent = header[at - 1];
-    for (const hunk of hunks) for (const line of hunk) line.parent = line === hunk[0] ? header.at(-1) : hunk[0];
+    for (const hunk of hunks)
+      for (const line of hunk) line.parent = line === hunk[0] ? (name ?? header.at(-1)) : hunk[0];
   }
-  const namesFit = charsIn(files.flatMap(({ header }) => header)) <= maxChars / 3;
-  const fileAt = new Map(files.map((file) => [file.header[0], file]));
-  const written = files.filter(({ path }) => !GENERATED.test(path));
-  const names = namesFit ? files.map(({ header }): Pick => ({ purpose: 'outline', lines: header })) : [];
+  const fileAt = new Map(files.map((file) => [file.name ?? file.header[0], file]));
+  const facts = files.filter(({ name }) => !name).map(({ header }) => header);
   return {
     rule: 'diff',
     lines,
     quotesFiles: true,
-    picks: [...names, ...hunkPicks(written.length > 0 ? written : files, namesFit ? maxChars : 0)],
+    picks: [
+      ...(charsIn(facts.flat()) <= maxChars / 6 ? facts.map((header) => pickOf('outline', header)) : []),
+      ...hunkPicks(files),
+    ],
     remarks: () => ["one file's hunks can be asked for by name (--file)"],
-    labelChars: namesFit ? 0 : Math.min(maxChars * 0.6, indexChars([...new Set(files.map(({ path }) => path))])),
+    labelChars: Math.min(
+      maxChars * 0.6,
+      maxChars * COUNTS_SHARE + indexChars([...new Set(files.map(({ path }) => path))]),
+    ),
     labelGaps(gaps, room) {
       const hiddenFiles = gaps.map((gap) => gap.flatMap((line) => fileAt.get(line) ?? []));
-      return indexOfPaths(hiddenFiles, room).map((label, at) => {
-        const changes = gaps[at]?.filter((line) => isChange(line) && line.parent?.text.startsWith('@@')) ?? [];
+      const counts = gaps.map((gap) => {
+        const changes = gap.filter((line) => isChange(line) && line.parent?.text.startsWith('@@'));
         const added = changes.filter(({ text }) => text.startsWith('+')).length;
-        return label || (changes.length > 0 ? `+${added} -${changes.length - added}` : '');
+        return changes.length > 0 ? `+${added} -${changes.length - added}` : '';
       });
+      const names = indexOfPaths(hiddenFiles, room - counts.join('').length - 2 * gaps.length);
+      return counts.map((count, at) => [count, names[at]].filter(Boolean).join(', '));
     },
   };
 }

@@ -87,8 +87,9 @@ export const history: Shape = {
         ...inTurns([patches.get(true) ?? [], messages], 2 * MAX_PICKS),
       ],
       remarks: diffs?.remarks,
+      labelChars: commits.length === 1 ? diffs?.labelChars : 0,
       labelGaps(gaps, room) {
-        const labels = diffs?.labelGaps?.(gaps, room / 2) ?? [];
+        const labels = diffs?.labelGaps?.(gaps, commits.length === 1 ? room : room / 2) ?? [];
         return gaps.map((gap, at) => {
           const hidden = gap.filter(({ text }) => COMMIT.test(text)).length;
           return [hidden > 0 && countedForModel(hidden, 'commit'), labels[at]].filter(Boolean).join(', ');

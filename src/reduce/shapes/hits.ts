@@ -5,7 +5,7 @@ import { inTurns, shareOf, smallestFirst } from '../lists.ts';
 import { indexChars, indexOfPaths } from '../path-index.ts';
 import { endOfRun, type Hints, MAX_PICKS, type Pick, picksOf, type Shape } from '../plan.ts';
 import { templateOf } from '../template.ts';
-import { isDefinition } from './text.ts';
+import { definedName } from './definitions.ts';
 
 const NUMBERED_HIT = /^((?:[A-Za-z]:)?[^\s:][^:]{0,250}):\d+:/;
 const BARE_HIT = /^((?:[A-Za-z]:)?[^\s:]{1,250}):/;
@@ -76,7 +76,7 @@ function areDiagnostics(found: readonly Hit[], searched: boolean): boolean {
 function unusualIn(found: readonly Hit[]): Hit[] {
   const kinds = smallestFirst(groupedBy(found, (hit) => templateOf(contentOf(hit))).values());
   const unlike = kinds.length < found.length / 3 ? kinds.filter((kind) => kind.length <= 3).flat() : [];
-  const definitions = found.filter((hit) => isDefinition(contentOf(hit)));
+  const definitions = found.filter((hit) => definedName(windowOf(contentOf(hit))));
   return inTurns([definitions.length < found.length / 5 ? definitions : [], unlike], MAX_UNUSUAL_HITS);
 }
 
@@ -94,6 +94,18 @@ function inOrderOfNews(found: readonly Hit[], files: readonly Hit[][]): Hit[] {
       MAX_PICKS,
     ),
   ].slice(0, MAX_PICKS);
+}
+
+/** The lines that follow a file's first hit, without the path that it gives. They are shown only beneath it. */
+function withoutRepeatedPaths(lines: readonly Line[], pathOf: (line: Line) => string | undefined): Line[] {
+  let first: { line: Line; path: string } | undefined;
+  return lines.map((line) => {
+    const path = pathOf(line);
+    if (path && path !== first?.path) first = { line, path };
+    if (!first || first.line === line || !line.text.startsWith(first.path)) return line;
+    const text = line.text.slice(first.path.length);
+    return /^(?::|-\d+-)/.test(text) ? { ...line, text, parent: first.line } : line;
+  });
 }
 
 export const hits: Shape = {
@@ -119,9 +131,10 @@ export const hits: Shape = {
     const offset = lines[0]?.number ?? 0;
     const pathAt = new Array<string | undefined>(lines.length);
     for (const { line, path } of found) pathAt[line.number - offset] = path;
-    const pickOf = ({ line, heading }: Hit, purpose: Pick['purpose']): Pick => ({
+    const short = withoutRepeatedPaths(lines.slice(0, MAX_HITS_COMPARED), (line) => pathAt[line.number - offset]);
+    const pickOf = ({ line }: Hit, purpose: Pick['purpose']): Pick => ({
       purpose,
-      lines: heading ? [heading, line] : [line],
+      lines: [short[line.number - offset] ?? line],
       width: HIT_WIDTH_CHARS,
     });
     for (const { line, heading } of found) line.parent = heading;
@@ -131,13 +144,14 @@ export const hits: Shape = {
       rule: 'search-hits',
       lines,
       quotesFiles: true,
+      form: short.some((line, at) => line !== lines[at]) ? 'each path given once' : undefined,
       labelChars: firstsFit ? files.size * MORE_LABEL_CHARS : indexChars([...files.keys()]) + files.size * COUNT_CHARS,
       picks: [
         ...unusualIn(compared).map((hit) => pickOf(hit, 'odd')),
         ...inOrderOfNews(compared, [...files.values()]).map((hit, at) =>
           pickOf(hit, at < files.size ? 'outline' : 'body'),
         ),
-        ...picksOf('body', lines, HIT_WIDTH_CHARS),
+        ...picksOf('body', short, HIT_WIDTH_CHARS),
       ],
       remarks: () => [
         `${countedForModel(found.length, 'hit')} in ${countedForModel(files.size, 'file')}; one file's can be asked for by name (--file)`,

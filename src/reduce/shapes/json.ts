@@ -1,28 +1,30 @@
 import { countedForModel } from '../../core/figures.ts';
 import { linkByIndent } from '../headings.ts';
 import type { Line, Span } from '../line.ts';
-import { type OddRecord, survey, talliesInWords } from '../odd-records.ts';
+import { remarkMarker } from '../markers.ts';
+import { survey, talliesInWords } from '../odd-records.ts';
 import { MAX_PICKS, type Pick, type Purpose, type Shape, unbroken } from '../plan.ts';
-import { fieldPicks } from './json-fields.ts';
+import { keyOf, rowsOf } from './json-rows.ts';
 import { depthChange, MAX_MEMBERS, membersOf, readJsonFields, valueStart } from './json-scan.ts';
 import { type Document, documentOf } from './spans.ts';
 
 const OPENING = /^(?:[[{]\s*$|\{\s*"|\[\s*[[{"]|\[-?[\d.]+,)/;
 const CONTINUATION = /^\s*(?:["[\]{}]|-?\d|true|false|null|$)/;
 const SMALL_VALUE_CHARS = 400;
-const ODD_RECORD_CHARS = 900;
 const LONG_STRING_CHARS = 300;
 const MAX_DEPTH = 6;
 /** An object with more members than this is a map of like things, and not one thing's fields. */
 const MAX_FIELDS = 60;
 const MAX_ODD_RECORDS = 20;
-const MAX_COLLECTIONS_REMARKED = 3;
+const MAX_COLLECTIONS = 3;
+/** Beside a table, the most room that the rest of the document takes. */
+const SKELETON_SHARE = 0.25;
 
 interface Outline {
   document: Document;
   picks: Pick[];
-  /** For each collection, its records' names and then their other fields. */
-  fields: Pick[];
+  /** The large collections, each waiting for its room. */
+  tables: ((room: number) => string[])[];
   remarks: string[];
   roomChars: number;
 }
@@ -31,26 +33,7 @@ function add(outline: Outline, purpose: Purpose, start: number, end: number): vo
   if (outline.picks.length < MAX_PICKS) outline.picks.push(...outline.document.picksFor(purpose, { start, end }));
 }
 
-/** A record too big to show whole gives its start, which usually names it, and the part around its odd field. */
-function addOdd(outline: Outline, { item: { start, end }, field, value }: OddRecord<Span>): void {
-  if (end - start <= ODD_RECORD_CHARS) {
-    add(outline, 'odd', start, end);
-    return;
-  }
-  const record = outline.document.text.slice(start, end);
-  const written = [`"${field}": "${value}`, `"${field}":"${value}`, `"${field}": ${value}`, `"${field}":${value}`];
-  const at = start + Math.max(0, ...written.map((form) => record.indexOf(form)));
-  add(outline, 'odd', start, start + ODD_RECORD_CHARS / 4);
-  add(outline, 'odd', Math.max(start, at - ODD_RECORD_CHARS / 9), Math.min(end, at + ODD_RECORD_CHARS / 3));
-}
-
-function addCollection(
-  outline: Outline,
-  name: string,
-  members: readonly Span[],
-  purpose: Purpose,
-  depth: number,
-): void {
+function addCollection(outline: Outline, path: string, members: readonly Span[], depth: number): void {
   const { text } = outline.document;
   const { odd, tallies } = survey(members, (member, visit) => {
     const start = valueStart(text, member);
@@ -62,34 +45,41 @@ function addCollection(
     members.length < MAX_MEMBERS
       ? countedForModel(members.length, 'item') + talliesInWords(tallies)
       : `${MAX_MEMBERS} items or more`;
-  if (purpose === 'head') outline.remarks.push(name + count);
-  for (const record of odd.slice(0, MAX_ODD_RECORDS)) addOdd(outline, record);
-  const [first] = members;
-  if (first) addValue(outline, first, purpose, depth + 1);
-  if (purpose === 'head') outline.fields.push(...fieldPicks(outline.document, members, outline.roomChars));
+  const isLarge = (members.at(-1)?.end ?? 0) - (members[0]?.start ?? 0) > outline.roomChars / 2;
+  if (isLarge && outline.tables.length < MAX_COLLECTIONS) {
+    const title = remarkMarker(`${path} has ${count}. As tab-separated rows, numbered from 0`);
+    outline.tables.push((room) => [
+      title,
+      ...rowsOf(text, members, odd.slice(0, MAX_ODD_RECORDS), room - title.length),
+    ]);
+    return;
+  }
+  outline.remarks.push(`${path} has ${count}`);
+  for (const { item } of odd.slice(0, MAX_ODD_RECORDS)) add(outline, 'odd', item.start, item.end);
+  if (members[0]) addValue(outline, members[0], `${path}.*`, depth + 1);
 }
 
 /** Small values go whole. Of a big one go its brackets, its small members first, and an outline of the others. */
-function addValue(outline: Outline, member: Span, purpose: Purpose, depth: number): void {
+function addValue(outline: Outline, member: Span, path: string, depth: number): void {
   if (outline.picks.length >= MAX_PICKS) return;
   const { text } = outline.document;
   const start = valueStart(text, member);
   const isContainer = text[start] === '[' || text[start] === '{';
   if (member.end - member.start <= SMALL_VALUE_CHARS || !isContainer || depth >= MAX_DEPTH) {
     const chars = member.end - member.start <= SMALL_VALUE_CHARS ? SMALL_VALUE_CHARS : LONG_STRING_CHARS;
-    add(outline, purpose, member.start, Math.min(member.end, member.start + chars));
+    add(outline, 'head', member.start, Math.min(member.end, member.start + chars));
     if (!isContainer && depth <= 2 && member.end - member.start > chars) addLongString(outline, member);
     return;
   }
-  add(outline, purpose, member.start, start + 1);
+  add(outline, 'head', member.start, start + 1);
   const members = membersOf(text, { start, end: member.end });
-  const key = text.slice(member.start, Math.min(start, member.start + 60)).trim();
   if (text[start] === '[' ? members.length > 2 : members.length > MAX_FIELDS) {
-    addCollection(outline, key && `${key} `, members, purpose, depth);
+    addCollection(outline, path, members, depth);
     return;
   }
   const isSmall = ({ start, end }: Span): number => Number(end - start <= SMALL_VALUE_CHARS);
-  for (const inner of members.toSorted((a, b) => isSmall(b) - isSmall(a))) addValue(outline, inner, purpose, depth + 1);
+  for (const inner of members.toSorted((a, b) => isSmall(b) - isSmall(a)))
+    addValue(outline, inner, `${path}.${keyOf(text, inner).slice(0, 60) || '*'}`, depth + 1);
 }
 
 /** A long text near the top of a document is what the document was fetched for. */
@@ -107,19 +97,19 @@ export const json: Shape = {
       const { text } = lines[at] as Line;
       if (!CONTINUATION.test(text)) return at;
       depth += depthChange(text);
-      // Documents in a row, as `jq '.[]'` prints them, are one stretch.
-      if (depth <= 0 && !(at > start && lines[at + 1]?.text === '{')) return at + 1;
+      // Documents in a row, one to a line or as `jq '.[]'` prints them, are one stretch.
+      if (depth <= 0 && !(text.endsWith('}') && /^\{(?:"|$)/.test(lines[at + 1]?.text ?? ''))) return at + 1;
     }
     return lines.length;
   },
 
   plan(lines, { maxChars }) {
-    const outline: Outline = { document: documentOf(lines), picks: [], fields: [], remarks: [], roomChars: maxChars };
+    const outline: Outline = { document: documentOf(lines), picks: [], tables: [], remarks: [], roomChars: maxChars };
     const { text } = outline.document;
-    const starts = [0, ...Array.from(text.matchAll(/\n\}\n(?=\{\n)/g), (found) => found.index + found[0].length)];
+    const starts = [0, ...Array.from(text.matchAll(/\}\n(?=\{)/g), (found) => found.index + found[0].length)];
     const documents = starts.map((start, at) => ({ start, end: (starts[at + 1] ?? text.length + 1) - 1 }));
-    if (documents.length > 2) addCollection(outline, '', documents, 'head', 0);
-    else for (const document of documents) addValue(outline, document, 'head', 0);
+    if (documents.length > 2) addCollection(outline, 'the series', documents, 0);
+    else for (const document of documents) addValue(outline, document, '$', 0);
     add(outline, 'last', Math.max(text.lastIndexOf('\n') + 1, text.length - 80), text.length);
     const spare = outline.picks
       .filter(({ purpose }) => purpose === 'head')
@@ -130,12 +120,18 @@ export const json: Shape = {
         end: Math.min(text.length, (at + 1) * SMALL_VALUE_CHARS),
       }),
     ).flat();
+    const { tables } = outline;
     linkByIndent(lines, ({ text }) => text.includes('"'));
     return {
       rule: 'json',
       lines,
-      picks: [...outline.picks, ...spare, ...outline.fields, ...unbroken(rest)],
-      remarks: () => outline.remarks.slice(0, MAX_COLLECTIONS_REMARKED),
+      picks: [...outline.picks, ...spare, ...(tables.length > 0 ? [] : unbroken(rest))],
+      ...(tables.length > 0 && {
+        form: 'records as columns and rows',
+        labelChars: maxChars * (1 - SKELETON_SHARE),
+        table: (room: number) => tables.flatMap((table) => table(room / tables.length)),
+      }),
+      remarks: () => outline.remarks.slice(0, MAX_COLLECTIONS),
     };
   },
 };

@@ -34,12 +34,10 @@ function nameReader(rows: readonly Line[], cellsOf: CellReader): ((row: Line) =>
   return column === undefined || column < 0 ? undefined : (row) => cellsOf(row)[column]?.trim() ?? '';
 }
 
-/** Gaps name their rows, if the names take no more than half the room. */
-function namedGaps(rows: readonly Line[], cellsOf: CellReader, roomChars: number): Partial<Plan> {
-  const nameOf = rows.length < roomChars / 8 ? nameReader(rows, cellsOf) : undefined;
-  const names = new Map(nameOf ? rows.map((row) => [row, nameOf(row)]) : []);
+/** Gaps give the names of the lines that they hide, if all the names fit in `roomChars`. */
+export function namedGaps(names: ReadonlyMap<Line, string>, roomChars: number): Partial<Plan> {
   const labelChars = [...names.values()].reduce((sum, name) => sum + name.length + 2, 0);
-  if (labelChars === 0 || labelChars > roomChars / 2) return {};
+  if (labelChars === 0 || labelChars > roomChars) return {};
   return { labelChars, labelGaps: (gaps) => gaps.map((gap) => gap.flatMap((row) => names.get(row) || []).join(', ')) };
 }
 
@@ -53,6 +51,7 @@ interface Records {
 
 function planRecords({ rule, lines, rows, cellsOf, readFields }: Records, { maxChars }: Hints): Plan {
   const { odd, tallies } = survey(rows, readFields);
+  const nameOf = rows.length < maxChars / 8 ? nameReader(rows, cellsOf) : undefined;
   const header = lines.slice(0, Math.min(lines.indexOf(rows[0] as Line), MAX_HEADER_LINES));
   return {
     rule,
@@ -70,7 +69,7 @@ function planRecords({ rule, lines, rows, cellsOf, readFields }: Records, { maxC
       ...unbroken(picksOf('body', lines, RECORD_WIDTH_CHARS)),
     ],
     remarks: () => [`${countedForModel(rows.length, 'row')}${talliesInWords(tallies)}`],
-    ...namedGaps(rows, cellsOf, maxChars),
+    ...namedGaps(new Map(nameOf ? rows.map((row) => [row, nameOf(row)]) : []), maxChars / 2),
   };
 }
 
@@ -104,28 +103,17 @@ function troublePicks(lines: readonly Line[]): Pick[] {
     });
 }
 
-function jsonCells({ text }: Line): string[] {
-  const cells: string[] = [];
-  readJsonFields(text.slice(0, MAX_ROW_CHARS), (_field, value) => void cells.push(value));
-  return cells;
-}
-
-export const jsonLines: Shape = {
+/** A server's log, of one JSON record to a line. Other records in JSON are an answer, and become rows. */
+export const jsonLog: Shape = {
   extent(lines, start) {
     const end = endOfRun(lines, start, isJsonLine);
     return end - start > 2 ? end : start;
   },
   plan(lines, hints) {
-    const isLog = shareOf(lines, ({ text }) => LEVEL.test(windowOf(text))) > 0.8;
+    if (shareOf(lines, ({ text }) => LEVEL.test(windowOf(text))) <= 0.8) return undefined;
     const readFields: FieldReader<Line> = ({ text }, visit) => readJsonFields(text, visit);
-    const plan = planRecords(
-      { rule: 'json-lines', lines, rows: lines, cellsOf: isLog ? () => [] : jsonCells, readFields },
-      hints,
-    );
-    return {
-      ...plan,
-      picks: [...troublePicks(lines), ...plan.picks.filter(({ purpose }) => !isLog || purpose !== 'body')],
-    };
+    const plan = planRecords({ rule: 'json-lines', lines, rows: lines, cellsOf: () => [], readFields }, hints);
+    return { ...plan, picks: [...troublePicks(lines), ...plan.picks.filter(({ purpose }) => purpose !== 'body')] };
   },
 };
 

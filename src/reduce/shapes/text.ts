@@ -7,10 +7,9 @@ import { planCauses } from '../log/causes.ts';
 import { RECORD_NAME, rarePicks } from '../log/rare-lines.ts';
 import type { Log } from '../log/read-log.ts';
 import { type Hints, type Pick, type Plan, picksOf, unbroken } from '../plan.ts';
-import { planAlignedRows } from './records.ts';
+import { definedName } from './definitions.ts';
+import { namedGaps, planAlignedRows } from './records.ts';
 
-const DEFINITION =
-  /^\s{0,8}(?:(?:export|default|pub(?:\(crate\))?|async|abstract|static|final) ){0,4}(?:(?:function\*?|class|interface|enum|struct|trait|impl|def|defp|defmodule|fn|func|fun|module|namespace|type) [\w(<]|(?:public|private|protected) [^=;(]{1,80}\()|^export const /;
 const CODE =
   /(?:[{};]|\) ?:|=>|\bdo|\bthen)$|^\s{0,40}(?:(?:import|from|package|use|return|const|let|var|if|elif|for|while|def|class|end|else|fi|raise|assert)\b|\/\/|\/\*|\*\/|\* @|#include|#define|[\w.]{1,60} [:+]?= |[)\]}],?$)/;
 const GUTTER = /^(?:\s{0,6}\d+[\t→:-]|\^?[0-9a-f]{7,40} [^)]{1,150}\d\) )/;
@@ -22,14 +21,11 @@ const LINK_ONLY = /^\s{0,8}(?:[-*] )?!?\[[^\]]{0,100}\]\([^)]{0,300}\)\s?$/;
 const ENDING_LINES = 5;
 const PARAGRAPH_WIDTH_CHARS = 1500;
 const OUTLINE_WIDTH_CHARS = 160;
+const MAX_LINES_OUTLINED = 50_000;
 const GAP_CHARS = 12;
 const LINES_PER_TEMPLATE_IN_DATA = 4;
 const WHOLE_FILE = /^cat [^\s*?{]+$/;
 const UNPRINTABLE = /[^\P{Cc}\t\r]|\ufffd/u;
-
-export function isDefinition(text: string): boolean {
-  return DEFINITION.test(text);
-}
 
 function withoutGutter({ text }: Line): string {
   return windowOf(text).replace(GUTTER, '');
@@ -68,12 +64,10 @@ function outerLevels(lines: readonly Line[], roomChars: number): Line[] {
   });
 }
 
-function outlineOf(lines: readonly Line[], isWritten: boolean, roomChars: number): Line[] {
-  const titles = lines.filter((line) => isDefinition(withoutGutter(line)) || TITLE.test(line.text));
-  if (isWritten && titles.length > 0) return titles.toSorted((a, b) => indentOf(a) - indentOf(b));
+function outlineOf(lines: readonly Line[], roomChars: number): Line[] {
   const names = lines.filter(({ text }) => RECORD_NAME.test(text));
   const namesFit = charsIn(names) <= roomChars;
-  return [...titles, ...(namesFit ? names : []), ...outerLevels(lines, roomChars / 2)];
+  return [...(namesFit ? names : []), ...outerLevels(lines, roomChars / 2)];
 }
 
 /** As much from the start as there is room for, so that the rest is one range. */
@@ -107,15 +101,25 @@ export function planText({ lines, census, captures }: Log, hints: Hints): Plan {
   linkByIndent(lines, () => true);
   const prose = tool === 'fetch' ? lines.filter((line) => !isBlank(line) && !LINK_ONLY.test(line.text)) : lines;
   const quotesFiles = isWritten && tool === 'shell' && !WHOLE_FILE.test(subject.trim());
+  const names = new Map<Line, string>();
+  for (const line of lines.slice(0, MAX_LINES_OUTLINED)) {
+    const name = definedName(withoutGutter(line)) ?? (TITLE.test(line.text) && line.text.replace(/^#+ /, ''));
+    if (name) names.set(line, name);
+  }
+  const titles = [...names.keys()].sort((a, b) => indentOf(a) - indentOf(b));
+  const isOutlined = isWritten && titles.length > 0;
+  const titlesFit = charsIn(titles) + titles.length * GAP_CHARS < maxChars * 0.9;
   return {
     rule: tool === 'fetch' ? 'web-page' : isWritten ? 'source' : 'text',
     lines,
     quotesFiles,
     picks: [
       ...trouble,
-      ...unbroken(picksOf('head', prose, PARAGRAPH_WIDTH_CHARS)),
-      ...picksOf('outline', outlineOf(lines, isWritten, maxChars), OUTLINE_WIDTH_CHARS),
+      ...unbroken(picksOf('head', isOutlined ? prose.slice(0, ENDING_LINES) : prose, PARAGRAPH_WIDTH_CHARS)),
+      ...picksOf('outline', isOutlined ? titles : [...titles, ...outlineOf(lines, maxChars)], OUTLINE_WIDTH_CHARS),
       ...bodyPicks(prose, maxChars),
     ],
+    ...(isOutlined && namedGaps(names, maxChars * 0.85)),
+    ...(titlesFit && { labelChars: 0 }),
   };
 }
