@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { drive } from './drive.js';
 
 const HOUR = 3_600_000;
-const TERMINAL = { interactive: true, settleMs: 500, timeoutMs: 180_000, billing: {} };
+const TERMINAL = { interactive: true, settleMs: 500, timeoutMs: 120_000, billing: {} };
 const oneLine = (screen) => screen.replace(/\s+/g, ' ');
 const count = (screen, text) => oneLine(screen).split(text).length - 1;
 
@@ -26,7 +26,6 @@ test('a subscriber’s limits reach budget with no status line, and a fast pace 
   expect(screen).toMatch(/5 hours 45% used \(Claude Code's own figure\).* Week 12% used/);
   expect(JSON.stringify(run.requests)).not.toMatch(/this pace|% used/);
   expect((await run.cli(['status'])).stdout).toMatch(/5 hours +45% used.*\nWeek +12% used/);
-  if (process.env.SHOW) console.log(run.screens.at(-1), (await run.cli(['status'])).stdout);
 });
 
 test('a costly miss and a passed amount each get one line, which the model never sees', async () => {
@@ -38,7 +37,6 @@ test('a costly miss and a passed amount each get one line, which the model never
     steps: [...long, ...Array(3).fill({ text: 'Done.' })],
   });
   const screen = oneLine(run.screens.at(-1));
-  if (process.env.SHOW) console.log(run.screens.at(-1));
   expect(screen).toMatch(
     /A cache miss cost about \$0\.\d\d \(\d+k tokens written again\) because the model changed\. Choose/,
   );
