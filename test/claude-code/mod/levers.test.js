@@ -61,7 +61,8 @@ test.each([
   [{ FORCE_PROMPT_CACHING_5M: '1' }, undefined],
   [{ CLAUDE_CODE_PROMPT_CACHE_TTL: '5m' }, '5m'],
 ])('after three tools that outlast the cache, the lifetime under %j is %s', async (env, lifetime) => {
-  const client = await resumed(sandbox({ SPILLWAY_PROMPT_CACHE_KEEP_WARM: 'false' }));
+  const settings = {};
+  const client = await resumed(sandbox({ SPILLWAY_PROMPT_CACHE_KEEP_WARM: 'false' }), { settings });
   Object.assign(client.env, env);
   await client.prompt();
   onTestFinished(() => vi.useRealTimers());
@@ -78,6 +79,9 @@ test.each([
     await resultAfter(6 * MINUTE);
   }
   expect(client.env.CLAUDE_CODE_PROMPT_CACHE_TTL).toBe(lifetime);
+  settings.promptCacheTtl = '5m';
+  await client.prompt();
+  expect(client.env.CLAUDE_CODE_PROMPT_CACHE_TTL).toBe(env.CLAUDE_CODE_PROMPT_CACHE_TTL);
 });
 
 const isDeferred = async ({ fire }, name) => (await fire('tool.describe', { tool: name })).isDeferred === true;

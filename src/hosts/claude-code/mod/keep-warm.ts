@@ -31,7 +31,7 @@ async function ping($: Engine, thread: Thread, now: number, model: string | unde
   const hasRead = (usage?.cache_read_input_tokens ?? 0) > 0;
   thread.refusesPings = status === 400 || (!hasRead && (usage?.output_tokens ?? 0) > 0);
   if (hasRead) thread.cachedAt = Math.max(thread.cachedAt ?? now, now);
-  if (usage) await ask($, 'pinged', { startedAt: now, usage, model }, thread.agent);
+  if (usage) await ask($, 'pinged', { usage, model }, thread.agent);
   return hasRead;
 }
 

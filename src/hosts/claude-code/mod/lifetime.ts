@@ -9,14 +9,18 @@ let heardAt = Date.now();
 let countedExpiry: number | undefined;
 let awayBeforeResume: Pause | undefined;
 
+async function withdraw($: Engine): Promise<void> {
+  await $.env.set('CLAUDE_CODE_PROMPT_CACHE_TTL', undefined);
+  isOnTheHour = false;
+}
+
 /** Call when another conversation takes the main thread's place. It has a cache and pauses of its own. */
 export async function resetLifetime($: Engine, start: ClassicPayload): Promise<void> {
   awayBeforeResume = {
     ms: (start.seconds_since_last_response ?? 0) * 1000,
     isCold: !!start.prompt_cache_likely_expired,
   };
-  if (isOnTheHour) await $.env.set('CLAUDE_CODE_PROMPT_CACHE_TTL', undefined);
-  isOnTheHour = false;
+  if (isOnTheHour) await withdraw($);
 }
 
 /** Undefined where there is nothing to ask. A resumed session is always asked about, as it may have moved already. */
@@ -41,6 +45,8 @@ export async function extendLifetimeAfterWait($: Engine): Promise<void> {
 /** Call at a prompt, before `cachedAt` is moved. */
 export async function extendLifetime($: Engine): Promise<void> {
   heardAt = Date.now();
+  // Our variable would outrank a lifetime that the user has set since.
+  if (isOnTheHour && (await $.settings.read()).promptCacheTtl) await withdraw($);
   const pause = session.config?.active && !isOnTheHour && (await lastPause($));
   if (!pause) return;
   const chosen = [

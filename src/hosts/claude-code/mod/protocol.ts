@@ -91,7 +91,7 @@ export interface Tasks {
   offer: { ask: { canBeAuto: boolean }; answer: { notice?: string } };
   cold: { ask: { isResume: boolean }; answer: { notice?: string } };
   ping: { ask: PingQuestion; answer: { at?: number; model?: string } };
-  pinged: { ask: { startedAt: number; usage: ModelUsage; model?: string }; answer: object };
+  pinged: { ask: { usage: ModelUsage; model?: string }; answer: object };
   paused: { ask: Pause & { isSetByUser: boolean }; answer: { takesTheHour: boolean; notice?: string } };
   /** `sources` says where each skill or agent is defined, and `prompt` is the thread's latest. */
   listing: {
