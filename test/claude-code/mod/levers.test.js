@@ -80,6 +80,7 @@ test.each([
   }
   expect(client.env.CLAUDE_CODE_PROMPT_CACHE_TTL).toBe(lifetime);
   settings.promptCacheTtl = '5m';
+  await client.fire('turn.complete', { reason: 'aborted' });
   await client.prompt();
   expect(client.env.CLAUDE_CODE_PROMPT_CACHE_TTL).toBe(env.CLAUDE_CODE_PROMPT_CACHE_TTL);
 });
