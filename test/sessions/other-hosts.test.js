@@ -230,10 +230,15 @@ describe('Gemini CLI’s patches', () => {
   });
 
   test('that put a summary in place of the history open a new context', async () => {
-    const compressed = [user('summary'), { $patch: { removeIds: rows.map(({ id }) => id) } }, model('next')];
+    const compressed = [
+      user('summary'),
+      { ...user('copy'), content: 'more' },
+      { $patch: { removeIds: rows.map(({ id }) => id) } },
+      model('next'),
+    ];
     const { reader, path, said } = await open('gemini', [...rows, ...compressed]);
     expect(toThread(reader.read(path)).requests.map(({ after }) => after)).toEqual([undefined, undefined, 'summary']);
-    expect(said()).toContain('ask');
+    expect(said()).toEqual(['ask', 'call', 'more', 'answer', 'summary', 'next']);
   });
 });
 

@@ -45,8 +45,8 @@ const KINDS: ToolKinds = {
 /** A session is in a project's `chats`, and a subagent's in a folder there that is named for its parent. */
 const CHAT = /^(.*)[\\/]chats[\\/](?:([^\\/]+)[\\/])?[^\\/]+$/;
 const HEAD_BYTES = 200;
-/** The type of a record of our own, which marks where the client compressed its history. */
-const COMPACTION = Symbol();
+/** The type that we give to a summary, which the client writes as the user's. */
+const SUMMARY = Symbol();
 
 type Owner = Pick<RequestUsage, 'session' | 'sidechain'>;
 
@@ -78,9 +78,9 @@ function toResult({ id, status, result }: Fields): CallResult[] {
 /** Results are taken from the calls that hold them. Newer versions also write them as a user's message with no text. */
 function toMessages(record: Fields, owner: Owner): Message[] {
   const at = asTime(record.timestamp);
-  if (record.type === COMPACTION) return compactionMessages('', at);
   const content = record.displayContent ?? record.content;
   const texts = textBlocks(Array.isArray(content) ? content.filter((part) => !asFields(part).thought) : content);
+  if (record.type === SUMMARY) return compactionMessages(joinTexts(texts), at);
   if (record.type === 'user')
     return [
       promptMessage(
@@ -127,12 +127,14 @@ function applyPatch(patch: Fields, records: Map<unknown, Fields>, rewound: Set<u
       );
   }
   const removed = new Set(asList(patch.removeIds));
-  // Only a compression puts new messages, which it writes first, in place of the latest reply that was paid for.
-  const written = removed.size > 0 ? [...records.values()].filter(({ id }) => !rewound.has(id)) : [];
-  const [lastPaid, last] = [written.findLast(({ tokens }) => tokens), written.at(-1)];
-  if (removed.has(lastPaid?.id) && !removed.has(last?.id))
-    records.set(patch, { type: COMPACTION, timestamp: last?.timestamp });
-  else for (const id of removed) rewound.add(id);
+  if (removed.size === 0) return;
+  // A compression first writes a summary and copies of the turns that it keeps, and then removes all that came before.
+  const written = [...records.values()].filter(({ id }) => !rewound.has(id));
+  const [summary, ...copies] = written.slice(written.findLastIndex(({ id }) => removed.has(id)) + 1);
+  if (summary && removed.has(written.findLast(({ tokens }) => tokens)?.id)) {
+    summary.type = SUMMARY;
+    for (const { id } of copies) records.delete(id);
+  } else for (const id of removed) rewound.add(id);
 }
 
 function read(path: string): Transcript {
