@@ -8,7 +8,7 @@ export async function run() {
   const { SPILLWAY_BENCH_TRANSCRIPTS: folder, SPILLWAY_BENCH_LOOK_BACK: labels } = process.env;
   if (!folder) return console.log('Skipped: set SPILLWAY_BENCH_TRANSCRIPTS to a folder of Claude Code transcripts.');
   const load = async (path) => (await loadSource(path)).handle;
-  const [onPrompt, onEnd] = [await load('memory/on/prompt.ts'), await load('compression/on/session-end.ts')];
+  const [onPrompt, onEnd] = [await load('memory/on/prompt.ts'), await load('compression/summaries/session-end.ts')];
   const { reader, liveConversation, openRuntime } = await loadSource(
     'hosts/claude-code/transcript.ts',
     'sessions/conversation.ts',

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { removeKeptFiles } from '../../src/artifacts/session-life.ts';
-import { handle } from '../../src/compression/on/session-end.ts';
+import { handle } from '../../src/compression/summaries/session-end.ts';
 import { listSummaries, writeSummary } from '../../src/compression/summaries/summaries.ts';
 import { sessionFolder } from '../../src/store/layout.ts';
 import { sandbox } from '../support/sandbox.js';

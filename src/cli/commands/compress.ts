@@ -1,24 +1,28 @@
 import { Command, Option } from 'clipanion';
-import { describeSummary } from '../../compression/summaries/describe-summary.ts';
-import { projectSessions, readSession } from '../../compression/summaries/find-sessions.ts';
-import { findSummary } from '../../compression/summaries/find-summary.ts';
+import { findSummary, projectSessions, readSession } from '../../compression/summaries/find-sessions.ts';
 import { ROLES, recordMessage } from '../../compression/summaries/recorded-sessions.ts';
 import { titleOf, tokensIn } from '../../compression/summaries/session.ts';
 import {
   deleteSummary,
   listSummaries,
   MAX_STORED_SUMMARIES,
+  type Summary,
   writeSummary,
 } from '../../compression/summaries/summaries.ts';
 import { draftSession, finishSummary, maskFor } from '../../compression/summaries/summarise.ts';
 import { draftProject } from '../../compression/summaries/summarise-project.ts';
 import { RATIO_RANGE } from '../../config/settings/compression.ts';
+import { wholeFigure } from '../../core/figures.ts';
 import { clipped } from '../../core/lines.ts';
 import { dayOf } from '../../core/time.ts';
 import { choiceArgument, numberArgument, wholeArgument } from '../arguments.ts';
 import { GROUPS, NamespaceCommand } from '../command.ts';
 import { readStdin } from '../stdin.ts';
 import { table } from '../table.ts';
+
+function describeSummary({ id, title, text, tokens, originalTokens }: Summary): string {
+  return `${text}\n\nStored as ${id} (${title}): about ${wholeFigure(originalTokens)} tokens summarised in ${wholeFigure(tokens)}.`;
+}
 
 export class CompressSessionCommand extends NamespaceCommand {
   static override paths = [['compress', 'session']];

@@ -59,8 +59,11 @@ export function quoteUser(
   const all = said.map(({ number, note, text }) => `[${number}${note ? `, ${note}` : ''}] ${withShortPastes(text)}`);
   const kept = newestWithin(all, roomChars - FRAME_CHARS);
   const missing = all.length - kept.length;
+  // Where the newest alone is too long, its last lines still hold whatever it asks for now.
+  const ending = kept.length === 0 ? newestWithin(all.at(-1)?.split('\n') ?? [], roomChars - FRAME_CHARS) : [];
+  const shown = ending.length > 0 ? [`[${said.length}, its end]`, ...ending] : kept;
   const lead = `${title} so far, oldest first. They are not new requests: much is done already, and a later message overrides an earlier one. Notes in [brackets] are ours.${missing > 0 ? ` The first ${missing} did not fit.` : ''}`;
-  return { text: kept.length > 0 ? `${lead}\n${fenced(kept.join('\n'))}` : '', messages: said.slice(missing) };
+  return { text: shown.length > 0 ? `${lead}\n${fenced(shown.join('\n'))}` : '', messages: said.slice(missing) };
 }
 
 /** What the agent said at the end of each turn, and all through the last one. */

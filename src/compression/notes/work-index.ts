@@ -6,7 +6,8 @@ import type { Situation } from '../situation.ts';
 import { type Failure, filesOf, openTasks, runsOf, sequelOf, type ToolUse } from '../tool-uses.ts';
 import type { StoredHistory } from './store-history.ts';
 
-const MAX_TOKENS = 900;
+/** Ids and paths count for up to a fifth more than the estimate. */
+const MAX_TOKENS = 820;
 const LABEL_CHARS = 90;
 const MAX_OTHER_RUNS = 8;
 const FRAME_CHARS = 60;

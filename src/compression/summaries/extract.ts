@@ -76,7 +76,9 @@ function dialogueLists(messages: readonly Message[], said: readonly UserMessage[
     .reverse();
   const openings = typed.flatMap((rows) => rows.slice(0, 1));
   return [
-    [...openings.slice(-1), ...openings],
+    // Requests have two turns: from the start of the session, and from its end.
+    openings.toReversed(),
+    openings,
     typed.flat().filter(({ text }) => instructionKind(text.slice('User: '.length)) || TELLING.test(text)),
     replies.flatMap(({ rows }) => rows).filter(({ text }) => TELLING.test(text)),
     replies.flatMap(({ rows, isClosing }) => (isClosing ? rows.slice(0, 1) : [])),

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { projectAt } from '../../config/project.ts';
+import type { Runtime } from '../../config/runtime.ts';
 import { clipped } from '../../core/lines.ts';
 import { UserError } from '../../core/user-error.ts';
 import { liveConversation } from '../../sessions/conversation.ts';
@@ -10,6 +11,7 @@ import { fileLines } from '../../store/file-lines.ts';
 import { ifPresent, parseRecord } from '../../store/files.ts';
 import { recordedSessions } from './recorded-sessions.ts';
 import type { Session, SessionSource } from './session.ts';
+import { listSummaries, MAX_STORED_SUMMARIES, type Summary } from './summaries.ts';
 
 const MAX_TRANSCRIPT_BYTES = 1_000_000_000;
 const placedRowSchema = z.object({ cwd: z.string() });
@@ -47,7 +49,7 @@ export function projectSessions(runtime: SessionRuntime): SessionSource[] {
 }
 
 /** The one item with this id, or whose id starts with it. */
-export function byIdOrPrefix<Item extends { id: string }>(items: readonly Item[], wanted: string): Item | undefined {
+function byIdOrPrefix<Item extends { id: string }>(items: readonly Item[], wanted: string): Item | undefined {
   const prefix = wanted.normalize();
   const matches = items.filter(({ id }) => prefix !== '' && id.startsWith(prefix));
   const exact = matches.find(({ id }) => id === prefix);
@@ -69,4 +71,10 @@ export function readSession(runtime: SessionRuntime, wanted: string): Session {
   const messages = found.read();
   if (messages.length > 0) return { id: found.id, messages };
   throw new UserError(`${wanted} holds no messages. A transcript is Claude Code's UTF-8 file of one JSON row a line.`);
+}
+
+export function findSummary(runtime: Runtime, wanted: string): Summary {
+  const summary = byIdOrPrefix(listSummaries(runtime, MAX_STORED_SUMMARIES), wanted);
+  if (summary) return summary;
+  throw new UserError(`There is no summary "${clipped(wanted, 60)}". See \`spillway compress list\`.`);
 }

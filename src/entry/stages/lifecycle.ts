@@ -2,8 +2,8 @@ import { handle as warnOfCost } from '../../analytics/budget/on/turn-end.ts';
 import { handle as recordTreated } from '../../analytics/savings/on/session-start.ts';
 import { handle as keepUsage } from '../../analytics/usage/on/session-end.ts';
 import { instructSummariser, logReply, notesAfterSummary } from '../../compression/notes/hooks.ts';
-import { handle as summariseSession } from '../../compression/on/session-end.ts';
 import { offerAtTurnEnd } from '../../compression/size-notices.ts';
+import { handle as summariseSession } from '../../compression/summaries/session-end.ts';
 import { openRuntime, type Runtime } from '../../config/runtime.ts';
 import type { Decision } from '../../core/decisions.ts';
 import type { LifecycleEvent } from '../../core/events.ts';
@@ -32,7 +32,7 @@ const HANDLERS: { [Kind in keyof EventsByKind]: Handlers<EventsByKind[Kind]> } =
   },
   'session-end': {
     'analytics/usage/on/session-end': keepUsage,
-    'compression/on/session-end': summariseSession,
+    'compression/summaries/session-end': summariseSession,
   },
 };
 

@@ -125,6 +125,12 @@ describe('when not everything fits', () => {
     expect(texts[1].includes(LIFT)).toBe(count < 500);
   });
 
+  test('a newest message that is too long by itself keeps its last lines', () => {
+    const one = session();
+    one.say(RULE, [...chatter(), LIFT].join('\n'));
+    expect(one.compact()).toMatch(/^(?!.*Always deploy).*\[2, its end\]\nLook at.*stay off it/s);
+  });
+
   test('a paste loses its middle, and no written line inside it', () => {
     const log = Array.from({ length: 600 }, (_, at) => `12:00:${at} worker[7] job=${at} status=500`).join('\r\n');
     const one = session();

@@ -4,8 +4,8 @@ import type { SessionEndEvent } from '../../core/events.ts';
 import { UserError } from '../../core/user-error.ts';
 import { liveConversation } from '../../sessions/conversation.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
-import { writeUnaskedSummary } from '../summaries/summaries.ts';
-import { draftSession, finishSummary } from '../summaries/summarise.ts';
+import { writeUnaskedSummary } from './summaries.ts';
+import { draftSession, finishSummary } from './summarise.ts';
 
 /** The host gives this hook about a second, so only the end of a larger transcript is read. */
 const MAX_READ_BYTES = 16_000_000;
