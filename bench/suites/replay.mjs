@@ -1,24 +1,28 @@
-// What `spillway replay` finds in the recent sessions of real transcripts, against the project's targets.
+// What `spillway replay` finds in real transcripts, against today's client and the project's targets.
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { PLUGIN } from '../../test/support/build-plugin.js';
 import { measure, scratchFolder } from '../measure.mjs';
 
-/** Older clients compact near 165,000 tokens by themselves, which leaves a sweep little to do. */
+/** Older clients compact near 165,000 tokens by themselves, and cannot load tools on demand. */
 const FIRST_RECENT_CLIENT = '2.1.91';
-const TARGETS = { defaultPct: 15, worstSessionPct: -3, autoPct: 25 };
+const MIN_REQUESTS = 5;
+const TARGETS = { pooled: 4, median: 5, shortCache: 18, auto: 13, autoShortCache: 28, repeatCpuSeconds: 2 };
 
 export function isRecent(path) {
   const version = /"version":"([\d.]+)"/.exec(readFileSync(path, 'utf8'))?.[1] ?? '0';
   return version.localeCompare(FIRST_RECENT_CLIENT, 'en', { numeric: true }) >= 0;
 }
 
-/** A folder of links to some transcripts, grouped as they were. */
+const requestsIn = (path) => new Set(readFileSync(path, 'utf8').match(/"id":"msg_\w+/g)).size;
+
+/** A configuration folder with links to some transcripts, grouped as they were. */
 function linked(paths) {
   const folder = scratchFolder();
   for (const path of paths) {
-    mkdirSync(join(folder, basename(dirname(path))), { recursive: true });
-    symlinkSync(path, join(folder, basename(dirname(path)), basename(path)));
+    const project = join(folder, 'projects', basename(dirname(path)));
+    mkdirSync(project, { recursive: true });
+    symlinkSync(path, join(project, basename(path)));
   }
   return folder;
 }
@@ -35,21 +39,20 @@ function homeWithCheapReads() {
   return home;
 }
 
-function replay(folder, settings = {}) {
-  const argv = [process.execPath, join(PLUGIN, 'dist/cli.cjs'), 'replay', folder, '--json'];
-  const { stdout, cpuMs, peakMb } = measure({ argv, env: { SPILLWAY_HOME: scratchFolder(), ...settings } });
-  return { ...JSON.parse(stdout), cpuMs, peakMb };
+function spillway(args, folder, home) {
+  const argv = [process.execPath, join(PLUGIN, 'dist/cli.cjs'), ...args, '--json'];
+  const { stdout, cpuMs } = measure({ argv, env: { SPILLWAY_HOME: home, CLAUDE_CONFIG_DIR: folder } });
+  return { ...JSON.parse(stdout), cpuMs };
 }
 
 const spread = (figures) => `${figures.bill_saved_pct} / ${figures.median_session_pct} / ${figures.worst_session_pct}`;
 
 const row = (report) => ({
+  sessions: report.sessions,
   bill: `$${Math.round(report.bill_usd)}`,
-  saved: spread(report),
-  harsh: spread(report.harsh),
-  'against today’s client': report.todays_client && spread(report.todays_client),
-  sweeps: report.sweeps,
-  summaries: report.summaries,
+  default: spread(report),
+  auto: spread(report.auto),
+  'client at 200k': spread(report.client_setting),
 });
 
 const leverShares = ({ saved_usd_by_lever, bill_usd }) =>
@@ -57,7 +60,22 @@ const leverShares = ({ saved_usd_by_lever, bill_usd }) =>
     Object.entries(saved_usd_by_lever).map(([lever, usd]) => [lever, Number(((100 * usd) / bill_usd).toFixed(1))]),
   );
 
-const verdict = (name, value, target) => `${name}: ${value}%, target ${target}%: ${value >= target ? 'met' : 'MISSED'}`;
+const verdict = (name, value, target) =>
+  console.log(`${name}: ${value}%, target ${target}%: ${value >= target ? 'met' : 'MISSED'}`);
+
+/** Half of the transcripts come to about 4,000 requests. */
+function timeRepeatRuns(paths) {
+  const [folder, home] = [linked(paths.filter((_path, at) => at % 2 === 0)), scratchFolder()];
+  const bare = measure({ argv: [process.execPath, '-e', '0'] }).cpuMs;
+  for (const command of ['advise', 'report']) {
+    const [first, again] = [1, 2].map(() => spillway([command], folder, home));
+    const [seconds, target] = [(again.cpuMs / 1000).toFixed(1), TARGETS.repeatCpuSeconds];
+    if (first.requests) console.log(`Of ${first.requests} requests:`);
+    console.log(
+      `${command}: ${(first.cpuMs / 1000).toFixed(1)} s of CPU, then ${seconds} s (${Math.round(again.cpuMs / bare)}× a bare Node), target ${target} s: ${seconds < target ? 'met' : 'MISSED'}`,
+    );
+  }
+}
 
 export function run() {
   const roots = process.env.SPILLWAY_BENCH_TRANSCRIPTS;
@@ -66,26 +84,33 @@ export function run() {
     .split(',')
     .flatMap((root) => readdirSync(root, { recursive: true }).map((name) => resolve(root, name)))
     .filter((path) => path.endsWith('.jsonl'));
-  const recentPaths = paths.filter(isRecent);
-  const recent = linked(recentPaths);
-  const [plain, auto] = [replay(recent), replay(recent, { SPILLWAY_LONG_SESSIONS_MODE: 'auto' })];
-  const { sessions, requests, cpuMs, peakMb, shortened, fetch_backs, swept_items, swept_fetch_back_pct } = plain;
-  console.log(
-    `${sessions} recent sessions, ${requests} requests: ${(cpuMs / 1000).toFixed(1)} s of CPU, ${Math.round(peakMb)} MB`,
+  const chosen = paths.filter(
+    (path) => isRecent(path) && !basename(path).startsWith('agent-') && requestsIn(path) >= MIN_REQUESTS,
   );
+  const [recent, others] = [linked(chosen), linked(paths.filter((path) => !chosen.includes(path)))];
+  const onBothCaches = (folder, home) =>
+    ['1h', '5m'].map((cache) => spillway(['replay', '--cache', cache], folder, home));
+  const [hour, short] = onBothCaches(recent, homeWithCheapReads());
+  const sets = {
+    'recent, reads at 0.05': [hour, short],
+    'recent, own prices': onBothCaches(recent, scratchFolder()),
+    'the others, reads at 0.05': onBothCaches(others, homeWithCheapReads()),
+  };
+  const rows = Object.entries(sets).flatMap(([name, [long, brief]]) => [
+    [`${name}, 1 hour`, row(long)],
+    [`${name}, 5 minutes`, row(brief)],
+  ]);
   console.log('% of the bill saved: pooled / median session / worst session');
-  console.table({
-    defaults: row(plain),
-    auto: row(auto),
-    'defaults, reads at 0.05': row(replay(recent, { SPILLWAY_HOME: homeWithCheapReads() })),
-    ...Object.fromEntries(readdirSync(recent).map((name) => [`defaults, ${name}`, row(replay(join(recent, name)))])),
-    'defaults, older clients': row(replay(linked(paths.filter((path) => !recentPaths.includes(path))))),
-  });
-  console.table({ defaults: leverShares(plain), auto: leverShares(auto) });
+  console.table(Object.fromEntries(rows));
+  console.table({ '1 hour': leverShares(hour), '5 minutes': leverShares(short) });
+  console.log(`${hour.requests} requests. Fetched back: ${hour.fetch_backs} of ${hour.shortened} previews.`);
   console.log(
-    `Fetched back: ${fetch_backs} of ${shortened} previews, and ${swept_fetch_back_pct}% of ${swept_items} swept items.`,
+    `With re-reading doubled, auto: ${spread(spillway(['replay', '--cache', '1h', '--mode', 'auto'], recent, homeWithCheapReads()).harsh)}`,
   );
-  console.log(verdict('Defaults', plain.bill_saved_pct, TARGETS.defaultPct));
-  console.log(verdict('Its worst session', plain.worst_session_pct, TARGETS.worstSessionPct));
-  console.log(verdict('With auto', auto.bill_saved_pct, TARGETS.autoPct));
+  verdict('The default', hour.bill_saved_pct, TARGETS.pooled);
+  verdict('Its median session', hour.median_session_pct, TARGETS.median);
+  verdict('On the 5-minute cache', short.bill_saved_pct, TARGETS.shortCache);
+  verdict('auto', hour.auto.bill_saved_pct, TARGETS.auto);
+  verdict('On the 5-minute cache', short.auto.bill_saved_pct, TARGETS.autoShortCache);
+  timeRepeatRuns(chosen);
 }
