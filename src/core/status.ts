@@ -1,4 +1,4 @@
-import { duration, shortFigure } from './figures.ts';
+import { duration } from './figures.ts';
 import { clipped } from './lines.ts';
 import { MINUTE_MS } from './time.ts';
 
@@ -23,8 +23,10 @@ export interface StatusPayload {
   cacheExpiresAt?: number;
 }
 
-export function savingLabel(tokens: number): string {
-  return `${tokens < 0 ? 'added' : 'saved'} ${shortFigure(Math.abs(tokens))} (est.)`;
+/** Net, and nothing for less than a cent either way. */
+export function savingLabel(usd: number | undefined): string | undefined {
+  const amount = Math.abs(usd ?? 0).toFixed(2);
+  return usd && amount !== '0.00' ? `${usd < 0 ? 'lost' : 'saved'} $${amount} (est.)` : undefined;
 }
 
 /** Rounds down, so that it never promises time that is not there. */

@@ -72,3 +72,8 @@ export function recordBriefListing(runtime: Runtime, origin: Origin, whole: stri
 export function recordLongerLifetime(runtime: Runtime, origin: Origin): void {
   recordInLedger(runtime, origin, { op: 'lifetime', baseline: 0, returned: 0 });
 }
+
+/** Call at the end of a turn of which the host keeps no transcript, with the usage of all its requests. */
+export function recordTurn(runtime: Runtime, origin: Origin, usage: Usage): void {
+  recordInLedger(runtime, origin, { op: 'turn', baseline: 0, returned: 0, usage });
+}

@@ -26,7 +26,7 @@ export const ledgerRowSchema = z.object({
   baseline: z.number(),
   /** Estimated o200k_base tokens that the model was sent. */
   returned: z.number(),
-  /** What a request of our own used, in the model's tokens. No transcript records it. */
+  /** What a request of our own used, or a `turn` of a session with no transcript, in the model's tokens. No transcript records it. */
   usage: z.optional(
     z.object({
       input: z.number(),
@@ -49,6 +49,7 @@ type LedgerOp =
   | 'defer'
   | 'listing'
   | 'lifetime'
+  | 'turn'
   | 'ping'
   | 'fetch-back'
   | 'rerun'

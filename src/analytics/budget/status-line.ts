@@ -26,8 +26,7 @@ const limitsPart: Part = ({ now }, { limits = [] }) =>
 
 const savingsPart: Part = (runtime, { session }) => {
   if (!runtime.settings.enabled) return 'Spillway is off';
-  const saved = session ? sessionSaving(runtime, session) : undefined;
-  return saved === undefined ? undefined : savingLabel(saved);
+  return session ? savingLabel(sessionSaving(runtime, session)) : undefined;
 };
 
 /** The mod adds its own, as only its clock knows of pings. */

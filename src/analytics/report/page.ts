@@ -50,13 +50,13 @@ function keyFigures({ requests, prices, explanation, savings, people }: ReportDa
         'request',
       ),
     ],
-    [
-      'Net tokens saved, estimated',
-      shortFigure(savings.saved_tokens),
-      bill?.paid_usd
-        ? `${dollars(bill.saved_usd)}, or ${bill.saved_pct}% of the bill of ${counted(bill.sessions, 'session')}`
-        : `${counted(savings.shortened, 'result')} shortened`,
-    ],
+    bill?.paid_usd
+      ? [
+          `${bill.saved_usd < 0 ? 'Lost to' : 'Saved by'} Spillway, estimated`,
+          dollars(Math.abs(bill.saved_usd)),
+          `${Math.abs(bill.saved_pct)}% of the bill of ${counted(bill.sessions, 'session')}`,
+        ]
+      : ['Net tokens saved, estimated', shortFigure(savings.saved_tokens), `${counted(savings.shortened, 'result')} shortened`],
   ];
   const teamSaving = people && [
     'Net saving, estimated',

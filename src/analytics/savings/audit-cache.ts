@@ -11,6 +11,7 @@ import { cacheFolder } from '../../store/layout.ts';
 import { type Audit, auditSchema, auditSession, type ThreadFile } from './audit.ts';
 import { keepDerived, recallDerived } from './derived-files.ts';
 import { type LedgerDay, sessionRows } from './rollup.ts';
+import { auditWithoutTranscript } from './without-transcript.ts';
 
 /** Finding a session's ledger rows takes about as long as reading this much transcript. */
 const SESSION_OVERHEAD_BYTES = 250_000;
@@ -26,6 +27,8 @@ export interface AuditEffort {
   readers: readonly TranscriptReader[];
   /** No further session is begun once this much transcript has been read. */
   maxBytes: number;
+  /** For a caller that asks after every reply: a session is read again only once its transcript has grown by 1%. */
+  isRough?: boolean;
   onProgress?: (done: number, total: number) => void;
 }
 
@@ -103,10 +106,13 @@ export function currentAudits(
     const prices = loadPrices(runtime.home);
     const pricesStamp = fingerprint(JSON.stringify([...prices.models]));
     const counts = rowCounts(days);
+    const mayHaveTurns = new Set(rowCounts(days.filter(({ groups }) => groups.op.some(([op]) => op === 'turn'))).keys());
     const transcripts = sessionTranscripts(runtime, days, sessions, effort.readers);
     const stale = [...transcripts].reverse().flatMap(([session, { path: transcript, reader }]) => {
-      const files = sessions.has(session) ? findFiles(transcript, reader) : undefined;
-      const stamp = `${files?.bytes} ${counts.get(session)} ${pricesStamp} ${METHOD}`;
+      if (!sessions.has(session)) return [];
+      const files = findFiles(transcript, reader) ?? (mayHaveTurns.has(session) ? { files: [], bytes: 0 } : undefined);
+      const size = effort.isRough ? Math.floor(100 * Math.log(files?.bytes ?? 0)) : files?.bytes;
+      const stamp = `${size} ${counts.get(session)} ${pricesStamp} ${METHOD}`;
       return files && entries.get(session)?.stamp !== stamp ? [{ session, stamp, ...files }] : [];
     });
     const clients = new Map<TranscriptReader, ClientSetup | undefined>();
@@ -122,7 +128,8 @@ export function currentAudits(
       if (!reader) continue;
       try {
         if (!clients.has(reader)) clients.set(reader, reader.levers?.setup(runtime.env, runtime.project.root));
-        entries.set(session, { session, stamp, audit: auditSession(reader, files, rows, prices, clients.get(reader)) });
+        const audit = files.length > 0 ? auditSession(reader, files, rows, prices, clients.get(reader)) : auditWithoutTranscript(rows, prices);
+        if (audit) entries.set(session, { session, stamp, audit });
         bytesRead += bytes + SESSION_OVERHEAD_BYTES;
       } catch {
         // A transcript that cannot be read leaves its replacements unconfirmed, which the report shows.

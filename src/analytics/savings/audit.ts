@@ -27,6 +27,7 @@ export const auditSchema = z.object({
   billUsd: z.number(),
   requests: z.number(),
   unpricedRequests: z.number(),
+  hasNoTranscript: z.optional(z.boolean()),
 });
 
 export type Audit = z.infer<typeof auditSchema>;
@@ -37,7 +38,11 @@ export interface ThreadFile {
   agent?: string;
 }
 
-function credit(audit: Audit, lever: Lever | undefined, usd: number): void {
+export function newAudit(): Audit {
+  return { confirmed: 0, dropped: [], savedUsd: 0, billUsd: 0, requests: 0, unpricedRequests: 0 };
+}
+
+export function credit(audit: Audit, lever: Lever | undefined, usd: number): void {
   audit.savedUsd += usd;
   if (lever) audit.byLever = { ...audit.byLever, [lever]: (audit.byLever?.[lever] ?? 0) + usd };
 }
@@ -64,7 +69,7 @@ function nextRequest(requests: readonly PricedRequest[], row: LedgerRow): number
   return requests.findIndex(({ usage }) => usage.at >= row.at);
 }
 
-function leverOfText(row: LedgerRow): Lever | undefined {
+export function leverOfText(row: LedgerRow): Lever | undefined {
   if (row.rule === SWEEP_RULE) return 'sweeps';
   if (row.op === 'listing') return 'brief_listings';
   if (row.op === 'checkpoint') return 'notes';
@@ -153,7 +158,7 @@ export function auditSession(
   table: Prices,
   client: ClientSetup | undefined,
 ): Audit {
-  const audit: Audit = { confirmed: 0, dropped: [], savedUsd: 0, billUsd: 0, requests: 0, unpricedRequests: 0 };
+  const audit = newAudit();
   const usages = files.flatMap(({ path, agent }) => {
     const thread = toThread(reader.read(path));
     const own = rows.filter((row) => row.agent === agent);

@@ -1,4 +1,4 @@
-import { counted, dollars, wholeFigure } from '../../core/figures.ts';
+import { counted, dollars } from '../../core/figures.ts';
 import type { HoldoutGroup } from './holdout.ts';
 import { LEVER_NAMES, LEVERS, type Lever } from './levers.ts';
 import type { BillFigures, SavingsSummary } from './summary.ts';
@@ -25,17 +25,12 @@ function billSentence({ saved_usd, saved_pct, sessions, paid_usd }: BillFigures)
   return `Spillway has cost ${amount} more than it saved: ${cost}, against ${dollars(Math.max(0, paid_usd + saved_usd))} without it.`;
 }
 
-function tokenSentence({
-  saved_tokens,
-  baseline_tokens,
-  returned_tokens,
-  shortened,
-  fetch_backs,
-}: SavingsSummary): string {
-  const counts = `${counted(shortened, 'result')} shortened, ${counted(fetch_backs, 'fetch-back')}`;
-  if (saved_tokens >= 0)
-    return `Saved ${wholeFigure(saved_tokens)} of ${wholeFigure(baseline_tokens)} tokens, net and estimated (${counts}).`;
-  return `Sent the model about ${counted(-saved_tokens, 'token')} more than it would have had without Spillway: ${wholeFigure(returned_tokens)} in place of ${wholeFigure(baseline_tokens)} (${counts}).`;
+function tokenSentence({ saved_tokens, shortened, fetch_backs }: SavingsSummary): string {
+  const counts = `${counted(shortened, 'result')} shortened or swept, ${counted(fetch_backs, 'fetch-back')}`;
+  const tokens = counted(Math.abs(saved_tokens), 'token');
+  return saved_tokens >= 0
+    ? `Kept about ${tokens} out of the context, net (${counts}).`
+    : `Added about ${tokens} to the context, net (${counts}).`;
 }
 
 /** The saving in one sentence: in money once a transcript has been checked, and until then in tokens. */
@@ -66,6 +61,8 @@ export function caveats({ bill, holdout, unverified_sessions, skipped_lines }: S
     bill?.dropped && `${counted(bill.dropped, 'replacement')} never reached the model, and earned nothing.`,
     bill?.unpriced_requests &&
       `The cost of ${counted(bill.unpriced_requests, 'request')} to models with no known price is estimated from similar models.`,
+    bill?.sessions_without_transcript &&
+      `${counted(bill.sessions_without_transcript, 'session')} kept no transcript, so each token saved there counts once, not in every request.`,
     unverified_sessions &&
       `${counted(unverified_sessions, 'session')} not yet checked against transcripts: \`spillway stats --verify\`.`,
     skipped_lines && `Skipped ${counted(skipped_lines, 'damaged ledger line')}.`,
@@ -73,4 +70,20 @@ export function caveats({ bill, holdout, unverified_sessions, skipped_lines }: S
     holdout && holdoutLine('With Spillway', holdout.treated),
   ];
   return lines.filter((line) => typeof line === 'string');
+}
+
+/** The same for a CI job's summary. It holds figures and our own words, and nothing from a session. */
+export function asMarkdown(summary: SavingsSummary): string {
+  const { bill } = summary;
+  const figures = bill && [
+    '| Sessions | Cost | Without Spillway | Saved |',
+    '|---:|---:|---:|---:|',
+    `| ${bill.sessions} | ${dollars(bill.paid_usd)} | ${dollars(bill.paid_usd + bill.saved_usd)} | ${dollars(bill.saved_usd)} (${bill.saved_pct}%) |`,
+  ];
+  const lines = [...(bill?.paid_usd ? details(summary) : [tokenSentence(summary)]), ...caveats(summary)];
+  return [
+    figures?.join('\n') ?? 'No cost is known, as no transcript was found.',
+    lines.map((line) => `- ${line.trim()}`).join('\n'),
+    'Money is at API list prices, and the saving is an estimate.',
+  ].join('\n\n');
 }

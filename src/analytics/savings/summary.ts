@@ -2,6 +2,7 @@ import type { Runtime } from '../../config/runtime.ts';
 import { percentOf, roundedUsd } from '../../core/figures.ts';
 import { total } from '../../core/lists.ts';
 import { dayOf } from '../../core/time.ts';
+import type { SessionRuntime } from '../../sessions/reader.ts';
 import type { LedgerRow } from '../../store/ledger.ts';
 import type { Audit } from './audit.ts';
 import { type AuditEffort, currentAudits } from './audit-cache.ts';
@@ -47,10 +48,12 @@ export interface BillFigures {
   saved_usd: number;
   /** Of what those sessions would have cost without us. */
   saved_pct: number;
-  /** The parts of `saved_usd`. `other` is what memories, recall and checkpoints cost. */
+  /** The parts of `saved_usd`. `other` is what memories, recall and saving checkpoints cost. */
   saved_usd_by_lever: Record<Lever | 'other', number>;
   /** Their cost is estimated from similar models. */
   unpriced_requests: number;
+  /** Their saving counts each token once, not in each request that carried it. */
+  sessions_without_transcript: number;
 }
 
 export interface SavingsSummary extends SavingsFigures {
@@ -97,6 +100,7 @@ function billOf(audits: readonly Audit[]): BillFigures | undefined {
     saved_usd: roundedUsd(saved),
     saved_pct: percentOf(saved, paid + saved),
     saved_usd_by_lever: splitByLever(read, saved),
+    sessions_without_transcript: read.filter(({ hasNoTranscript }) => hasNoTranscript).length,
     unpriced_requests: total(read, ({ unpricedRequests }) => unpricedRequests),
   };
 }
@@ -148,7 +152,10 @@ export function savedBySession(runtime: Runtime, sessions: Set<string>, effort: 
   return new Map([...bySession].map(([session, { savedUsd }]) => [session, savedUsd]));
 }
 
-/** The tokens that one session has saved so far, for a status line. */
-export function sessionSaving(runtime: Runtime, session: string): number | undefined {
-  return runtime.settings.trackSavings ? summariseSavings(runtime, { session }).saved_tokens : undefined;
+/** The dollars that one session has saved so far, for a status line. Undefined until its transcript shows a request. */
+export function sessionSaving(runtime: SessionRuntime, session: string): number | undefined {
+  const { reader, settings } = runtime;
+  if (!reader || !settings.trackSavings) return undefined;
+  const effort = { readers: [reader], maxBytes: Number.POSITIVE_INFINITY, isRough: true };
+  return savedBySession(runtime, new Set([session]), effort).get(session);
 }

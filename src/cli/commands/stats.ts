@@ -1,6 +1,6 @@
 import { Command, Option } from 'clipanion';
 import { DateTime } from 'luxon';
-import { caveats, details, headline } from '../../analytics/savings/describe.ts';
+import { asMarkdown, caveats, details, headline } from '../../analytics/savings/describe.ts';
 import { recentEvents } from '../../analytics/savings/recent.ts';
 import { QUICK_AUDIT_BYTES, type SavingsSummary, summariseSavings } from '../../analytics/savings/summary.ts';
 import { GROUPINGS, type Grouping } from '../../analytics/savings/tally.ts';
@@ -43,22 +43,20 @@ abstract class SavingsCommand extends ReportCommand {
   session = Option.String('--session', { description: 'Only this session.' });
   verify = Option.Boolean('--verify', false, { description: 'Check every transcript now, however long it takes.' });
 
-  protected async reportSavings(sinceText: string | undefined, by: Grouping | undefined): Promise<void> {
+  protected async reportSavings(sinceText: string | undefined, by: Grouping | undefined, isMarkdown = false): Promise<void> {
     const runtime = this.openRuntime();
     const { session } = this;
     const since = sinceText === undefined ? undefined : timeArgument('--since', sinceText, runtime.now());
     const readers = await chosenReaders(this.context, 'all');
     const summary = await withProgress(this.context.stderr, 'Checking transcripts', (onProgress) => {
-      const audit = this.verify
+      const audit = this.verify || isMarkdown
         ? { readers, maxBytes: Number.POSITIVE_INFINITY, onProgress }
         : { readers, maxBytes: QUICK_AUDIT_BYTES };
       return summariseSavings(runtime, { since, session, by, audit });
     });
-    this.report(summary, () =>
-      summary.events === 0
-        ? nothingRecorded(runtime.settings, (since ?? session) !== undefined)
-        : savingsText(summary, by),
-    );
+    const nothing = summary.events === 0 && nothingRecorded(runtime.settings, (since ?? session) !== undefined);
+    if (isMarkdown) this.print(`### Spillway\n\n${nothing || asMarkdown(summary)}`);
+    else this.report(summary, () => nothing || savingsText(summary, by));
   }
 }
 
@@ -68,7 +66,7 @@ export class StatsCommand extends SavingsCommand {
     category: GROUPS.savings,
     description: 'Show what Spillway saved, net of its costs',
     details: `
-      The baseline is what the host would have sent. Added context and fetch-backs are subtracted, so the saving can
+      The baseline is what today’s client would have sent. Added context and fetch-backs are subtracted, so the saving can
       be negative. \`spillway run\` and \`spillway reduce\` in a terminal spare no model anything, and record no
       saving.
 
@@ -79,17 +77,20 @@ export class StatsCommand extends SavingsCommand {
     examples: [
       ['In a few lines', '$0 stats'],
       ['This week, by rule', '$0 stats --since 7d --by rule'],
+      ['For a GitHub Actions job', '$0 stats --markdown >> "$GITHUB_STEP_SUMMARY"'],
     ],
   });
 
   since = Option.String('--since', { description: 'Only since an age (12h) or a date.' });
   by = Option.String('--by', { description: `Group by ${GROUPINGS.join(', ')}.` });
+  markdown = Option.Boolean('--markdown', false, { description: 'Print the cost and the saving as Markdown.' });
   byOp = Option.Boolean('--by-op', false, { description: 'The same as --by op.' });
 
   async execute(): Promise<void> {
     const by = this.by === undefined ? undefined : choiceArgument('--by', this.by, GROUPINGS);
     if (this.byOp && by && by !== 'op') throw new UserError(`Give either --by-op or --by ${by}, not both.`);
-    await this.reportSavings(this.since, this.byOp ? 'op' : by);
+    if (this.markdown && (this.json || this.byOp || by)) throw new UserError('--markdown cannot go with --json or --by.');
+    await this.reportSavings(this.since, this.byOp ? 'op' : by, this.markdown);
   }
 }
 
@@ -99,10 +100,10 @@ export class StatsRecentCommand extends ReportCommand {
     category: GROUPS.savings,
     description: 'List the latest savings and costs, one by one',
     details: `
-      Savings are \`spill\` (a preview), \`sweep\` (a stub), \`thinking\` (dropped by a sweep) and \`defer\` (a tool’s
-      definition). Costs are \`fetch-back\`, \`recall\`, \`memory\`, \`checkpoint\` and \`notice\`, and
-      Spillway’s own requests, \`fork\` and \`ping\`, whose counts are in \`usage\`. \`summary\`, \`holdout\` and
-      \`treated\` only mark a session.
+      Savings are \`spill\` (a preview), \`sweep\` (a stub), \`thinking\` (dropped by a sweep), \`defer\` (a tool’s
+      definition) and \`listing\` (brief descriptions). Costs are \`fetch-back\`, \`recall\`, \`memory\`,
+      \`checkpoint\` (notes) and \`notice\`, and Spillway’s own requests, \`fork\` and \`ping\`. \`summary\`,
+      \`lifetime\`, \`turn\`, \`holdout\` and \`treated\` only mark what happened in a session.
     `,
     examples: [['The last fifty', '$0 stats recent --limit 50']],
   });

@@ -3,6 +3,8 @@ import { expect, test } from 'vitest';
 import { statusLine } from '../../../src/analytics/budget/status-line.ts';
 import { parseStatusPayload } from '../../../src/hosts/claude-code/status-payload.ts';
 import { recordInLedger } from '../../../src/store/ledger.ts';
+import { reader } from '../../../src/hosts/claude-code/transcript.ts';
+import { MODEL, sessionScript } from '../savings/session-script.js';
 import { sandbox } from '../../support/sandbox.js';
 import { HOUR, NOON, reply, writeTranscript } from '../usage/transcripts.js';
 
@@ -24,16 +26,18 @@ const PAYLOAD = {
 };
 
 const lineFor = (box, payload, settings) =>
-  statusLine({ ...box.runtime(settings), now: () => NOON }, parseStatusPayload(JSON.stringify(payload)));
+  statusLine({ ...box.runtime(settings), reader, now: () => NOON }, parseStatusPayload(JSON.stringify(payload)));
 
 test.each([
-  [{ op: 'spill', baseline: 13_000, returned: 1000 }, 'saved 12k'],
-  [{ op: 'fetch-back', baseline: 0, returned: 1500 }, 'added 1.5k'],
-])("shows context, window and this session's saving after %j", (entry, saved) => {
+  [{ op: 'defer', tool: 'Workflow', baseline: 10_000, returned: 0 }, ' | saved $0.17 (est.)'],
+  [{ op: 'fetch-back', baseline: 0, returned: 9000 }, ' | lost $0.17 (est.)'],
+  [{ op: 'recall', baseline: 0, returned: 20 }, ''],
+])("shows context, window and this session's net money, if any, after %j", (entry, saved) => {
   const box = sandbox();
-  recordInLedger(box.runtime(), { host: 'claude-code', session: 'session-1' }, entry);
-  recordInLedger(box.runtime(), { host: 'claude-code', session: 'another' }, entry);
-  expect(lineFor(box, PAYLOAD)).toBe(`context 84k (42%) | 5h 24%, resets in 2h06m | week 41% | ${saved} (est.)`);
+  const transcript = box.write(join(box.root, 'session.jsonl'), sessionScript().work(2).text());
+  for (const session of ['session-1', 'another'])
+    recordInLedger({ ...box.runtime(), now: () => 0 }, { host: 'claude-code', session, model: MODEL, transcript }, entry);
+  expect(lineFor(box, PAYLOAD)).toBe(`context 84k (42%) | 5h 24%, resets in 2h06m | week 41%${saved}`);
 });
 
 test("without the host's figures it reads the context from the transcript, and names no limit", () => {
