@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Source } from '../analytics/replay/read-recordings.ts';
+import type { Source } from '../analytics/derived.ts';
 import { transcriptsIn } from '../analytics/replay/transcripts-in.ts';
 import { findTranscripts, type TranscriptReader } from '../sessions/reader.ts';
 import type { CliContext } from './command.ts';

@@ -97,7 +97,7 @@ export function noteRequest(previous: ThreadState, request: RequestFacts, keepRe
   const earlier = state.recentTokens.map((tokens, at, { length }) =>
     at === length - 1 ? tokens + Math.max(0, growth) : tokens,
   );
-  const next = {
+  const next: ThreadState = {
     ...state,
     requests: state.requests + 1,
     requestsSinceChange: state.requestsSinceChange === undefined ? undefined : state.requestsSinceChange + 1,
@@ -112,5 +112,6 @@ export function noteRequest(previous: ThreadState, request: RequestFacts, keepRe
     rentUsd: state.rentUsd + sweepableTokens(state) * prices.cacheRead,
     pings: { ...state.pings, sinceRequest: 0 },
   };
-  return { ...next, keptTokens: Math.max(prefixTokens, Math.min(state.keptTokens, oldTokens(next))) };
+  next.keptTokens = Math.max(prefixTokens, Math.min(state.keptTokens, oldTokens(next)));
+  return next;
 }

@@ -1,7 +1,6 @@
 import type { Runtime } from '../../config/runtime.ts';
 import { percentOf, roundedUsd } from '../../core/figures.ts';
-import { transcriptStats } from '../../sessions/reader.ts';
-import type { Reading, Source } from '../replay/read-recordings.ts';
+import { changedSince, type Reading, type Source } from '../derived.ts';
 import { costOfAll, openReplay } from '../replay/replay.ts';
 import type { AdviceReport } from './advice.ts';
 import { habitsIn } from './habits.ts';
@@ -17,7 +16,7 @@ const MAX_ADVICE = 6;
 /** A few weeks of heavy use. */
 const USUAL_MAX_BYTES = 100_000_000;
 
-interface AdviceRequest extends Pick<Reading, 'sources' | 'onProgress'> {
+interface AdviceRequest extends Reading {
   /** The hosts in which Spillway is installed. */
   installedIn: readonly string[];
   /** Only transcripts that were written to since then. */
@@ -26,30 +25,21 @@ interface AdviceRequest extends Pick<Reading, 'sources' | 'onProgress'> {
   maxBytes?: number;
 }
 
-function measure(source: Source): { source: Source; size: number; mtimeMs: number }[] {
-  try {
-    const stats = transcriptStats(source.reader, source.path);
-    return stats ? [{ source, size: stats.size, mtimeMs: stats.mtimeMs }] : [];
-  } catch {
-    return [];
-  }
-}
-
 function newest({ sources, since = 0, maxBytes = USUAL_MAX_BYTES }: AdviceRequest): { read: Source[]; unread: number } {
-  const recent = sources.flatMap(measure).filter(({ mtimeMs }) => mtimeMs >= since);
-  const chosen = new Set<Source>();
+  const recent = changedSince(sources, since).sort((a, b) => b.mtimeMs - a.mtimeMs);
+  const read: Source[] = [];
   let bytes = 0;
-  for (const { source, size } of recent.sort((a, b) => b.mtimeMs - a.mtimeMs)) {
-    if (bytes < maxBytes) chosen.add(source);
-    bytes += size;
+  for (const source of recent) {
+    if (bytes < maxBytes) read.push(source);
+    bytes += source.size;
   }
-  return { read: sources.filter((source) => chosen.has(source)), unread: recent.length - chosen.size };
+  return { read, unread: recent.length - read.length };
 }
 
 /** The few changes worth making, from a replay of the user's own sessions. Nothing is changed. */
 export function advise(runtime: Runtime, request: AdviceRequest): AdviceReport {
   const { read, unread } = newest(request);
-  const replay = openReplay(runtime, { sources: read, onProgress: request.onProgress, isKept: true });
+  const replay = openReplay(runtime, { sources: read, onProgress: request.onProgress }, { isKept: true });
   const billUsd = costOfAll(replay.baseline);
   const isThin = replay.requests < MIN_REQUESTS;
   const isWorthIt = (usd: number, share: number): boolean =>

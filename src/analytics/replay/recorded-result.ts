@@ -13,10 +13,7 @@ const HOST: HostCapabilities = { rewrite: 'any', replace: true, maxContextChars:
 const SAMPLE_ID = 'k3v9x2ab';
 
 /** What the model would have been sent in place of a recorded result, or undefined if it would have passed. */
-export type Previewer = (
-  call: ToolCall,
-  result: CallResult,
-) => { text: string; rule: string } | 'cut-by-host' | undefined;
+type Previewer = (call: ToolCall, result: CallResult) => { text: string; rule: string } | 'cut-by-host' | undefined;
 
 /** For a host that records a result as the tool gave it. A read is left alone, as its line numbers are the host's own. */
 function plainResult(

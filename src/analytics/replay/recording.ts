@@ -1,4 +1,5 @@
 import { chooseSweep } from '../../compression/sweep/choose.ts';
+import type { Runtime } from '../../config/runtime.ts';
 import type { Settings } from '../../config/schema.ts';
 import { estimateResultTokens } from '../../core/token-estimate.ts';
 import { visibleTokens } from '../../cost/request-facts.ts';
@@ -6,10 +7,11 @@ import { tokenScale } from '../../cost/token-scale.ts';
 import { noteUsesIn } from '../../prompt-cache/brief-listings.ts';
 import { newToolHistory } from '../../prompt-cache/defer-tools.ts';
 import type { CallKind, Message, ToolCall } from '../../sessions/message.ts';
-import type { Transcript, TranscriptReader } from '../../sessions/reader.ts';
+import type { Transcript } from '../../sessions/reader.ts';
 import { type ModelRequest, toThread } from '../../sessions/thread.ts';
+import type { Source } from '../derived.ts';
 import { newSight } from './fetch-backs.ts';
-import type { Previewer } from './recorded-result.ts';
+import { previewerFor } from './recorded-result.ts';
 
 /** Calls that take time by themselves. A long wait for any other is a wait for the user's answer or permission. */
 const SLOW_KINDS: readonly CallKind[] = ['shell', 'agent', 'mcp'];
@@ -68,8 +70,8 @@ function sweepable(request: ModelRequest, answers: Message[], settings: Settings
 }
 
 /** Does once for a transcript all that does not depend on prices, or on what the policies decide. */
-export function toRecording(reader: TranscriptReader, path: string, preview: Previewer, settings: Settings): Recording {
-  const transcript = reader.read(path);
+export function toRecording(runtime: Runtime, { reader, path }: Source): Recording {
+  const [transcript, preview] = [reader.read(path), previewerFor(runtime, reader)];
   const calls = new Map<string, ToolCall>();
   let sight = newSight<Spill>();
   const requests = toThread(transcript).requests.map((request, at, all): RecordedRequest => {
@@ -97,7 +99,7 @@ export function toRecording(reader: TranscriptReader, path: string, preview: Pre
       waitsFor: waitsFor(reply),
       tools: reply.calls.map(({ name }) => name),
       fetchBacks: sight.fetchFor(reply),
-      sweepable: reader.canSweep ? sweepable(request, all[at + 1]?.sent ?? [], settings) : undefined,
+      sweepable: reader.canSweep ? sweepable(request, all[at + 1]?.sent ?? [], runtime.settings) : undefined,
     };
   });
   const { messages, ...about } = transcript;

@@ -1,12 +1,15 @@
 import type { Runtime } from '../../config/runtime.ts';
 import { sweepsUnasked } from '../../config/sweeps-unasked.ts';
 import { percentOf, roundedUsd } from '../../core/figures.ts';
+import { fingerprint } from '../../core/fingerprint.ts';
 import { groupedBy, total } from '../../core/lists.ts';
 import { costOf, loadPrices, type Prices } from '../../cost/prices.ts';
+import { outputRules } from '../../rules/output-rules.ts';
 import type { ClientSetup, Listing, TranscriptReader } from '../../sessions/reader.ts';
+import { fromEachTranscript, type Reading } from '../derived.ts';
 import type { Lever } from '../savings/levers.ts';
 import { briefListings, deferredTools, listingTokens } from './prefix.ts';
-import { type Reading, readRecordings } from './read-recordings.ts';
+import { toRecording } from './recording.ts';
 import type { Outcome, Scenario } from './run.ts';
 import { simulate } from './simulate.ts';
 import { type RecordedThread, toThreads } from './threads.ts';
@@ -47,11 +50,22 @@ export function leversOn(reader: TranscriptReader, { levers, settings }: Scenari
   });
 }
 
-/** `pricedMs` prices every main thread as if the client gave it a cache of that lifetime. */
-export function openReplay(runtime: Runtime, reading: Reading, pricedMs?: number): Replay {
+/** `pricedMs` gives every main thread a cache of that lifetime. `isKept` keeps the recordings for the next time. */
+export function openReplay(
+  runtime: Runtime,
+  reading: Reading,
+  { pricedMs, isKept }: { pricedMs?: number; isKept?: boolean },
+): Replay {
   const { home, env, project, settings } = runtime;
   const prices = loadPrices(home);
-  const threads = toThreads(readRecordings(runtime, reading), prices);
+  const keep = isKept
+    ? { name: 'recordings', method: fingerprint(JSON.stringify([settings, outputRules(runtime)])) }
+    : undefined;
+  const recordings = fromEachTranscript(runtime, reading, (source) => toRecording(runtime, source), keep);
+  const threads = toThreads(
+    recordings.map(({ value, ...source }) => ({ ...value, ...source })),
+    prices,
+  );
   const readers = [...new Set(threads.map(({ reader }) => reader))];
   const clients = new Map(readers.map((reader) => [reader, reader.levers?.setup(env, project.root)]));
   const repriced = pricedMs && { cacheLifetimeMs: pricedMs, isLifetimeChosen: false };

@@ -2,9 +2,9 @@ import type { Runtime } from '../../config/runtime.ts';
 import type { Settings } from '../../config/schema.ts';
 import { percentOf, roundedUsd } from '../../core/figures.ts';
 import { groupedBy, total } from '../../core/lists.ts';
+import type { Reading } from '../derived.ts';
 import { LEVERS, type Lever } from '../savings/levers.ts';
 import { describeAssumptions } from './assumptions.ts';
-import type { Reading } from './read-recordings.ts';
 import { costOfAll, openReplay, type Replay, type SavingFigures, savingFigures } from './replay.ts';
 import type { Scenario } from './run.ts';
 import type { Step } from './threads.ts';
@@ -89,7 +89,7 @@ export function runReplay(
   reading: Reading,
   { mode = runtime.settings['longSessions.mode'], pricedMs }: { mode?: ReplayMode; pricedMs?: number } = {},
 ): ReplayReport {
-  const replay = openReplay(runtime, reading, pricedMs);
+  const replay = openReplay(runtime, reading, { pricedMs });
   const { threads, baseline, play } = replay;
   const scenario: Scenario =
     mode === 'spill'

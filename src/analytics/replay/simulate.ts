@@ -99,7 +99,7 @@ function lifetimeFor(run: Run, previous: Step | undefined, step: Step): number |
 }
 
 function withLifetime(step: Step, cacheLifetimeMs: number | undefined): Step {
-  if (!cacheLifetimeMs) return step;
+  if (!cacheLifetimeMs || cacheLifetimeMs === step.cacheLifetimeMs) return step;
   const cacheWrite = (cacheLifetimeMs >= HOUR_MS ? step.rates.cacheWrite1h : step.rates.cacheWrite5m) / 1e6;
   return { ...step, cacheLifetimeMs, prices: { ...step.prices, cacheWrite } };
 }
@@ -116,8 +116,16 @@ function play(run: Run, recorded: Step, previous: Step | undefined, at: number):
   const costUsd = rest + contextCost(step, tokens, cached);
   run.outcome.costUsd += costUsd;
   const { startedAt, outputTokens, prices, cacheLifetimeMs, sweepable } = step;
-  const sizes = { inputTokens: tokens, outputTokens, thinkingTokens: sweepable?.thinkingTokens ?? 0 };
-  const facts = { startedAt, prices, cacheLifetimeMs, costUsd: step.isCopy ? 0 : costUsd, ...sizes };
+  const [thinkingTokens, paid] = [sweepable?.thinkingTokens ?? 0, step.isCopy ? 0 : costUsd];
+  const facts = {
+    startedAt,
+    prices,
+    cacheLifetimeMs,
+    inputTokens: tokens,
+    outputTokens,
+    thinkingTokens,
+    costUsd: paid,
+  };
   run.state = noteRequest(run.state, facts, run.settings['longSessions.keepRecent']);
   fetchBack(run, step);
 }

@@ -2,8 +2,8 @@ import { total } from '../../core/lists.ts';
 import type { RequestUsage } from '../../core/usage.ts';
 import { likelyCost, likelyRates, type Prices, type Rates } from '../../cost/prices.ts';
 import { addRequest, findRequest, type RequestSet } from '../../sessions/request-set.ts';
+import type { Source } from '../derived.ts';
 import { type Priced, priceRequests } from '../savings/carrying.ts';
-import type { Source } from './read-recordings.ts';
 import type { RecordedRequest, Recording } from './recording.ts';
 
 export interface Step extends Priced<RecordedRequest> {
@@ -28,7 +28,12 @@ export function toThreads(recordings: readonly (Source & Recording)[], prices: P
   const seen: RequestSet<RequestUsage & { owner: string }> = new Map();
   const families = new Map<string, string>();
   const threads = recordings
-    .toSorted((a, b) => Number(a.isSubagent) - Number(b.isSubagent) || b.requests.length - a.requests.length)
+    .toSorted(
+      (a, b) =>
+        Number(a.isSubagent) - Number(b.isSubagent) ||
+        b.requests.length - a.requests.length ||
+        a.path.localeCompare(b.path),
+    )
     .map(({ requests, ...about }) => {
       const id = requests.at(-1)?.usage.session ?? about.path;
       const owners = requests.map(({ usage }) => findRequest(seen, usage)?.owner);

@@ -56,7 +56,11 @@ function keyFigures({ requests, prices, explanation, savings, people }: ReportDa
           dollars(Math.abs(bill.saved_usd)),
           `${Math.abs(bill.saved_pct)}% of the bill of ${counted(bill.sessions, 'session')}`,
         ]
-      : ['Net tokens saved, estimated', shortFigure(savings.saved_tokens), `${counted(savings.shortened, 'result')} shortened`],
+      : [
+          'Net tokens saved, estimated',
+          shortFigure(savings.saved_tokens),
+          `${counted(savings.shortened, 'result')} shortened`,
+        ],
   ];
   const teamSaving = people && [
     'Net saving, estimated',

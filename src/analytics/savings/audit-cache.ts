@@ -8,8 +8,8 @@ import { loadPrices } from '../../cost/prices.ts';
 import { type ClientSetup, findTranscripts, type TranscriptReader, transcriptStats } from '../../sessions/reader.ts';
 import { namesIn } from '../../store/files.ts';
 import { cacheFolder } from '../../store/layout.ts';
+import { keepDerived, recallDerived } from '../derived.ts';
 import { type Audit, auditSchema, auditSession, type ThreadFile } from './audit.ts';
-import { keepDerived, recallDerived } from './derived-files.ts';
 import { type LedgerDay, sessionRows } from './rollup.ts';
 import { auditWithoutTranscript } from './without-transcript.ts';
 
@@ -106,7 +106,9 @@ export function currentAudits(
     const prices = loadPrices(runtime.home);
     const pricesStamp = fingerprint(JSON.stringify([...prices.models]));
     const counts = rowCounts(days);
-    const mayHaveTurns = new Set(rowCounts(days.filter(({ groups }) => groups.op.some(([op]) => op === 'turn'))).keys());
+    const mayHaveTurns = new Set(
+      rowCounts(days.filter(({ groups }) => groups.op.some(([op]) => op === 'turn'))).keys(),
+    );
     const transcripts = sessionTranscripts(runtime, days, sessions, effort.readers);
     const stale = [...transcripts].reverse().flatMap(([session, { path: transcript, reader }]) => {
       if (!sessions.has(session)) return [];
@@ -128,7 +130,10 @@ export function currentAudits(
       if (!reader) continue;
       try {
         if (!clients.has(reader)) clients.set(reader, reader.levers?.setup(runtime.env, runtime.project.root));
-        const audit = files.length > 0 ? auditSession(reader, files, rows, prices, clients.get(reader)) : auditWithoutTranscript(rows, prices);
+        const audit =
+          files.length > 0
+            ? auditSession(reader, files, rows, prices, clients.get(reader))
+            : auditWithoutTranscript(rows, prices);
         if (audit) entries.set(session, { session, stamp, audit });
         bytesRead += bytes + SESSION_OVERHEAD_BYTES;
       } catch {

@@ -6,7 +6,7 @@ import { type LogContents, readLog } from '../../store/append-log.ts';
 import { namesIn, writeAtomically } from '../../store/files.ts';
 import { ledgerFolder } from '../../store/layout.ts';
 import { type LedgerRow, ledgerRowSchema } from '../../store/ledger.ts';
-import { keepDerived, recallDerived } from './derived-files.ts';
+import { keepDerived, recallDerived } from '../derived.ts';
 import { groupsOf, groupsSchema } from './tally.ts';
 
 const ledgerDaySchema = z.object({

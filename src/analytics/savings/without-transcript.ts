@@ -14,7 +14,9 @@ import { isFetchBack } from './tally.ts';
 export function auditWithoutTranscript(rows: readonly LedgerRow[], table: Prices): Audit | undefined {
   // A turn's counts are those of many requests, so its size must not pick the rates for a long context.
   const usages = rows.flatMap(({ op, at, model = '', usage }) =>
-    op === 'turn' && usage ? { startedAt: at, usage: { ...usage, at, model, context: usage.input + 1, fast: false, sidechain: false } } : [],
+    op === 'turn' && usage
+      ? { startedAt: at, usage: { ...usage, at, model, context: usage.input + 1, fast: false, sidechain: false } }
+      : [],
   );
   const turns = priceRequests(usages, table);
   const last = turns.at(-1);

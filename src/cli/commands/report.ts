@@ -36,7 +36,7 @@ export class HtmlReportCommand extends UsageCommand {
     const { runtime, requests, prices, history, since } = usage;
     const path = this.outputPath(this.out ?? join(runtime.home, 'report.html'), 'report.html');
     const traced = await withProgress(this.context.stderr, 'Tracing costs', (onProgress) =>
-      traceAll(runtime.env, usage, onProgress),
+      traceAll(runtime, usage, onProgress),
     );
     const explanation = explain(runtime, traced, { ...LISTS, zone: this.timezone });
     const audit = { readers: await chosenReaders(this.context, 'all'), maxBytes: Number.POSITIVE_INFINITY };

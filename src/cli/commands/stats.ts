@@ -43,15 +43,20 @@ abstract class SavingsCommand extends ReportCommand {
   session = Option.String('--session', { description: 'Only this session.' });
   verify = Option.Boolean('--verify', false, { description: 'Check every transcript now, however long it takes.' });
 
-  protected async reportSavings(sinceText: string | undefined, by: Grouping | undefined, isMarkdown = false): Promise<void> {
+  protected async reportSavings(
+    sinceText: string | undefined,
+    by: Grouping | undefined,
+    isMarkdown = false,
+  ): Promise<void> {
     const runtime = this.openRuntime();
     const { session } = this;
     const since = sinceText === undefined ? undefined : timeArgument('--since', sinceText, runtime.now());
     const readers = await chosenReaders(this.context, 'all');
     const summary = await withProgress(this.context.stderr, 'Checking transcripts', (onProgress) => {
-      const audit = this.verify || isMarkdown
-        ? { readers, maxBytes: Number.POSITIVE_INFINITY, onProgress }
-        : { readers, maxBytes: QUICK_AUDIT_BYTES };
+      const audit =
+        this.verify || isMarkdown
+          ? { readers, maxBytes: Number.POSITIVE_INFINITY, onProgress }
+          : { readers, maxBytes: QUICK_AUDIT_BYTES };
       return summariseSavings(runtime, { since, session, by, audit });
     });
     const nothing = summary.events === 0 && nothingRecorded(runtime.settings, (since ?? session) !== undefined);
@@ -89,7 +94,8 @@ export class StatsCommand extends SavingsCommand {
   async execute(): Promise<void> {
     const by = this.by === undefined ? undefined : choiceArgument('--by', this.by, GROUPINGS);
     if (this.byOp && by && by !== 'op') throw new UserError(`Give either --by-op or --by ${by}, not both.`);
-    if (this.markdown && (this.json || this.byOp || by)) throw new UserError('--markdown cannot go with --json or --by.');
+    if (this.markdown && (this.json || this.byOp || by))
+      throw new UserError('--markdown cannot go with --json or --by.');
     await this.reportSavings(this.since, this.byOp ? 'op' : by, this.markdown);
   }
 }

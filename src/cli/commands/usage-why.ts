@@ -32,7 +32,7 @@ export class UsageWhyCommand extends UsageCommand {
     const limit = wholeArgument('--limit', this.limit, 1, 500);
     const usage = await this.readUsage();
     const traced = await withProgress(this.context.stderr, 'Tracing costs', (onProgress) =>
-      traceAll(usage.runtime.env, usage, onProgress),
+      traceAll(usage.runtime, usage, onProgress),
     );
     const labelChars = LABEL_CHARS[this.json ? 'json' : 'text'];
     const explanation = explain(usage.runtime, traced, { limit, labelChars, zone: this.timezone });

@@ -181,7 +181,7 @@ test('a second run reads only the transcripts that have changed', () => {
   expect(run()).toEqual(run());
   box.write(sources[1].path, sessionScript('b').work(4).text());
   expect(run().requests).toBe(305);
-  expect(read).toEqual([0, 1, 1].map((at) => sources[at].path));
+  expect(read.toSorted()).toEqual([0, 1, 1].map((at) => sources[at].path));
   run({ maxInlineChars: 5000 });
   expect(read).toHaveLength(5);
 });

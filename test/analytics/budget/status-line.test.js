@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { statusLine } from '../../../src/analytics/budget/status-line.ts';
 import { parseStatusPayload } from '../../../src/hosts/claude-code/status-payload.ts';
-import { recordInLedger } from '../../../src/store/ledger.ts';
 import { reader } from '../../../src/hosts/claude-code/transcript.ts';
-import { MODEL, sessionScript } from '../savings/session-script.js';
+import { recordInLedger } from '../../../src/store/ledger.ts';
 import { sandbox } from '../../support/sandbox.js';
+import { MODEL, sessionScript } from '../savings/session-script.js';
 import { HOUR, NOON, reply, writeTranscript } from '../usage/transcripts.js';
 
 const PAYLOAD = {
@@ -36,7 +36,11 @@ test.each([
   const box = sandbox();
   const transcript = box.write(join(box.root, 'session.jsonl'), sessionScript().work(2).text());
   for (const session of ['session-1', 'another'])
-    recordInLedger({ ...box.runtime(), now: () => 0 }, { host: 'claude-code', session, model: MODEL, transcript }, entry);
+    recordInLedger(
+      { ...box.runtime(), now: () => 0 },
+      { host: 'claude-code', session, model: MODEL, transcript },
+      entry,
+    );
   expect(lineFor(box, PAYLOAD)).toBe(`context 84k (42%) | 5h 24%, resets in 2h06m | week 41%${saved}`);
 });
 

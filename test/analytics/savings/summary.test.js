@@ -375,7 +375,9 @@ describe('spillway stats', () => {
     const usage = { input: 0, output: 4000, cacheRead: 1_000_000, cacheWrite5m: 0, cacheWrite1h: 40_000 };
     record({ ...SPILL, baseline: 10_100 }, origin);
     record({ op: 'turn', baseline: 0, returned: 0, usage }, origin);
-    const [{ stdout }, both] = await Promise.all([[], ['--json']].map((more) => box.cli(['stats', '--markdown', ...more])));
+    const [{ stdout }, both] = await Promise.all(
+      [[], ['--json']].map((more) => box.cli(['stats', '--markdown', ...more])),
+    );
     expect(stdout).toContain('| 1 | $1.00 | $1.16 | $0.16 (13.9%) |\n\n- $0.16 saved by shortening results\n');
     expect(stdout).toContain('- 1 session kept no transcript');
     expect(both.stderr).toContain('--markdown cannot go with --json');
@@ -391,7 +393,9 @@ describe('spillway stats', () => {
         box.cli(line.split(' ')),
       ),
     );
-    expect(plain.stdout).toBe('Kept about 993 tokens out of the context, net (1 result shortened or swept, 0 fetch-backs).\n');
+    expect(plain.stdout).toBe(
+      'Kept about 993 tokens out of the context, net (1 result shortened or swept, 0 fetch-backs).\n',
+    );
     expect(byOp.stdout).toMatch(/^recall +1 +0 +7 +-7 /m);
     expect(JSON.parse(report.stdout).groups).toMatchObject([{ saved_tokens: 1000 }]);
     expect(JSON.parse(recent.stdout)).toMatchObject([{ op: 'spill', artifact: 'abcd1234', saved_tokens: 1000 }]);

@@ -12,7 +12,7 @@ import { call, HOUR, MINUTE, NOON, reply, result, writeTranscript } from './tran
 
 function why(box) {
   const [{ requests }, prices] = [usageHistory(box.runtime()), loadPrices(box.home)];
-  const traced = traceAll(box.env, { readers: [box.runtime().reader], requests, prices, since: 0 });
+  const traced = traceAll(box.runtime(), { readers: [box.runtime().reader], requests, prices, since: 0 });
   const explanation = explain(box.runtime(), traced, { limit: 5, labelChars: 80 });
   const costs = Object.fromEntries(explanation.causes.map(({ cause, cost }) => [cause, cost]));
   return { ...explanation, costs, bill: totalsOf(requests, prices).totalCost };

@@ -5,9 +5,8 @@ import { maskSecrets } from '../../../rules/secrets.ts';
 import { labelOf, pathLabel } from '../label.ts';
 import { calendarIn } from '../periods.ts';
 import { type ByCause, CAUSES, type Cause, noCauses } from './causes.ts';
-import { commandFamily } from './command-family.ts';
 import type { CacheMiss } from './request-charge.ts';
-import type { CallCost, traceAll } from './trace-all.ts';
+import { type CallCost, subjectsOf, type traceAll } from './trace-all.ts';
 import type { TracedRequest } from './trace-thread.ts';
 
 export interface Spender {
@@ -23,7 +22,7 @@ export interface Explanation {
   causes: { cause: Cause; cost: number }[];
   tools: Spender[];
   commands: Spender[];
-  costliestCalls: Omit<CallCost, 'isShell'>[];
+  costliestCalls: { tool: string; subject: string; tokens: number; cost: number }[];
   cacheMisses: (CacheMiss & { requests: number })[];
   daily: { date: string; costs: ByCause }[];
 }
@@ -53,7 +52,9 @@ export function explain(
     costliestFirst([...groups].map(([name, group]) => ({ name, calls: group.length, ...sizeAndCost(group) })))
       .slice(0, limit)
       .map((spender) => ({ ...spender, name: shown(spender.name) }));
-  const shellCalls = calls.filter(({ isShell }) => isShell);
+  const shellCalls = calls.filter(({ family }) => family);
+  const costliest = costliestFirst(calls).slice(0, limit);
+  const subjects = subjectsOf(runtime, costliest, shown, JSON.stringify([labelChars, runtime.settings]));
   const misses = groupedBy(
     requests.flatMap(({ miss }) => miss ?? []),
     ({ reason }) => reason,
@@ -64,10 +65,12 @@ export function explain(
   return {
     causes: costliestFirst(CAUSES.map((cause) => ({ cause, cost: costs[cause] }))),
     tools: spenders(groupedBy(calls, ({ tool }) => tool)),
-    commands: spenders(groupedBy(shellCalls, ({ subject }) => commandFamily(subject))),
-    costliestCalls: costliestFirst(calls)
-      .slice(0, limit)
-      .map((call) => ({ tool: shown(call.tool), subject: shown(call.subject), ...sizeAndCost([call]) })),
+    commands: spenders(groupedBy(shellCalls, ({ family = '' }) => family)),
+    costliestCalls: costliest.map((call) => ({
+      tool: shown(call.tool),
+      subject: subjects.get(call.key) ?? '',
+      ...sizeAndCost([call]),
+    })),
     cacheMisses: costliestFirst(
       [...misses].map(([reason, group]) => ({ reason, requests: group.length, ...sizeAndCost(group) })),
     ),

@@ -1,17 +1,30 @@
+import type { Runtime } from '../../../config/runtime.ts';
+import { fingerprint } from '../../../core/fingerprint.ts';
 import { costOf, type Prices } from '../../../cost/prices.ts';
+import { maskSecrets } from '../../../rules/secrets.ts';
 import type { ToolCall } from '../../../sessions/message.ts';
-import { findTranscripts, type TranscriptReader, transcriptStats } from '../../../sessions/reader.ts';
+import { findTranscripts, type TranscriptReader } from '../../../sessions/reader.ts';
 import { findRequest, toRequestSet } from '../../../sessions/request-set.ts';
 import { type ModelRequest, toThread } from '../../../sessions/thread.ts';
+import { changedSince, fromEachTranscript, type Source } from '../../derived.ts';
 import type { Request } from '../request.ts';
 import { noCauses } from './causes.ts';
-import { type Claim, type TracedRequest, traceThread } from './trace-thread.ts';
+import { commandFamily } from './command-family.ts';
+import { growthOf } from './context-growth.ts';
+import { type Claim, type GrownRequest, type TracedRequest, traceThread } from './trace-thread.ts';
 
-export interface CallCost {
+/** What is kept of a call between reports. Its command or path is not, as the host may delete the transcript. */
+interface CallName {
   tool: string;
-  /** The command, path or pattern, as the model wrote it. It is not yet masked. */
-  subject: string;
-  isShell: boolean;
+  /** Of a shell command, masked. */
+  family?: string;
+  /** The same in every copy of the call. Some hosts number their calls afresh in each session. */
+  key: string;
+}
+
+export interface CallCost extends CallName {
+  source: Source;
+  callId: string;
   tokens: number;
   cost: number;
 }
@@ -26,19 +39,42 @@ function subjectOf({ command, path, target, input }: ToolCall): string {
   );
 }
 
-function requestsSince(reader: TranscriptReader, path: string, since: number): ModelRequest[] {
-  try {
-    const stats = transcriptStats(reader, path);
-    return stats && stats.mtimeMs >= since ? toThread(reader.read(path)).requests : [];
-  } catch {
-    // The scan has counted the file as unreadable, and its requests show as untraced.
-    return [];
-  }
+const callsIn = (requests: readonly ModelRequest[]): ToolCall[] => requests.flatMap(({ reply }) => reply.calls);
+
+function growthIn(runtime: Runtime, { reader, path }: Source): { sent: GrownRequest[]; names: [string, CallName][] } {
+  const { requests } = toThread(reader.read(path));
+  const sent = requests.map((request, at) => {
+    const { usage, opensContext } = request;
+    return { usage, opensContext, ...growthOf(request, opensContext ? undefined : requests[at - 1]) };
+  });
+  const names = callsIn(requests).map((call): [string, CallName] => {
+    const family = call.command && maskSecrets(commandFamily(call.command), runtime).text;
+    return [call.id, { tool: call.name, family, key: fingerprint(`${call.id} ${subjectOf(call)}`) }];
+  });
+  return { sent, names };
+}
+
+/** Reads the commands, paths or patterns of a few calls from their transcripts, as `shown` gives them, by key. */
+export function subjectsOf(
+  runtime: Runtime,
+  calls: readonly CallCost[],
+  shown: (subject: string) => string,
+  method: string,
+): Map<string, string> {
+  const read = ({ reader, path }: Source): [string, string][] => {
+    const byId = new Map(callsIn(toThread(reader.read(path)).requests).map((call) => [call.id, subjectOf(call)]));
+    return calls
+      .filter(({ source }) => source.path === path)
+      .map(({ key, callId }) => [key, shown(byId.get(callId) ?? '')]);
+  };
+  const sources = [...new Map(calls.map(({ source }) => [source.path, source])).values()];
+  const keep = { name: 'costliest-calls', method: fingerprint(`${method} ${calls.map(({ key }) => key)}`) };
+  return new Map(fromEachTranscript(runtime, { sources }, read, keep).flatMap(({ value }) => value));
 }
 
 /** Traces each of the history's requests once, though a resumed session holds copies. Their costs all come back. */
 export function traceAll(
-  env: NodeJS.ProcessEnv,
+  runtime: Runtime,
   {
     readers,
     requests,
@@ -57,17 +93,16 @@ export function traceAll(
   };
   const traced = new Map<Request, TracedRequest>();
   const calls = new Map<string, CallCost>();
-  const transcripts = readers.flatMap((reader) => findTranscripts(reader, env).map((path) => ({ reader, path })));
-  for (const [done, { reader, path }] of transcripts.entries()) {
-    const thread = traceThread(requestsSince(reader, path, since), prices, claim);
+  const sources = readers.flatMap((reader) => findTranscripts(reader, runtime.env).map((path) => ({ reader, path })));
+  const reading = { sources: changedSince(sources, since), onProgress };
+  const keep = { name: 'growth', method: fingerprint(JSON.stringify(runtime.settings)) };
+  for (const { value, ...source } of fromEachTranscript(runtime, reading, (each) => growthIn(runtime, each), keep)) {
+    const [thread, names] = [traceThread(value.sent, prices, claim), new Map(value.names)];
     for (const entry of thread.requests) traced.set(entry.request, entry);
-    for (const { call, tokens, cost } of thread.calls.filter(({ cost }) => cost > 0)) {
-      const about = { tool: call.name, subject: subjectOf(call), isShell: call.command !== undefined };
-      // Some hosts number their calls afresh in each session.
-      const key = `${call.id} ${about.subject}`;
-      calls.set(key, { ...about, tokens, cost: (calls.get(key)?.cost ?? 0) + cost });
+    for (const { callId, tokens, cost } of thread.calls.filter(({ cost }) => cost > 0)) {
+      const { tool, family, key } = names.get(callId) ?? { tool: '(unknown)', key: callId };
+      calls.set(key, { tool, family, key, source, callId, tokens, cost: (calls.get(key)?.cost ?? 0) + cost });
     }
-    onProgress?.(done + 1, transcripts.length);
   }
   const untraced = (request: Request): TracedRequest => ({
     request,

@@ -1,10 +1,8 @@
 import { contextTokens, type RequestUsage } from '../../../core/usage.ts';
 import type { Prices } from '../../../cost/prices.ts';
-import type { ToolCall } from '../../../sessions/message.ts';
-import type { ModelRequest } from '../../../sessions/thread.ts';
 import type { Request } from '../request.ts';
 import { type ByCause, CAUSES, noCauses } from './causes.ts';
-import { growthOf } from './context-growth.ts';
+import type { Growth } from './context-growth.ts';
 import { type CacheMiss, chargeFor } from './request-charge.ts';
 
 export interface TracedRequest {
@@ -14,10 +12,15 @@ export interface TracedRequest {
 }
 
 interface TracedCall {
-  call: ToolCall;
+  callId: string;
   tokens: number;
   /** Of its result: sent once, then carried by every request until a compaction. */
   cost: number;
+}
+
+export interface GrownRequest extends Growth {
+  usage: RequestUsage;
+  opensContext: boolean;
 }
 
 /** Gives the history's record of a request if this thread is to be charged for it. */
@@ -25,7 +28,7 @@ export type Claim = (usage: RequestUsage) => Request | undefined;
 
 /** Shares out the cost of one agent's requests among the things in its context. */
 export function traceThread(
-  sent: readonly ModelRequest[],
+  sent: readonly GrownRequest[],
   prices: Prices,
   claim: Claim,
 ): { requests: TracedRequest[]; calls: TracedCall[] } {
@@ -33,7 +36,6 @@ export function traceThread(
   const held = noCauses();
   const steps = sent.map((step, at) => {
     const previous = step.opensContext ? undefined : sent[at - 1];
-    const growth = growthOf(step, previous);
     // When the host trims a context we cannot see what went, so every part shrinks alike.
     const kept = previous ? Math.min(1, contextTokens(step.usage) / contextTokens(previous.usage)) : 0;
     const request = claim(step.usage);
@@ -41,21 +43,17 @@ export function traceThread(
     const { perCarriedToken = 0, perNewToken = 0, output = 0, miss } = charge ?? {};
     const cost = { ...noCauses(), output, cacheMisses: miss?.cost ?? 0 };
     for (const cause of CAUSES) {
-      cost[cause] += held[cause] * kept * perCarriedToken + growth.tokens[cause] * perNewToken;
-      held[cause] = held[cause] * kept + growth.tokens[cause];
+      cost[cause] += held[cause] * kept * perCarriedToken + step.tokens[cause] * perNewToken;
+      held[cause] = held[cause] * kept + step.tokens[cause];
     }
     if (request && charge) requests.push({ request, cost, miss });
-    return { results: growth.results, kept, perCarriedToken, perNewToken };
+    return { results: step.results, kept, perCarriedToken, perNewToken };
   });
 
-  const callsById = new Map(sent.flatMap(({ reply }) => reply.calls).map((call) => [call.id, call]));
   const calls: TracedCall[] = [];
   let laterPrice = 0;
   for (const { results, kept, perCarriedToken, perNewToken } of steps.reverse()) {
-    for (const { callId, tokens } of results) {
-      const call = callsById.get(callId) ?? { id: callId, name: '(unknown)', input: {}, kind: 'other' };
-      calls.push({ call, tokens, cost: tokens * (perNewToken + laterPrice) });
-    }
+    for (const { callId, tokens } of results) calls.push({ callId, tokens, cost: tokens * (perNewToken + laterPrice) });
     laterPrice = kept * (perCarriedToken + laterPrice);
   }
   return { requests, calls };
