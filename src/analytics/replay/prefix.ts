@@ -17,6 +17,9 @@ export interface Trim {
 /** Of English prose, in `o200k_base` tokens. */
 const CHARS_PER_TOKEN = 4.5;
 
+/** In real sessions, prompts that matched a shortened description brought this share of the text back. */
+const RECALLED_SHARE = 0.15;
+
 const startOf = ({ steps }: RecordedThread): number => steps[0]?.startedAt ?? 0;
 
 export function proseTokens(chars: number, { steps }: RecordedThread): number {
@@ -42,10 +45,8 @@ export function briefListings(threads: readonly RecordedThread[], { now, setting
 }
 
 export function listingTokens(thread: RecordedThread, brief: ReadonlySet<Listing>): number {
-  return proseTokens(
-    total(thread.listings, (each) => (brief.has(each) ? (each.restChars ?? 0) : 0)),
-    thread,
-  );
+  const chars = total(thread.listings, (each) => (brief.has(each) ? (each.restChars ?? 0) : 0));
+  return (1 - RECALLED_SHARE) * proseTokens(chars, thread);
 }
 
 /** None where the transcript does not show that the host could load tools on demand. */

@@ -5,10 +5,12 @@ import { adviceIntro, adviceNotes, habitSentence, savingSentence } from '../../a
 import { limitLines } from '../../analytics/budget/describe.ts';
 import { lastReading } from '../../analytics/budget/readings.ts';
 import { budgetStatus } from '../../analytics/budget/status.ts';
+import { leversOn } from '../../analytics/replay/replay.ts';
 import { details, headline } from '../../analytics/savings/describe.ts';
 import { QUICK_AUDIT_BYTES, summariseSavings } from '../../analytics/savings/summary.ts';
 import type { Settings } from '../../config/schema.ts';
 import { counted } from '../../core/figures.ts';
+import type { TranscriptReader } from '../../sessions/reader.ts';
 import { timeArgument } from '../arguments.ts';
 import { GROUPS, ReportCommand, SpillwayCommand } from '../command.ts';
 import { chosenReaders, hostOption } from '../hosts.ts';
@@ -84,18 +86,21 @@ export class AdviseCommand extends ReportCommand {
   }
 }
 
-const MODE_WORDS: Record<Settings['longSessions.mode'], string> = {
-  sweep: 'Old history is swept when that pays.',
-  auto: 'Long sessions are swept or summarised when that pays.',
-  suggest: 'Sweeps and summaries are only offered.',
-  off: 'Long sessions are left alone.',
-};
+/** What happens to long sessions, which depends on what each host lets Spillway do. */
+function modeWords(settings: Settings, readers: readonly TranscriptReader[]): string {
+  const levers = readers.flatMap((reader) => leversOn(reader, { levers: ['sweeps', 'summaries'], settings }));
+  const done = [levers.includes('sweeps') && 'swept', levers.includes('summaries') && 'summarised early'];
+  return `Long sessions are ${done.filter(Boolean).join(' or ') || 'left as they are'}.`;
+}
 
-function stateLine(settings: Settings, hosts: readonly string[]): string {
+function stateLine(settings: Settings, hosts: readonly string[], readers: readonly TranscriptReader[]): string {
   if (hosts.length === 0) return 'Spillway is not installed in any coding agent. To add it: spillway install';
   if (!settings.enabled)
     return 'Spillway is installed, but turned off. To turn it on: spillway settings set enabled true';
-  return `Spillway is installed in ${hosts.join(', ')}. ${MODE_WORDS[settings['longSessions.mode']]}`;
+  return `Spillway is installed in ${hosts.join(', ')}. ${modeWords(
+    settings,
+    readers.filter(({ host }) => hosts.includes(host)),
+  )}`;
 }
 
 export class StatusCommand extends SpillwayCommand {
@@ -115,7 +120,7 @@ export class StatusCommand extends SpillwayCommand {
     const saved = savings.events > 0 ? [headline(savings), ...details(savings)] : ['Nothing has been saved yet.'];
     const account = await this.withReader(runtime);
     const limits = lastReading(account, 'five_hour') ? limitLines(budgetStatus(account), runtime.now()) : [];
-    this.print(`${[stateLine(runtime.settings, installedIn), ...limits, ...saved].join('\n')}\n\n`);
+    this.print(`${[stateLine(runtime.settings, installedIn, readers), ...limits, ...saved].join('\n')}\n\n`);
     const report = await withProgress(context.stderr, 'Replaying', (onProgress) =>
       advise(runtime, { sources: findSources(context, readers), installedIn, onProgress }),
     );

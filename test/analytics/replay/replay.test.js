@@ -256,7 +256,7 @@ describe('the prompt cache', () => {
     const listed = (session) =>
       sessionScript(session).attach({ type: 'skill_listing', content: `- ship: Ships it. ${rest}`, names: ['ship'] });
     const saved = (scripts, days) => replay(scripts, { now: START + days * DAY }).saved_usd_by_lever.brief_listings;
-    expect(saved(listed('a').work(10), 15)).toBeCloseTo((rest.length / 4.5) * SCALE * TEN_REQUESTS, 3);
+    expect(saved(listed('a').work(10), 15)).toBeCloseTo(0.85 * (rest.length / 4.5) * SCALE * TEN_REQUESTS, 3);
     expect(saved(listed('a').work(10), 13)).toBe(0);
     expect(saved([listed('a').work(10), listed('b').call('s', 'Skill', { skill: 'ship' }, 'ok')], 15)).toBe(0);
   });

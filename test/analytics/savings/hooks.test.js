@@ -38,7 +38,7 @@ test('storing is no saving, and fetching everything back is a loss', async () =>
   const id = idIn(outputOf(await box.hook('claude-code', host.bash('npm test', log))).updatedToolOutput.stdout);
   expect(summariseSavings(box.runtime()).saved_tokens).toBeGreaterThan(0);
   await box.hook('claude-code', host.bash(`spillway show ${id} --raw`, log));
-  expect((await box.cli(['stats'])).stdout).toMatch(/^Sent the model about [\d,]+ tokens more .*1 fetch-back\)/);
+  expect((await box.cli(['stats'])).stdout).toMatch(/^Added about [\d,]+ tokens to the context, .*1 fetch-back\)/);
 });
 
 test('with a holdout, a session in which nothing happens still counts in its group', async () => {

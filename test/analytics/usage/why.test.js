@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { usageHistory } from '../../../src/analytics/usage/history.ts';
@@ -88,6 +88,15 @@ test('commands are printed without secrets or terminal controls', async () => {
   expect(stdout).toMatch(/^curl +1 +10,000 +\$0\.04/m);
   expect(stdout).not.toContain('a1B2a1B2');
   expect(stdout).not.toContain('\u001b');
+});
+
+test('a second report is the same, and what is kept for it holds no command but those shown, masked', () => {
+  const box = sandbox();
+  writeTranscript(box, session(`curl -u me:ghp_${'a1B2'.repeat(9)} example.test`));
+  expect(why(box)).toEqual(why(box));
+  const kept = (name) => readFileSync(`${box.home}/cache/${name}.json`, 'utf8');
+  expect(kept('growth')).not.toContain('example.test');
+  expect(kept('costliest-calls')).toMatch(/^(?!.*a1B2a1B2).*example\.test/);
 });
 
 test.each([

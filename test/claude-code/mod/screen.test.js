@@ -1,5 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { memorySaveWords, typedWords } from '../../../src/hosts/claude-code/mod/typed-words.ts';
+import { recordInLedger } from '../../../src/store/ledger.ts';
+import { sessionScript } from '../../analytics/savings/session-script.js';
 import { idIn, noisyLog } from '../../support/claude-code.js';
 import { fakeClient } from '../../support/fake-engine.js';
 import { sandbox } from '../../support/sandbox.js';
@@ -40,18 +42,21 @@ test('a memory and a recall are told of in one line', async () => {
 });
 
 test('the status line counts from our own last renewal, joins the user’s line, and never asks the child', async () => {
-  const client = await fakeClient(sandbox());
+  const box = sandbox();
+  const transcript = box.write(`${box.root}/session.jsonl`, sessionScript().work(2).text());
+  const client = await fakeClient(box, { transcript });
+  const origin = { host: 'claude-code', session: await client.$.session.id(), transcript };
+  recordInLedger({ ...box.runtime(), now: () => 0 }, origin, { op: 'recall', baseline: 0, returned: 9000 });
   client.promptCache = { expiresAt: (await client.$.clock.now()) - MINUTE, ttl: '5m' };
   expect(await statusLine(client)).toBe('spillway: cache cold');
   await client.classic('UserPromptSubmit', { prompt: 'Go' });
-  await client.shell('make', LOG);
   await client.fire('turn.complete', { reason: 'answer' });
   await client.$.clock.advance(1.5 * MINUTE);
   const sent = vi.spyOn(client.$.process, 'send');
   expect(await statusLine(client, { text: 'main\n' })).toMatch(
-    /^main\nspillway: saved \S+k \(est.\) \| cache cold in 3m$/,
+    /^main\nspillway: lost \$0\.15 \(est.\) \| cache cold in 3m$/,
   );
-  expect(await statusLine(client, { text: 'saved 2k (est.)' })).toBe('saved 2k (est.) | cache cold in 3m');
+  expect(await statusLine(client, { text: 'lost $2.00 (est.)' })).toBe('lost $2.00 (est.) | cache cold in 3m');
   expect(await statusLine(client, { isWorking: true })).not.toContain('cache');
   const { redraws } = client;
   await client.$.clock.advance(0.6 * MINUTE);

@@ -65,3 +65,17 @@ test('replaying a session without Spillway foretells what it saves with it', asy
     expect(replayed.saved_usd_by_lever[lever] / recorded.bill.saved_usd_by_lever[lever], lever).toBeCloseTo(1, 1);
   expect(replayed.saved_usd / recorded.bill.saved_usd).toBeCloseTo(1, 1);
 });
+
+test('a job’s summary has the cost that was billed, with a transcript or without', async () => {
+  const cost = async (args) => {
+    const session = await drive({ ...SESSION, args });
+    const { stdout } = await session.cli(['stats', '--markdown']);
+    const [, paid, saved] = /^\| 1 \| \$(\S+) \| \S+ \| \$(\S+) /m.exec(stdout).map(Number);
+    expect(paid).toBeCloseTo(session.events.findLast(({ type }) => type === 'result').total_cost_usd, 2);
+    expect(stdout.includes('kept no transcript')).toBe(args.length > 0);
+    return saved;
+  };
+  const [whole, least] = [await cost([]), await cost(['--no-session-persistence'])];
+  expect(least).toBeGreaterThan(0);
+  expect(least).toBeLessThanOrEqual(whole);
+});

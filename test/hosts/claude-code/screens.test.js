@@ -23,7 +23,7 @@ test('a shortened result has a note, and the saving and the cache have a line, n
     virtualClock: true,
     prompt: [
       'Test it',
-      until('cache cold in 4m'),
+      until('(est.) | cache cold in 4m'),
       { type: '/spillway:show' },
       until('not bold'),
       { type: '/spillway' },
@@ -35,7 +35,7 @@ test('a shortened result has a note, and the saving and the cache have a line, n
   });
   const [, noted, , shown, , cold, last] = run.screens;
   expect(noted).toMatch(/spillway: Shortened make test for the model\. All of it: \/spillway:show \w{8}/);
-  expect(noted).toMatch(/spillway: saved [\d.]+k \(est\.\) \| cache cold in 4m/);
+  expect(noted).toMatch(/spillway: saved \$0\.\d\d \(est\.\) \| cache cold in 4m/);
   expect(shown).toMatch(/case number 399 passes.*```\s+\*\*not bold\*\* \[no link\]\(#x\)/s);
   expect(cold).toMatch(/\| cache cold\n/);
   expect(last).toContain('Spillway is on, and in this session has saved');

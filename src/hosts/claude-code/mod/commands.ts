@@ -1,5 +1,5 @@
-import { counted } from '../../../core/figures.ts';
 import { openingMarker } from '../../../core/marker.ts';
+import { savingLabel } from '../../../core/status.ts';
 import { messageOf } from '../../../core/user-error.ts';
 import { asPlainContext } from '../wording.ts';
 import { ask, session } from './bridge.ts';
@@ -60,12 +60,10 @@ function runCli($: Engine, words: string[]): Promise<{ stdout: string; stderr: s
 }
 
 async function stateLine($: Engine): Promise<string> {
-  const { tokens } = (await ask($, 'saving', {})) ?? {};
+  const saving = savingLabel((await ask($, 'saving', {}))?.usd);
   if (!session.config?.active)
     return 'Spillway is off in this session. If `/spillway on` does not help, `/spillway doctor` says why.';
-  if (!tokens) return 'Spillway is on in this session.';
-  const amount = `an estimated ${counted(Math.abs(tokens), 'token')}`;
-  return `Spillway is on, and in this session has ${tokens > 0 ? `saved ${amount}` : `added ${amount} more than it saved`}.`;
+  return saving ? `Spillway is on, and in this session has ${saving}.` : 'Spillway is on in this session.';
 }
 
 async function switchTo($: Engine, isOn: boolean): Promise<string> {

@@ -193,6 +193,8 @@ export interface CompactionResult {
 export interface TurnEnd {
   reason: 'answer' | 'aborted' | 'refusal' | 'error';
   agentId?: string;
+  /** Of all its requests. */
+  usage?: ModelUsage & { model: string };
 }
 
 export type Next<Input, Output> = (input: Input) => Promise<Output>;

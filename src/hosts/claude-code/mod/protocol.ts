@@ -64,7 +64,8 @@ export interface Events {
 export interface Tasks {
   /** It only fetches the config, unless `isOn` turns this session on or off. */
   start: { ask: { isOn?: boolean }; answer: object };
-  saving: { ask: object; answer: { tokens?: number } };
+  saving: { ask: object; answer: { usd?: number } };
+  turn: { ask: ModelUsage & { model: string }; answer: object };
   fetch: {
     ask: { callId: string; input: Record<string, unknown> };
     answer: { text: string; isError?: boolean; image?: Image };

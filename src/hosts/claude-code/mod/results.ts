@@ -10,7 +10,6 @@ import { FETCH_TOOL, type ModConfig } from './protocol.ts';
 import { recentCalls } from './recent-calls.ts';
 import { beforeRequest } from './requests.ts';
 import { originals } from './rewrites.ts';
-import { updateSavingSoon } from './status-line.ts';
 import { threadOf } from './threads.ts';
 import { wayBack } from './way-back.ts';
 
@@ -40,7 +39,6 @@ function needsChild(payload: ToolPayload, { settings, artifactsFolder }: ModConf
 
 /** A subagent's calls are not on the screen, so neither are their notes. */
 function noteShortened($: Engine, payload: ToolPayload, artifact: string): void {
-  updateSavingSoon($);
   if (payload.agent_id) return;
   session.lastShortened = artifact;
   if (session.config?.settings.showActivity) tell($, shortenedNotice(callLabel(payload), artifact, '/spillway:show'));

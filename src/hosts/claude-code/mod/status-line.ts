@@ -8,35 +8,27 @@ import { threadOf } from './threads.ts';
 type StatusLine = Drawing<{ text: string | null; isWorking: boolean }>;
 
 /** `spillway statusline` prints one of these, and they are not said twice. */
-const OWN_COMMAND = /(?:saved|added) \S+ \(est\.\)|Spillway is off/;
+const OWN_COMMAND = /(?:saved|lost) \S+ \(est\.\)|Spillway is off/;
 
-/** Long enough for the next request to have gone out, and for one question to cover a run of results. */
-const SAVING_DELAY_MS = 2000;
+/** The client writes its transcript a moment late. */
+const SAVING_DELAY_MS = 1000;
 
 /** A headless client draws no status line, and then nothing is worked out for one. */
 let showsSaving = false;
-let savedTokens: number | undefined;
-let isSavingDue = false;
+let savedUsd: number | undefined;
 let redraw: Timer | undefined;
 
 /** Never call it while drawing: the client calls a drawing off when a newer one starts, and would end the child with it. */
-export async function updateSaving($: Engine): Promise<void> {
+export function updateSaving($: Engine): void {
   if (!showsSaving) return;
-  savedTokens = (await ask($, 'saving', {}))?.tokens;
-  $.ui.invalidate('ui.render');
-}
-
-export function updateSavingSoon($: Engine): void {
-  if (!showsSaving || isSavingDue) return;
-  isSavingDue = true;
-  $.clock.after(SAVING_DELAY_MS, () => {
-    isSavingDue = false;
-    return updateSaving($);
+  $.clock.after(SAVING_DELAY_MS, async () => {
+    savedUsd = (await ask($, 'saving', {}))?.usd;
+    $.ui.invalidate('ui.render');
   });
 }
 
 export function forgetSaving(): void {
-  savedTokens = undefined;
+  savedUsd = undefined;
 }
 
 /** It has the line drawn again when the figure changes. */
@@ -57,9 +49,7 @@ export async function onStatusLine($: Engine, line: StatusLine, next: Next<Statu
   if (!config?.active || !config.settings.showActivity) return next(line);
   showsSaving = !isOwn;
   // While the agent works, its requests renew the cache.
-  const parts = [showsSaving && savedTokens && savingLabel(savedTokens), !isWorking && (await cachePart($))].filter(
-    Boolean,
-  );
+  const parts = [showsSaving && savingLabel(savedUsd), !isWorking && (await cachePart($))].filter(Boolean);
   if (parts.length === 0) return next(line);
   if (isOwn) return draw([text?.trimEnd(), ...parts].join(' | '));
   return draw(`${text ? `${text.trimEnd()}\n` : ''}spillway: ${parts.join(' | ')}`);

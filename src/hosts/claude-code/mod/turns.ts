@@ -46,9 +46,10 @@ export async function onTurnEnd($: Engine, turn: TurnEnd, next: Next<TurnEnd, ob
   const thread = Object.assign(threadOf(turn.agentId), { isWorking: false });
   const answer = await next(turn);
   await stopUnlessAwaited($, thread);
+  if (turn.usage && session.config?.active) await ask($, 'turn', turn.usage);
   if (turn.agentId || !session.config?.active) return answer;
   await watchFirstLoad($);
-  await updateSaving($);
+  updateSaving($);
   if (!(await compactIfSaved($, turn)) && turn.reason === 'answer') await offer($, session.config);
   await watchForCold($);
   return answer;

@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Origin } from '../../../core/events.ts';
-import { recordDeferral, recordLongerLifetime } from '../../../cost/record-levers.ts';
+import type { TokenCounts } from '../../../core/usage.ts';
+import { recordDeferral, recordLongerLifetime, recordTurn } from '../../../cost/record-levers.ts';
 import { noteToolUse, toolsToDefer } from '../../../prompt-cache/defer-tools.ts';
 import { countExpiry, takesTheHour } from '../../../prompt-cache/lifetime.ts';
 import { chargePing, pingDueAt } from '../../../prompt-cache/live-pings.ts';
@@ -9,7 +11,7 @@ import { loadToolHistory, saveToolHistory, withFirstLoad } from '../../../prompt
 import type { SessionRuntime } from '../../../sessions/reader.ts';
 import { readDerived, writeAtomically } from '../../../store/files.ts';
 import { sessionFolder } from '../../../store/layout.ts';
-import type { Answer, Ask } from '../mod/protocol.ts';
+import type { Answer, Ask, ModelUsage } from '../mod/protocol.ts';
 import { DEFERRABLE_TOOLS, LOAD_TOOL } from '../prefix.ts';
 import { reader } from '../transcript.ts';
 import { readLiveSession, withOwnTranscript } from './live-session.ts';
@@ -53,19 +55,25 @@ export function nextPing(runtime: SessionRuntime, origin: Origin, question: Ask<
   return { at: live && pingDueAt(runtime, live.origin, live.requests, question), model: live?.model };
 }
 
-export function notePinged(runtime: SessionRuntime, origin: Origin, { usage, model }: Ask<'pinged'>): object {
+function countsOf(usage: ModelUsage): TokenCounts {
   const cacheWrite1h = usage.ephemeral_1h_input_tokens ?? 0;
-  chargePing(
-    runtime,
-    { ...withOwnTranscript(origin), model },
-    {
-      input: usage.input_tokens,
-      output: usage.output_tokens,
-      cacheRead: usage.cache_read_input_tokens,
-      cacheWrite5m: usage.cache_creation_input_tokens - cacheWrite1h,
-      cacheWrite1h,
-    },
-  );
+  return {
+    input: usage.input_tokens,
+    output: usage.output_tokens,
+    cacheRead: usage.cache_read_input_tokens,
+    cacheWrite5m: usage.cache_creation_input_tokens - cacheWrite1h,
+    cacheWrite1h,
+  };
+}
+
+/** With `--no-session-persistence` the ledger is the only record of what a session cost. */
+export function noteTurn(runtime: SessionRuntime, origin: Origin, usage: Ask<'turn'>): object {
+  if (!existsSync(origin.transcript ?? '')) recordTurn(runtime, { ...origin, model: usage.model }, countsOf(usage));
+  return {};
+}
+
+export function notePinged(runtime: SessionRuntime, origin: Origin, { usage, model }: Ask<'pinged'>): object {
+  chargePing(runtime, { ...withOwnTranscript(origin), model }, countsOf(usage));
   return {};
 }
 

@@ -36,6 +36,7 @@ import {
   nextPing,
   notePause,
   notePinged,
+  noteTurn,
   noteUse,
   watchFirstLoad,
 } from './prompt-cache.ts';
@@ -55,7 +56,8 @@ const TASKS: { [Kind in TaskKind]: Task<Kind> } = {
     if (isOn !== undefined) switchSession(home, session, isOn);
     return {};
   },
-  saving: (runtime, { session }) => ({ tokens: sessionSaving(runtime, session) }),
+  saving: (runtime, { session }) => ({ usd: sessionSaving(runtime, session) }),
+  turn: noteTurn,
   fetch: (runtime, origin, { callId, input }) => fetchBack(runtime, origin, { callId, toolName: FETCH_TOOL, input }),
   storeRead: describeStoreRead,
   denied: ({ home }, { session }, verdicts) => {
