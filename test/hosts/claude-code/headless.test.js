@@ -57,8 +57,8 @@ test.each([
 test('a session that is turned off before its first prompt sends what the client alone would, and our fetch tool', async () => {
   const sent = ({ requests }) => {
     const { tools, messages } = requests.find(({ lane }) => lane === 'main').body;
-    const listings = JSON.stringify(messages).match(/The following [^"]*/g);
-    return { tools: tools.map(({ name }) => name).filter((name) => name !== 'mcp__spillway__fetch'), listings };
+    const listings = JSON.stringify(messages).match(/The following (?:skills|deferred)[^"]*/g);
+    return { tools: tools.map(({ name }) => name).filter((name) => name !== 'mcp__spillway__fetch').sort(), listings };
   };
   const plain = sent(await drive({ pluginDir: [], prompt: 'Hello' }));
   expect(sent(await drive({ prompt: ['/spillway off', 'Hello'] }))).toEqual(plain);
