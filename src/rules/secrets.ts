@@ -1,4 +1,4 @@
-import { sources, terms } from '../../rules/secrets/sources/whole-outputs.json';
+import { anchor, sources, terms } from '../../rules/secrets/sources/whole-outputs.json';
 import type { Runtime } from '../config/runtime.ts';
 import { type Masked, maskSpans, maskUnderColour, type SecretRule, secretFinder, withTerms } from '../reduce/mask.ts';
 import { masksOf } from './mask-key.ts';
@@ -25,7 +25,9 @@ export function maskSecrets(text: string, { home, settings }: Pick<Runtime, 'hom
 export function isSecretSource(subject: string, { settings }: Pick<Runtime, 'settings'>): boolean {
   // What follows `<<` is a text for some program, and may not be run at all.
   const start = subject.slice(0, MAX_SOURCE_CHARS).split('<<', 1).join('');
-  return settings.maskSecrets && sources.some(({ pattern }) => new RegExp(withTerms(pattern, terms), 'im').test(start));
+  // Every source matches the anchor, and compiling them all would add a tenth to a hook's cost.
+  if (!settings.maskSecrets || !new RegExp(anchor, 'i').test(start)) return false;
+  return sources.some(({ pattern }) => new RegExp(withTerms(pattern, terms), 'im').test(start));
 }
 
 /** Masks the output of a command or a path: wholly if that is a secret source, and otherwise secret by secret. */

@@ -11,6 +11,7 @@ import {
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PLUGIN } from '../support/build-plugin.js';
+import { claudeCode, noisyLog } from '../support/claude-code.js';
 import { sandbox } from '../support/sandbox.js';
 
 const OTHER_HOOK =
@@ -113,4 +114,12 @@ test.each([
   ['is not enabled', ['--plugin-dir', PLUGIN], { SPILLWAY_ENABLED: 'false' }, 1],
 ])('doctor --require, when Spillway %s', async (_state, more, env, status) => {
   expect((await user().cli(['doctor', 'claude-code', '--require', ...more], { env })).exitCode).toBe(status);
+});
+
+test('the uninstall says what becomes of previews, if there are any', async () => {
+  const box = user();
+  const uninstalled = async () => (await box.cli(['install', 'claude-code'])) && (await box.cli(['uninstall'])).stdout;
+  expect(await uninstalled()).not.toContain('previews');
+  await box.hook('claude-code', claudeCode(box).bash('make', noisyLog(500)));
+  expect(await uninstalled()).toContain(`Their text stays in ${join(box.home, 'artifacts', 'ID.json')}`);
 });

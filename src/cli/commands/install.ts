@@ -1,6 +1,10 @@
+import { join } from 'node:path';
 import { Command, Option } from 'clipanion';
+import { spillwayHome } from '../../config/home.ts';
 import type { HostSetup } from '../../core/host.ts';
 import { messageOf, UserError } from '../../core/user-error.ts';
+import { namesIn } from '../../store/files.ts';
+import { artifactsFolder } from '../../store/layout.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
 import { chosenHosts, type Host, installableHosts, setupContext } from '../hosts.ts';
 import { offerAuto } from '../offer-auto.ts';
@@ -52,6 +56,14 @@ export class InstallCommand extends SetupCommand {
   }
 }
 
+function leftBehind(folder: string): string[] {
+  return [
+    'A session that you resume keeps its previews and stubs, which start with "[spillway ID:".',
+    `Their text stays in ${join(folder, 'ID.json')}, but the agent has lost its tool to fetch it, and nothing stops it from writing a stub or a mask into a file.`,
+    'To keep those two and nothing else, install again and run: spillway settings set enabled false',
+  ];
+}
+
 export class UninstallCommand extends SetupCommand {
   static override paths = [['uninstall']];
   static override usage = Command.Usage({
@@ -64,7 +76,12 @@ export class UninstallCommand extends SetupCommand {
   async execute(): Promise<number> {
     const context = setupContext(this.context);
     const hosts = await chosenHosts(this.context, this.host, (setup) => setup.isInstalled(context));
-    if (hosts.length > 0) return this.forEachHost(hosts, (setup) => setup.uninstall(context));
+    const folder = artifactsFolder(spillwayHome(context.env));
+    const uninstall = async (setup: HostSetup): Promise<string[]> => {
+      const leavesPreviews = setup.isInstalled(context) && namesIn(folder).length > 0;
+      return [...(await setup.uninstall(context)), ...(leavesPreviews ? leftBehind(folder) : [])];
+    };
+    if (hosts.length > 0) return this.forEachHost(hosts, uninstall);
     this.report([], () => 'Spillway is not installed in any coding agent.');
     return 0;
   }

@@ -10,7 +10,7 @@ import { LEAST_MOD_CLIENT } from './capabilities.ts';
 import { clientHasMods, lastSession } from './client.ts';
 import { COMMAND_HOOKS, hasCommandHooks, wrongKind } from './command-hooks.ts';
 import { LINKED_PLUGIN, obstaclesTo } from './obstacles.ts';
-import { matchesTool, type OtherHook, otherHooks } from './other-hooks.ts';
+import { type OtherHook, otherHooks } from './other-hooks.ts';
 import { managedFiles, pluginLink, settingsFiles } from './settings-files.ts';
 
 const INSTALL = 'spillway install claude-code';
@@ -52,12 +52,10 @@ function clashes(env: NodeJS.ProcessEnv, root: string): Finding[] {
   const clash = (event: string, { command, file }: OtherHook, outcome: string): Finding => ({
     level: 'limited',
     topic: 'clash',
-    detail: `the ${event} hook \`${clipped(command, 80)}\` in ${file} may ${outcome}`,
+    detail: `the ${event} hook \`${clipped(command || 'with no command', 80)}\` in ${file} may ${outcome}`,
   });
-  const rewriters = otherHooks('PreToolUse', env, root).filter((hook) => matchesTool(hook, 'Bash'));
-  const replacers = otherHooks('PostToolUse', env, root).filter((hook) =>
-    SHORTENED_TOOLS.some((tool) => matchesTool(hook, tool)),
-  );
+  const rewriters = otherHooks('PreToolUse', ['Bash'], env, root);
+  const replacers = otherHooks('PostToolUse', SHORTENED_TOOLS, env, root);
   const givesWay = 'Spillway gives way when it does, and always on a client with no mods';
   return [
     ...rewriters.map((hook) => clash('PreToolUse', hook, `rewrite commands too. ${givesWay}`)),

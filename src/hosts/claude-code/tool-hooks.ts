@@ -5,11 +5,12 @@ import type { Decision } from '../../core/decisions.ts';
 import type { HostCall } from '../../core/host.ts';
 import { shortenedNotice } from '../../core/notices.ts';
 import { artifactsFolder } from '../../store/layout.ts';
+import { NEVER_SHORTENED_CHARS } from '../kit/command-hooks/exchanges.ts';
 import { type Call as AnyCall, type CommonPayload, hookReply } from '../kit/command-hooks/payload.ts';
 import { guardWrites } from '../kit/guard-writes.ts';
 import { capabilities } from './capabilities.ts';
 import { afterToolEvent, handedSaveTask, projectRoot, unpackCall } from './finished-call.ts';
-import { matchesTool, otherHooks } from './other-hooks.ts';
+import { otherHooks } from './other-hooks.ts';
 import { asPlainContext, callLabel } from './wording.ts';
 
 // The command hooks around a call, for a client without mods.
@@ -20,9 +21,7 @@ const FIRST_LINE_CHARS = 200;
 
 /** Command hooks run side by side and the last to finish wins, so we give way to any other. */
 function hasRival({ payload, origin, env }: Call): boolean {
-  return otherHooks(payload.hook_event_name, env, projectRoot(origin, env)).some((hook) =>
-    matchesTool(hook, payload.tool_name ?? ''),
-  );
+  return otherHooks(payload.hook_event_name, [payload.tool_name ?? ''], env, projectRoot(origin, env)).length > 0;
 }
 
 /** Approves a call that only reads what its session stored. The client's deny and ask rules still outrank this answer. */
@@ -74,7 +73,7 @@ export function afterSuccess(call: Call): HostCall<Runtime> | undefined {
   const { result, repack } = unpacked;
   // A subagent that has only shown that it can fetch pages or call a server may have no way to get the rest.
   const isStranded = origin.agent && (result.tool === 'mcp' || result.tool === 'fetch');
-  if (save || isStranded || hasRival(call)) return save;
+  if (save || isStranded || (result.text.length >= NEVER_SHORTENED_CHARS && hasRival(call))) return save;
 
   const isRead = result.tool === 'read';
   const reply = (decision: Decision, { settings }: Runtime): unknown => {

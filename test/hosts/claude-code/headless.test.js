@@ -58,7 +58,13 @@ test('a session that is turned off before its first prompt sends what the client
   const sent = ({ requests }) => {
     const { tools, messages } = requests.find(({ lane }) => lane === 'main').body;
     const listings = JSON.stringify(messages).match(/The following (?:skills|deferred)[^"]*/g);
-    return { tools: tools.map(({ name }) => name).filter((name) => name !== 'mcp__spillway__fetch').sort(), listings };
+    return {
+      tools: tools
+        .map(({ name }) => name)
+        .filter((name) => name !== 'mcp__spillway__fetch')
+        .sort(),
+      listings,
+    };
   };
   const plain = sent(await drive({ pluginDir: [], prompt: 'Hello' }));
   expect(sent(await drive({ prompt: ['/spillway off', 'Hello'] }))).toEqual(plain);

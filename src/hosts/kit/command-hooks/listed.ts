@@ -11,6 +11,8 @@ export interface ListedHook {
   alone: boolean;
   matcher?: string;
   command: string;
+  /** The host does not wait for it, so it can change nothing. */
+  isAsync: boolean;
 }
 
 export const fieldOf = (value: unknown, name: string): unknown => Object(value)[name];
@@ -41,6 +43,7 @@ export function listedHooks(settings: unknown): ListedHook[] {
         alone: all.length === 1,
         matcher: typeof matcher === 'string' ? matcher : undefined,
         command: String(commandOf(hook) ?? ''),
+        isAsync: fieldOf(hook, 'async') === true,
       }));
     }),
   );
