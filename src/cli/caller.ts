@@ -2,9 +2,15 @@ import { type Reach, sessionReach } from '../artifacts/reach.ts';
 import type { Runtime } from '../config/runtime.ts';
 
 /** Hosts name the session to the programs that they start. Our plugins set the first, where a host has none of its own. */
-const SESSION_VARIABLES = ['SPILLWAY_SESSION', 'CLAUDE_CODE_SESSION_ID', 'CODEX_THREAD_ID'];
+const SESSION_VARIABLES = [
+  'SPILLWAY_SESSION',
+  'CLAUDE_CODE_SESSION_ID',
+  'CODEX_THREAD_ID',
+  'PI_SESSION_ID',
+  'COPILOT_AGENT_SESSION_ID',
+];
 /** These say only that some agent may be at work. An editor may set one in its terminals too. */
-const AGENT_VARIABLES = ['CLAUDECODE', 'GEMINI_CLI', 'OPENCODE'];
+const AGENT_VARIABLES = ['CLAUDECODE', 'GEMINI_CLI', 'OPENCODE', 'OPENCLAW_SHELL'];
 
 /** There are several when one host was started from another's shell. */
 export function callersSessions(env: NodeJS.ProcessEnv): string[] {

@@ -27,11 +27,14 @@ function client() {
     return llmContent;
   }
 
-  function shell(output, { footer = '', tag = '<untrusted_context>', ...more } = {}) {
+  const read = () => after('read_file', { file_path: 'a.txt' }, { llmContent: 'a' });
+
+  async function shell(output, { hasRead = true, footer = '', tag = '<untrusted_context>', ...more } = {}) {
+    if (hasRead) await read();
     const llmContent = `${tag}\nOutput: ${output}${footer}\nProcess Group PGID: 9\n</untrusted_context>`;
     return after('run_shell_command', { command: 'make check' }, { llmContent, returnDisplay: output }, more);
   }
-  return { box, tray: join(temporary, 'spillway'), send, after, shell };
+  return { box, tray: join(temporary, 'spillway'), send, after, read, shell };
 }
 
 test('the source of a tag, a signal and background processes all survive', async () => {
@@ -46,7 +49,20 @@ test('output that imitates a status line does not set the status', async () => {
   expect(await client().shell(`${LINES}\nExit Code: 3`)).toMatch(/^\[spillway \w+: exit 0, \d+ of 701 lines/);
 });
 
+test('nothing is shortened until read_file has been seen to run, since the client last started', async () => {
+  const { send, read, shell } = client();
+  expect(await shell(LINES, { hasRead: false })).toBeUndefined();
+  await read();
+  expect(await shell(LINES, { hasRead: false })).toMatch(/^\[spillway /);
+  await send({ hook_event_name: 'SessionStart', source: 'resume' });
+  expect(await shell(LINES, { hasRead: false })).toBeUndefined();
+});
+
 test.each([
+  [
+    '.gemini/extensions/x/policies/a.toml',
+    "[[rule]]\ntoolName = 'read_file'\ndecision = 'deny'\nargsPattern = '\\.gemini/'\n",
+  ],
   ['.gemini/settings.json', '{ "tools": { "exclude": ["read_file"] } }'],
   ['.gemini/settings.json', '{ "tools": { "core": ["run_shell_command"] } }'],
   ['.gemini/settings.json', '{ "hooks": { "AfterTool": [{ "hooks": [{ "command": "annotate" }] }] } }'],

@@ -9,10 +9,10 @@ import { sandbox } from '../support/sandbox.js';
 
 const LINES = Array.from({ length: 900 }, (_, at) => `step ${at + 1} compiled and wrote its object file`);
 
-function open(box, { parentID, directory = box.project } = {}) {
-  const session = { get: async () => ({ data: { parentID } }), messages: async () => ({ data: [] }) };
-  const hooks = opencodeHooks({ directory, client: { session } }, respond, box.env);
-  const call = { sessionID: 'ses_1', callID: 'call' };
+function open(box, { parentID, sessionID = 'ses_1', history = [] } = {}) {
+  const session = { get: async () => ({ data: { parentID } }), messages: async () => ({ data: history }) };
+  const hooks = opencodeHooks({ directory: box.project, client: { session } }, respond, box.env);
+  const call = { sessionID, callID: 'call' };
   return {
     async before(tool, args) {
       await (await hooks)['tool.execute.before']({ ...call, tool }, { args });
@@ -50,16 +50,35 @@ test('a command is left as it is, unless the user takes RTK unchecked', async ()
   });
 });
 
-test('only this project’s artifacts are put within the agent’s reach', async () => {
+test('only the session’s own artifacts are put within the agent’s reach', async () => {
   const box = sandbox();
   const preview = await open(box).after('bash', { command: 'make' }, { output: LINES.join('\n') });
   const path = /read (\S+)\]/.exec(preview)[1];
   const { path: copy } = await open(box).before('grep', { path });
   expect(readFileSync(copy, 'utf8')).toBe(LINES.join('\n'));
-  expect(await open(box, { directory: box.root }).before('read', { filePath: path })).toEqual({ filePath: path });
+  await expect(open(box, { sessionID: 'ses_2' }).before('read', { filePath: path })).rejects.toThrow(
+    'another session’s',
+  );
   expect(await open(box).before('edit', { filePath: path })).toEqual({ filePath: path });
   const settings = { filePath: box.write(join(box.home, 'config.json'), '{}') };
   expect(await open(box).before('read', { ...settings })).toEqual(settings);
+});
+
+test('a fork and a subagent reach their parent’s artifacts, and a session that only quotes a preview does not', async () => {
+  const box = sandbox();
+  const startedAt = Date.now();
+  const output = await open(box).after('bash', { command: 'make' }, { output: LINES.join('\n') });
+  const holding = (created) => [{ info: { time: { created } }, parts: [{ state: { output } }] }];
+  const read = async (about) => {
+    const session = open(box, about);
+    await session.prompt('Go on.');
+    return session
+      .before('read', { filePath: /read (\S+)\]/.exec(output)[1] })
+      .then(({ filePath }) => filePath, String);
+  };
+  expect(await read({ sessionID: 'fork', history: holding(startedAt) })).toContain('tool-output');
+  expect(await read({ sessionID: 'child', parentID: 'ses_1' })).toContain('tool-output');
+  expect(await read({ sessionID: 'quoter', history: holding(Date.now() + 1) })).toContain('another session’s');
 });
 
 test('a folder’s instructions survive a preview and a capped read', async () => {

@@ -42,7 +42,7 @@ const HOSTS = {
     ['exec', 'write', 'read'],
     async (box, toolName, params) => {
       const decode = () =>
-        beforeCall({ api: {} }, { toolName, params }, { sessionId: 'one', workspaceDir: box.project });
+        beforeCall({ api: {}, env: box.env }, { toolName, params }, { sessionId: 'one', workspaceDir: box.project });
       return (await respond('openclaw', decode, box.env))?.blockReason;
     },
   ],

@@ -1,3 +1,4 @@
+import { noteAncestry } from '../../artifacts/ancestry.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import { sweepsUnasked } from '../../config/sweeps-unasked.ts';
 import type { Origin } from '../../core/events.ts';
@@ -117,6 +118,8 @@ export function withStubs<Row>(runtime: Runtime, history: History<Row>): { rows:
   const whole = messagesOf(history);
   const stored = loadStubs(runtime, origin.session, whole);
   if (stored.changedAt === 0) return { rows, sights: [] };
+  // A fork's stubs lead to what its parent stored.
+  if (whole.at(-1)?.typed) noteAncestry(runtime.home, origin.session, [{ content: stored, since: 0 }]);
   const stubs = withoutDeadStubs(
     runtime,
     origin.session,

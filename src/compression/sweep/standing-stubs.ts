@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { noteParent } from '../../artifacts/lineage.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import { markersIn } from '../../core/marker.ts';
 import type { Message, ToolCall } from '../../sessions/message.ts';
@@ -62,24 +61,19 @@ function save(home: string, session: string, stubs: StandingStubs): StandingStub
 const keysIn = (messages: readonly Message[]): string[] => messages.flatMap(({ calls }) => calls.map(({ id }) => id));
 
 /** A fork has a new id, and no host says whose history it has. Of several sessions that share it, any will do. */
-function inherited({ home, now }: Runtime, session: string, keys: readonly string[]): StandingStubs {
-  const [first, ...others] = (keys.length > 0 ? namesIn(sessionsFolder(home)) : [])
-    .flatMap((name) => {
-      const stubs = readDerived(join(sessionsFolder(home), name, FILE), stubsSchema);
-      return stubs && keys.some((key) => key in stubs.calls) ? [{ name, stubs }] : [];
-    })
-    .sort((a, b) => b.stubs.changedAt - a.stubs.changedAt);
-  if (!first) return NONE;
-  noteParent(home, session, first.name);
-  const { stubs } = first;
-  return others.every((other) => other.stubs.changedAt === stubs.changedAt) ? stubs : { ...stubs, changedAt: now() };
+function inherited({ home, now }: Runtime, keys: readonly string[]): StandingStubs {
+  const [first = NONE, ...others] = (keys.length > 0 ? namesIn(sessionsFolder(home)) : [])
+    .flatMap((name) => readDerived(join(sessionsFolder(home), name, FILE), stubsSchema) ?? [])
+    .filter(({ calls }) => keys.some((key) => key in calls))
+    .sort((a, b) => b.changedAt - a.changedAt);
+  return others.every(({ changedAt }) => changedAt === first.changedAt) ? first : { ...first, changedAt: now() };
 }
 
 /** Here and below, `messages` are the session's context, with a `callKey` as each call's id. */
 export function loadStubs(runtime: Runtime, session: string, messages: readonly Message[]): StandingStubs {
   const own = readDerived(join(sessionFolder(runtime.home, session), FILE), stubsSchema);
   if (own || !runtime.settings.enabled) return own ?? NONE;
-  return save(runtime.home, session, inherited(runtime, session, keysIn(messages)));
+  return save(runtime.home, session, inherited(runtime, keysIn(messages)));
 }
 
 export function addStubs(

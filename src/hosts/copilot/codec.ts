@@ -4,7 +4,7 @@ import type { HostCall } from '../../core/host.ts';
 import { despiteFaults } from '../../store/faults.ts';
 import { removeOrphans } from '../kit/artifact-copies.ts';
 import { atSessionEnd, CAN } from '../kit/command-hooks/exchanges.ts';
-import { guardWrites } from '../kit/guard-writes.ts';
+import { guardCall } from '../kit/guard-store.ts';
 import { noteSeen } from '../kit/last-seen.ts';
 import { afterTool } from './after-tool.ts';
 import { allCopiesFolders, copiesFolder } from './copies.ts';
@@ -32,9 +32,9 @@ function atPrompt({ origin, env }: Call, text: string): HostCall<Runtime> {
 }
 
 /** The client judges permissions on a rewritten command, so before a tool we do nothing but this. */
-function beforeWrite({ args, origin, payload }: Call): HostCall<Runtime> | undefined {
+function beforeCall({ args, origin, payload, env }: Call): HostCall<Runtime> | undefined {
   const refuse = (reason: string) => ({ permissionDecision: 'deny', permissionDecisionReason: reason });
-  return guardWrites(undefined, { origin: () => origin, tool: payload.toolName, input: args, refuse });
+  return guardCall(undefined, { origin: () => origin, tool: payload.toolName, input: args, refuse }, env);
 }
 
 export function decode(input: unknown, env: NodeJS.ProcessEnv): HostCall<Runtime> | undefined {
@@ -43,7 +43,7 @@ export function decode(input: unknown, env: NodeJS.ProcessEnv): HostCall<Runtime
   const call = readCall(input, env);
   const { toolResult, toolName, prompt, source, reason } = call.payload;
   if (toolResult) return afterTool(call);
-  if (toolName) return beforeWrite(call);
+  if (toolName) return beforeCall(call);
   // A subagent's prompt is the agent's words and not the user's, and its start and end are not the session's.
   if (call.origin.agent) return undefined;
   if (prompt !== undefined) return atPrompt(call, prompt);

@@ -1,5 +1,5 @@
 import { accessSync, constants, existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { makeFolder, namesIn } from '../../store/files.ts';
 import { sessionsFolder } from './folders.ts';
 
@@ -19,7 +19,7 @@ export function copiesFolder(env: NodeJS.ProcessEnv, session: string): string | 
 /** Throws if no copy could be left, before a saving is recorded for it. */
 export function prepareCopies(folder: string): void {
   makeFolder(folder);
-  accessSync(folder, constants.W_OK);
+  accessSync(folder + sep, constants.W_OK);
 }
 
 export function allCopiesFolders(env: NodeJS.ProcessEnv): string[] {

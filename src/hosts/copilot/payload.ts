@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Origin } from '../../core/events.ts';
 import { optionalText } from '../kit/command-hooks/payload.ts';
 import { parsePayload } from '../kit/payload.ts';
+import { sessionsFolder } from './folders.ts';
 
 /** The fields that we read. A payload does not name its event, which shows in the fields that it has. */
 const payloadSchema = () =>
@@ -31,5 +34,8 @@ export function readCall(input: unknown, env: NodeJS.ProcessEnv): Call {
   const { sessionId, cwd, agentId: agent, parentAgentId, toolArgs } = payload;
   const args = typeof toolArgs === 'string' ? { input: toolArgs } : Object(toolArgs);
   // A subagent's `sessionId` is its own id.
-  return { payload, args, origin: { host: 'copilot', session: parentAgentId ?? sessionId, cwd, agent }, env };
+  const session = parentAgentId ?? sessionId;
+  const folder = join(sessionsFolder(env), session);
+  const hostCopies = existsSync(folder) ? [folder] : undefined;
+  return { payload, args, origin: { host: 'copilot', session, cwd, agent, hostCopies }, env };
 }

@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
 import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Decision } from '../../core/decisions.ts';
 import type { HostCall } from '../../core/host.ts';
 import { MAX_REPLACEMENT_CHARS } from '../../core/limits.ts';
+import { writeAtomically } from '../../store/files.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { CAN, NEVER_SHORTENED_CHARS } from '../kit/command-hooks/exchanges.ts';
 import { rivalHooks, settingsIn } from '../kit/command-hooks/listed.ts';
@@ -10,7 +12,16 @@ import { type Call, hookReply, inputText } from '../kit/command-hooks/payload.ts
 import { cutChars, readRestrictedBy, settingsFiles } from './client-settings.ts';
 import { fittingInTags, hostViewOf } from './host-view.ts';
 import { asUntrusted, type Unpacked, unpack, withTagsDisarmed } from './tool-results.ts';
-import { dropReply, holdsUntrusted, isUsable, leadingToTray, leaveCopy, leaveReply, MAX_LINE_CHARS } from './tray.ts';
+import {
+  dropReply,
+  holdsUntrusted,
+  isUsable,
+  leadingToTray,
+  leaveCopy,
+  leaveReply,
+  MAX_LINE_CHARS,
+  readProof,
+} from './tray.ts';
 
 function swappedFor(text: string, { payload, origin }: Call, tray: string): object {
   return hookReply(payload, { tailToolCallRequest: leaveReply(tray, origin.session, text) });
@@ -26,6 +37,7 @@ function canReplace({ result }: Unpacked, { origin: { session, cwd }, env }: Cal
   return (
     !settingsFiles(env, cwd).some(hasRival) &&
     readRestrictedBy(env, cwd) === undefined &&
+    existsSync(readProof(env, session)) &&
     isFetchable(result.text) &&
     isUsable(tray, session, cwd)
   );
@@ -70,7 +82,8 @@ function fetchBack(unpacked: Unpacked, call: Call, tray: string): HostCall<Runti
 }
 
 export function afterTool(call: Call, tray: string): HostCall<Runtime> | undefined {
-  const { payload, origin } = call;
+  const { payload, origin, env } = call;
+  if (payload.tool_name === 'read_file') writeAtomically(readProof(env, origin.session), '');
   if (payload.original_request_name) {
     dropReply(tray, inputText(payload, 'file_path'));
     return undefined;

@@ -1,10 +1,11 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { userHome } from '../../config/home.ts';
 import { readUserText } from '../../config/user-file.ts';
 import { namesIn } from '../../store/files.ts';
 import { fieldOf, listOf, settingsIn } from '../kit/command-hooks/listed.ts';
 
 const DEFAULT_CUT_CHARS = 40_000;
+const ADMIN_FOLDER = process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
 
 export function userFolder(env: NodeJS.ProcessEnv): string {
   return join(env.GEMINI_CLI_HOME || userHome(env), '.gemini');
@@ -36,8 +37,15 @@ function settingsDropRead(file: string): boolean {
   return restricted || (Array.isArray(core) && !namesRead(core));
 }
 
-/** A rule for some paths only, or for an MCP server, is taken to be about something else. */
-function policyStopsRead(file: string): boolean {
+/** Whether a rule's `argsPattern` may cover our replies. One that only names other words, such as `\.env`, does not. */
+function mayCoverReplies(rule: string, replies: string): boolean {
+  const pattern = /argsPattern\s*=(.*)/.exec(rule)?.[1] ?? '';
+  const words = pattern.replace(/file_path|\\\w/g, '').match(/[a-z]{2,}/gi) ?? [];
+  return words.length === 0 || pattern.includes('(?!') || words.some((word) => replies.includes(word));
+}
+
+/** A rule for an MCP server is about something else. */
+function policyStopsRead(file: string, replies: string): boolean {
   return readUserText(file)
     .replace(/^[ \t]*#.*/gm, '')
     .split('[[')
@@ -45,15 +53,22 @@ function policyStopsRead(file: string): boolean {
       (rule) =>
         /["'](?:read_file|\*)["']/.test(rule) &&
         /["'](?:deny|ask_user)["']/.test(rule) &&
-        !/argsPattern|mcpName/.test(rule),
+        !rule.includes('mcpName') &&
+        mayCoverReplies(rule, replies),
     );
 }
 
 /** The file that takes `read_file` away or puts a prompt on it, if there is one. */
 export function readRestrictedBy(env: NodeJS.ProcessEnv, cwd: string): string | undefined {
-  const policies = configFolders(env, cwd)
+  const extensions = join(userFolder(env), 'extensions');
+  const replies = join(userFolder(env), 'tmp', basename(cwd), 'spillway', '.ts');
+  const policies = [
+    ...configFolders(env, cwd),
+    ...namesIn(extensions).map((name) => join(extensions, name)),
+    ADMIN_FOLDER,
+  ]
     .map((folder) => join(folder, 'policies'))
     .flatMap((folder) => namesIn(folder).map((name) => join(folder, name)))
     .filter((file) => file.endsWith('.toml'));
-  return settingsFiles(env, cwd).find(settingsDropRead) ?? policies.find(policyStopsRead);
+  return settingsFiles(env, cwd).find(settingsDropRead) ?? policies.find((file) => policyStopsRead(file, replies));
 }

@@ -1,13 +1,13 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { HostCall } from '../../core/host.ts';
-import { atSessionEnd, beforeShell, beforeWrite } from '../kit/command-hooks/exchanges.ts';
+import { atSessionEnd, beforeCall, beforeShell } from '../kit/command-hooks/exchanges.ts';
 import { readCall } from '../kit/command-hooks/payload.ts';
 import { afterTool } from './after-tool.ts';
 import { promptExchange, startExchange } from './session.ts';
 import { trayBeside } from './tray.ts';
 
 export function decode(input: unknown, env: NodeJS.ProcessEnv): HostCall<Runtime> | undefined {
-  const call = readCall('gemini', input, env);
+  const call = readCall('gemini', input, env, (path) => (path ? [path] : undefined));
   const { hook_event_name: name, tool_name: tool, transcript_path: transcript } = call.payload;
   const tray = trayBeside(transcript);
   switch (name) {
@@ -17,7 +17,7 @@ export function decode(input: unknown, env: NodeJS.ProcessEnv): HostCall<Runtime
       return promptExchange(call, tray);
     case 'BeforeTool': {
       const rewrite = tool === 'run_shell_command' ? beforeShell(call, (tool_input) => ({ tool_input })) : undefined;
-      return beforeWrite(call, rewrite, (reason) => ({ decision: 'deny', reason }));
+      return beforeCall(call, rewrite, (reason) => ({ decision: 'deny', reason }));
     }
     case 'AfterTool':
       return tray ? afterTool(call, tray) : undefined;

@@ -9,7 +9,7 @@ import { readDerived, writeAtomically } from '../../store/files.ts';
 import { sessionFolder } from '../../store/layout.ts';
 import { atPrompt, atSessionStart } from '../kit/command-hooks/exchanges.ts';
 import type { Call } from '../kit/command-hooks/payload.ts';
-import { leadingToTray, tidyTray } from './tray.ts';
+import { leadingToTray, readProof, tidyTray } from './tray.ts';
 
 // A headless run puts what a hook adds at the start in front of the prompt, and a resumed session then drops the
 // whole of that message. So what we have to say at the start is held back, and added after the first prompt.
@@ -29,6 +29,7 @@ function afterHeld(file: string, text: string): string {
 export function startExchange(call: Call, tray: string | undefined): HostCall<Runtime> {
   const { event, reply: hostReply } = atSessionStart(call);
   const reply = (decision: Decision, runtime: Runtime): unknown => {
+    rmSync(readProof(call.env, call.origin.session), { force: true });
     if (tray) despiteFaults(runtime.home, 'gemini session-start', () => tidyTray(tray, runtime));
     if (decision.kind !== 'context' || !decision.text) return hostReply(decision, runtime);
     const file = heldFile(call, runtime.home);

@@ -1,10 +1,11 @@
 import { accessSync, constants, existsSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
+import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
 import { DAY_MS } from '../../core/time.ts';
 import { makeFolder, namesIn, writeAtomically } from '../../store/files.ts';
-import { artifactsFolder } from '../../store/layout.ts';
+import { artifactsFolder, sessionFolder } from '../../store/layout.ts';
 import { copyArtifact, isOrphan } from '../kit/artifact-copies.ts';
 import { userFolder } from './client-settings.ts';
 
@@ -36,6 +37,14 @@ export function allTrays(env: NodeJS.ProcessEnv): string[] {
     .filter(existsSync);
 }
 
+/**
+ * The file that says that `read_file` has run since the client started. Until then a policy that we cannot see, such as
+ * one given by a flag, may deny it, and the model would get that denial in place of its result.
+ */
+export function readProof(env: NodeJS.ProcessEnv, session: string): string {
+  return join(sessionFolder(spillwayHome(env), session), 'reads-files');
+}
+
 /** Replies that the client never read. */
 export function unreadReplies(tray: string, session?: string): string[] {
   const start = session === undefined ? '' : fingerprint(session);
@@ -51,7 +60,7 @@ export function isUsable(tray: string, session: string, cwd: string): boolean {
     tray.startsWith(cwd + sep) && ['.git', '.geminiignore'].some((name) => existsSync(join(cwd, name)));
   if (mayBeIgnored || unreadReplies(tray, session).length > 0) return false;
   makeFolder(tray);
-  accessSync(tray, constants.W_OK);
+  accessSync(tray + sep, constants.W_OK);
   return true;
 }
 

@@ -3,8 +3,8 @@ import type { Origin } from '../../core/events.ts';
 import type { HostCall } from '../../core/host.ts';
 import { challengeCall } from '../../core/write-guard.ts';
 
-interface WritingCall {
-  /** Called only for a write that is challenged. */
+export interface GuardedCall {
+  /** Called only for a call that a guard must look into. */
   origin(): Origin;
   tool?: string;
   input: Record<string, unknown>;
@@ -15,7 +15,7 @@ interface WritingCall {
 /** Adds the check for masks and stubs to whatever else is done before a call. */
 export function guardWrites(
   exchange: HostCall<Runtime> | undefined,
-  { origin, tool = '', input, refuse }: WritingCall,
+  { origin, tool = '', input, refuse }: GuardedCall,
 ): HostCall<Runtime> | undefined {
   const found = challengeCall(tool, input);
   if (!found) return exchange;

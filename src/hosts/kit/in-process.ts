@@ -5,7 +5,7 @@ import type { EventCall, HostCall } from '../../core/host.ts';
 import type { TranscriptReader } from '../../sessions/reader.ts';
 import { despiteFaults } from '../../store/faults.ts';
 
-/** A sweep stores some hundreds of artifacts, and reads each back. */
+/** A sweep stores some hundreds of artifacts. */
 const TASK_DEADLINE_MS = 20_000;
 
 /** The way into the pipeline, which the entry hands to a plugin. It never throws; on a fault it gives undefined. */

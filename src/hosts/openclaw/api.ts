@@ -54,11 +54,12 @@ interface AgentEvent {
 
 interface HookEvents {
   before_tool_call: ToolCall;
-  before_prompt_build: { prompt: string; currentUserMessage?: string };
+  before_prompt_build: { prompt: string; currentUserMessage?: string; messages?: { timestamp?: number }[] };
   model_call_started: { runId: string; model: string; contextTokenBudget?: number };
   message_received: { content: string; sessionKey?: string };
   session_start: unknown;
-  session_end: unknown;
+  session_end: { reason?: string };
+  resolve_exec_env: unknown;
 }
 
 type SessionRef = Pick<RunContext, 'agentId' | 'sessionKey'>;

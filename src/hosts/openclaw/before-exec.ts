@@ -1,6 +1,6 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { HostCall } from '../../core/host.ts';
-import { guardWrites } from '../kit/guard-writes.ts';
+import { guardCall } from '../kit/guard-store.ts';
 import type { RunContext, ToolCall } from './api.ts';
 import { type Host, originOf } from './host.ts';
 import { obstacleToFetchBack, obstacleToRewrite } from './policy.ts';
@@ -44,10 +44,22 @@ function beforeExec(host: Host, call: ToolCall, context: RunContext): HostCall<R
 }
 
 export function beforeCall(host: Host, call: ToolCall, context: RunContext): HostCall<Runtime> | undefined {
-  return guardWrites(beforeExec(host, call, context), {
-    origin: () => originOf(host, context),
-    tool: call.toolName,
-    input: call.params,
-    refuse: (blockReason) => ({ block: true, blockReason }),
-  });
+  return guardCall(
+    beforeExec(host, call, context),
+    {
+      origin: () => originOf(host, context),
+      tool: call.toolName,
+      input: call.params,
+      refuse: (blockReason) => ({ block: true, blockReason }),
+    },
+    host.env,
+  );
+}
+
+/** Tells our CLI whose store it may read. Where commands are judged, a variable could change the decision. */
+export function sessionVariable(host: Host, context: RunContext): HostCall<Runtime> {
+  const { api, modules } = host;
+  const origin = originOf(host, context);
+  const isFree = modules && !obstacleToRewrite(api, modules, context);
+  return { task: 'exec-env', origin, run: () => (isFree ? { SPILLWAY_SESSION: origin.session } : undefined) };
 }

@@ -25,5 +25,6 @@ export function originOf({ api: { runtime } }: Host, context: RunContext, cwd = 
     session,
     cwd: cwd ?? runtime.agent.resolveAgentWorkspaceDir(runtime.config.current(), context.agentId),
     model: processMemory().runs.get(context.runId ?? '')?.model,
+    hostCopies: context.sessionKey?.includes(':incognito-') ? [] : undefined,
   };
 }

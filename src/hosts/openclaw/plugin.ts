@@ -3,7 +3,7 @@ import { despiteFaults } from '../../store/faults.ts';
 import type { Respond } from '../kit/in-process.ts';
 import { abilities } from './abilities.ts';
 import type { OpenClawApi } from './api.ts';
-import { beforeCall } from './before-exec.ts';
+import { beforeCall, sessionVariable } from './before-exec.ts';
 import { HOST_NAME, type Host, originOf } from './host.ts';
 import { type HostModules, hostModules } from './host-modules.ts';
 import { noteLastRun } from './last-run.ts';
@@ -41,7 +41,7 @@ export function registerWithOpenClaw(
   processEnv: NodeJS.ProcessEnv,
   findModules = (): HostModules => hostModules(process.argv[1] ?? ''),
 ): void {
-  if (isDisabled(processEnv) || api.pluginConfig?.enabled === false) return;
+  if (isDisabled(processEnv)) return;
   const env = withArtifactDir(processEnv, api.pluginConfig);
   const overrides = () => ({ ...pluginSettings(api.pluginConfig).values, ...NO_CHECKPOINTS });
   const host: Host = {
@@ -50,8 +50,11 @@ export function registerWithOpenClaw(
     modules: despiteFaults(spillwayHome(env), `${HOST_NAME} start`, findModules),
     ask: (decode) => respond(HOST_NAME, decode, env, { overrides }),
   };
+  api.on('before_tool_call', (call, context) => host.ask(() => beforeCall(host, call, context)), { priority: FIRST });
+  api.on('resolve_exec_env', (_event, context) => host.ask(() => sessionVariable(host, context)));
+  // The guards above outlast this, as masks and previews stay in a session.
+  if (api.pluginConfig?.enabled === false) return;
   watchRuns(host);
   followSessions(host);
   shortenResults(host);
-  api.on('before_tool_call', (call, context) => host.ask(() => beforeCall(host, call, context)), { priority: FIRST });
 }

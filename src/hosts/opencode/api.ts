@@ -2,7 +2,7 @@
 
 import type { OpencodeMessage } from './messages.ts';
 
-type ForSession = { path: { id: string }; query?: { limit: number } };
+type ForSession = { path: { id: string } };
 
 /** `permission` is a tool's name, in which `*` and `?` are wildcards. The last rule that matches decides. */
 export interface PermissionRule {
@@ -24,12 +24,14 @@ export interface Model {
 
 export interface OpencodeInput {
   directory: string;
+  /** The repository's root, from which rules name files. */
+  worktree?: string;
   client: {
     app: { agents(): Promise<{ data?: { name: string; permission: PermissionRule[] }[] }> };
     config: { providers(): Promise<{ data?: { providers: { id: string; models: Record<string, Model> }[] } }> };
     session: {
       get(request: ForSession): Promise<{ data?: { parentID?: string; permission?: PermissionRule[] } }>;
-      messages(request: ForSession): Promise<{ data?: unknown[] }>;
+      messages(request: ForSession): Promise<{ data?: OpencodeMessage[] }>;
     };
     tui: { showToast(request: { body: { message: string; variant: 'info' } }): Promise<unknown> };
   };
@@ -75,6 +77,7 @@ export interface OpencodeHooks {
   tool?: Record<string, PluginTool>;
   config(config: { compaction?: CompactionConfig }): Promise<void>;
   'experimental.chat.messages.transform': Hook<object, { messages: OpencodeMessage[] }>;
+  'shell.env': Hook<{ sessionID?: string }, { env: Record<string, string> }>;
   'tool.execute.before': Hook<ToolCall, { args: ToolArgs }>;
   'tool.execute.after': Hook<ToolCall & { args: ToolArgs }, ToolOutput>;
   'chat.message': Hook<{ sessionID: string }, UserMessage>;

@@ -1,6 +1,5 @@
 import { basename, join } from 'node:path';
 import { type Artifact, readArtifact, textOf } from '../../artifacts/artifact-file.ts';
-import { isProject } from '../../config/project.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import { writeAtomically } from '../../store/files.ts';
 import { artifactPath } from '../../store/layout.ts';
@@ -17,11 +16,11 @@ const MAX_RESULT_CHARS = 51_200;
 /** The argument in which each tool names the file that it reads. */
 export const PATH_ARGUMENTS: Partial<Record<string, string>> = { read: 'filePath', grep: 'path' };
 
-/** Copies the artifact at `path` to where the agent may read it. Any other file, or another project's, gives undefined. */
-export function readableCopy(path: string, { home, env, project }: Runtime): string | undefined {
+/** Copies the artifact at `path` to where the agent may read it. Any other file gives undefined. */
+export function readableCopy(path: string, { home, env }: Runtime): string | undefined {
   const id = basename(path, '.json');
   const artifact = path === artifactPath(home, id) ? readArtifact(home, id) : undefined;
-  if (!artifact || !isProject(project, artifact.project)) return undefined;
+  if (!artifact) return undefined;
   const copy = join(toolOutputFolder(env), `tool_spillway_${id}`);
   writeAtomically(copy, textOf(artifact));
   return copy;

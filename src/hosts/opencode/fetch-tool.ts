@@ -1,41 +1,13 @@
 import * as z from 'zod/mini';
 import type { Origin } from '../../core/events.ts';
 import { fetchBack } from '../../pipeline/spill/fetch-back.ts';
-import { asFields, type Fields } from '../../sessions/fields.ts';
 import { FETCH_DESCRIPTION, FETCH_FAILED, FETCH_NAME, FETCH_SCHEMA } from '../kit/fetch-tool.ts';
 import { type Respond, runTask } from '../kit/in-process.ts';
-import type { OpencodeInput, PermissionRule, PluginTool } from './api.ts';
-
-type Client = OpencodeInput['client'];
-
-function coversFetch({ permission, pattern }: PermissionRule): boolean {
-  const source = permission.replace(/[^\w*?]/g, '\\$&').replace(/[*?]/g, (wild) => (wild === '*' ? '.*' : '.'));
-  return pattern === '*' && new RegExp(`^${source}$`).test(FETCH_NAME);
-}
-
-/**
- * What the rules of a prompt's agent say of our tool, or undefined if opencode does not tell. It hides a tool that is
- * denied, as from its `explore` agent, and leaves asking to the tool, which asks only if a rule singles it out.
- */
-export async function accessToFetch(
-  client: Client,
-  session: string,
-  prompt: Fields = {},
-): Promise<PermissionRule['action'] | undefined> {
-  if (asFields(prompt.tools)[FETCH_NAME] === false) return 'deny';
-  try {
-    const [agents, about] = await Promise.all([client.app.agents(), client.session.get({ path: { id: session } })]);
-    const rules = agents.data?.find(({ name }) => name === prompt.agent)?.permission;
-    if (!rules || !about.data) return undefined;
-    const rule = [...rules, ...(about.data.permission ?? [])].findLast(coversFetch);
-    return !rule || (rule.action === 'ask' && rule.permission === '*') ? 'allow' : rule.action;
-  } catch {
-    return undefined;
-  }
-}
+import type { OpencodeInput, PluginTool } from './api.ts';
+import { accessToFetch, judgeArtifacts, rulesOf } from './permissions.ts';
 
 export function fetchTool(
-  plugin: { client: Client; respond: Respond; env: NodeJS.ProcessEnv },
+  plugin: OpencodeInput & { respond: Respond; env: NodeJS.ProcessEnv },
   originOf: (session: string) => Origin,
 ): PluginTool {
   return {
@@ -47,11 +19,15 @@ export function fetchTool(
       ]),
     ),
     async execute(input, { sessionID, callID, agent, ask }) {
-      if ((await accessToFetch(plugin.client, sessionID, { agent })) !== 'allow')
+      const rules = await rulesOf(plugin.client, sessionID, agent);
+      if (accessToFetch(rules) !== 'allow')
         await ask({ permission: FETCH_NAME, patterns: ['*'], always: ['*'], metadata: {} });
       const origin = originOf(sessionID);
       const call = { callId: callID, toolName: FETCH_NAME, input };
-      const answer = await runTask(plugin, origin, 'fetch', (runtime) => fetchBack(runtime, origin, call));
+      const answer = await runTask(plugin, origin, 'fetch', (runtime) => {
+        judgeArtifacts(runtime, sessionID, rules ?? [], plugin);
+        return fetchBack(runtime, origin, call);
+      });
       if (!answer || answer.isError) throw new Error(answer?.text ?? FETCH_FAILED);
       const { text, image } = answer;
       const url = image && `data:${image.mediaType};base64,${image.base64}`;

@@ -1,18 +1,26 @@
 import { LRUCache } from 'lru-cache';
+import { noteAncestry } from '../../artifacts/ancestry.ts';
+import { noteParent } from '../../artifacts/lineage.ts';
+import { mayReadStore } from '../../artifacts/store-names.ts';
 import { objectionToReplacing, type Sight } from '../../compression/sweep/swept-files.ts';
+import { spillwayHome } from '../../config/home.ts';
 import { sweepsUnasked } from '../../config/sweeps-unasked.ts';
 import type { HostCapabilities } from '../../core/capabilities.ts';
 import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
-import { asName } from '../../sessions/fields.ts';
+import { asCount, asFields, asName } from '../../sessions/fields.ts';
+import { artifactsFolder } from '../../store/layout.ts';
+import { atSessionEnd } from '../kit/command-hooks/exchanges.ts';
 import { FETCH_NAME } from '../kit/fetch-tool.ts';
-import { guardWrites } from '../kit/guard-writes.ts';
+import { guardCall } from '../kit/guard-store.ts';
 import { contextFrom, type Respond, runTask, type SessionStep } from '../kit/in-process.ts';
 import { sweepRequest } from '../kit/request-sweep.ts';
 import { classifyCall } from '../kit/tool-calls.ts';
 import type { CompactionConfig, Model, OpencodeHooks, OpencodeInput, UserMessage } from './api.ts';
-import { accessToFetch, fetchTool } from './fetch-tool.ts';
+import { fetchTool } from './fetch-tool.ts';
+import { sessionStore } from './folders.ts';
 import { keepUsage } from './keep-usage.ts';
 import { KINDS } from './messages.ts';
+import { accessToFetch, judgeArtifacts, rulesOf } from './permissions.ts';
 import { HISTORY, promptFacts } from './sweep.ts';
 import { afterCall, beforeCall, type EventBase } from './tool-exchanges.ts';
 
@@ -24,9 +32,10 @@ const CAN: HostCapabilities = { rewrite: 'none', replace: true, maxContextChars:
 interface Session {
   sights?: Sight[];
   started?: boolean;
-  /** A subagent's prompts are written by a model, so they hold no rule or wish of the user's. */
-  isSubagent?: boolean;
+  /** Set for a subagent, whose prompts are written by a model, so they hold no rule or wish of the user's. */
   parent?: string;
+  /** The agent that answers the latest prompt. */
+  agent?: unknown;
   model?: Model;
   /** Whether the next messages that we are shown are for the summariser. */
   isCompacting?: boolean;
@@ -42,23 +51,26 @@ function typedText({ parts }: UserMessage): string {
 }
 
 export async function opencodeHooks(
-  { client, directory }: OpencodeInput,
+  input: OpencodeInput,
   respond: Respond,
   env: NodeJS.ProcessEnv,
 ): Promise<OpencodeHooks> {
+  const { client, directory } = input;
+  const door = { respond, env };
+  const hostCopies = env.OPENCODE_DB === ':memory:' ? [] : [sessionStore(env)];
   const sessions = new LRUCache<string, Session>({ max: MAX_SESSIONS, memoMethod: () => ({}) });
   const baseOf = (session: string): EventBase => ({
-    origin: { host: HOST, session, cwd: directory, model: sessions.get(session)?.model?.id },
+    origin: { host: HOST, session, cwd: directory, model: sessions.get(session)?.model?.id, hostCopies },
     can: CAN,
   });
   // Only a stub needs the tool, and its description is paid for in every request.
   const hasTool = await runTask(
-    { respond, env },
+    door,
     baseOf('').origin,
     'start',
     ({ settings }) => settings.enabled && sweepsUnasked(settings),
   );
-  const tool = fetchTool({ client, respond, env }, (session) => baseOf(session).origin);
+  const tool = fetchTool({ ...input, ...door }, (session) => baseOf(session).origin);
   let compaction: CompactionConfig = {};
   const notify = (message: string): void => {
     client.tui.showToast({ body: { message, variant: 'info' } }).catch(() => 'There is no screen to show it on.');
@@ -70,11 +82,23 @@ export async function opencodeHooks(
     session.started = true;
     const [about, history] = await Promise.all([
       client.session.get({ path: { id } }),
-      client.session.messages({ path: { id }, query: { limit: 1 } }),
+      client.session.messages({ path: { id } }),
     ]).catch(() => []);
     session.parent = about?.data?.parentID;
-    session.isSubagent = about?.data?.parentID !== undefined;
-    if (session.isSubagent) return '';
+    const { parent } = session;
+    if (parent) {
+      // A subagent's report may name what it stored, and its prompt what its parent did.
+      await runTask(door, baseOf(id).origin, 'subagent', ({ home }) => {
+        noteParent(home, id, parent);
+        noteParent(home, parent, id);
+      });
+      return '';
+    }
+    const passages = (history?.data ?? []).map((row) => ({
+      content: row.parts,
+      since: asCount(asFields(row.info.time).created),
+    }));
+    await runTask(door, baseOf(id).origin, 'fork', ({ home }) => noteAncestry(home, id, passages));
     return tell(id, { kind: 'session-start', source: history?.data?.length === 0 ? 'startup' : 'resume' });
   }
 
@@ -92,15 +116,20 @@ export async function opencodeHooks(
       const { isCompacting } = session;
       session.isCompacting = false;
       const prompt = rows.findLast(({ info }) => info.role === 'user')?.info;
-      const access = hasTool ? await accessToFetch(client, id, prompt) : 'deny';
+      session.agent = prompt?.agent;
+      const access = hasTool ? accessToFetch(await rulesOf(client, id, session.agent), prompt) : 'deny';
       const canFetch = isCompacting || !access ? undefined : access === 'allow';
       // With opencode clearing old results too, each of us would break the cache.
       const facts = isCompacting || compaction.prune ? undefined : () => promptFacts(client, rows, compaction);
       // A new process has not been told the model yet.
       const origin = { ...baseOf(id).origin, model: asName(rows.findLast(({ info }) => info.modelID)?.info.modelID) };
-      const sent = await sweepRequest({ respond, env, notify }, { origin, format: HISTORY, rows, canFetch, facts });
+      const sent = await sweepRequest({ ...door, notify }, { origin, format: HISTORY, rows, canFetch, facts });
       Object.assign(rows, sent.rows);
       if (!isCompacting) session.sights = sent.sights;
+    },
+
+    async 'shell.env'({ sessionID }, output) {
+      if (sessionID) output.env.SPILLWAY_SESSION = sessionID;
     },
 
     async 'tool.execute.before'(call, { args }) {
@@ -111,13 +140,17 @@ export async function opencodeHooks(
       );
       if (objection) throw new Error(objection);
       const base = baseOf(call.sessionID);
+      if (mayReadStore(String(args.command ?? args.filePath ?? args.path), artifactsFolder(spillwayHome(env)))) {
+        const rules = (await rulesOf(client, call.sessionID, sessions.get(call.sessionID)?.agent)) ?? [];
+        await runTask(door, base.origin, 'rules', (runtime) => judgeArtifacts(runtime, call.sessionID, rules, input));
+      }
       const writing = {
         origin: () => base.origin,
         tool: call.tool,
         input: args,
         refuse: (reason: string) => new Error(reason),
       };
-      const decode = () => guardWrites(beforeCall(base, call, args), writing);
+      const decode = () => guardCall(beforeCall(base, call, args), writing, env);
       const refusal = await respond(HOST, decode, env);
       // A throw is how a plugin stops a call. The model gets its message as the tool's error.
       if (refusal instanceof Error) throw refusal;
@@ -129,7 +162,7 @@ export async function opencodeHooks(
     async 'chat.message'({ sessionID }, output) {
       const session = sessions.memo(sessionID);
       const opening = session.started ? '' : await start(sessionID, session);
-      if (session.isSubagent) return;
+      if (session.parent) return;
       const added = await tell(sessionID, { kind: 'prompt', text: typedText(output) });
       const text = [opening, added].filter(Boolean).join('\n\n');
       // Parts are sorted by their ids.
@@ -166,6 +199,10 @@ export async function opencodeHooks(
     },
 
     async event({ event }) {
+      if (event.type === 'session.deleted') {
+        const origin = { ...baseOf(String(event.properties?.info?.id)).origin, hostCopies: [] };
+        await respond(HOST, () => atSessionEnd({ origin }), env);
+      }
       const info = event.type === 'message.updated' ? event.properties?.info : undefined;
       const owner = String(info?.sessionID);
       if (info) await respond(HOST, () => keepUsage(baseOf(owner).origin, info, sessions.get(owner)?.parent), env);
@@ -174,7 +211,7 @@ export async function opencodeHooks(
       if (!id || session?.lastMessage === undefined) return;
       const { lastMessage } = session;
       session.lastMessage = undefined;
-      if (!session.isSubagent) await tell(id, { kind: 'turn-end', lastMessage });
+      if (!session.parent) await tell(id, { kind: 'turn-end', lastMessage });
     },
   };
 }

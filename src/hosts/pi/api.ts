@@ -10,6 +10,8 @@ export interface PiContext {
     getSessionId(): string;
     /** Undefined with `--no-session`. */
     getSessionFile(): string | undefined;
+    /** `parentSession` is the file of the session that this one was forked from. */
+    getHeader?(): { parentSession?: string } | null;
     /** The entries from the first to the present one, without abandoned branches. */
     getBranch(): Fields[];
   };

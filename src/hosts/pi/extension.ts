@@ -1,3 +1,4 @@
+import { noteParent } from '../../artifacts/lineage.ts';
 import { objectionToReplacing, type Sight } from '../../compression/sweep/swept-files.ts';
 import { isDisabled } from '../../config/home.ts';
 import type { Origin } from '../../core/events.ts';
@@ -21,7 +22,7 @@ type Door = { respond: Respond; env: NodeJS.ProcessEnv };
 
 function originOf({ cwd, model, sessionManager }: PiContext): Origin {
   const [session, transcript] = [sessionManager.getSessionId(), sessionManager.getSessionFile()];
-  return { host: HOST, session, cwd, model: model?.id, transcript };
+  return { host: HOST, session, cwd, model: model?.id, transcript, hostCopies: transcript ? undefined : [] };
 }
 
 function registerFetchTool(pi: PiApi, door: Door): void {
@@ -71,6 +72,9 @@ export async function extendPi(pi: PiApi, respond: Respond, env: NodeJS.ProcessE
 
   pi.on('before_agent_start', async ({ prompt }, context) => {
     const isResumed = HISTORY.read(context.sessionManager.getBranch().map(({ message }) => Object(message))).length > 0;
+    const origin = originOf(context);
+    const parent = reader.sessionAt?.(context.sessionManager.getHeader?.()?.parentSession ?? '');
+    if (parent) await runTask(door, origin, 'fork', ({ home }) => noteParent(home, origin.session, parent));
     const source = isResumed ? 'resume' : 'startup';
     const opening = hasStarted ? '' : await tell(context, { kind: 'session-start', source });
     hasStarted = true;
@@ -84,7 +88,7 @@ export async function extendPi(pi: PiApi, respond: Respond, env: NodeJS.ProcessE
       context.cwd,
       classifyCall(TOOL_KINDS, '', call.toolName, call.input),
     );
-    return objection ? refusal(objection) : respond(HOST, () => beforeCall(baseOf(context), call), env);
+    return objection ? refusal(objection) : respond(HOST, () => beforeCall(baseOf(context), call, env), env);
   });
 
   pi.on('tool_result', async (result, context) => {

@@ -1,7 +1,7 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { AfterToolEvent } from '../../core/events.ts';
 import type { HostCall } from '../../core/host.ts';
-import { guardWrites } from '../kit/guard-writes.ts';
+import { guardCall } from '../kit/guard-store.ts';
 import { withoutWrapping } from '../kit/in-process.ts';
 import type { ToolCallEvent, ToolResultEvent } from './api.ts';
 import { unpack } from './tool-results.ts';
@@ -21,9 +21,13 @@ function rewriting(base: EventBase, call: ToolCallEvent): HostCall<Runtime> | un
   };
 }
 
-export function beforeCall(base: EventBase, call: ToolCallEvent): HostCall<Runtime> | undefined {
+export function beforeCall(
+  base: EventBase,
+  call: ToolCallEvent,
+  env: NodeJS.ProcessEnv,
+): HostCall<Runtime> | undefined {
   const { toolName: tool, input } = call;
-  return guardWrites(rewriting(base, call), { origin: () => base.origin, tool, input, refuse: refusal });
+  return guardCall(rewriting(base, call), { origin: () => base.origin, tool, input, refuse: refusal }, env);
 }
 
 export function afterCall(base: EventBase, event: ToolResultEvent): HostCall<Runtime> | undefined {

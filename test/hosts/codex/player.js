@@ -16,7 +16,7 @@ wire_api = "responses"
 env_key = "MOCK_KEY"
 `;
 
-/** Plays `prompts` as the turns of one session, by default in the read-only sandbox. With `trusted: false`, no hook is trusted. */
+/** Plays `prompts` as the turns of one session, by default in the read-only sandbox. With `trusted: false`, no hook is trusted. `{ fresh: prompt, flags }` starts another session, and `{ fork: prompt }` forks the first. */
 export async function play(scenario, stage) {
   const { home, env, write, run } = stage;
   const { prompts, trusted = true, sandbox = 'read-only' } = scenario;
@@ -26,8 +26,10 @@ export async function play(scenario, stage) {
   const doctor = await prepareUser(scenario, stage);
   const flags = ['--skip-git-repo-check', '-s', sandbox, ...(trusted ? ['--dangerously-bypass-hook-trust'] : [])];
   const turns = [];
-  for (const prompt of prompts) {
-    const resume = turns.length > 0 ? ['resume', '--last'] : [];
+  for (const entry of prompts) {
+    const prompt = entry.fresh ?? entry.fork ?? entry;
+    const fork = entry.fork && ['fork', /session id: (\S+)/.exec(turns[0].stderr)[1]];
+    const resume = fork || (turns.length > 0 && !entry.fresh ? ['resume', '--last'] : (entry.flags ?? []));
     turns.push(await run(process.execPath, [CLIENT, 'exec', ...flags, ...resume, prompt]));
   }
   return { ...model.finish(), turns, doctor: await doctor('codex') };

@@ -3,7 +3,7 @@ import { chatCompletions } from '../support/chat-completions.js';
 import { prepareUser } from '../support/hooked-scene.js';
 import { startModel } from '../support/model-server.js';
 
-/** Plays `prompts` as the turns of one session. What `flags` do not allow is refused, as nobody can be asked. */
+/** Plays `prompts` as the turns of one session. What `flags` do not allow is refused, as nobody can be asked. `{ fresh: prompt }` starts another. */
 export async function play(scenario, stage) {
   const { env, run } = stage;
   const model = await startModel(chatCompletions, scenario);
@@ -16,8 +16,9 @@ export async function play(scenario, stage) {
   const doctor = await prepareUser(scenario, stage);
   const client = join(scenario.modules, `@github/copilot-linux-${process.arch}/copilot`);
   const turns = [];
-  for (const prompt of scenario.prompts) {
-    const resume = turns.length > 0 ? ['--continue'] : [];
+  for (const entry of scenario.prompts) {
+    const prompt = entry.fresh ?? entry;
+    const resume = turns.length > 0 && !entry.fresh ? ['--continue'] : [];
     turns.push(await run(client, [...(scenario.flags ?? []), ...resume, '-p', prompt]));
   }
   return { ...model.finish(), turns, doctor: await doctor('copilot') };

@@ -38,6 +38,7 @@ describe('a session in the default approval mode', () => {
       commands: [INSTALL, ...MEMORIES],
       prompts: PROMPTS,
       steps: [
+        { tool: 'read_file', input: { file_path: 'suite.js' } },
         shell('success', 'node suite.js 600 0'),
         fetchBack('fetched', 100, 550),
         { name: 'grepped', tool: 'grep_search', input: { pattern: 'case 77 ', dir_path: '<<More: read (\\S+)/>>' } },
@@ -144,7 +145,7 @@ describe('a session in the default approval mode', () => {
   });
 });
 
-test('RTK on request keeps the other arguments; a hidden rule against read_file costs one result', async () => {
+test('RTK on request keeps the other arguments; a hidden rule against read_file costs no result', async () => {
   const run = await playIsolated(PLAYER, {
     files: PROJECT,
     homeFiles: {
@@ -155,15 +156,9 @@ test('RTK on request keeps the other arguments; a hidden rule against read_file 
     rtk: true,
     commands: [INSTALL],
     prompts: ['Look around.'],
-    steps: [
-      shell('rewritten', 'ls -R', { dir_path: 'sub' }),
-      shell('first', 'node suite.js 600 0'),
-      shell('second', 'node suite.js 601 0'),
-    ],
+    steps: [shell('rewritten', 'ls -R', { dir_path: 'sub' }), shell('first', 'node suite.js 600 0')],
   });
   onTestFinished(run.remove);
   expect(run.seen.rewritten).toMatch(/filtered by rtk\)\n\.:\ninner\.txt/);
-  expect(run.seen.first).toMatch(/^ERROR: /);
-  expect(run.seen.second.match(/cart case/g)).toHaveLength(601);
-  expect(JSON.stringify(run.doctor)).toContain('Is read_file denied?');
+  expect(run.seen.first.match(/cart case/g)).toHaveLength(600);
 });

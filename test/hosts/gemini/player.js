@@ -11,7 +11,7 @@ const SETTINGS = {
   general: { enableAutoUpdate: false },
 };
 
-/** Plays `prompts` as the turns of one session, in the default approval mode, where a headless prompt is a denial. */
+/** Plays `prompts` as the turns of one session, in the default approval mode, where a headless prompt is a denial. `{ fresh: prompt }` starts another. */
 export async function play(scenario, stage) {
   const { home, env, write, run } = stage;
   const model = await startModel(generateContent, scenario);
@@ -20,8 +20,9 @@ export async function play(scenario, stage) {
   const doctor = await prepareUser(scenario, stage);
   const flags = ['--skip-trust', '-m', 'gemini-2.5-flash', ...(scenario.flags ?? [])];
   const turns = [];
-  for (const prompt of scenario.prompts) {
-    const resume = turns.length > 0 ? ['--resume', 'latest'] : [];
+  for (const entry of scenario.prompts) {
+    const prompt = entry.fresh ?? entry;
+    const resume = turns.length > 0 && !entry.fresh ? ['--resume', 'latest'] : [];
     turns.push(await run(process.execPath, [CLIENT, ...flags, ...resume, '-p', prompt]));
   }
   return { ...model.finish(), turns, doctor: await doctor('gemini') };

@@ -4,7 +4,7 @@ import { startModel } from '../support/model-server.js';
 import { providers } from '../support/providers.js';
 
 /**
- * Sends each of `prompts` in one session; a list gives flags too. `before` lists Spillway commands to run first, and
+ * Sends each of `prompts` in one session; a list gives flags too. `{ fresh: prompt }` starts another, and `{ deletes: true }` deletes it. `before` lists Spillway commands to run first, and
  * `settings` is opencode's.
  */
 export async function play(scenario, { home, env, write, run, spillway }) {
@@ -38,7 +38,9 @@ export async function play(scenario, { home, env, write, run, spillway }) {
   const client = join(modules, `opencode-linux-${process.arch}/bin/opencode`);
   const runs = [];
   for (const prompt of prompts) {
-    runs.push(await run(client, ['run', ...(runs.length ? ['--continue'] : []), ...[prompt].flat()]));
+    const args = ['run', ...(runs.length && !prompt.fresh ? ['--continue'] : []), ...[prompt.fresh ?? prompt].flat()];
+    const latest = async () => JSON.parse((await run(client, ['session', 'list', '--format', 'json'])).stdout)[0].id;
+    runs.push(await run(client, prompt.deletes ? ['session', 'delete', await latest()] : args));
   }
   return { runs, ...model.finish() };
 }

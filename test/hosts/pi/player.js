@@ -3,7 +3,7 @@ import { startModel } from '../support/model-server.js';
 import { providers } from '../support/providers.js';
 
 /**
- * Sends each of `prompts` in one session; a list gives flags too, and `--fork` forks the session. `before` lists Spillway
+ * Sends each of `prompts` in one session; a list gives flags too, and `--fork` forks the session and `{ fresh: prompt, flags }` starts another. `before` lists Spillway
  * commands to run first, and `settings` is pi's.
  */
 export async function play(scenario, { home, env, write, run, spillway }) {
@@ -29,8 +29,9 @@ export async function play(scenario, { home, env, write, run, spillway }) {
   const latestSession = async () => (await run('find', [join(home, '.pi'), '-name', '*.jsonl'])).stdout;
   const runs = [];
   for (const prompt of prompts) {
-    const args = [prompt].flat();
-    const place = args[0] === '--fork' ? [args.shift(), await latestSession()] : runs.length ? ['--continue'] : [];
+    const args = [prompt.flags ?? [], prompt.fresh ?? prompt].flat();
+    const place =
+      args[0] === '--fork' ? [args.shift(), await latestSession()] : runs.length && !prompt.fresh ? ['--continue'] : [];
     runs.push(await run(process.execPath, [...client, ...place, '--print', ...args]));
   }
   return { runs, ...model.finish() };

@@ -4,7 +4,7 @@ import type { Decision } from '../../../core/decisions.ts';
 import type { EventCall, HostCall } from '../../../core/host.ts';
 import { MAX_CONTEXT_CHARS } from '../../../core/limits.ts';
 import { despiteFaults } from '../../../store/faults.ts';
-import { guardWrites } from '../guard-writes.ts';
+import { guardCall } from '../guard-store.ts';
 import { noteSeen } from '../last-seen.ts';
 import { type Call, hookReply, inputText, startSource } from './payload.ts';
 
@@ -59,16 +59,20 @@ export function beforeShell(
   };
 }
 
-/** Adds the check for masks and stubs before a call. `refuse` puts a refusal in the host's words. */
-export function beforeWrite(
-  { payload, origin }: Call,
+/** Adds the guards before a call. `refuse` puts a refusal in the host's words. */
+export function beforeCall(
+  { payload, origin, env }: Call,
   otherwise: HostCall<Runtime> | undefined,
   refuse: (reason: string) => unknown,
 ): HostCall<Runtime> | undefined {
-  return guardWrites(otherwise, {
-    origin: () => origin,
-    tool: payload.tool_name,
-    input: payload.tool_input ?? {},
-    refuse,
-  });
+  return guardCall(
+    otherwise,
+    {
+      origin: () => origin,
+      tool: payload.tool_name,
+      input: payload.tool_input ?? {},
+      refuse,
+    },
+    env,
+  );
 }

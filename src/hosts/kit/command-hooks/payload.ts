@@ -43,10 +43,16 @@ export function readOrigin(host: string, { session_id: session, cwd, agent_id: a
   return { host, session, cwd, agent, model: typeof model === 'string' ? model : undefined };
 }
 
-/** The origin names no transcript, as only Claude Code's is read while its session runs. */
-export function readCall(host: string, input: unknown, env: NodeJS.ProcessEnv): Call {
+/** The origin names no transcript, as only Claude Code's is read while its session runs. `copiesOf` says where it may be kept. */
+export function readCall(
+  host: string,
+  input: unknown,
+  env: NodeJS.ProcessEnv,
+  copiesOf: (transcript: string | undefined) => string[] | undefined,
+): Call {
   const payload = parsePayload(payloadSchema(), input);
-  return { payload, origin: readOrigin(host, payload), env };
+  const hostCopies = payload.agent_id ? undefined : copiesOf(payload.transcript_path);
+  return { payload, origin: { ...readOrigin(host, payload), hostCopies }, env };
 }
 
 export function startSource({ source }: CommonPayload): SessionStartEvent['source'] | undefined {

@@ -1,0 +1,43 @@
+import { readIntactArtifact } from '../../artifacts/artifact-file.ts';
+import { refusal, sessionReach } from '../../artifacts/reach.ts';
+import { spillwayHome } from '../../config/home.ts';
+import type { Runtime } from '../../config/runtime.ts';
+import type { HostCall } from '../../core/host.ts';
+import { artifactsFolder } from '../../store/layout.ts';
+import { type GuardedCall, guardWrites } from './guard-writes.ts';
+
+const PLACE_FIELD = /^(?:command|(?:file_?|dir_)?paths?)$/i;
+const STORE_FILE = /(?:\.spillway|SPILLWAY_HOME\}?)[\\/]artifacts(?:[\\/]([a-z0-9]{8})\.json)?/g;
+const WHOLE_STORE =
+  'Not done: Spillway’s store holds other sessions’ outputs too. Name one file in it, as a [spillway ID: …] note does.';
+
+/** The id of each artifact whose file a call names, and undefined where it names their folder or a pattern in it. */
+function namedFiles(input: GuardedCall['input'], env: NodeJS.ProcessEnv): (string | undefined)[] {
+  const folder = artifactsFolder(spillwayHome(env));
+  return Object.entries(input)
+    .flatMap(([field, value]) => (PLACE_FIELD.test(field) ? String(value).split('<<', 1) : []))
+    .flatMap((text) => Array.from(text.replaceAll(folder, '.spillway/artifacts').matchAll(STORE_FILE), ([, id]) => id));
+}
+
+/**
+ * The write guard, and a check of what a call reads from the store's files, for a host that may not ask before it
+ * reads outside the project.
+ */
+export function guardCall(
+  otherwise: HostCall<Runtime> | undefined,
+  call: GuardedCall,
+  env: NodeJS.ProcessEnv,
+): HostCall<Runtime> | undefined {
+  const ids = namedFiles(call.input, env);
+  if (ids.length === 0) return guardWrites(otherwise, call);
+  const origin = call.origin();
+  const run = (runtime: Runtime): unknown => {
+    const reach = sessionReach(runtime, origin.session);
+    const artifacts = ids.flatMap((id) => (id && readIntactArtifact(runtime.home, id)) || []);
+    const reason = ids.includes(undefined) ? WHOLE_STORE : artifacts.map((each) => refusal(reach, each)).find(Boolean);
+    if (reason) return call.refuse(reason);
+    // A command that reads the store is never rewritten.
+    return otherwise && 'task' in otherwise ? otherwise.run(runtime) : undefined;
+  };
+  return guardWrites({ task: 'store-read', origin, run }, call);
+}
