@@ -8,6 +8,9 @@ import { despiteFaults } from '../../store/faults.ts';
 /** A sweep stores some hundreds of artifacts. */
 const TASK_DEADLINE_MS = 20_000;
 
+/** What follows a compaction joins the summary, where the host sets no limit. */
+const BESIDE_SUMMARY_CHARS = 40_000;
+
 /** The way into the pipeline, which the entry hands to a plugin. It never throws; on a fault it gives undefined. */
 export type Respond = (
   host: string,
@@ -46,8 +49,9 @@ export type SessionStep = WithoutOrigin<PromptEvent | LifecycleEvent>;
 
 /** A call whose reply is the text to add for the model. What is meant for the user goes to `notify`. */
 export function contextFrom(event: PromptEvent | LifecycleEvent, notify: (notice: string) => void): EventCall<Runtime> {
+  const followsSummary = event.kind === 'session-start' && event.source === 'compact';
   return {
-    event,
+    event: followsSummary ? { ...event, can: { ...event.can, maxContextChars: BESIDE_SUMMARY_CHARS } } : event,
     reply(decision, { home }) {
       if (decision.kind !== 'context') return undefined;
       const { notice } = decision;

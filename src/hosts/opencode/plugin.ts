@@ -75,8 +75,8 @@ export async function opencodeHooks(
   const notify = (message: string): void => {
     client.tui.showToast({ body: { message, variant: 'info' } }).catch(() => 'There is no screen to show it on.');
   };
-  const tell = async (session: string, step: SessionStep): Promise<string> =>
-    String((await respond(HOST, () => contextFrom({ ...step, ...baseOf(session) }, notify), env)) ?? '');
+  const tell = async (session: string, step: SessionStep, can = CAN): Promise<string> =>
+    String((await respond(HOST, () => contextFrom({ ...step, ...baseOf(session), can }, notify), env)) ?? '');
 
   async function start(id: string, session: Session): Promise<string> {
     session.started = true;
@@ -194,7 +194,8 @@ export async function opencodeHooks(
         return;
       }
       session.summarising = false;
-      const restored = await tell(sessionID, { kind: 'session-start', source: 'compact' });
+      const can = { ...CAN, fetchTool: hasTool ? FETCH_NAME : undefined };
+      const restored = await tell(sessionID, { kind: 'session-start', source: 'compact' }, can);
       if (restored) output.text += `\n\n${restored}`;
     },
 
