@@ -1,16 +1,13 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { MARKER_START, markersIn } from '../core/marker.ts';
 import { appendRecord, readLog } from '../store/append-log.ts';
 import { readDerived, writeAtomically } from '../store/files.ts';
 import { sessionFolder } from '../store/layout.ts';
-import { readIntactArtifact } from './artifact-file.ts';
-import { sessionArtifacts, TERMINAL_SESSION } from './index-log.ts';
+import { readSessionRecord, sessionFolders } from './session-life.ts';
 
 const parentsSchema = z.object({ version: z.literal(1), sessions: z.array(z.string()) });
 const forkSchema = z.object({ version: z.literal(1), transcript: z.string() });
-const MARKER_BYTES = 20;
 
 const parentsPath = (home: string, session: string): string => join(sessionFolder(home, session), 'parents.jsonl');
 const forkPath = (home: string, session: string): string => join(sessionFolder(home, session), 'resumed.json');
@@ -32,19 +29,34 @@ export function noteFork(home: string, session: string, transcript: string): voi
   writeAtomically(forkPath(home, session), JSON.stringify({ version: 1, transcript }));
 }
 
-/** Takes as a fork's parents the sessions whose artifacts its history names, once that history is on disk. */
+const rowIds = (text: string): string[] => text.match(/"uuid":"[\w-]+"/g) ?? [];
+
+/**
+ * A fork starts with copies of its parent's rows, ids and all, which no tool's output can fake. Of the older transcripts
+ * that share most of them, the oldest is the parent's and the others are its other forks'.
+ */
+function parentOf(home: string, transcript: string, text: string): string | undefined {
+  const rows = rowIds(text);
+  const firstRowAt = Date.parse(/"timestamp":"([^"]+)"/.exec(text.slice(text.indexOf('"parentUuid"')))?.[1] ?? '') || 0;
+  const { birthtimeMs } = statSync(transcript);
+  const candidates = sessionFolders(home).flatMap((folder) => {
+    const { session, copies: [path] = [] } = readSessionRecord(folder) ?? {};
+    const stats = path && path !== transcript && statSync(path, { throwIfNoEntry: false });
+    if (!stats || stats.birthtimeMs > birthtimeMs || stats.mtimeMs < firstRowAt) return [];
+    const theirs = new Set(rowIds(readFileSync(path, 'latin1')));
+    const shared = rows.filter((row) => theirs.has(row)).length;
+    return shared > 0 ? { session, shared, bornAt: stats.birthtimeMs } : [];
+  });
+  return candidates.sort((a, b) => b.shared - a.shared || a.bornAt - b.bornAt)[0]?.session;
+}
+
+/** Records a fork's parent, once its transcript is on disk. */
 export function settleFork(home: string, session: string): void {
   const transcript = readDerived(forkPath(home, session), forkSchema)?.transcript;
   if (!transcript || !existsSync(transcript)) return;
-  const bytes = readFileSync(transcript);
-  const known = new Set(sessionArtifacts(home, session).map(({ id }) => id));
-  for (let at = bytes.indexOf(MARKER_START); at >= 0; at = bytes.indexOf(MARKER_START, at + 1)) {
-    const id = markersIn(bytes.toString('latin1', at, at + MARKER_BYTES))[0]?.id;
-    const artifact = id && !known.has(id) ? readIntactArtifact(home, id) : undefined;
-    // A terminal's "session" is a day's runs in every project.
-    if (!artifact || artifact.session.startsWith(TERMINAL_SESSION)) continue;
-    noteParent(home, session, artifact.session);
-    for (const info of sessionArtifacts(home, artifact.session)) known.add(info.id);
-  }
-  rmSync(forkPath(home, session), { force: true });
+  const text = readFileSync(transcript, 'latin1');
+  const parent = parentOf(home, transcript, text);
+  if (parent) noteParent(home, session, parent);
+  // The client opens the file with a few rows of its own, and copies the history a moment later.
+  if (text.includes('"uuid":')) rmSync(forkPath(home, session), { force: true });
 }

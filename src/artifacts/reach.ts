@@ -18,11 +18,12 @@ export interface Reach {
   denied?: readonly string[];
 }
 
-export const WIDER = 'If the user wants other sessions’ outputs, add --everywhere to `spillway show` or `search`.';
+export const WIDER =
+  'If the user wants other sessions’ outputs, add --everywhere to `spillway show`, `search` or `list`.';
 
 const deniedSchema = z.object({ version: z.literal(1), ids: z.array(z.string()) });
 const deniedPath = (home: string, session: string): string => join(sessionFolder(home, session), 'denied.json');
-const deniedIn = (home: string, session: string): string[] =>
+export const deniedIn = (home: string, session: string): string[] =>
   readDerived(deniedPath(home, session), deniedSchema)?.ids ?? [];
 
 /** Keeps the host's latest word on some artifacts, for our commands and server, which cannot ask it. */

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import * as z from 'zod/mini';
 import type { Origin } from '../core/events.ts';
@@ -6,7 +6,7 @@ import { fingerprint } from '../core/fingerprint.ts';
 import { DAY_MS } from '../core/time.ts';
 import { appendRecord, readLog } from '../store/append-log.ts';
 import { ifPresent, namesIn, readDerived, writeAtomically } from '../store/files.ts';
-import { sessionFolder } from '../store/layout.ts';
+import { sessionFolder, sessionsFolder } from '../store/layout.ts';
 import { INDEX_FILE } from './index-log.ts';
 
 /** A session that was killed never says that it ended, so it counts as live until it has been silent this long. */
@@ -20,6 +20,12 @@ const recordSchema = z.object({ version: z.literal(1), session: z.string(), copi
 const keptSchema = z.object({ version: z.literal(1), path: z.string(), print: z.string() });
 type SessionRecord = z.infer<typeof recordSchema>;
 type Hosted = Pick<Origin, 'session' | 'transcript' | 'hostCopies'>;
+
+export function sessionFolders(home: string): string[] {
+  return (ifPresent(() => readdirSync(sessionsFolder(home), { withFileTypes: true })) ?? [])
+    .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'))
+    .map(({ name }) => join(sessionsFolder(home), name));
+}
 
 export function readSessionRecord(folder: string): SessionRecord | undefined {
   return readDerived(join(folder, RECORD_FILE), recordSchema);

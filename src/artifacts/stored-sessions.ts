@@ -1,12 +1,12 @@
-import { existsSync, readdirSync, utimesSync } from 'node:fs';
+import { existsSync, utimesSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
 import { readLog } from '../store/append-log.ts';
-import { ifPresent, namesIn } from '../store/files.ts';
-import { fileNameFor, ledgerFolder, sessionFolder, sessionsFolder } from '../store/layout.ts';
+import { namesIn } from '../store/files.ts';
+import { fileNameFor, ledgerFolder, sessionFolder } from '../store/layout.ts';
 import { INDEX_FILE, readIndex } from './index-log.ts';
 import { lineageOf, settleFork } from './lineage.ts';
-import { hostKeeps, isLive, lastActiveAt, noteSession, readSessionRecord } from './session-life.ts';
+import { hostKeeps, isLive, lastActiveAt, noteSession, readSessionRecord, sessionFolders } from './session-life.ts';
 
 /** From the strongest claim on what is stored to none. `unknown`: we cannot see whether the host keeps it. */
 const STANDINGS = ['live', 'resumable', 'unknown', 'gone'] as const;
@@ -19,12 +19,6 @@ export interface StoredSession {
   own: Standing;
   /** Its own, or that of a live or resumable session that came from it. */
   standing: Standing;
-}
-
-function sessionFolders(home: string): string[] {
-  return (ifPresent(() => readdirSync(sessionsFolder(home), { withFileTypes: true })) ?? [])
-    .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'))
-    .map(({ name }) => join(sessionsFolder(home), name));
 }
 
 function sessionIn(folder: string, now: number): StoredSession {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { noteDenied } from '../../src/artifacts/reach.ts';
 import { handle } from '../../src/memory/on/prompt.ts';
 import { saveMemory } from '../../src/memory/save-memory.ts';
 import { sessionIn } from '../support/prompting.js';
@@ -40,6 +41,12 @@ describe('a follow-up', () => {
     const text = ask(prompt);
     expect(text).toContain(`${failed.id}:250: ${FAILURE}`);
     expect(text).not.toContain(grep.id);
+  });
+
+  test('brings nothing from a call that a rule now denies', () => {
+    const { ask, failed, box } = busySession();
+    noteDenied(box.home, 'session-a', { denied: [failed.id], allowed: [] });
+    expect(ask('show the error')).not.toContain(FAILURE);
   });
 
   test('in another language brings it too, past a later run with no failures and the stored conversation', () => {

@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { storedIds } from '../../src/artifacts/artifact-file.ts';
 import { sessionReach } from '../../src/artifacts/reach.ts';
@@ -19,21 +21,28 @@ const eventFor = (box, session, transcript, more) => ({
   ...more,
 });
 
-test('a fork comes from the sessions that its history names, once its transcript is written', () => {
+test('a fork comes from the session whose rows it has, and not from one that it merely quotes', async () => {
   const box = sandbox();
-  const [parents, terminals] = ['parent', 'terminal-2026-01-01'].map(
-    (session) => storeOutput(box, 'x', { session }).id,
-  );
-  const transcript = join(box.root, 'fork.jsonl');
-  const start = eventFor(box, 'forked', transcript, { kind: 'session-start', source: 'resume' });
-  onLifecycle(start, box.runtime(), {});
+  const start = (session) => {
+    const transcript = join(box.root, `${session}.jsonl`);
+    onLifecycle(eventFor(box, session, transcript, { kind: 'session-start', source: 'resume' }), box.runtime(), {});
+    return transcript;
+  };
+  const write = async (transcript, ids, text) => {
+    box.write(transcript, ids.map((uuid) => `${JSON.stringify({ uuid, text })}\n`).join(''));
+    await sleep(20);
+  };
+  await write(start('stranger'), ['x', 'y', 'z']);
+  await write(start('parent'), ['a', 'b', 'c']);
+  await write(start('sibling'), ['a', 'b', 'd']);
+  const transcript = start('forked');
+  box.write(transcript, '{"type":"mode"}\n');
   expect(sessionReach(box, 'forked').sessions).toEqual(['forked']);
-  box.write(transcript, `{"text":"[spillway ${parents}: exit 0]"}\n{"text":"[spillway ${terminals}: exit 0]"}\n`);
+  await write(transcript, ['a', 'b', 'e'], readFileSync(join(box.root, 'stranger.jsonl'), 'utf8'));
   expect(sessionReach(box, 'forked').sessions).toEqual(['forked', 'parent']);
-  // What it prints or is shown later makes no parent, even after a resume.
-  box.write(transcript, `[spillway ${storeOutput(box, 'x', { session: 'other' }).id}: exit 0]`);
-  onLifecycle(start, box.runtime(), {});
-  expect(sessionReach(box, 'forked').sessions).toEqual(['forked', 'parent']);
+  await write(start('grandchild'), ['b', 'e']);
+  expect(sessionReach(box, 'grandchild').sessions).toEqual(['grandchild', 'forked', 'parent']);
+  expect(sessionReach(box, 'parent').sessions).toEqual(['parent']);
 });
 
 test.each([{ transcript: '/nowhere/projects/app/unsaved.jsonl' }, { hostCopies: [] }])(

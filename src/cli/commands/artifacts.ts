@@ -3,7 +3,7 @@ import { DateTime } from 'luxon';
 import { rawExcerptOf } from '../../artifacts/excerpt.ts';
 import { listArtifacts } from '../../artifacts/list.ts';
 import { prune } from '../../artifacts/prune.ts';
-import type { Reach } from '../../artifacts/reach.ts';
+import { type Reach, WIDER } from '../../artifacts/reach.ts';
 import { searchArtifacts } from '../../artifacts/search.ts';
 import { openWanted, printShown, type ShowRequest, showArtifacts } from '../../artifacts/show.ts';
 import type { Runtime } from '../../config/runtime.ts';
@@ -160,13 +160,15 @@ export class ListCommand extends StoreCommand {
     const runtime = this.openRuntime();
     const { home, now } = runtime;
     const defaultLimit = this.json ? undefined : DEFAULT_TABLE_ROWS;
+    const reach = this.reach(runtime);
     const artifacts = listArtifacts(home, {
-      reach: this.reach(runtime),
+      reach,
       session: this.session,
       since: this.since === undefined ? undefined : timeArgument('--since', this.since, now()),
       limit: this.limit === undefined ? defaultLimit : wholeArgument('--limit', this.limit, 1),
     });
     this.report(artifacts, () => {
+      if (artifacts.length === 0 && reach) return `Nothing of this session is stored. ${WIDER}`;
       if (artifacts.length === 0) return 'Nothing is stored here yet. Try: spillway run -- ls -lR /usr/share';
       const rows = artifacts.map(({ id, at, exitCode, lineCount, subject }) => {
         const when = DateTime.fromMillis(at).toFormat('yyyy-MM-dd HH:mm');

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readIntactArtifact } from '../../artifacts/artifact-file.ts';
 import { type ArtifactInfo, artifactInfoSchema, CONVERSATION_RULE, INDEX_FILE } from '../../artifacts/index-log.ts';
+import { deniedIn } from '../../artifacts/reach.ts';
 import { type ArtifactSource, sourceOf } from '../../artifacts/source.ts';
 import { isFailureLine } from '../../reduce/failure-line.ts';
 import { matcherOf } from '../../search/matcher.ts';
@@ -24,9 +25,10 @@ export function hasFailed({ exitCode, summary }: ArtifactInfo): boolean {
 function latestArtifacts(home: string, session: string, count: number): ArtifactInfo[] {
   const index = ifPresent(() => readFileSync(join(sessionFolder(home, session), INDEX_FILE), 'utf8')) ?? '';
   const rows = index.split('\n').filter(Boolean).slice(-count);
+  const denied = deniedIn(home, session);
   const infos = rows
     .flatMap((row) => parseRecord(row, artifactInfoSchema) ?? [])
-    .filter(({ rule }) => rule !== CONVERSATION_RULE);
+    .filter(({ id, rule }) => rule !== CONVERSATION_RULE && !denied.includes(id));
   return [...new Map(infos.map((info) => [info.id, info])).values()].reverse().sort((a, b) => b.at - a.at);
 }
 

@@ -10,6 +10,8 @@ const AGENTS_WITH_OUR_TOOL = ['general-purpose', 'Explore', 'Plan', 'fork'];
 
 /** The answers for the main thread, which take the client a few milliseconds each. Rules can change between prompts. */
 let checked: Promise<WayBack[]> | undefined;
+/** The session and the client's settings when its artifacts were last judged. */
+let judgedUnder: string | undefined;
 
 export function forgetWaysBack(): void {
   checked = undefined;
@@ -35,17 +37,26 @@ async function isUnopposed($: Engine, tool: string, input: object): Promise<bool
   return verdict.decision === 'allow' || (isDefaultAsk(verdict) && verdict.ceiling === undefined);
 }
 
+/** A prompt may be given stored lines with no call at all, so the store must know beforehand what the rules deny. */
+async function judgeAgainIfChanged($: Engine, settings: string): Promise<void> {
+  const now = `${session.transcript} ${settings}`;
+  const hasNothingStored = session.isNew && !judgedUnder?.startsWith(`${session.transcript} `);
+  if (now !== judgedUnder && !hasNothingStored) await applyDenyRules($, { tool: FETCH_TOOL, input: {} });
+  judgedUnder = now;
+}
+
 async function openWays($: Engine): Promise<WayBack[]> {
   const tools = (await $.tool.list()).map(({ name }) => name);
   const isFree = async (tool: string, input: object): Promise<boolean> =>
     tools.includes(tool) && isUnopposed($, tool, input);
-  const [hasTool, canRead, canRun, { sandbox }] = await Promise.all([
+  const [hasTool, canRead, canRun, settings] = await Promise.all([
     isFree(FETCH_TOOL, {}),
     isFree('Read', { file_path: `${session.config?.artifactsFolder}/aaaaaaaa.json` }),
     isFree('Bash', { command: 'spillway show aaaaaaaa' }),
     $.settings.read(),
   ]);
-  const ways = { tool: hasTool, file: canRead, shell: canRun && !sandbox?.enabled };
+  await judgeAgainIfChanged($, JSON.stringify(settings));
+  const ways = { tool: hasTool, file: canRead, shell: canRun && !settings.sandbox?.enabled };
   return (['tool', 'file', 'shell'] as const).filter((way) => ways[way]);
 }
 
