@@ -1,3 +1,4 @@
+import { noteSessionActive } from '../../artifacts/session-life.ts';
 import { notesAtPrompt } from '../../compression/notes/hooks.ts';
 import { warnOfSize } from '../../compression/size-notices.ts';
 import type { Runtime } from '../../config/runtime.ts';
@@ -5,8 +6,8 @@ import type { Decision } from '../../core/decisions.ts';
 import type { PromptEvent } from '../../core/events.ts';
 import { handle as describeSkills } from '../../memory/descriptions.ts';
 import { handle as recall } from '../../memory/on/prompt.ts';
-import type { Handlers } from '../../pipeline/contributions.ts';
-import { onPrompt } from '../../pipeline/on-prompt.ts';
+import { gatherContributions, type Handlers } from '../../pipeline/contributions.ts';
+import { despiteFaults } from '../../store/faults.ts';
 import { withReader } from './with-reader.ts';
 
 /** They share one allowance of characters, and are served in this order. A key names its handler in a fault. */
@@ -18,5 +19,6 @@ const HANDLERS: Handlers<PromptEvent> = {
 };
 
 export function promptStage(event: PromptEvent, runtime: Runtime): Decision {
-  return onPrompt(event, withReader(runtime, event.origin.host), HANDLERS);
+  despiteFaults(runtime.home, 'session', () => noteSessionActive(runtime.home, event.origin, runtime.now()));
+  return gatherContributions(event, withReader(runtime, event.origin.host), HANDLERS);
 }

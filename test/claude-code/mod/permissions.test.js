@@ -94,4 +94,7 @@ test('what a rule now denies is withheld from every way back, until the rule goe
   expect(await before(client, { tool: 'Read', file_path: `${box.home}/artifacts/${id}.json` })).toEqual({});
   rule = { decision: 'ask', rule: 'Read(./private/**)' };
   expect((await client.fetch({ id })).result).toContain('payroll 7741');
+  rule = { ...rule, decision: 'deny' };
+  await before(client, { command: 'spillway search payroll' }, { allow: true });
+  expect((await box.cli(['search', 'payroll'])).stdout).not.toContain('7741');
 });

@@ -21,15 +21,14 @@ export async function onBeforeCall($: Engine, call: ToolCall, next: Next<ToolCal
     return { deny: challenge.reason };
   }
   const question = { tool, input: answer.updatedInput ?? typed };
-  const {
-    decision,
-    rule,
-    reason = `The rule ${rule} covers the command inside.`,
-  } = (await ruleOnWrapped($, question)) ?? {};
-  if (decision === 'deny') return { deny: reason };
+  const inside = await ruleOnWrapped($, question);
+  const reason = inside?.reason ?? `The rule ${inside?.rule} covers the command inside.`;
+  if (inside?.decision === 'deny') return { deny: reason };
+  // This also has the store withhold what a rule denies, so it comes before any answer that lets the call run.
+  const isOwn = await isOwnRead($, question);
   const { allow: isAllowed, ...undecided } = answer;
-  if (decision === 'ask') return { ...undecided, ask: reason };
+  if (inside) return { ...undecided, ask: reason };
   if (isAllowed || answer.ask !== undefined) return answer;
-  if (await isOwnRead($, question)) return { ...answer, allow: true };
+  if (isOwn) return { ...answer, allow: true };
   return answer.updatedInput ? answer : { ...answer, ...(await rewriteOf($, callId, question)) };
 }

@@ -25,6 +25,8 @@ export const session: {
   isNew?: boolean;
   /** The artifact that the latest note named. */
   lastShortened?: string;
+  /** For the status line. */
+  savedUsd?: number;
 } = {};
 
 const faultsTold = new Set<string>();

@@ -1,8 +1,7 @@
 import { messageOf } from '../../../core/user-error.ts';
 import { ask, COMMAND_DELAY_MS, session, tell } from './bridge.ts';
 import type { CommandAnswer, Engine, Timer } from './engine.ts';
-import { cacheExpiry } from './requests.ts';
-import { threadOf } from './threads.ts';
+import { cacheExpiry, threadOf } from './threads.ts';
 import { wayBack } from './way-back.ts';
 
 let untilCold: Timer | undefined;

@@ -2,7 +2,7 @@ import { SHORTEST_CACHE_MS } from '../../../core/time.ts';
 import { ask, session } from './bridge.ts';
 import type { Engine } from './engine.ts';
 import { newQueue } from './queue.ts';
-import { lastRenewal, type Thread } from './threads.ts';
+import { lastRenewal, type Thread, threadOf } from './threads.ts';
 
 /** No ping is due sooner after a request, so no shorter wait is looked into. */
 const FIRST_LOOK_MS = 0.9 * SHORTEST_CACHE_MS;
@@ -64,6 +64,14 @@ function lookAfter($: Engine, thread: Thread, ms: number): void {
 /** Call at each request or result. One timer serves many, as it starts again by itself when it finds a newer request. */
 export function keepWarm($: Engine, thread: Thread): void {
   if (mayPing(thread) && !thread.pingTimer) lookAfter($, thread, FIRST_LOOK_MS);
+}
+
+/** Call at the last event before a thread's next request. */
+export async function beforeRequest($: Engine, agent: string | undefined): Promise<void> {
+  if (!session.config?.active) return;
+  const thread = Object.assign(threadOf(agent), { isWorking: true });
+  thread.cachedAt = await $.clock.now();
+  keepWarm($, thread);
 }
 
 /** Call when a turn ends. */

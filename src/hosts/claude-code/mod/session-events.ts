@@ -6,9 +6,8 @@ import { registerMainCommand } from './commands.ts';
 import { creditDeferral, deferRareTools } from './deferral.ts';
 import { setWindow } from './early-summary.ts';
 import type { ClassicAnswer, ClassicPayload, Engine, Next } from './engine.ts';
+import { beforeRequest } from './keep-warm.ts';
 import { extendLifetime, resetLifetime } from './lifetime.ts';
-import { beforeRequest } from './requests.ts';
-import { forgetSaving } from './status-line.ts';
 import { forgetThreads, threadOf } from './threads.ts';
 import { forgetWaysBack, registerFetchTool, wayBack } from './way-back.ts';
 
@@ -41,8 +40,8 @@ export async function onSessionStart(
   if (!payload.agent_id && payload.source !== 'compact') {
     session.isNew = payload.source === 'startup' || payload.source === 'clear';
     session.lastShortened = undefined;
+    session.savedUsd = undefined;
     forgetThreads();
-    forgetSaving();
     await resetLifetime($, payload);
     // After /clear or /resume the session has another id, which may be held out or turned off.
     await begin($, payload.session_id);

@@ -2,8 +2,7 @@ import { cacheLabel, savingLabel } from '../../../core/status.ts';
 import { MINUTE_MS } from '../../../core/time.ts';
 import { ask, session } from './bridge.ts';
 import type { Drawing, Engine, Next, Timer } from './engine.ts';
-import { cacheExpiry } from './requests.ts';
-import { threadOf } from './threads.ts';
+import { cacheExpiry, threadOf } from './threads.ts';
 
 type StatusLine = Drawing<{ text: string | null; isWorking: boolean }>;
 
@@ -15,20 +14,15 @@ const SAVING_DELAY_MS = 1000;
 
 /** A headless client draws no status line, and then nothing is worked out for one. */
 let showsSaving = false;
-let savedUsd: number | undefined;
 let redraw: Timer | undefined;
 
 /** Never call it while drawing: the client calls a drawing off when a newer one starts, and would end the child with it. */
 export function updateSaving($: Engine): void {
   if (!showsSaving) return;
   $.clock.after(SAVING_DELAY_MS, async () => {
-    savedUsd = (await ask($, 'saving', {}))?.usd;
+    session.savedUsd = (await ask($, 'saving', {}))?.usd;
     $.ui.invalidate('ui.render');
   });
-}
-
-export function forgetSaving(): void {
-  savedUsd = undefined;
 }
 
 /** It has the line drawn again when the figure changes. */
@@ -49,7 +43,7 @@ export async function onStatusLine($: Engine, line: StatusLine, next: Next<Statu
   if (!config?.active || !config.settings.showActivity) return next(line);
   showsSaving = !isOwn;
   // While the agent works, its requests renew the cache.
-  const parts = [showsSaving && savingLabel(savedUsd), !isWorking && (await cachePart($))].filter(Boolean);
+  const parts = [showsSaving && savingLabel(session.savedUsd), !isWorking && (await cachePart($))].filter(Boolean);
   if (parts.length === 0) return next(line);
   if (isOwn) return draw([text?.trimEnd(), ...parts].join(' | '));
   return draw(`${text ? `${text.trimEnd()}\n` : ''}spillway: ${parts.join(' | ')}`);
