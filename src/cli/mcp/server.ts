@@ -1,4 +1,4 @@
-import { PassThrough, type Readable, type Writable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { McpServer } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
@@ -21,7 +21,7 @@ const TOOLS: readonly McpTool[] = [
   memorySave,
 ];
 
-/** Serves until `input` ends. Nothing else keeps the process alive, so it ends once the last call is answered. */
+/** Serves until `input` ends, in whichever revision of the protocol the client opens with. */
 export async function serve(
   input: Readable,
   output: Writable,
@@ -32,9 +32,8 @@ export async function serve(
     for (const register of TOOLS) register(server, openRuntime);
     return server;
   };
-  // The transport drops the calls in hand when its input ends, so it is not shown the end.
   serveStdio(openServer, {
-    transport: new StdioServerTransport(input.pipe(new PassThrough(), { end: false }), output),
+    transport: new StdioServerTransport(input, output),
   });
   await finished(input, { writable: false });
 }
