@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { appendRecord, readLog } from '../store/append-log.ts';
-import { readDerived, writeAtomically } from '../store/files.ts';
+import { ifPresent, readDerived, writeAtomically } from '../store/files.ts';
 import { sessionFolder } from '../store/layout.ts';
 import { readSessionRecord, sessionFolders } from './session-life.ts';
 
@@ -50,13 +50,15 @@ function parentOf(home: string, transcript: string, text: string): string | unde
   return candidates.sort((a, b) => b.shared - a.shared || a.bornAt - b.bornAt)[0]?.session;
 }
 
-/** Records a fork's parent, once its transcript is on disk. */
-export function settleFork(home: string, session: string): void {
+/** Records a fork's parent once its history is on disk. Gives false while that is still awaited. */
+export function settleFork(home: string, session: string): boolean {
   const transcript = readDerived(forkPath(home, session), forkSchema)?.transcript;
-  if (!transcript || !existsSync(transcript)) return;
-  const text = readFileSync(transcript, 'latin1');
+  if (!transcript) return true;
+  const text = ifPresent(() => readFileSync(transcript, 'latin1')) ?? '';
+  // The client opens the file with a few rows of its own, and copies the history a moment later.
+  if (!text.includes('"uuid":')) return false;
   const parent = parentOf(home, transcript, text);
   if (parent) noteParent(home, session, parent);
-  // The client opens the file with a few rows of its own, and copies the history a moment later.
-  if (text.includes('"uuid":')) rmSync(forkPath(home, session), { force: true });
+  rmSync(forkPath(home, session), { force: true });
+  return true;
 }

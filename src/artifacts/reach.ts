@@ -2,11 +2,10 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { isProject, type Project } from '../config/project.ts';
 import type { Runtime } from '../config/runtime.ts';
-import { despiteFaults } from '../store/faults.ts';
 import { readDerived, writeAtomically } from '../store/files.ts';
 import { sessionFolder } from '../store/layout.ts';
 import type { ArtifactInfo } from './index-log.ts';
-import { lineageOf, settleFork } from './lineage.ts';
+import { lineageOf } from './lineage.ts';
 
 /** What an agent may read of the store with no prompt. A person has no such bound. */
 export interface Reach {
@@ -38,7 +37,6 @@ export function noteDenied(
 }
 
 export function sessionReach({ home }: Pick<Runtime, 'home'>, session: string): Reach {
-  despiteFaults(home, 'fork', () => settleFork(home, session));
   return { sessions: lineageOf(home, session), denied: deniedIn(home, session) };
 }
 

@@ -1,4 +1,4 @@
-import { noteFork } from '../artifacts/lineage.ts';
+import { noteFork, settleFork } from '../artifacts/lineage.ts';
 import { pruneIfDue, removeGoneSessions } from '../artifacts/prune.ts';
 import { isKnownSession, noteSessionActive, noteSessionEnded } from '../artifacts/session-life.ts';
 import { type Decision, PASS } from '../core/decisions.ts';
@@ -30,7 +30,7 @@ export function onLifecycle<Event extends LifecycleEvent>(
       noteSessionActive(home, event.origin, now());
       if (!pruneIfDue(runtime)) removeGoneSessions(runtime);
     });
-  }
+  } else despiteFaults(home, 'fork', () => settleFork(home, session));
   const gather = (): Decision => (settings.enabled ? gatherContributions(event, runtime, handlers) : PASS);
   if (event.kind !== 'session-end') return gather();
   if (noteSessionEnded(home, event.origin)) return whileEnding(home, event.origin, now(), gather);

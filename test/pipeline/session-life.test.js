@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { storedIds } from '../../src/artifacts/artifact-file.ts';
-import { sessionReach } from '../../src/artifacts/reach.ts';
+import { lineageOf } from '../../src/artifacts/lineage.ts';
 import { isLive } from '../../src/artifacts/session-life.ts';
 import { listSummaries } from '../../src/compression/summaries/summaries.ts';
 import { lifecycleStage } from '../../src/entry/stages/lifecycle.ts';
@@ -28,6 +28,10 @@ test('a fork comes from the session whose rows it has, and not from one that it 
     onLifecycle(eventFor(box, session, transcript, { kind: 'session-start', source: 'resume' }), box.runtime(), {});
     return transcript;
   };
+  const lineage = (session) => {
+    onLifecycle(eventFor(box, session, undefined, { kind: 'turn-end' }), box.runtime(), {});
+    return lineageOf(box.home, session);
+  };
   const write = async (transcript, ids, text) => {
     box.write(transcript, ids.map((uuid) => `${JSON.stringify({ uuid, text })}\n`).join(''));
     await sleep(20);
@@ -37,12 +41,12 @@ test('a fork comes from the session whose rows it has, and not from one that it 
   await write(start('sibling'), ['a', 'b', 'd']);
   const transcript = start('forked');
   box.write(transcript, '{"type":"mode"}\n');
-  expect(sessionReach(box, 'forked').sessions).toEqual(['forked']);
+  expect(lineage('forked')).toEqual(['forked']);
   await write(transcript, ['a', 'b', 'e'], readFileSync(join(box.root, 'stranger.jsonl'), 'utf8'));
-  expect(sessionReach(box, 'forked').sessions).toEqual(['forked', 'parent']);
+  expect(lineage('forked')).toEqual(['forked', 'parent']);
   await write(start('grandchild'), ['b', 'e']);
-  expect(sessionReach(box, 'grandchild').sessions).toEqual(['grandchild', 'forked', 'parent']);
-  expect(sessionReach(box, 'parent').sessions).toEqual(['parent']);
+  expect(lineage('grandchild')).toEqual(['grandchild', 'forked', 'parent']);
+  expect(lineage('parent')).toEqual(['parent']);
 });
 
 test.each([{ transcript: '/nowhere/projects/app/unsaved.jsonl' }, { hostCopies: [] }])(

@@ -32,7 +32,9 @@ export function storeFindings(home: string): Finding[] {
     const { artifacts, damaged, unindexed } = inspectStore(home);
     const problems = damaged
       .slice(0, MAX_LISTED)
-      .map((path) => problem(`the artifact ${path} is damaged and cannot be rebuilt. Delete it`));
+      .map((path) =>
+        problem(`the artifact ${path} is damaged and cannot be rebuilt. Delete it, unless the file is your own`),
+      );
     if (damaged.length > MAX_LISTED)
       problems.push(problem(`${damaged.length - MAX_LISTED} more artifacts are damaged`));
     if (unindexed.length > 0) {

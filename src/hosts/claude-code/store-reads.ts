@@ -1,7 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fetchReads } from '../../artifacts/fetch.ts';
 import type { ArtifactInfo } from '../../artifacts/index-log.ts';
+import { settleFork } from '../../artifacts/lineage.ts';
 import { idsShownBy, ownCommandRead, withoutOwnCalls } from '../../artifacts/own-read.ts';
 import { sessionReach } from '../../artifacts/reach.ts';
 import { namesArtifactFile } from '../../artifacts/store-names.ts';
@@ -13,6 +15,8 @@ import type { CheckQuestion } from './mod/engine.ts';
 import type { Answer } from './mod/protocol.ts';
 import { settingsFiles } from './settings-files.ts';
 
+/** The client writes its transcript about ten times a second. */
+const FORK_WAIT = { tries: 10, everyMs: 100 };
 const DENY_RULE = /"deny"\s*:\s*\[\s*[^\s\]]/;
 
 interface StoreRead {
@@ -50,8 +54,16 @@ function callBehind({ tool, subject }: ArtifactInfo): CheckQuestion | undefined 
   return tool.startsWith('mcp__') ? { tool, input: {} } : undefined;
 }
 
-/** For the mod, which has the client judge each of these calls. */
-export function describeStoreRead(runtime: Runtime, origin: Origin, question: CheckQuestion): Answer<'storeRead'> {
+/** For the mod, which has the client judge each of these calls. A fork's parent is found first, or it would go unjudged. */
+export async function describeStoreRead(
+  runtime: Runtime,
+  origin: Origin,
+  question: CheckQuestion,
+): Promise<Answer<'storeRead'>> {
+  // A question with no input comes at a prompt, before which a fork has no transcript to wait for.
+  const tries = Object.keys(question.input).length > 0 ? FORK_WAIT.tries : 0;
+  for (let tried = 0; !settleFork(runtime.home, origin.session) && tried < tries; tried++)
+    await sleep(FORK_WAIT.everyMs);
   const { artifacts, rest } = storeRead(runtime, origin, question);
   const denied = new Set(sessionReach(runtime, origin.session).denied);
   const reads = artifacts.flatMap((info) => {
@@ -63,6 +75,7 @@ export function describeStoreRead(runtime: Runtime, origin: Origin, question: Ch
 
 /** A command hook cannot ask the client about a call, so it leaves the prompt where a deny rule is newer than a text. */
 export function mayApproveRead(runtime: Runtime, origin: Origin, question: CheckQuestion, root: string): boolean {
+  settleFork(runtime.home, origin.session);
   const { artifacts, rest } = storeRead(runtime, origin, question);
   const ruleFiles = settingsFiles(runtime.env, root).filter(
     (file) => existsSync(file) && DENY_RULE.test(readUserText(file)),
