@@ -4,6 +4,7 @@ import { percentOf, roundedUsd } from '../../core/figures.ts';
 import { groupedBy, total } from '../../core/lists.ts';
 import type { Reading } from '../derived.ts';
 import { LEVERS, type Lever } from '../savings/levers.ts';
+import { currentRollup } from '../savings/rollup.ts';
 import { describeAssumptions } from './assumptions.ts';
 import { costOfAll, openReplay, type Replay, type SavingFigures, savingFigures } from './replay.ts';
 import type { Scenario } from './run.ts';
@@ -39,6 +40,8 @@ export interface ReplayReport extends SavingFigures {
   result_tokens_saved_pct: number;
   fetch_back_pct: number;
   sessions: number;
+  /** What Spillway saved in those is part of their recording, and is not counted again. */
+  sessions_with_spillway: number;
   requests: number;
   results: number;
   result_tokens: number;
@@ -99,6 +102,7 @@ export function runReplay(
   const count = (name: 'sweeps' | 'summaries' | 'pings'): number => total([...outcomes.values()], (each) => each[name]);
   const steps = threads.flatMap(({ ownSteps }) => ownSteps);
   const rules = ruleFigures(steps);
+  const recorded = new Set(currentRollup(runtime).flatMap(({ groups }) => groups.session.map(([session]) => session)));
   const [resultTokens, savedTokens] = [total(steps, (step) => step.resultTokens), total(rules, (r) => r.saved_tokens)];
   const [shortened, fetchBacks] = [total(rules, (rule) => rule.shortened), total(rules, (rule) => rule.fetch_backs)];
   return {
@@ -112,6 +116,7 @@ export function runReplay(
     result_tokens_saved_pct: percentOf(savedTokens, resultTokens),
     fetch_back_pct: percentOf(fetchBacks, shortened),
     sessions: replay.sessions,
+    sessions_with_spillway: new Set(threads.map(({ session }) => session).filter((each) => recorded.has(each))).size,
     requests: replay.requests,
     results: total(steps, (step) => step.results),
     result_tokens: resultTokens,

@@ -2,6 +2,7 @@ import { counted, dollars, percentOf, shortFigure } from '../../core/figures.ts'
 import { total } from '../../core/lists.ts';
 import type { Prices } from '../../cost/prices.ts';
 import type { AdviceReport } from '../advice/advice.ts';
+import { details, headline } from '../savings/describe.ts';
 import type { SavingsSummary } from '../savings/summary.ts';
 import type { PersonUsage } from '../team/people.ts';
 import { type Request, requestCount } from '../usage/request.ts';
@@ -100,12 +101,13 @@ function peopleSection(people: readonly PersonUsage[]): Markup {
   );
 }
 
-function savingsSection({ groups = [] }: SavingsSummary): Markup {
-  const about =
-    groups.length === 0
-      ? 'Nothing is recorded for this period. "spillway replay" shows what past sessions would have saved.'
-      : 'Estimated against what the host would have sent, less what was added or fetched back.';
-  return section('Savings by rule', about, savingsChart(groups));
+function savingsSection(savings: SavingsSummary): Markup {
+  if (savings.events === 0) {
+    const about = 'Nothing is recorded for this period. "spillway replay" shows what past sessions would have saved.';
+    return section('Savings', about, false);
+  }
+  const parts = details(savings).map((line) => html`<li>${line}</li>`);
+  return section('Savings', headline(savings), html`<ul>${parts}</ul>${savingsChart(savings.groups ?? [])}`);
 }
 
 function costliestSection(explanation: Explanation): Markup {

@@ -163,7 +163,9 @@ export function auditSession(
     const thread = toThread(reader.read(path));
     const own = rows.filter((row) => row.agent === agent);
     auditThread(thread, own, table, agent && client ? { ...client, idleSummary: undefined } : client, audit);
-    return usageOf(thread);
+    // A fork starts with copies of requests that another session paid for.
+    const session = thread.requests.at(-1)?.usage.session;
+    return usageOf(thread).filter((usage) => (usage.session ?? session) === session);
   });
   for (const usage of distinctRequests(usages)) {
     audit.requests++;

@@ -18,14 +18,16 @@ const MAX_RULE_ROWS = 8;
 const LIFETIMES_MS = { '5m': 5 * MINUTE_MS, '1h': HOUR_MS };
 
 function savingLines(report: ReplayReport): string[] {
-  const { sessions, requests, bill_usd, saved_usd, bill_saved_pct } = report;
+  const { sessions, requests, bill_usd, saved_usd, bill_saved_pct, sessions_with_spillway: withSpillway } = report;
   return [
     saved_usd >= 0
       ? `Spillway would have saved about ${dollars(saved_usd)} net, or ${bill_saved_pct}%, against today’s client.`
       : `Spillway would have cost ${money(saved_usd)} more than it saved, or ${-bill_saved_pct}%, against today’s client.`,
     `That is over ${counted(sessions, 'session')} of ${counted(requests, 'request')}, which would cost ${dollars(bill_usd)} without it.`,
     ...leverLines(report.saved_usd_by_lever),
-  ];
+    withSpillway > 0 &&
+      `Spillway already ran in ${wholeFigure(withSpillway)} of them. What it saved there is not counted again: see \`spillway stats\`.`,
+  ].filter((line) => line !== false);
 }
 
 function comparison(report: ReplayReport): string {
@@ -102,7 +104,7 @@ export class ReplayCommand extends ReportCommand {
     details: `
       Runs the real pipeline and policies over your transcripts, or those in DIR, with your settings. Every saving is
       against today’s client, with the window and cache lifetime that you have set in it. Forks that share a history
-      are one session. It stores nothing, and prints its assumptions.
+      are one session. It changes nothing, and prints its assumptions.
 
       In the JSON, \`auto\` and \`client_setting\` are the figures for earlier summaries with Spillway and without, and
       \`harsh\` those for twice the re-reading. \`result_tokens_saved_pct\`, \`fetch_back_pct\` and \`rules\` are of

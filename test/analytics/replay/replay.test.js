@@ -9,6 +9,7 @@ import { estimateResultTokens } from '../../../src/core/token-estimate.ts';
 import { STUB_TOKENS } from '../../../src/cost/costs.ts';
 import { toToolCall } from '../../../src/hosts/claude-code/tool-calls.ts';
 import { reader } from '../../../src/hosts/claude-code/transcript.ts';
+import { recordInLedger } from '../../../src/store/ledger.ts';
 import { sandbox } from '../../support/sandbox.js';
 import { MODEL, OUTPUT, READ, SCALE, START, sessionScript, WRITE } from '../savings/session-script.js';
 
@@ -313,5 +314,7 @@ describe('the real pipeline', () => {
       ),
     );
     expect(existsSync(box.home)).toBe(false);
+    recordInLedger(box.runtime(), { host: 'claude-code', session: 'session-a' }, { op: 'defer', baseline: 9, returned: 0 });
+    expect((await box.cli(['replay'])).stdout).toContain('Spillway already ran in 1 of them');
   });
 });

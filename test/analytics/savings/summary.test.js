@@ -205,6 +205,13 @@ describe('against the transcript', () => {
     expect(audited().bill).toMatchObject({ confirmed: 1, saved_usd: 0.0162 });
   });
 
+  test('a fork is not billed for the history that it copied', () => {
+    const { record, save, audited } = setUp();
+    const text = () => sessionScript('parent').work(5).text() + sessionScript().say().text();
+    record(SPILL, { transcript: save({ text }) });
+    expect(audited().bill.paid_usd).toBeCloseTo(20_000 * WRITE + 100 * OUTPUT, 4);
+  });
+
   test('a model with no price is flagged', () => {
     const { record, save, audited } = setUp();
     record(SPILL, { transcript: save(sessionScript('session-a', 'mystery-1').work(2)) });
