@@ -314,7 +314,11 @@ describe('the real pipeline', () => {
       ),
     );
     expect(existsSync(box.home)).toBe(false);
-    recordInLedger(box.runtime(), { host: 'claude-code', session: 'session-a' }, { op: 'defer', baseline: 9, returned: 0 });
+    recordInLedger(
+      box.runtime(),
+      { host: 'claude-code', session: 'session-a' },
+      { op: 'defer', baseline: 9, returned: 0 },
+    );
     expect((await box.cli(['replay'])).stdout).toContain('Spillway already ran in 1 of them');
   });
 });
