@@ -18,8 +18,6 @@ export interface HostCapabilities {
   maxContextChars: number;
   /** Set where a resumed session no longer holds what was added at its start. */
   dropsStartContext?: boolean;
-  /** Whether the host can take a swept history. */
-  sweep?: boolean;
   /** Set where our code inside the host asks by itself for the notes at a compaction, and for offers between turns. */
   asksForNotes?: boolean;
   /** A tool of ours that gets hidden text back with no shell and no prompt. */

@@ -60,6 +60,12 @@ describe('a rewrite', () => {
 });
 
 describe('a result', () => {
+  test('is stored without the secrets that the host holds', async () => {
+    const { box, run } = await open();
+    expect(await run.exec('make', `using held-by-the-host\n${log(2000)}`)).toMatch(/^\[spillway /);
+    expect(box.storedText()).not.toContain('held-by-the-host');
+  });
+
   test.each([
     ['a sandbox', { sandboxed: true }],
     ['a workspace session', { entry: { permissionMode: 'workspace' } }],

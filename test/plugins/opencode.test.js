@@ -22,6 +22,7 @@ function open(box, { parentID, sessionID = 'ses_1', history = [] } = {}) {
       await (await hooks)['tool.execute.after']({ ...call, tool, args }, output);
       return output.output;
     },
+    hooks,
     async prompt(text) {
       const output = { message: { id: 'msg_1' }, parts: [{ id: 'prt_1', type: 'text', text }] };
       await (await hooks)['chat.message'](call, output);
@@ -79,6 +80,21 @@ test('a fork and a subagent reach their parent’s artifacts, and a session that
   expect(await read({ sessionID: 'fork', history: holding(startedAt) })).toContain('tool-output');
   expect(await read({ sessionID: 'child', parentID: 'ses_1' })).toContain('tool-output');
   expect(await read({ sessionID: 'quoter', history: holding(Date.now() + 1) })).toContain('another session’s');
+});
+
+test('a reason typed into a permission dialog comes back after a summary', async () => {
+  const session = open(sandbox());
+  const [hooks, call] = [await session.hooks, { sessionID: 'ses_1' }];
+  await session.prompt('Ship it.');
+  const error =
+    'The user rejected permission to use this specific tool call with the following feedback: Never push to main.';
+  await hooks.event({
+    event: { type: 'message.part.updated', properties: { part: { ...call, tool: 'bash', state: { error } } } },
+  });
+  await hooks['chat.params']({ ...call, agent: 'compaction' });
+  const summary = { text: 'A summary.' };
+  await hooks['experimental.text.complete'](call, summary);
+  expect(summary.text).toContain('Never push to main.');
 });
 
 test('a folder’s instructions survive a preview and a capped read', async () => {

@@ -21,6 +21,7 @@ export function fakeOpenClaw(register, { workspace, config = {}, pluginConfig, e
   };
   register(api, () => ({
     runningCommand: (id) => running.get(id),
+    redact: (text) => text.replaceAll('held-by-the-host', '***'),
     approvalsFor: () => ({ security: 'full', ask: 'off', ...approvals }),
   }));
 

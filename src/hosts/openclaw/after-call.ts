@@ -30,8 +30,10 @@ export function afterCall(
   const room = roomFor(text, hostCap(runs.get(context.runId ?? '')?.windowTokens));
   const isPage = opened.result.tool === 'read' && isStoredPage(opened.result.subject, spillwayHome(host.env));
   const hostText = (isPage ? marked(text) : text).slice(0, room);
+  // The host masks a result only after we have stored it.
+  const stored = host.modules?.redact(opened.result.text, { mode: 'off' }) ?? opened.result.text;
   const result = withoutWrapping({
-    result: { ...opened.result, subject: written ?? opened.result.subject, hostText },
+    result: { ...opened.result, text: stored, subject: written ?? opened.result.subject, hostText },
     wrap,
   });
   const maxResultChars = Math.min(room, MAX_REPLACEMENT_CHARS) - wrap('').length;

@@ -18,11 +18,14 @@ export interface CommandRecord {
 export interface HostModules {
   /** The limits that the approvals store puts on an agent's commands. */
   approvalsFor(agentId: string | undefined): { security: string; ask: string };
+  /** Masks as the host does. With `mode` off, only the very secrets that it holds. */
+  redact(text: string, options?: { mode: 'off' }): string;
   /** Absent in a release that keeps its running commands elsewhere. */
   runningCommand?(id: string): CommandRecord | undefined;
 }
 
 const APPROVALS = 'openclaw/plugin-sdk/exec-approvals-runtime';
+const LOGGING = 'openclaw/plugin-sdk/logging-core';
 
 /** Finds the modules beside the script that the process was started with. They are loaded already. */
 export function hostModules(mainScript: string): HostModules {
@@ -34,6 +37,7 @@ export function hostModules(mainScript: string): HostModules {
     .flatMap((name) => Object.values<HostModules['runningCommand']>(load(join(dist, name))));
   return {
     runningCommand: registry.find((exported) => exported?.name === 'getSession'),
+    redact: (text, options) => load(LOGGING).redactSensitiveText(text, options),
     approvalsFor(agentId) {
       const { loadExecApprovals, resolveExecApprovalsFromFile } = load(APPROVALS);
       const overrides = { security: 'full', ask: 'off' };

@@ -16,8 +16,11 @@ function exchangeFor(host: Host, step: SessionStep, context: RunContext, maxCont
   return {
     event,
     reply(decision, runtime) {
-      const text = reply(decision, runtime);
-      return typeof text === 'string' && quotesStoredPage(text, runtime.home, origin.session) ? marked(text) : text;
+      const added = reply(decision, runtime);
+      if (typeof added !== 'string') return added;
+      // The host masks results, and would not look at one that is recalled into a prompt.
+      const text = (added.includes('[spillway recall') && host.modules?.redact(added)) || added;
+      return quotesStoredPage(text, runtime.home, origin.session) ? marked(text) : text;
     },
   };
 }

@@ -1,5 +1,6 @@
 /** The part of opencode's plugin interface that we use. */
 
+import type { Fields } from '../../sessions/fields.ts';
 import type { OpencodeMessage } from './messages.ts';
 
 type ForSession = { path: { id: string } };
@@ -85,6 +86,6 @@ export interface OpencodeHooks {
   'experimental.session.compacting': Hook<{ sessionID: string }, { context: string[]; prompt?: string }>;
   'experimental.text.complete': Hook<{ sessionID: string }, { text: string }>;
   event(input: {
-    event: { type: string; properties?: { sessionID?: string; info?: Record<string, unknown> } };
+    event: { type: string; properties?: { sessionID?: string; info?: Fields; part?: Fields } };
   }): Promise<unknown>;
 }

@@ -79,8 +79,12 @@ function toResult(part: Fields): CallResult[] {
   ];
 }
 
+export function refusalReason(error: string): string | undefined {
+  return REFUSAL_REASON.exec(error)?.[0];
+}
+
 function refusalReasons(results: readonly CallResult[]): Pick<Message, 'typed'> {
-  const reasons = results.flatMap(({ neverRan, text }) => (neverRan && REFUSAL_REASON.exec(text)?.[0]) || []);
+  const reasons = results.flatMap(({ neverRan, text }) => (neverRan && refusalReason(text)) || []);
   return reasons.length > 0 ? { typed: reasons.map((text): TypedText => ({ source: 'refusal', text })) } : {};
 }
 

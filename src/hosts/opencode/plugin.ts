@@ -2,12 +2,13 @@ import { LRUCache } from 'lru-cache';
 import { noteAncestry } from '../../artifacts/ancestry.ts';
 import { noteParent } from '../../artifacts/lineage.ts';
 import { mayReadStore } from '../../artifacts/store-names.ts';
+import { logDialogue } from '../../compression/dialogue.ts';
 import { objectionToReplacing, type Sight } from '../../compression/sweep/swept-files.ts';
 import { spillwayHome } from '../../config/home.ts';
 import { sweepsUnasked } from '../../config/sweeps-unasked.ts';
 import type { HostCapabilities } from '../../core/capabilities.ts';
 import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
-import { asCount, asFields, asName } from '../../sessions/fields.ts';
+import { asCount, asFields, asName, asText, type Fields } from '../../sessions/fields.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { atSessionEnd } from '../kit/command-hooks/exchanges.ts';
 import { FETCH_NAME } from '../kit/fetch-tool.ts';
@@ -19,7 +20,7 @@ import type { CompactionConfig, Model, OpencodeHooks, OpencodeInput, UserMessage
 import { fetchTool } from './fetch-tool.ts';
 import { sessionStore } from './folders.ts';
 import { keepUsage } from './keep-usage.ts';
-import { KINDS } from './messages.ts';
+import { KINDS, refusalReason } from './messages.ts';
 import { accessToFetch, judgeArtifacts, rulesOf } from './permissions.ts';
 import { HISTORY, promptFacts } from './sweep.ts';
 import { afterCall, beforeCall, type EventBase } from './tool-exchanges.ts';
@@ -100,6 +101,17 @@ export async function opencodeHooks(
     }));
     await runTask(door, baseOf(id).origin, 'fork', ({ home }) => noteAncestry(home, id, passages));
     return tell(id, { kind: 'session-start', source: history?.data?.length === 0 ? 'startup' : 'resume' });
+  }
+
+  /** A reason typed into a permission dialog is the user's own words too, and no other hook hears it. */
+  async function keepRefusal(part: Fields): Promise<void> {
+    const reason = refusalReason(asText(asFields(part.state).error));
+    if (!reason) return;
+    const { origin } = baseOf(asText(part.sessionID));
+    await runTask(door, origin, 'refusal', (runtime) => {
+      const { enabled, 'checkpoints.enabled': takesNotes } = runtime.settings;
+      if (enabled && takesNotes) logDialogue(runtime, origin, 'user', `(refusing a call of ${part.tool}) ${reason}`);
+    });
   }
 
   return {
@@ -204,6 +216,7 @@ export async function opencodeHooks(
         const origin = { ...baseOf(String(event.properties?.info?.id)).origin, hostCopies: [] };
         await respond(HOST, () => atSessionEnd({ origin }), env);
       }
+      if (event.type === 'message.part.updated') await keepRefusal(event.properties?.part ?? {});
       const info = event.type === 'message.updated' ? event.properties?.info : undefined;
       const owner = String(info?.sessionID);
       if (info) await respond(HOST, () => keepUsage(baseOf(owner).origin, info, sessions.get(owner)?.parent), env);

@@ -56,7 +56,6 @@ export async function extendPi(pi: PiApi, respond: Respond, env: NodeJS.ProcessE
       // pi has no permissions of its own, but an extension that adds some may see the call after us.
       rewrite: 'none',
       replace: true,
-      sweep: true,
       maxContextChars: MAX_CONTEXT_CHARS,
       fetchTool: has(FETCH_NAME) ? FETCH_NAME : undefined,
     },
