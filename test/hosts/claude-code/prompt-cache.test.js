@@ -131,7 +131,8 @@ test('the third expiry that the hour would have prevented moves one session to i
 });
 
 test('a subagent on Haiku 4.5 is sent no ping, and its parent still is', async () => {
-  const thinking = Array(12).fill({ thinkingTokens: 4000, tool: 'Bash', input: { command: 'echo on' } });
+  // Enough work for the budget to allow a ping on each thread.
+  const thinking = Array(24).fill({ thinkingTokens: 4000, tool: 'Bash', input: { command: 'echo on' } });
   const slow = { tool: 'Bash', input: { command: 'echo built' }, seconds: 400 };
   const task = { description: 'Build', prompt: 'BRANCH-1', model: 'haiku', run_in_background: false };
   const run = await drive({
