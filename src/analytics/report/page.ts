@@ -74,12 +74,12 @@ function keyFigures({ requests, prices, explanation, savings, people }: ReportDa
   return html`<dl class="figures">${shown.map(card)}</dl>`;
 }
 
-function spendSections({ requests, prices, explanation }: ReportData): Markup[] {
+function spendSections({ requests, prices, explanation }: ReportData): (Markup | false)[] {
   const context = 'Tokens sent, request by request, in the costliest sessions. A drop is a compaction or a rewind.';
   const own = requests.filter(({ included }) => !included);
   return [
     section('Spend by day and cause', 'Days without use are left out.', spendChart(explanation.daily)),
-    section('Context growth by session', context, contextChart(own, prices)),
+    own.length > 0 && section('Context growth by session', context, contextChart(own, prices)),
   ];
 }
 
@@ -120,6 +120,7 @@ function costliestSection(explanation: Explanation): Markup {
 export function reportPage(data: ReportData): string {
   const { explanation, prices, savings, notes } = data;
   const [first, last] = [explanation.daily[0], explanation.daily.at(-1)];
+  const hasOwn = data.requests.some(({ included }) => !included);
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -135,10 +136,10 @@ ${first && html`<p>${new Intl.ListFormat('en').format(data.hosts)} usage from ${
 ${notes.map((note) => html`<p>${note}</p>`)}</header>
 ${keyFigures(data)}
 ${data.people && peopleSection(data.people)}
-${first && adviceSection(data.advice)}
+${hasOwn && adviceSection(data.advice)}
 ${first && spendSections(data)}
-${savingsSection(savings)}
-${first && costliestSection(explanation)}
+${(hasOwn || !data.people) && savingsSection(savings)}
+${hasOwn && costliestSection(explanation)}
 <footer><p>Costs are at API list prices of ${prices.date}, whatever your plan. Commands and paths on this page come from your transcripts; read it before you share it.</p></footer>
 </main></body>
 </html>

@@ -196,6 +196,7 @@ test('a saving reaches the team as `stats` gives it, and a name stays text in th
   ]);
   expect(totals.savedUsd).toBeGreaterThan(0.1);
   expect(totals.savedUsd).toBe(bill.saved_usd);
+  expect(readFileSync(path, 'utf8').match(/(?<=<h2>)[^<]+/g)).toEqual(['Spend by person', 'Spend by day and cause']);
   expect(table.stdout).toContain('\n<img src=x>\ufffd Ana  ');
   expect(readFileSync(path, 'utf8')).toContain('<th scope="row">&#60;img src=x&#62;\ufffd Ana</th>');
 });
