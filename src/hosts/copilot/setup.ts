@@ -37,7 +37,7 @@ const SPILL_LIMIT: Finding = {
   level: 'limited',
   topic: 'spill',
   detail:
-    'shell output, logs and data files are shortened. Past 20 KB Copilot itself sends only the start, so there a preview adds the ending and counts as a cost',
+    'logs and outputs that Copilot would cut are shortened. Past 20 KB Copilot itself sends only the start, so there a preview adds the ending and counts as a cost',
 };
 
 /** A hook that exits with an error before a tool denies the call, so ours ends in success even with no Node. */

@@ -117,7 +117,8 @@ describe('with direct tools', () => {
 
 describe('in code mode', () => {
   const run = session(MODELS.codeMode, scripted, [
-    scripted('fetched', 'sed -n 300p {{home}}/.spillway/artifacts/*.json'),
+    scripted('listed', 'node {{plugin}}/dist/cli.cjs list --json'),
+    scripted('fetched', 'sed -n 300p {{home}}/.spillway/artifacts/<<id.: ?.([a-z0-9]{8})>>.json'),
   ]);
 
   test('a script gets its result and status untouched, and no saving is credited', () => {

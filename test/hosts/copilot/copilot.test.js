@@ -60,7 +60,10 @@ test('a success is shortened, and keeps its ending and status', () => {
   expect(run.seen.success).toMatch(/^\[spillway \w{8}: exit 0, \d+ of 401 lines/);
   expect(run.seen.success).toMatch(/400 passing\n<shellId: \w+ completed with exit code 0>$/);
   expect(run.seen.success.length).toBeLessThan(2000);
-  expect(run.seen.log).toMatch(/^\[spillway \w{8}: \d+ of 700 lines/);
+});
+
+test('a file that the client sends whole stays whole', () => {
+  expect(run.seen.log.match(/GET/g)).toHaveLength(700);
 });
 
 test('output of which the client would send only the start gets its true ending and status', () => {

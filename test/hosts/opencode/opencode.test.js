@@ -29,7 +29,7 @@ async function drive(scenario) {
 describe('a session', () => {
   let session;
   beforeAll(async () => {
-    const rows = JSON.stringify(Array.from({ length: 900 }, (_, id) => ({ id, state: 'shipped' })));
+    const rows = JSON.stringify(Array.from({ length: 1710 }, (_, id) => ({ id, state: 'shipped' })));
     session = await drive({
       files: { ...PROJECT, 'rows.json': rows },
       pages: { '/handbook': PAGE },
@@ -41,7 +41,7 @@ describe('a session', () => {
         lingering('success', 'sh build.sh 3000 0'),
         read('fetchBack', LAST_ARTIFACT, { offset: 400, limit: 500 }),
         lingering('failure', 'sh build.sh 4000 3'),
-        bash('timeout', 'sh build.sh 900 0; sleep 60', { timeout: 3000 }),
+        bash('timeout', 'sh build.sh 1500 0; sleep 60', { timeout: 3000 }),
         bash('oneLine', 'cat rows.json'),
         read('oneLineBack', LAST_ARTIFACT),
         read('log', '{{project}}/app.log'),
@@ -82,8 +82,8 @@ describe('a session', () => {
     expect(session.seen.timeout).toContain('terminated command after exceeding timeout');
   });
 
-  test('a log and a page are shortened', () => {
-    expect(session.seen.log).toMatch(FRAME);
+  test('a file that the host sends whole stays whole, and a page that it cuts is outlined', () => {
+    expect(session.seen.log.match(/served/g)).toHaveLength(900);
     expect(session.seen.page).toMatch(/^\[spillway \w{8}: \d+ of 2500 lines/);
   });
 

@@ -5,7 +5,7 @@ import { installClient } from '../support/client.js';
 import { playIsolated } from '../support/isolate.js';
 import { node24 } from '../support/node-24.js';
 import { expectTranscriptsRead } from '../support/own-usage.js';
-import { FAILURE, FRAME, LAST_ARTIFACT, PROJECT, wordsIn } from '../support/project.js';
+import { FAILURE, LAST_ARTIFACT, PROJECT, wordsIn } from '../support/project.js';
 import { describeSweep } from '../support/sweep-scene.js';
 
 const INSTALL = ['install', 'pi'];
@@ -49,7 +49,9 @@ describe('a session', () => {
         {
           name: 'script',
           tool: 'codemode',
-          input: { code: 'return JSON.stringify(await tools.read({ path: "app.log" })).match(/served/g).length' },
+          input: {
+            code: 'return JSON.stringify(await tools.bash({ command: "sh build.sh 3000 0" })).includes("[spillway")',
+          },
         },
         { name: 'mask', tool: 'write', input: { path: 'a.env', content: 'DB_PASSWORD=[masked#0a1b2c3d]' } },
         bash('failure', 'sh build.sh 4000 3'),
@@ -78,9 +80,9 @@ describe('a session', () => {
     expect(session.seen.timeout).toMatch(/^\[spillway \w{8}: \d+ of 2501 lines[\s\S]*timed out after 3 seconds$/);
   });
 
-  test('a log is shortened for the model, and not for a script that reads it', () => {
-    expect(session.seen.log).toMatch(FRAME);
-    expect(session.seen.script).toMatch(/\b900\b/);
+  test('a file that the host sends whole stays whole, and so does what a script gets', () => {
+    expect(session.seen.log).toBe(PROJECT['app.log']);
+    expect(session.seen.script).toMatch(/\bfalse\b/);
   });
 
   test('hidden lines come back through our tool, or through read where the user left the tool out', () => {
