@@ -4,7 +4,7 @@ import { isIdleSummaryDue } from '../../cost/idle-summary.ts';
 import type { ClientSetup } from '../../sessions/reader.ts';
 import type { Replay } from '../replay/replay.ts';
 import type { Step } from '../replay/threads.ts';
-import { wasWarm } from '../savings/carrying.ts';
+import { asLeft, wasWarm } from '../savings/carrying.ts';
 import { type CacheMiss, chargeFor } from '../usage/why/request-charge.ts';
 import type { Habit } from './advice.ts';
 
@@ -29,9 +29,8 @@ const HABITS: Record<CacheMiss['reason'], Pick<Habit, 'title' | 'instead'>> = {
 
 /** An expiry that today's client would not have: it has a longer lifetime now, or summarises while the user is away. */
 function isMended(client: ClientSetup | undefined, previous: Step, step: Step): boolean {
-  const state = { ...previous, contextTokens: previous.inputTokens, cachedAt: previous.startedAt };
   const isKept = step.startedAt - previous.startedAt < (client?.cacheLifetimeMs ?? 0);
-  const isSummarised = previous.waitsFor === 'prompt' && isIdleSummaryDue(client, state, step.startedAt);
+  const isSummarised = previous.waitsFor === 'prompt' && isIdleSummaryDue(client, asLeft(previous), step.startedAt);
   return !wasWarm(previous, step) && (isKept || isSummarised);
 }
 

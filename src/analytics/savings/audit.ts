@@ -10,7 +10,7 @@ import type { ClientSetup, TranscriptReader } from '../../sessions/reader.ts';
 import { distinctRequests, type Thread, toThread, usageOf } from '../../sessions/thread.ts';
 import { type LedgerRow, ledgerRowSchema } from '../../store/ledger.ts';
 import { lifetimePrices, type PricedRequest, priceRequests } from './carrying.ts';
-import { auditChanges, changesHistory } from './history-changes.ts';
+import { auditChanges, changesHistory, summaryRequestCost } from './history-changes.ts';
 import type { Lever } from './levers.ts';
 import { deferralSaving, lifetimeSaving, rewritesSpared } from './prompt-cache.ts';
 import { isFetchBack } from './tally.ts';
@@ -146,6 +146,11 @@ function auditThread(
     const cost = ownRequestCost(row, requests[next(row)] ?? requests.at(-1), table);
     credit(audit, row.op === 'ping' ? 'pings' : undefined, -cost);
     audit.billUsd += cost;
+  }
+  for (const [at, request] of requests.entries()) {
+    const previous = requests[at - 1];
+    if (client && previous && request.after === 'summary')
+      audit.billUsd += summaryRequestCost(previous, request, client);
   }
   auditTexts(thread, unchanged, kinds.get('text') ?? [], audit);
 }

@@ -1,3 +1,4 @@
+import type { CacheState } from '../../cost/idle-summary.ts';
 import { likelyCost, likelyRates, type Prices } from '../../cost/prices.ts';
 import { requestFacts } from '../../cost/request-facts.ts';
 import type { RequestFacts } from '../../cost/thread-state.ts';
@@ -56,4 +57,9 @@ export function prefixPrice({ usage, prices }: Priced<Pick<ModelRequest, 'usage'
 /** Whether a request came within the life of the cache entry that the one before left. */
 export function wasWarm(previous: RequestFacts, request: RequestFacts): boolean {
   return request.startedAt - previous.startedAt < previous.cacheLifetimeMs;
+}
+
+/** The cache as a request left it. */
+export function asLeft({ inputTokens, startedAt, cacheLifetimeMs }: RequestFacts): CacheState {
+  return { contextTokens: inputTokens, cachedAt: startedAt, cacheLifetimeMs };
 }

@@ -14,7 +14,7 @@ import { isIdleSummaryDue } from '../../cost/idle-summary.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
 import type { ClientSetup } from '../../sessions/reader.ts';
 import type { LedgerRow } from '../../store/ledger.ts';
-import { type PricedRequest, wasWarm } from './carrying.ts';
+import { asLeft, type PricedRequest, wasWarm } from './carrying.ts';
 
 type ChangeLever = 'sweeps' | 'summaries';
 
@@ -51,14 +51,25 @@ function freedTokens(rows: readonly LedgerRow[], previous: PricedRequest, reques
   return Math.max(0, rows.some(({ op }) => op === 'summary') ? drop : Math.min(drop, recorded));
 }
 
+function summaryTokens({ sent, usage }: PricedRequest): number {
+  return total(sent, ({ isSummary, text }) => (isSummary ? estimateTokens(text) : 0)) * tokenScale(usage.model);
+}
+
+/** The request that wrote the summary with which `request` opens. Claude Code logs no usage for it. */
+export function summaryRequestCost(previous: PricedRequest, request: PricedRequest, client?: ClientSetup): number {
+  const { prices, startedAt } = request;
+  const isWarm = wasWarm(previous, request) || isIdleSummaryDue(client, asLeft(previous), startedAt);
+  return (
+    previous.inputTokens * (isWarm ? prices.cacheRead : prices.cacheWrite) + summaryTokens(request) * prices.output
+  );
+}
+
 /** What a change cost that no ledger row or request shows: the summary itself, and reading that leaves no trace. */
-function hiddenCost({ lever, summaryTokens }: Baseline, previous: PricedRequest, request: PricedRequest): number {
+function hiddenCost(lever: ChangeLever, previous: PricedRequest, request: PricedRequest): number {
   const { prices, inputTokens } = request;
   const { tokens, requests } = lever === 'sweeps' ? SWEEP_REREADING : SUMMARY_REREADING;
   const rereading = rewriteCost(tokens, prices) + requests * extraRequestCost(inputTokens, prices);
-  if (lever === 'sweeps') return rereading;
-  const readPrice = wasWarm(previous, request) ? prices.cacheRead : prices.cacheWrite;
-  return rereading + previous.inputTokens * readPrice + summaryTokens * prices.output;
+  return rereading + (lever === 'sweeps' ? 0 : summaryRequestCost(previous, request));
 }
 
 /** What the request after a change saved, less what it paid to write the changed history. Updates `baseline`. */
@@ -73,14 +84,13 @@ function auditChange(
   const lever = rows.some(({ op }) => op === 'summary') ? 'summaries' : 'sweeps';
   const cached = wasWarm(previous, request) ? previous.inputTokens + baseline.extraTokens : usage.cacheRead;
   const reread = freed > 0 ? (lever === 'sweeps' ? SWEEP_REREADING : SUMMARY_REREADING).tokens : 0;
-  const summary = request.sent.find(({ isSummary }) => isSummary);
-  if (summary) baseline.summaryTokens = estimateTokens(summary.text) * tokenScale(usage.model);
+  baseline.summaryTokens = summaryTokens(request) || baseline.summaryTokens;
   baseline.lever = lever;
   baseline.compactsAt = rows.find(({ compactsAt }) => compactsAt)?.compactsAt ?? baseline.compactsAt;
   baseline.extraTokens += freed - reread;
   const lostHits = Math.min(cached, inputTokens + baseline.extraTokens + reread) - usage.cacheRead;
   const notWritten = (baseline.extraTokens + reread) * prices.cacheWrite - reread * prices.cacheRead;
-  return notWritten - rewriteCost(lostHits, prices) - (freed > 0 ? hiddenCost(baseline, previous, request) : 0);
+  return notWritten - rewriteCost(lostHits, prices) - (freed > 0 ? hiddenCost(lever, previous, request) : 0);
 }
 
 /**
@@ -110,7 +120,7 @@ function hostSummary(
 ): { contextTokens: number; isWarm: boolean } | undefined {
   const isIdleAt = (contextTokens: number): boolean =>
     previous.reply.calls.length === 0 &&
-    isIdleSummaryDue(client, { ...previous, contextTokens, cachedAt: previous.startedAt }, request.startedAt);
+    isIdleSummaryDue(client, { ...asLeft(previous), contextTokens }, request.startedAt);
   const [before, now] = [previous.inputTokens + extraTokens, request.inputTokens + extraTokens];
   if (isIdleAt(before) && !isIdleAt(previous.inputTokens)) return { contextTokens: before, isWarm: true };
   return extraTokens > 0 && now >= compactsAt ? { contextTokens: now, isWarm: wasWarm(previous, request) } : undefined;
