@@ -1,9 +1,18 @@
-import { resolve } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import type { Source } from '../analytics/derived.ts';
-import { transcriptsIn } from '../analytics/replay/transcripts-in.ts';
+import { UserError } from '../core/user-error.ts';
 import { findTranscripts, type TranscriptReader } from '../sessions/reader.ts';
 import type { CliContext } from './command.ts';
 import { chosenHosts, setupContext } from './hosts.ts';
+
+/** The transcripts at a path that a user named: one file, a host's configuration folder, or any other folder. */
+function transcriptsIn(reader: TranscriptReader, path: string): string[] {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new UserError(`${path}: no such folder or file.`);
+  if (stats.isFile()) return [path];
+  return reader.find([existsSync(join(path, 'projects')) ? join(path, 'projects') : path]);
+}
 
 /** The transcripts to replay: those at a path that the user named, or else where the hosts keep them. */
 export function findSources({ cwd, env }: CliContext, readers: readonly TranscriptReader[], named?: string): Source[] {

@@ -17,7 +17,7 @@ import { previewerFor } from './recorded-result.ts';
 const SLOW_KINDS: readonly CallKind[] = ['shell', 'agent', 'mcp'];
 
 /** A result that the pipeline would have shortened. Sizes are in the model's tokens. */
-export interface Spill {
+interface Spill {
   /** The number of the first request that carried it. */
   at: number;
   rule: string;

@@ -11,7 +11,7 @@ import type { Scenario } from './run.ts';
 import type { Step } from './threads.ts';
 
 /** `spill` is shortening alone. Any other is a value of `longSessions.mode`, with the rest of the user's settings. */
-export type ReplayMode = 'spill' | Settings['longSessions.mode'];
+type ReplayMode = 'spill' | Settings['longSessions.mode'];
 
 interface RuleFigures {
   rule: string;

@@ -15,7 +15,7 @@ export function savingsChart(groups: NonNullable<SavingsSummary['groups']>): Mar
     html`<svg class="${saved < 0 ? 's5' : 's2'}" viewBox="0 0 ${BAR_WIDTH} 1" preserveAspectRatio="none" aria-hidden="true">
 <rect x="${x(Math.min(0, saved))}" width="${Math.abs(x(saved) - x(0))}" height="1"/></svg>`;
   const rows = groups.map(({ key, shortened, fetch_backs, saved_tokens }) => [
-    key === '(none)' ? 'No rule (additions, sweeps and the like)' : labelOf(key, 60),
+    key === '(none)' ? 'Tools, listings, notes and recall' : labelOf(key, 60),
     ...[shortened, fetch_backs, saved_tokens].map(wholeFigure),
     bar(saved_tokens),
   ]);

@@ -25,12 +25,14 @@ function billSentence({ saved_usd, saved_pct, sessions, paid_usd }: BillFigures)
   return `Spillway has cost ${amount} more than it saved: ${cost}, against ${dollars(Math.max(0, paid_usd + saved_usd))} without it.`;
 }
 
-function tokenSentence({ saved_tokens, shortened, fetch_backs }: SavingsSummary): string {
-  const counts = `${counted(shortened, 'result')} shortened or swept, ${counted(fetch_backs, 'fetch-back')}`;
-  const tokens = counted(Math.abs(saved_tokens), 'token');
-  return saved_tokens >= 0
-    ? `Kept about ${tokens} out of the context, net (${counts}).`
-    : `Added about ${tokens} to the context, net (${counts}).`;
+const workDone = ({ shortened, fetch_backs }: SavingsSummary): string =>
+  `${counted(shortened, 'result')} shortened or swept, ${counted(fetch_backs, 'fetch-back')}`;
+
+function tokenSentence(summary: SavingsSummary): string {
+  const tokens = counted(Math.abs(summary.saved_tokens), 'token');
+  return summary.saved_tokens >= 0
+    ? `Kept about ${tokens} out of the context, net (${workDone(summary)}).`
+    : `Added about ${tokens} to the context, net (${workDone(summary)}).`;
 }
 
 /** The saving in one sentence: in money once a transcript has been checked, and until then in tokens. */
@@ -44,7 +46,7 @@ export function details(summary: SavingsSummary): string[] {
   if (!bill?.paid_usd) return [];
   const { other = 0, ...levers } = bill.saved_usd_by_lever;
   const added = other <= -HALF_A_CENT ? [`  ${money(other)} spent on memories, recall and saving checkpoints`] : [];
-  return [...leverLines(levers), ...added, tokenSentence(summary)];
+  return [...leverLines(levers), ...added, ...(summary.shortened > 0 ? [`${workDone(summary)}.`] : [])];
 }
 
 function holdoutLine(name: string, group: HoldoutGroup): string {

@@ -11,6 +11,7 @@ let awayBeforeResume: Pause | undefined;
 
 async function withdraw($: Engine): Promise<void> {
   await $.env.set('CLAUDE_CODE_PROMPT_CACHE_TTL', undefined);
+  await $.env.set('SPILLWAY_LIFETIME', undefined);
   isOnTheHour = false;
 }
 
@@ -56,6 +57,8 @@ export async function extendLifetime($: Engine): Promise<void> {
   ];
   const { takesTheHour, notice } = (await ask($, 'paused', { ...pause, isSetByUser: chosen.some(Boolean) })) ?? {};
   if (!takesTheHour) return;
+  // It tells a report that is run in this session that the lifetime is not the user's choice.
+  await $.env.set('SPILLWAY_LIFETIME', '1h');
   await $.env.set('CLAUDE_CODE_PROMPT_CACHE_TTL', '1h');
   isOnTheHour = (await $.env.get('CLAUDE_CODE_PROMPT_CACHE_TTL')) === '1h';
   if (isOnTheHour && notice) $.ui.log(notice);

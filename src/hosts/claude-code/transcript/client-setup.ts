@@ -45,13 +45,21 @@ function isTurnedOff({ kind, name, server }: Listing, files: readonly Fields[], 
   );
 }
 
+/** A command that is run inside a session inherits the variables that the mod has set. */
+function withoutOurs(shell: NodeJS.ProcessEnv): Fields {
+  const env = { ...shell };
+  if (env.CLAUDE_CODE_AUTO_COMPACT_WINDOW === env.SPILLWAY_WINDOW) delete env.CLAUDE_CODE_AUTO_COMPACT_WINDOW;
+  if (env.CLAUDE_CODE_PROMPT_CACHE_TTL === env.SPILLWAY_LIFETIME) delete env.CLAUDE_CODE_PROMPT_CACHE_TTL;
+  return env;
+}
+
 /** What the user has chosen, in the client's settings files and in its variables. */
 export function clientSetup(shell: NodeJS.ProcessEnv, projectRoot: string): ClientSetup {
   const files = settingsFiles(shell, projectRoot).map(jsonAt);
   const state = jsonAt(join(shell.CLAUDE_CONFIG_DIR || userHome(shell), '.claude.json'));
   const servers = knownServers(state);
   const settings: Fields = Object.assign({ autoCompactEnabled: state.autoCompactEnabled }, ...files);
-  const env: Fields = Object.assign({}, shell, ...files.map((file) => asFields(file.env)));
+  const env: Fields = Object.assign(withoutOurs(shell), ...files.map((file) => asFields(file.env)));
   const window = Number(env.CLAUDE_CODE_AUTO_COMPACT_WINDOW || settings.autoCompactWindow);
   const never = settings.autoCompactEnabled === false || isOn(env.DISABLE_AUTO_COMPACT) || isOn(env.DISABLE_COMPACT);
   const threshold = window > 0 ? Math.max(window, SMALLEST_WINDOW_TOKENS) - WINDOW_RESERVE_TOKENS : COMPACTS_AT_TOKENS;
