@@ -47,11 +47,11 @@ test('a refused ping ends its own thread’s pings, and no other’s', async () 
   const { complete } = client.$.model;
   const refused = vi.fn(async () => ({ status: 400 }));
   client.$.model.complete = (request) => (request.from.agentId ? refused() : complete(request));
-  await client.classic('PostToolBatch', { agent_id: 'a1' });
+  await client.shell('make', 'ok', { agent_id: 'a1' });
   await client.$.clock.advance(1000);
   await client.prompt();
   await client.$.clock.advance(5 * MINUTE);
-  await client.classic('PostToolBatch', { agent_id: 'a1' });
+  await client.shell('make', 'ok', { agent_id: 'a1' });
   await client.$.clock.advance(5 * MINUTE);
   expect([refused.mock.calls.length, client.pings.length]).toEqual([1, 2]);
 });
