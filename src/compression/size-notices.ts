@@ -113,13 +113,13 @@ export function offerBetweenTurns(runtime: SessionRuntime, origin: Origin, canBe
  * What the next prompt costs now that the cache has expired. It is said once in a context, and again at a resume, where
  * only the transcript tells whether it has.
  */
-export function coldCacheNotice(runtime: SessionRuntime, origin: Origin, isResume: boolean): string | undefined {
+export function coldCacheNotice(runtime: SessionRuntime, origin: Origin, resumedAt?: number): string | undefined {
   const tokens = runtime.settings['longSessions.mode'] === 'off' ? 0 : contextTokensOf(runtime, origin);
   const latest = tokens >= FRESH_START_FROM_TOKENS && pricedRequests(runtime, readSession(runtime, origin)).at(-1);
   if (!latest) return undefined;
   const notice = `The cache has expired, so your next prompt pays for all ${shortFigure(tokens)} tokens again: about ${dollars(tokens * latest.prices.cacheWrite)} at API prices. /spillway:fresh carries on in a new session from notes, and leaves this one whole.`;
-  if (!isResume) return once(runtime, origin, 'cold', () => notice);
-  return runtime.now() - latest.startedAt > latest.cacheLifetimeMs ? notice : undefined;
+  if (resumedAt === undefined) return once(runtime, origin, 'cold', () => notice);
+  return resumedAt - latest.startedAt > latest.cacheLifetimeMs ? notice : undefined;
 }
 
 export const warnOfSize: FeatureHandler<PromptEvent, SessionRuntime> = ({ origin }, runtime) => {

@@ -68,8 +68,7 @@ function grown(requests, settings, last = []) {
   const runtime = box.runtime(settings);
   return {
     offer: (canBeAuto = true) => offerBetweenTurns(runtime, origin, canBeAuto),
-    cold: (isResume, minutes = 0) =>
-      coldCacheNotice({ ...runtime, now: () => NOON + minutes * MINUTE }, origin, isResume),
+    cold: (minutesAway) => coldCacheNotice(runtime, origin, minutesAway && NOON + minutesAway * MINUTE),
   };
 }
 
@@ -94,10 +93,7 @@ test.each([
 
 test('a cold cache is priced once in a context, and at a resume only once it has expired', () => {
   const { cold } = grown(2);
-  expect([cold(false), cold(false)]).toEqual([
-    expect.stringMatching(/250k tokens.*\$0\.94.*spillway:fresh/),
-    undefined,
-  ]);
-  expect([cold(true, 4), cold(true, 6)]).toEqual([undefined, expect.stringContaining('$0.94')]);
-  expect([grown(0).cold(false), grown(2, { 'longSessions.mode': 'off' }).cold(false)]).toEqual([undefined, undefined]);
+  expect([cold(), cold()]).toEqual([expect.stringMatching(/250k tokens.*\$0\.94.*spillway:fresh/), undefined]);
+  expect([cold(4), cold(6)]).toEqual([undefined, expect.stringContaining('$0.94')]);
+  expect([grown(0).cold(), grown(2, { 'longSessions.mode': 'off' }).cold()]).toEqual([undefined, undefined]);
 });

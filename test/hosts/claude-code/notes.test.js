@@ -161,3 +161,23 @@ test('a cold cache is priced, and /spillway:fresh carries on in a new session wi
     .filter((text) => text.includes('price1299'));
   expect(left).not.toMatch(/compact_boundary|What failed/);
 });
+
+test('a large session that is resumed cold is told the price before any prompt', async () => {
+  const run = await drive({
+    virtualClock: true,
+    timeoutMs: 90_000,
+    interactive: true,
+    prompt: [
+      'Add refunds.',
+      { restart: true, awaySeconds: 7200 },
+      { after: 'cache has expired' },
+      { type: '/spillway:fresh' },
+      { after: 'This is a new session' },
+      'Go on',
+    ],
+    steps: [{ text: 'Refunds are in.', usage: size(150_000) }, DONE],
+  });
+  expect(lanesOf(run)).toEqual(['main', 'main']);
+  expect(run.screens.join()).toContain('pays for all 150k tokens');
+  expect(run.sent.at(-1)).toMatch(/\[1\] Add refunds\..*Refunds are in\./s);
+});

@@ -12,7 +12,7 @@ export async function watchForCold($: Engine): Promise<void> {
   const [now, expiresAt] = await Promise.all([$.clock.now(), cacheExpiry($, threadOf(undefined))]);
   if (expiresAt === undefined || threadOf(undefined).isWorking) return;
   if (expiresAt > now) untilCold = $.clock.after(expiresAt - now, () => watchForCold($));
-  else tell($, (await ask($, 'cold', { isResume: false }))?.notice);
+  else tell($, (await ask($, 'cold', {}))?.notice);
 }
 
 async function startAfresh($: Engine, left: { session: string; transcript: string }): Promise<void> {

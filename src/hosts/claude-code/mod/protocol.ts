@@ -90,7 +90,7 @@ export interface Tasks {
   notes: { ask: { lastRow?: string; way?: WayBack; usualThreshold?: number }; answer: { text?: string } };
   fresh: { ask: { left: { session: string; transcript: string }; way?: WayBack }; answer: { text?: string } };
   offer: { ask: { canBeAuto: boolean }; answer: { notice?: string } };
-  cold: { ask: { isResume: boolean }; answer: { notice?: string } };
+  cold: { ask: { resumedAt?: number }; answer: { notice?: string } };
   ping: { ask: PingQuestion; answer: { at?: number; model?: string } };
   pinged: { ask: { usage: ModelUsage; model?: string }; answer: object };
   paused: { ask: Pause & { isSetByUser: boolean }; answer: { takesTheHour: boolean; notice?: string } };

@@ -47,7 +47,7 @@ export async function onSessionStart(
     await begin($, payload.session_id);
   }
   const [answer] = await Promise.all([next(payload), session.loading]);
-  if (payload.source === 'resume') tell($, (await ask($, 'cold', { isResume: true }))?.notice);
+  if (payload.source === 'resume') tell($, (await ask($, 'cold', { resumedAt: await $.clock.now() }))?.notice);
   return answer;
 }
 

@@ -73,7 +73,7 @@ const TASKS: { [Kind in TaskKind]: Task<Kind> } = {
   notes: notesForSummary,
   fresh: notesForFreshStart,
   offer: (runtime, origin, { canBeAuto }) => ({ notice: offerBetweenTurns(runtime, origin, canBeAuto) }),
-  cold: (runtime, origin, { isResume }) => ({ notice: coldCacheNotice(runtime, origin, isResume) }),
+  cold: (runtime, origin, { resumedAt }) => ({ notice: coldCacheNotice(runtime, origin, resumedAt) }),
   ping: nextPing,
   pinged: notePinged,
   paused: notePause,
