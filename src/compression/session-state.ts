@@ -11,6 +11,8 @@ const stateSchema = z.object({
   waiting: z.optional(z.enum(['save', 'precompute'])),
   /** A compaction has been announced, and the notes have not been given since. */
   areNotesDue: z.optional(z.boolean()),
+  /** The notes themselves, which earlier releases set aside before the compaction. */
+  restore: z.optional(z.string()),
   /** The sessions that this one carries on from, oldest first, and when each was left. */
   earlier: z.optional(z.array(z.object({ transcript: z.string(), until: z.number() }))),
   /** The notices about the context's size that the user has had. */
@@ -32,5 +34,5 @@ export function updateState(home: string, session: string, change: Partial<Sessi
 /** A new context has begun, which may be told of its size as the last one was. */
 export function noteNotesGiven(home: string, session: string): void {
   const offered = readState(home, session).offered?.filter((key) => key !== 'save' && key !== 'cold');
-  updateState(home, session, { areNotesDue: undefined, offered });
+  updateState(home, session, { areNotesDue: undefined, restore: undefined, offered });
 }

@@ -46,7 +46,8 @@ export function beforeSummary(situation: Situation, trigger: string): Prepared {
   if (trigger === 'precompute')
     updateState(home, origin.session, { checkpoint: checkpoint.path, waiting: waiting ? state.waiting : trigger });
   else {
-    updateState(home, origin.session, { checkpoint: checkpoint.path, areNotesDue: true, waiting: undefined });
+    const afresh = { areNotesDue: true, restore: undefined, waiting: undefined };
+    updateState(home, origin.session, { checkpoint: checkpoint.path, ...afresh });
     if (!transcript) logDialogue(runtime, origin, 'summary', '');
   }
   const instructions = settings['checkpoints.contract'] ? mask(readProfile(home).contract ?? CONTRACT) : '';

@@ -1,5 +1,5 @@
 import type { FeatureHandler } from '../../core/contribution.ts';
-import type { CompactEvent, PromptEvent, SessionStartEvent, TurnEndEvent } from '../../core/events.ts';
+import type { CompactEvent, Origin, PromptEvent, SessionStartEvent, TurnEndEvent } from '../../core/events.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
 import { beforeSummary } from '../checkpoint/before-summary.ts';
 import { logDialogue, transcriptBytes } from '../dialogue.ts';
@@ -17,9 +17,15 @@ const NOTES_SHARE = 0.8;
 const isOn = ({ origin }: Pick<PromptEvent, 'origin'>, { settings }: SessionRuntime): boolean =>
   settings['checkpoints.enabled'] && !origin.agent;
 
+function areDue({ home }: SessionRuntime, { session }: Origin): boolean {
+  const { areNotesDue, restore } = readState(home, session);
+  return Boolean(areNotesDue || restore);
+}
+
 const giveNotes: Handler<PromptEvent | SessionStartEvent> = ({ origin, can }, runtime, roomChars) => {
+  const situation = situationOf(runtime, origin);
   noteNotesGiven(runtime.home, origin.session);
-  const text = takeNotes(situationOf(runtime, origin), { can, roomChars: NOTES_SHARE * roomChars });
+  const text = situation.state.restore ?? takeNotes(situation, { can, roomChars: NOTES_SHARE * roomChars });
   return { op: 'checkpoint', text };
 };
 
@@ -32,7 +38,7 @@ export const notesAfterSummary: Handler<SessionStartEvent> = (event, runtime, ro
   const { origin, source, can } = event;
   if (source !== 'compact' || can.asksForNotes || !isOn(event, runtime)) return undefined;
   // No checkpoint was written if the host did not announce the compaction, or if that hook failed.
-  if (!readState(runtime.home, origin.session).areNotesDue) beforeSummary(situationOf(runtime, origin), 'auto');
+  if (!areDue(runtime, origin)) beforeSummary(situationOf(runtime, origin), 'auto');
   return giveNotes(event, runtime, roomChars);
 };
 
@@ -41,7 +47,7 @@ export const notesAtPrompt: Handler<PromptEvent> = (event, runtime, roomChars) =
   const { origin, text } = event;
   if (!isOn(event, runtime) || transcriptBytes(runtime, origin) > 0) return undefined;
   logDialogue(runtime, origin, 'user', text);
-  return readState(runtime.home, origin.session).areNotesDue ? giveNotes(event, runtime, roomChars) : undefined;
+  return areDue(runtime, origin) ? giveNotes(event, runtime, roomChars) : undefined;
 };
 
 export const logReply: Handler<TurnEndEvent> = (event, runtime) => {

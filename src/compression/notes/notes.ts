@@ -51,7 +51,7 @@ function openingOf({ said: [first] }: Situation): string | false {
 export function takeNotes(situation: Situation, { can, roomChars, isFreshStart }: NotesRequest): string {
   const { runtime, origin, messages, said, list, written, typedSince, mask } = situation;
   const { home, settings } = runtime;
-  if (messages.length === 0) return '';
+  if (said.length + situation.uses.length === 0) return '';
   const room = Math.min(roomChars ?? NOTES_CHARS, NOTES_CHARS);
   const ifShort = (text: string | false): string => (text && text.length <= PART_SHARE * room ? text : '');
   const listed = (lead: string, items: readonly string[]): string | false =>

@@ -84,12 +84,13 @@ test('the cache is kept warm during a long command, and not while the user is aw
 });
 
 test('the saving that stats reports is the gap between the bills with and without Spillway', async () => {
-  const { files, reads } = reading(4);
-  const scenario = { ...BILLED, files, steps: [...reads, ...echoes(20), DONE] };
+  const { files, reads } = reading(20, 650);
+  const env = { SPILLWAY_LONG_SESSIONS_MODE: 'auto' };
+  const scenario = { ...BILLED, files, env, steps: [...reads, ...echoes(60), DONE] };
   const [bare, ours] = await Promise.all([drive({ ...scenario, pluginDir: [] }), drive(scenario)]);
   const billedPct = 100 * (1 - ours.bill.cost / bare.bill.cost);
   const { saved_pct } = JSON.parse((await ours.cli(['stats', '--verify', '--json'])).stdout).bill;
-  expect(billedPct).toBeGreaterThan(3);
+  expect(billedPct).toBeGreaterThan(10);
   expect(saved_pct).toBeLessThanOrEqual(billedPct);
   expect(saved_pct).toBeGreaterThan(billedPct - 3);
 });
