@@ -28,10 +28,10 @@ export interface NotesRequest {
 
 function wayBackTo({ id, calls, isPartial }: StoredHistory, can: WaysBack, home: string): string {
   const { fetchTool, cliCommand } = can;
-  const byWords = fetchTool
-    ? `${fetchTool}, with id "A,B" or with query`
-    : `${cliCommand} show A,B or ${cliCommand} search`;
-  const how = fetchTool || cliCommand ? `${byWords} and what was run` : wayBack('ID', can, home);
+  const several = fetchTool
+    ? `${fetchTool}, with id "A,B", or with query and what was run`
+    : cliCommand && `${cliCommand} show A,B or ${cliCommand} show --run 'what was run'`;
+  const how = several || wayBack('ID', can, home);
   const conversation = `${id} holds the whole conversation${calls.size > 0 ? ', with the id of each call' : ''}.`;
   if (calls.size === 0) return `${conversation} To read it: ${wayBack(id, can, home)}`;
   return `${isPartial ? `The last ${calls.size} calls' results are` : "Every earlier call's result is"} stored, with its long input. To get some back: ${how}. ${conversation}`;

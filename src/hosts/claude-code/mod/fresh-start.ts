@@ -1,6 +1,6 @@
 import { messageOf } from '../../../core/user-error.ts';
 import { ask, COMMAND_DELAY_MS, session, tell } from './bridge.ts';
-import type { CommandAnswer, Engine, Timer } from './engine.ts';
+import type { CommandAnswer, Engine, Next, SlashCommand, Timer } from './engine.ts';
 import { cacheExpiry, threadOf } from './threads.ts';
 import { wayBack } from './way-back.ts';
 
@@ -28,10 +28,15 @@ async function startAfresh($: Engine, left: { session: string; transcript: strin
 }
 
 /** Answers in place of the command's own text, which is there for clients without mods, so no request is made. */
-export async function onFreshCommand($: Engine): Promise<CommandAnswer> {
+export async function onFreshCommand(
+  $: Engine,
+  slash: SlashCommand,
+  next: Next<SlashCommand, CommandAnswer>,
+): Promise<CommandAnswer> {
+  if (session.absence === 'old-client') return next(slash);
   const { config, transcript } = session;
   if (!config?.active || !transcript)
-    return { text: 'Spillway has no record of this session to start from.', isTextDisplayOnly: true };
+    return { text: 'Spillway is off in this session, so it cannot make notes.', isTextDisplayOnly: true };
   const left = { session: await $.session.id(), transcript };
   $.clock.after(COMMAND_DELAY_MS, () =>
     startAfresh($, left).catch((error) => $.ui.log(`Could not start afresh: ${messageOf(error)}.`)),
