@@ -15,17 +15,13 @@ export interface LogContents<Value> {
   skipped: number;
 }
 
-export function parseLog<Value>(text: string, schema: z.ZodMiniType<Value>): LogContents<Value> {
+export function readLog<Value>(path: string, schema: z.ZodMiniType<Value>): LogContents<Value> {
   const contents: LogContents<Value> = { records: [], skipped: 0 };
-  for (const line of text.split('\n')) {
+  for (const line of ifPresent(() => readFileSync(path, 'utf8'))?.split('\n') ?? []) {
     if (line === '') continue;
     const record = parseRecord(line, schema);
     if (record === undefined) contents.skipped++;
     else contents.records.push(record);
   }
   return contents;
-}
-
-export function readLog<Value>(path: string, schema: z.ZodMiniType<Value>): LogContents<Value> {
-  return parseLog(ifPresent(() => readFileSync(path, 'utf8')) ?? '', schema);
 }

@@ -98,3 +98,27 @@ test('what a rule now denies is withheld from every way back, until the rule goe
   await before(client, { command: 'spillway search payroll' }, { allow: true });
   expect((await box.cli(['search', 'payroll'])).stdout).not.toContain('7741');
 });
+
+test('a long session’s calls are judged once, and again when the settings change', async () => {
+  const box = sandbox();
+  for (let at = 0; at < 60; at++) storeOutput(box, `payroll ${at}`, { session: 'session-one', subject: `cat ${at}` });
+  const settings = {};
+  let checks = 0;
+  const verdict = ({ tool }) => {
+    checks += Number(tool === 'Bash');
+    return tool === 'Bash' && settings.permissions ? { decision: 'deny', rule: 'Bash(cat:*)' } : ALLOW;
+  };
+  const { fetch } = await fakeClient(box, { verdict, settings });
+  for (const query of ['payroll', 'payroll 7']) expect((await fetch({ query })).result).toContain(': payroll');
+  expect(checks).toBe(60);
+  settings.permissions = { deny: ['Bash(cat:*)'] };
+  expect((await fetch({ query: 'payroll' })).result).toContain('No line matches');
+});
+
+test('our server is not searched for a session that it was never told of', async () => {
+  const client = await fakeClient(sandbox());
+  const search = { tool: 'mcp__spillway__search', query: 'payroll' };
+  expect(await before(client, search)).toEqual({});
+  client.$.session.id = async () => 'after-clear';
+  expect((await before(client, search)).deny).toContain('before /clear');
+});

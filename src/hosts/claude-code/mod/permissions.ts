@@ -1,8 +1,12 @@
-import { mayBeStoreRead } from '../../../artifacts/store-names.ts';
+import { isOwnTool, mayBeStoreRead } from '../../../artifacts/store-names.ts';
 import { withoutRunWrapper } from '../run-wrapper.ts';
 import { ask, session } from './bridge.ts';
 import type { CheckQuestion, Engine, Verdict } from './engine.ts';
 import { isDefaultAsk } from './rewrites.ts';
+
+/** Each verdict is a round trip to the client, so past this many they are kept while its settings stay the same. */
+const FRESHLY_JUDGED = 50;
+let judged: { settings: string; verdicts: Map<string, Promise<Verdict>> } | undefined;
 
 /**
  * Has the client judge the calls whose results a read of our store would give, and the store withhold those that a rule
@@ -15,7 +19,9 @@ export async function applyDenyRules(
   const answer = await ask($, 'storeRead', question);
   if (!answer) return undefined;
   const { reads, rest } = answer;
-  const verdicts = new Map<string, Promise<Verdict>>();
+  const settings = reads.length > FRESHLY_JUDGED ? JSON.stringify(await $.settings.read()) : undefined;
+  if (settings !== undefined && settings !== judged?.settings) judged = { settings, verdicts: new Map() };
+  const verdicts = (settings !== undefined && judged?.verdicts) || new Map<string, Promise<Verdict>>();
   const denials = await Promise.all(
     reads.map(async ({ call }) => {
       const key = JSON.stringify(call);
@@ -49,4 +55,12 @@ export async function ruleOnWrapped($: Engine, { tool, input }: CheckQuestion): 
   if (command === undefined) return undefined;
   const verdict = await $.tool.check({ tool, input: { ...input, command } });
   return verdict.rule && verdict.decision !== 'allow' ? verdict : undefined;
+}
+
+export const STALE_SERVER =
+  'This server still serves the session before /clear or /resume. Run `spillway show` or `spillway search` instead.';
+
+/** The client names the session to our MCP server only when it starts it. */
+export async function isStaleServer($: Engine, tool: string): Promise<boolean> {
+  return isOwnTool(tool) && /(?:show|search)$/.test(tool) && (await $.session.id()) !== session.firstId;
 }
