@@ -82,5 +82,4 @@ test('/spillway off leaves one session alone but for the way back, and show --pr
   expect(run.screens[2]).toContain(first.slice(0, 40));
   expect([first, whileOff, again].map((seen) => seen.startsWith('[spillway '))).toEqual([true, false, true]);
   expect(fetched).toContain('case number 7 passes');
-  if (process.env.SHOW) console.log(run.screens.at(-1));
 });
