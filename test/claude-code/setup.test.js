@@ -111,6 +111,7 @@ test.each([
   ['is given as a folder', ['--plugin-dir', PLUGIN], {}, 0],
   ['is not in the given folder', ['--plugin-dir', '.'], {}, 1],
   ['is disabled', ['--plugin-dir', PLUGIN], { SPILLWAY_DISABLED: '1' }, 1],
+  ['is left out by bare mode', ['--plugin-dir', PLUGIN], { CLAUDE_CODE_SIMPLE: '1' }, 1],
   ['is not enabled', ['--plugin-dir', PLUGIN], { SPILLWAY_ENABLED: 'false' }, 1],
 ])('doctor --require, when Spillway %s', async (_state, more, env, status) => {
   expect((await user().cli(['doctor', 'claude-code', '--require', ...more], { env })).exitCode).toBe(status);

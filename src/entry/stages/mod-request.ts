@@ -1,13 +1,13 @@
 import type { Reply } from '../../hosts/claude-code/mod/protocol.ts';
-import { decodeRequest } from '../../hosts/claude-code/tasks/requests.ts';
+import { configFor, decodeRequest } from '../../hosts/claude-code/tasks/requests.ts';
 import { parseJsonPayload } from '../../hosts/kit/hook-io.ts';
 import { respond } from './respond.ts';
 
 export async function answerMod(line: string, env: NodeJS.ProcessEnv): Promise<Reply> {
-  const failed: Reply = {};
-  const onFault = (fault: Reply['fault']): void => {
-    failed.fault = fault;
-  };
-  const reply = await respond('claude-code', () => decodeRequest(parseJsonPayload(line), env), env, { onFault });
-  return reply ?? failed;
+  const reply: Reply = {};
+  reply.answer = (await respond('claude-code', () => decodeRequest(parseJsonPayload(line), env), env, {
+    onOpen: (runtime, origin) => Object.assign(reply, { config: configFor(runtime, origin) }),
+    onFault: (fault) => Object.assign(reply, { fault }),
+  })) as Reply['answer'];
+  return reply;
 }

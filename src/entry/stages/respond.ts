@@ -2,7 +2,7 @@ import { isDisabled, spillwayHome } from '../../config/home.ts';
 import { openRuntime, type Runtime } from '../../config/runtime.ts';
 import type { Settings } from '../../config/schema.ts';
 import { type Decision, PASS } from '../../core/decisions.ts';
-import type { HookEvent } from '../../core/events.ts';
+import type { HookEvent, Origin } from '../../core/events.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
 import type { HostCall } from '../../core/host.ts';
 import { signed, warningNotice } from '../../core/notices.ts';
@@ -15,6 +15,7 @@ import { isFirstInSession, isSwitchedOff } from '../../store/once.ts';
 
 interface Options {
   overrides?: () => Partial<Settings>;
+  onOpen?: (runtime: Runtime, origin: Origin) => void;
   onFault?: (cause: string) => void;
   /** From a plugin whose host's transcript can be read while the session runs. */
   reader?: TranscriptReader;
@@ -57,7 +58,7 @@ export async function respond(
   host: string,
   decode: () => HostCall<Runtime> | undefined,
   env: NodeJS.ProcessEnv,
-  { overrides, onFault, reader }: Options = {},
+  { overrides, onOpen, onFault, reader }: Options = {},
 ): Promise<unknown> {
   if (isDisabled(env)) return undefined;
   let place = host;
@@ -68,6 +69,7 @@ export async function respond(
     place = `${host} ${'task' in call ? call.task : call.event.kind}`;
     const switched = isSwitchedOff(spillwayHome(env), origin.session) && { enabled: false };
     const runtime = { ...openRuntime(origin.cwd, env, { ...overrides?.(), ...switched }), reader };
+    onOpen?.(runtime, origin);
     const { home, settings } = runtime;
     // Masks and stubs stay in a conversation after Spillway has been turned off.
     if (call.challenge && isFirstInSession(home, origin.session, 'challenged', call.challenge.key))

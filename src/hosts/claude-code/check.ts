@@ -14,6 +14,7 @@ import { type OtherHook, otherHooks } from './other-hooks.ts';
 import { managedFiles, pluginLink, settingsFiles } from './settings-files.ts';
 
 const INSTALL = 'spillway install claude-code';
+const BARE_MODES = ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE'];
 const SHORTENED_TOOLS = ['Bash', 'PowerShell', 'Read', 'Grep', 'Glob', 'WebFetch'];
 
 function installation({ env, pluginDir }: SetupContext, plugin: string | undefined): Finding[] {
@@ -71,6 +72,8 @@ export function checkClaudeCode(context: SetupContext, plugin: string | undefine
     settingsFiles(env, root),
     managedFiles(),
   );
+  for (const name of BARE_MODES)
+    if (/^(?:1|true)$/.test(env[name] ?? '')) obstacles.push(`${name} is set, so the client runs no plugin’s hooks`);
   return [
     ...installation(context, plugin),
     ...nodeFindings(context),

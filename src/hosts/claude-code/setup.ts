@@ -68,13 +68,8 @@ export const setup: HostSetup = {
     const settingsFile = COMMAND_HOOKS.file(env);
     if (existsSync(settingsFile)) readUserJson(settingsFile);
     const plugin = marketplaceInstall(context);
-    if (plugin)
-      return unlessObstructed(
-        context,
-        plugin,
-        `Already installed, as the plugin ${plugin}.`,
-        ...(await fitHooks(context)),
-      );
+    const already = `Already installed, as the plugin ${plugin}.`;
+    if (plugin) return unlessObstructed(context, plugin, already, ...(await fitHooks(context)));
     const link = pluginLink(env);
     if (isOurLink(link)) rmSync(link);
     else if (lstatSync(link, { throwIfNoEntry: false }))

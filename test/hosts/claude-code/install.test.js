@@ -54,7 +54,7 @@ test.each(Object.keys(WAYS).flatMap((way) => Object.keys(NODES).map((node) => [w
     const { toolResults, screens } = await drive({ ...SCENARIO, ...(await installed(way, node)) });
     expect(toolResults[0].seen).toMatch(/^\[spillway /);
     expect(screens.at(-1)).toMatch(/Shortened make test.*the mod ran in the last session/s);
-    expect(screens.at(-1)).not.toMatch(/problem/);
+    expect(screens.join()).not.toMatch(/problem|install claude-code/);
   },
 );
 

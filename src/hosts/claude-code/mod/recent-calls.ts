@@ -1,6 +1,6 @@
 const MAX_CALLS = 200;
 
-export interface RecentCalls<Value> {
+interface RecentCalls<Value> {
   get(callId: string): Value | undefined;
   set(callId: string, value: Value): void;
 }

@@ -12,15 +12,16 @@ import type { HostCall } from '../../../core/host.ts';
 import { isHeldOut } from '../../../pipeline/gate.ts';
 import { fetchBack } from '../../../pipeline/spill/fetch-back.ts';
 import type { SessionRuntime } from '../../../sessions/reader.ts';
+import { despiteFaults } from '../../../store/faults.ts';
 import { artifactsFolder } from '../../../store/layout.ts';
 import { switchSession } from '../../../store/once.ts';
+import { noteSeen } from '../../kit/last-seen.ts';
 import {
   type Answer,
   type Ask,
   type Events,
   FETCH_TOOL,
   type ModConfig,
-  type Reply,
   type Request,
   type Tasks,
 } from '../mod/protocol.ts';
@@ -54,6 +55,8 @@ type Task<Kind extends TaskKind> = (
 const TASKS: { [Kind in TaskKind]: Task<Kind> } = {
   start: ({ home }, { session }, { isOn }) => {
     if (isOn !== undefined) switchSession(home, session, isOn);
+    // A mod may be loaded after the session's start, whose hook then took the client to have none.
+    else despiteFaults(home, 'claude-code mod', () => noteSeen(home, 'claude-code', 'mod'));
     return {};
   },
   saving: (runtime, { session }) => ({ usd: sessionSaving(runtime, session) }),
@@ -93,7 +96,7 @@ function isActive({ session }: Origin, runtime: Runtime): boolean {
   return runtime.settings.enabled && !isHeldOut(session, runtime);
 }
 
-function configFor(origin: Origin, runtime: Runtime): ModConfig {
+export function configFor(runtime: Runtime, origin: Origin): ModConfig {
   const { settings, home, env } = runtime;
   const hasRtk = findProgram(settings.execRewriteRtkBinary, env) !== undefined;
   return { active: isActive(origin, runtime), settings, artifactsFolder: artifactsFolder(home), hasRtk };
@@ -116,14 +119,6 @@ function eventCall<Kind extends keyof Events>(
 
 /** The mod is our own code, from the same release, so its requests are not validated. */
 export function decodeRequest(input: unknown, env: NodeJS.ProcessEnv): HostCall<Runtime> | undefined {
-  const { kind, origin } = input as Request;
-  const call = kind in EVENTS ? eventCall(input as Request<keyof Events>, env) : taskCall(input as Request<TaskKind>);
-  const withConfig = async (runtime: Runtime, answer: unknown): Promise<Reply> => ({
-    answer: (await answer) as Reply['answer'],
-    config: configFor(origin, runtime),
-  });
-  if (!call) return undefined;
-  return 'task' in call
-    ? { ...call, run: (runtime) => withConfig(runtime, call.run(runtime)) }
-    : { ...call, reply: (decision, runtime) => withConfig(runtime, call.reply(decision, runtime)) };
+  const { kind } = input as Request;
+  return kind in EVENTS ? eventCall(input as Request<keyof Events>, env) : taskCall(input as Request<TaskKind>);
 }
