@@ -7,7 +7,9 @@ import { claudeCode } from '../../test/support/claude-code.js';
 import { againstBareNode, scratchFolder } from '../measure.mjs';
 
 const TOKENJUICE = join(ROOT, 'node_modules/.bin/tokenjuice');
-const SAMPLES = ['pytest-v-fail', 'grep-rn-many', 'nginx-log-rare-502'];
+const LOGS = ['pytest-v-fail', 'go-test-v-fail', 'npm-install-http'];
+/** An answer is shortened only when it is more than the host would send. */
+const HUGE = ['pytest-v-fail', 'grep-rn-many', 'nginx-log-rare-502'];
 
 function sample(name, chars) {
   const folder = join(ROOT, 'bench/corpus', name);
@@ -48,17 +50,17 @@ export function run() {
   hook('start a session', host.payload('SessionStart', { source: 'startup' }), 9);
   hook('pass a call (before)', before('npm test'), 25);
   hook('pass a call (after)', host.bash('npm test', 'ok'), 25);
-  for (const name of SAMPLES) {
+  for (const name of LOGS) {
     const { command, text } = sample(name, 30_000);
     hook(`spill 30 KB: ${name}`, host.bash(command, text), 15, true);
   }
-  for (const [name, megabytes] of [...SAMPLES.map((each) => [each, 10]), [SAMPLES[0], 20]]) {
+  for (const [name, megabytes] of [...HUGE.map((each) => [each, 10]), [LOGS[0], 20]]) {
     const { command, text } = sample(name, megabytes * 1e6);
     const persistedOutputPath = join(scratchFolder(), 'output.txt');
     writeFileSync(persistedOutputPath, text);
     hook(`spill ${megabytes} MB: ${name}`, host.bash(command, text.slice(0, 30_000), { persistedOutputPath }), 5, true);
   }
   peer('its hook', ['claude-code-pre-tool-use'], JSON.stringify(before('npm test')));
-  peer('reduce 30 KB', ['reduce'], sample(SAMPLES[0], 30_000).text);
+  peer('reduce 30 KB', ['reduce'], sample(LOGS[0], 30_000).text);
   console.table(rows);
 }
