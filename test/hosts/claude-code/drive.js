@@ -13,17 +13,18 @@ import { textOf } from './rig/mock-api.mjs';
 export { binaryOf, CLIENTS } from './play.js';
 
 /** With the command hooks that `install` adds for a client without mods. */
-export function withCommandHooks(settings = {}) {
-  const command = hookCommand(COMMAND_HOOKS, { pluginRoot: PLUGIN });
+export function withCommandHooks(settings = {}, pluginRoot = PLUGIN) {
+  const command = hookCommand(COMMAND_HOOKS, { pluginRoot });
   return JSON.parse(withOurHooks(JSON.stringify(settings), COMMAND_HOOKS.hooks, command));
 }
 
-/** Plays a scenario (see rig/README.md) with Spillway loaded, unless it sets `pluginDir: []`. */
+/** Plays a scenario (see rig/README.md) with Spillway loaded, unless it sets `pluginDir: []`. An old client gets the command hooks too, unless it sets `commandHooks: false`. */
 export async function drive(scenario, client = CLIENTS.current) {
   const folder = mkdtempSync(join(tmpdir(), 'spillway-host-'));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  const settings =
-    client === CLIENTS.current || scenario.pluginDir ? scenario.settings : withCommandHooks(scenario.settings);
+  const [plugin] = [scenario.pluginDir ?? PLUGIN].flat();
+  const needsHooks = plugin && client !== CLIENTS.current && scenario.commandHooks !== false;
+  const settings = needsHooks ? withCommandHooks(scenario.settings, plugin) : scenario.settings;
   const result = await play({ ...scenario, settings }, folder, client);
   onTestFinished(() => rmSync(result.root, { recursive: true, force: true }));
   const home = scenario.env?.SPILLWAY_HOME ?? join(result.root, 'home/.spillway');

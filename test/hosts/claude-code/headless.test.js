@@ -42,8 +42,18 @@ test('the Agent SDK loads it as a local plugin, and the model fetches with no pe
 });
 
 test.each([
-  ['has no mods and no command hooks', CLIENTS.noMods, { pluginDir: PLUGIN }, 'To add command hooks'],
-  ['has mods that are too early', CLIENTS.earlyMods, { pluginDir: PLUGIN }, 'To add command hooks'],
+  [
+    'has no mods and no command hooks',
+    CLIENTS.noMods,
+    { pluginDir: PLUGIN, commandHooks: false },
+    'To add command hooks',
+  ],
+  [
+    'has mods that are too early',
+    CLIENTS.earlyMods,
+    { pluginDir: PLUGIN, commandHooks: false },
+    'To add command hooks',
+  ],
   ['has both', CLIENTS.current, { pluginDir: PLUGIN, settings: withCommandHooks() }, 'To remove them'],
 ])('a session says so when its client %s', async (_kind, client, more, advice) => {
   const { events, toolResults, requests, cli } = await drive({ ...JOB, args: ALLOWED, ...more }, client);

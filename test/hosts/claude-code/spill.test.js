@@ -1,9 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { PLUGIN } from '../../support/build-plugin.js';
-import { idIn, noisyLog } from '../../support/claude-code.js';
+import { claudeCode, idIn, noisyLog } from '../../support/claude-code.js';
 import { sandbox } from '../../support/sandbox.js';
 import { CLIENTS, drive } from './drive.js';
 
@@ -68,7 +69,8 @@ describe.each(Object.values(CLIENTS))('%s', (client) => {
 
   test('hidden lines come back in one step, with no prompt and no second preview', async () => {
     const box = sandbox();
-    const id = idIn((await box.cli(['reduce'], { input: MEGABYTE_LOG })).stdout);
+    const session = randomUUID();
+    const id = idIn((await box.hook('claude-code', claudeCode(box, session).bash('make', MEGABYTE_LOG))).stdout);
     const steps = [
       bash(`spillway show ${id} --lines 400-700`),
       bash('spillway search "why did the ledger drift"'),
@@ -77,7 +79,12 @@ describe.each(Object.values(CLIENTS))('%s', (client) => {
     ];
     const refused = [bash(`spillway show ${id}; touch made`), bash('spillway run -- touch made')];
     const { toolResults, root } = await drive(
-      { files: FILES, env: { SPILLWAY_HOME: box.home }, steps: [...steps, ...refused] },
+      {
+        files: FILES,
+        env: { SPILLWAY_HOME: box.home },
+        args: ['--session-id', session],
+        steps: [...steps, ...refused],
+      },
       client,
     );
     expect(toolResults.map(({ prompted }) => prompted)).toEqual([...steps.map(() => false), true, true]);
