@@ -1,7 +1,9 @@
 // Reads two public sets of failed CI runs, CiDiff and LogDx, with the lines that were marked as explaining each.
+import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { folded } from './cases.mjs';
+import { scratchFolder } from './measure.mjs';
 
 const COMPARED_CHARS = 120;
 const TIMESTAMP = /\ufeff?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+Z ?/g;
@@ -22,7 +24,16 @@ function logsIn(folder, labels, log, rangesIn, lineEnd) {
   });
 }
 
-export function ciLogsIn(folder) {
+function unpacked(folder) {
+  const archive = join(folder, 'ci-logs.tar.xz');
+  if (!existsSync(archive)) return folder;
+  const scratch = scratchFolder();
+  execFileSync('tar', ['-xf', archive, '-C', scratch]);
+  return scratch;
+}
+
+export function ciLogsIn(given) {
+  const folder = unpacked(given);
   const errorRows = (text) => Array.from(text.matchAll(/^E (\S+)/gm), ([, range]) => range.split('-').map(Number));
   const criticalSignals = (text) =>
     JSON.parse(text).required_signals.flatMap(

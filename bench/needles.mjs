@@ -1,7 +1,7 @@
 // Scores cases by tokens cut against needed facts kept.
 import { loadSource } from '../scripts/load-source.mjs';
 import { lostNeedles } from './cases.mjs';
-import { mean, middleOf, PEER_MAX_CHARS, percent, reducers } from './reducers.mjs';
+import { clientView, mean, middleOf, PEER_MAX_CHARS, percent, reducers } from './reducers.mjs';
 
 function summaryOf(scores) {
   const total = (field) => scores.reduce((sum, score) => sum + score[field], 0);
@@ -36,6 +36,19 @@ async function scoresOf(cases, reduce, tokensIn) {
   return scores;
 }
 
+/** Cases by the design's three kinds of result. An answer that the client would send whole must arrive unchanged. */
+export function groupsOf(cases) {
+  const answers = cases.filter((sample) => sample.class !== 'log');
+  const fits = (sample) => clientView(sample) === sample.text;
+  return {
+    'Logs (target: 97% of needles at a median cut of 80%)': cases.filter((sample) => sample.class === 'log'),
+    'Answers within the client’s limit (target: all whole)': answers
+      .filter(fits)
+      .map((each) => ({ ...each, verbatim: true })),
+    'Larger answers (target: 85% of needles)': answers.filter((sample) => !fits(sample)),
+  };
+}
+
 /** Gives a function that prints one table for a set of cases, and names each needle that Spillway lost. */
 export async function comparer() {
   const { tokenCounter } = await loadSource('analytics/token-count.ts');
@@ -45,7 +58,7 @@ export async function comparer() {
   return async (title, cases) => {
     if (cases.length === 0) return;
     const ours = await scoresOf(cases, spillway, tokensIn);
-    const small = cases.filter(({ text }) => text.length <= PEER_MAX_CHARS);
+    const small = cases.filter(({ server, text }) => !server && text.length <= PEER_MAX_CHARS);
     const subset = `the ${small.length} smallest`;
     const peers = small.length > 0 && {
       [`spillway, ${subset}`]: summaryOf(ours.filter(({ chars }) => chars <= PEER_MAX_CHARS)),
@@ -54,6 +67,7 @@ export async function comparer() {
     console.log(`${title} (${cases.length} cases, o200k_base tokens)`);
     console.table({
       spillway: summaryOf(ours),
+      'Claude Code alone': summaryOf(await scoresOf(cases, clientView, tokensIn)),
       'a tail of the same size': summaryOf(await scoresOf(cases, tail, tokensIn)),
       ...peers,
     });

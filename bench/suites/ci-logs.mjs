@@ -1,18 +1,6 @@
 // What previews keep of the lines that explain public failed CI runs.
-import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { ciLogsIn, lostMarkedLines } from '../ci-logs.mjs';
-import { scratchFolder } from '../measure.mjs';
 import { mean, middleOf, PEER_MAX_CHARS, percent, reducers } from '../reducers.mjs';
-
-function unpacked(folder) {
-  const archive = join(folder, 'ci-logs.tar.xz');
-  if (!existsSync(archive)) return folder;
-  const scratch = scratchFolder();
-  execFileSync('tar', ['-xf', archive, '-C', scratch]);
-  return scratch;
-}
 
 async function summaryOf(logs, reduce) {
   const [kept, cuts] = [[], []];
@@ -28,7 +16,7 @@ export async function run() {
   const folder = process.env.SPILLWAY_BENCH_CI_LOGS;
   if (!folder)
     return console.log('Skipped. Set SPILLWAY_BENCH_CI_LOGS to a folder of CI logs; see docs/benchmarks.md.');
-  const sets = ciLogsIn(unpacked(folder));
+  const sets = ciLogsIn(folder);
   const { spillway, tail, tokenjuice } = await reducers();
   console.log('Target: 88% of marked lines at a cut of 85%, and ahead of the tail on each set.');
   for (const [name, all] of Object.entries({ ...sets, Both: Object.values(sets).flat() })) {

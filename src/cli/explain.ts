@@ -30,11 +30,9 @@ const REASONS: Record<Purpose, string> = {
   context: 'context of a failure',
   head: 'the start',
   rare: 'rare',
-  repeats: 'stands for many',
   outline: 'names a record',
   extremes: 'a top row or a common edit',
   body: 'content',
-  filler: 'there was room',
 };
 
 /** Says how an output was read and why each line was kept. It holds no secret that the preview would not. */

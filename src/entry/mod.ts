@@ -25,7 +25,7 @@ export function register(on: On): void {
   on('classic.PostToolUse', onResult);
   on('classic.PostToolUseFailure', onResult);
   on('session.append', { door: 'tool-result', message: { content: { is_error: true } } }, onAppend);
-  on('session.append', { door: 'tool-result', origin: { tool: 'Read' } }, onAppend);
+  on('session.append', { door: 'tool-result', origin: { tool: /^(?:Read$|mcp__)/ } }, onAppend);
   on('classic.Stop', onStop);
   on('session.compact', onCompact);
   on('turn.complete', onTurnEnd);

@@ -2,8 +2,14 @@
 export const ALARM =
   /(?:error|fail(?:ed|ure|ing)?|fatal|panic|exception|denied|refused|timed? ?out|unhealthy|critical|invalid|missing|unmet)(?![a-z])/i;
 
-/** An error with its message, as a tool appends it to a line of progress: `checking for ssl... configure: error: …`. */
-export const STATED_ERROR = /(?:[Ee]rror|ERROR|Exception|fatal|FATAL|panic): /;
+const NAMES_AN_ERROR = /\b(?:error|fatal|panic|Error)\b[^:]{0,24}[:\]]|\b(?:ERROR|FATAL)\b|\w(?:Error|Exception)\b/;
+
+/** Whether a line says what went wrong, and not only what failed: in `full` when a message follows, or else by `name`. */
+export function causeStated(text: string): 'full' | 'name' | undefined {
+  const at = text.search(NAMES_AN_ERROR);
+  if (at < 0) return undefined;
+  return /^\w+[^:]{0,24}: +\S/.test(text.slice(at)) ? 'full' : 'name';
+}
 
 /** A wrapper passing on the status of what it ran. The cause is in the lines before it. */
 export const FAILING_STATUS =

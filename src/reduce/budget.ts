@@ -50,7 +50,6 @@ export function budgetFor(tuning: Tuning, situation: Situation): Budget {
       context: share(0.05, 1000, 3000),
       head: tuning.headChars,
       rare: hasCauses ? share(0.015, 250, 1200) : share(hasFailed ? 0.1 : 0.05, 700, 3000),
-      repeats: hasCauses ? 0 : share(0.03, 400, 1500),
       extremes: roomChars / 2,
     },
   };

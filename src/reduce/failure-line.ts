@@ -1,5 +1,5 @@
 import general from '../../rules/output/general.json' with { type: 'json' };
-import { EXPLANATION_MARK, FAILING_STATUS } from './alarm.ts';
+import { causeStated, EXPLANATION_MARK, FAILING_STATUS } from './alarm.ts';
 import { withoutTerminalCodes } from './clean.ts';
 import { windowOf } from './line.ts';
 import { compileRule, type Rule, roleOf } from './log/classify.ts';
@@ -8,7 +8,6 @@ import { compileRule, type Rule, roleOf } from './log/classify.ts';
 const WORTH_A_LOOK =
   /err|fail|fatal|panic|exception|fault|assert|not |no such|cannot|unable|denied|refused|timed out|killed|undefined|crit|severe|bug|traceback|caused by|dumped|[✗✘✕×❌✖]|\*\*\*|\d\) /i;
 const FAILED_TOTAL = /[1-9]\d* (?:\w+ )?(?:fail|error)|(?:fail\w*|errors?)\W{1,3}[1-9]/i;
-const STATES_A_CAUSE = /(?:\w(?:Error|Exception)|\berror|\bfatal|\bpanic)\b[^:]{0,24}: +\S|^E +\S|\bassertion\b/i;
 const SEARCHED_CHARS_PER_END = 100_000;
 
 let rules: Rule[] | undefined;
@@ -29,7 +28,7 @@ function weightOf(line: string): number {
   const isAssertion = role === 'detail' && EXPLANATION_MARK.test(text);
   if (role !== 'failure' && role !== 'error' && !isAssertion) return 0;
   if (FAILING_STATUS.test(text)) return 2;
-  return STATES_A_CAUSE.test(text) ? 4 : 3;
+  return causeStated(text) === 'full' || isAssertion || /\bassertion\b/i.test(text) ? 4 : 3;
 }
 
 /** Whether a line reports a failure, whatever tool wrote it. A passing test with "error" in its title does not. */

@@ -34,6 +34,13 @@ export interface Line {
   role?: Role;
 }
 
+/** A line as the output has it. Planners share these, so each marks up copies of its own. */
+export type OutputLine = Readonly<Pick<Line, 'number' | 'prefix' | 'text'>>;
+
+export function copiesOf(lines: readonly OutputLine[]): Line[] {
+  return lines.map(({ number, prefix, text }) => ({ number, prefix, text, role: undefined, parent: undefined }));
+}
+
 /** Offsets into a text; `end` is past the last character. */
 export interface Span {
   start: number;

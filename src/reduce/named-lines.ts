@@ -20,11 +20,11 @@ function withHeadings(lines: readonly Line[]): Set<number> {
 
 /** The lines of a log that are noise or only repeat earlier ones. An answer has none. */
 export function noiseLines(output: Output, hints: Hints, rules: readonly Rule[]): Set<number> {
-  const plans = planSections(output, hints, rules);
+  const { plans, lines } = planSections(output, hints, rules);
   // A frame or a message that an earlier failure had too still belongs to its own.
   const repeats = repeatedLines(plans).filter(({ role }) => !role);
   const noise = new Set([...plans.flatMap((plan) => [...(plan.noise?.() ?? [])]), ...repeats]);
-  const kept = withHeadings(output.lines.filter((line) => !noise.has(line) && !isBlank(line)));
+  const kept = withHeadings(lines.filter((line) => !noise.has(line) && !isBlank(line)));
   return new Set([...noise].flatMap(({ number }) => (kept.has(number) ? [] : number)));
 }
 
@@ -46,9 +46,7 @@ export function failureLines({ lines }: Output, name: string, hints: Hints, rule
 export function fileLines(output: Output, path: string, hints: Hints, rules: readonly Rule[]): Set<number> {
   const plain = (text: string): string => `/${text.replaceAll('\\', '/').replace(/^\.?\//, '')}`;
   const isWanted = (file: { path: string }): boolean => plain(file.path).endsWith(plain(path));
-  // Planning is what puts a hunk under its commit, and a hit under its file's name.
-  planSections(output, hints, rules);
-  const { lines } = output;
+  const { lines } = planSections(output, hints, rules);
   const diffs: Line[][] = [];
   for (let at = 0; at < lines.length; at++) {
     const end = endOfDiff(lines, at);

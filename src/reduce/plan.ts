@@ -18,11 +18,9 @@ export const PURPOSES = [
   'context',
   'head',
   'rare',
-  'repeats',
   'outline',
   'extremes',
   'body',
-  'filler',
 ] as const;
 
 export type Purpose = (typeof PURPOSES)[number];

@@ -1,6 +1,6 @@
 import { ALARM } from './alarm.ts';
 import { withoutRedraws, withoutTerminalCodes } from './clean.ts';
-import { type Line, windowOf } from './line.ts';
+import { type OutputLine, windowOf } from './line.ts';
 import { templateOf } from './template.ts';
 
 /** Up to here every line is looked at. Further on, memory is held level by skimming. */
@@ -11,9 +11,9 @@ const ENDING_CHARS = 50_000;
 const EXAMPLES_PER_TEMPLATE = 3;
 const LINES_AFTER_ALARM = 12;
 
-export interface Output {
+export interface Output<Each = OutputLine> {
   /** In order. All of them, unless the output is very long. */
-  lines: Line[];
+  lines: readonly Each[];
   totalLines: number;
 }
 
@@ -44,7 +44,7 @@ function prefixOf(text: string, prefixes: readonly RegExp[]): string {
 
 /** Numbers lines as `linesOf` does. */
 export function readLines(raw: string, prefixes: readonly RegExp[]): Output {
-  const lines: Line[] = [];
+  const lines: OutputLine[] = [];
   const deservesLook = skimmer();
   const hasCodes = raw.includes('\x1b') || raw.includes('\b') || raw.includes('\r');
   let number = 0;
@@ -55,7 +55,7 @@ export function readLines(raw: string, prefixes: readonly RegExp[]): Output {
     number++;
     if (number <= MAX_LINES_READ || raw.length - end < ENDING_CHARS || deservesLook(text)) {
       const prefix = prefixes.length > 0 ? prefixOf(text, prefixes) : '';
-      lines.push({ number, prefix, text: text.slice(prefix.length), role: undefined, parent: undefined });
+      lines.push({ number, prefix, text: text.slice(prefix.length) });
     }
     start = end + 1;
   }

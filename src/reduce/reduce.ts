@@ -6,9 +6,9 @@ import { charsIn, isBlank, type Line, shownText } from './line.ts';
 import { inTurns } from './lists.ts';
 import type { Rule } from './log/classify.ts';
 import { type Hints, MAX_PICKS, type Pick, type Plan, PURPOSES, type Purpose, picksOf } from './plan.ts';
-import { type Output, readLines } from './read-lines.ts';
+import { readLines } from './read-lines.ts';
 import { closeSmallGaps, render } from './render.ts';
-import { planSections } from './sections.ts';
+import { type Planned, planSections } from './sections.ts';
 import { type Budget, type Selection, select, wholeLine } from './select.ts';
 import { repeatedLines } from './tidy.ts';
 
@@ -89,7 +89,7 @@ function wholeAnswers(plans: readonly Plan[], { wholeAnswerChars = 0, maxChars, 
 function fitted(
   picks: Pick[],
   budget: Budget,
-  output: Output,
+  output: Planned,
   plans: readonly Plan[],
   hints: Hints,
 ): Draft | undefined {
@@ -108,7 +108,7 @@ function fitted(
 }
 
 /** These lines and no fewer, if they fit. */
-function allOf(kept: readonly Line[], output: Output, plans: readonly Plan[], hints: Hints): Draft | undefined {
+function allOf(kept: readonly Line[], output: Planned, plans: readonly Plan[], hints: Hints): Draft | undefined {
   const { totalChars: room = hints.maxChars } = hints;
   const selection = wholeLines(kept);
   closeSmallGaps(output, selection, 0);
@@ -116,8 +116,8 @@ function allOf(kept: readonly Line[], output: Output, plans: readonly Plan[], hi
   return body.length <= room ? { selection, body } : undefined;
 }
 
-function draftFor(output: Output, plans: Plan[], hints: Hints, tuning: Tuning): Draft | undefined {
-  const { lines } = output;
+function draftFor(output: Planned, hints: Hints, tuning: Tuning): Draft | undefined {
+  const { lines, plans } = output;
   const { depth, isOptional, maxChars, totalChars: ceiling = maxChars, wholeAnswerChars = 0 } = hints;
   if (depth === 'tidy') {
     // A skimmed output may have distinct lines that were never read.
@@ -175,14 +175,12 @@ function leadingRule(plans: readonly Plan[]): string | undefined {
 
 /** Selects lines of an output; it never rewords one. Gives undefined when the output should stay whole. */
 export function reduce({ text, ...hints }: ReduceRequest, rules: readonly Rule[], tuning: Tuning): Outcome | undefined {
-  const output = readLines(
-    text,
-    rules.flatMap((rule) => rule.prefix ?? []),
-  );
-  const plans = planSections(output, hints, rules);
+  const prefixes = rules.flatMap((rule) => rule.prefix ?? []);
+  const output = planSections(readLines(text, prefixes), hints, rules);
+  const { plans } = output;
   const rule = leadingRule(plans);
   if (rule === undefined) return undefined;
-  const draft = draftFor(output, plans, hints, tuning);
+  const draft = draftFor(output, hints, tuning);
   if (!draft || draft.selection.size === 0 || draft.body.length >= text.trimEnd().length) return undefined;
   const { selection } = draft;
   const partly = [...selection.values()].filter(

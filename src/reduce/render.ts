@@ -28,7 +28,7 @@ function gapsIn(lines: readonly Line[], selection: Selection): Line[][] {
 
 /** Shows the runs of lines that are not worth the marker that would stand for them, as far as `roomChars` goes. */
 export function closeSmallGaps(
-  { lines, totalLines }: Output,
+  { lines, totalLines }: Output<Line>,
   selection: Selection,
   roomChars: number,
   maxLines = totalLines,
@@ -45,7 +45,7 @@ export function closeSmallGaps(
     const cost = charsIn(gap) - gapCharsFor(end);
     if (cost > Math.max(0, spare) || selection.size + length > maxLines) continue;
     spare -= cost;
-    for (const line of gap) selection.set(line.number, wholeLine(line, 'filler'));
+    for (const line of gap) selection.set(line.number, wholeLine(line, 'body'));
   }
 }
 

@@ -1,5 +1,5 @@
 import { linkToHeadings } from './headings.ts';
-import { charsIn, type Line } from './line.ts';
+import { charsIn, copiesOf, type Line } from './line.ts';
 import type { Rule } from './log/classify.ts';
 import { planLog } from './log/plan-log.ts';
 import { hasTestTotals, isRunLine, readLog, readsAsLog } from './log/read-log.ts';
@@ -51,7 +51,7 @@ function shapedSections(lines: readonly Line[], hints: Hints): Plan[] {
       const end = search.shape.extent(lines, start, hints);
       search.resumeAt = end + (search.isRun && start - logStart > LONG_LOG_LINES ? LONG_LOG_STRIDE : 0);
       const isSection = end > start && isSubstantial(lines, start, end);
-      const plan = isSection ? search.shape.plan(lines.slice(start, end), hints) : undefined;
+      const plan = isSection ? search.shape.plan(copiesOf(lines.slice(start, end)), hints) : undefined;
       if (!plan) continue;
       plans.push(plan);
       logStart = end;
@@ -63,13 +63,12 @@ function shapedSections(lines: readonly Line[], hints: Hints): Plan[] {
 }
 
 function outside(shaped: readonly Plan[], lines: readonly Line[]): readonly Line[] {
-  if (shaped.length === 0) return lines;
-  const ends = new Map(shaped.map((plan) => [plan.lines[0], plan.lines.length]));
-  const rest: Line[] = [];
-  for (let at = 0; at < lines.length; at += ends.get(lines[at]) ?? 1) {
-    if (!ends.has(lines[at])) rest.push(lines[at] as Line);
-  }
-  return rest;
+  const spans = shaped.map((plan) => [plan.lines[0]?.number ?? 0, plan.lines.at(-1)?.number ?? 0] as const);
+  return lines.filter(({ number }) => !spans.some(([first, last]) => number >= first && number <= last));
+}
+
+function plannedLines(plans: readonly Plan[]): Line[] {
+  return plans.flatMap((plan) => plan.lines).sort((a, b) => a.number - b.number);
 }
 
 function isAnswer(program: Program | undefined): boolean {
@@ -82,9 +81,9 @@ function splitAroundRun(part: Part, hints: Hints, rules: readonly Rule[]): Part[
   const first = programs.findIndex((program) => !isAnswer(program));
   if (first < 0 || !programs.some(isAnswer)) return [part];
   const last = programs.findLastIndex((program) => !isAnswer(program));
-  readLog(lines, hints, rules);
-  const start = first > 0 ? lines.findIndex(isRunLine) : 0;
-  const end = last < programs.length - 1 ? lines.findLastIndex(isRunLine) + 1 : lines.length;
+  const read = readLog(lines, hints, rules).lines;
+  const start = first > 0 ? read.findIndex(isRunLine) : 0;
+  const end = last < programs.length - 1 ? read.findLastIndex(isRunLine) + 1 : lines.length;
   if (start < 0 || end <= start) return [part];
   return [
     { lines: lines.slice(0, start), programs: programs.slice(0, first) },
@@ -106,8 +105,8 @@ function planPart({ lines, programs }: Part, hints: Hints, rules: readonly Rule[
   const log = readLog(rest, hints, rules);
   const isSmall = chars <= (hints.wholeAnswerChars ?? 0) + 1;
   const isWanted = isAllAnswer && (isSmall || isSearch(hints));
-  const isRun = (isAllLog && rest.some(isRunLine)) || (!isAllAnswer && hasTestTotals(rest));
-  const isLog = isRun || (!isWanted && !isWrittenText(rest, hints) && (isAllLog || readsAsLog(rest, hints)));
+  const isRun = (isAllLog && log.lines.some(isRunLine)) || (!isAllAnswer && hasTestTotals(log.lines));
+  const isLog = isRun || (!isWanted && !isWrittenText(log.lines, hints) && (isAllLog || readsAsLog(log.lines, hints)));
   if (!isLog) return [...shaped, planText(log, hints)];
   const isAskedFor = !isAllAnswer && (holdsAnswer || programs.some(({ isBounded }) => isBounded));
   if (holdsAnswer || charsIn(rest) <= chars * (1 - MIN_SHAPED_SHARE)) {
@@ -116,15 +115,21 @@ function planPart({ lines, programs }: Part, hints: Hints, rules: readonly Rule[
   return [planLog(shaped.length > 0 ? readLog(lines, hints, rules) : log, isAskedFor)];
 }
 
+/** An output with its plans, and its lines as they have marked them. */
+export interface Planned extends Output<Line> {
+  plans: Plan[];
+}
+
 /** Splits an output into stretches by its command and its content, and plans each as an answer or as a log. */
-export function planSections({ lines, totalLines }: Output, hints: Hints, rules: readonly Rule[]): Plan[] {
+export function planSections({ lines, totalLines }: Output, hints: Hints, rules: readonly Rule[]): Planned {
   const { steps = [] } = hints;
   const isLabel = labelTest(steps);
   const parts = partsOf(lines, steps).flatMap((part) => splitAroundRun(part, hints, rules));
   const plans = parts.flatMap((part) => {
     const ofPart = planPart(part, hints, rules, lines.length < totalLines);
-    linkToHeadings(part.lines, isLabel);
+    linkToHeadings(plannedLines(ofPart), isLabel);
     return ofPart;
   });
-  return plans.sort((a, b) => (a.lines.at(-1)?.number ?? 0) - (b.lines.at(-1)?.number ?? 0));
+  plans.sort((a, b) => (a.lines.at(-1)?.number ?? 0) - (b.lines.at(-1)?.number ?? 0));
+  return { plans, lines: plannedLines(plans), totalLines };
 }

@@ -1,6 +1,7 @@
 import { runInNewContext } from 'node:vm';
 import { clipped } from '../core/lines.ts';
 import { hasCode } from '../core/user-error.ts';
+import { copiesOf } from '../reduce/line.ts';
 import { classify, compileRule } from '../reduce/log/classify.ts';
 import { readLines } from '../reduce/read-lines.ts';
 import type { RuleEntry } from './output-rules.ts';
@@ -35,7 +36,7 @@ function wrongExamples(rule: OutputRule): string[] {
   const compiled = compileRule('', rule, false);
   return Object.entries(rule.examples ?? {}).flatMap(([expected, examples]) =>
     examples.flatMap((example) => {
-      const { lines } = readLines(example, compiled.prefix ? [compiled.prefix] : []);
+      const lines = copiesOf(readLines(example, compiled.prefix ? [compiled.prefix] : []).lines);
       classify([lines], [compiled]);
       const found = lines[0]?.role ?? NO_ROLE;
       return found === expected ? [] : `the example "${clipped(example, 60)}" has the role ${found}, not ${expected}.`;

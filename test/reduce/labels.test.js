@@ -67,7 +67,11 @@ test('no failure lies in a gap labelled passing, whatever its word and however m
       expect(failures.filter(({ number }) => number >= Number(first) && number <= Number(last))).toEqual([]);
     }
   });
-  fc.assert(holds, { seed: Number(process.env.FUZZ_SEED ?? 5), numRuns: Number(process.env.FUZZ_RUNS ?? 60) });
+  fc.assert(holds, {
+    seed: Number(process.env.FUZZ_SEED ?? 5),
+    numRuns: Number(process.env.FUZZ_RUNS ?? 60),
+    endOnFailure: true,
+  });
   expect(labels).toBeGreaterThan(0);
 });
 
@@ -79,7 +83,18 @@ test('among lines of one shape, those that differ are shown, in any language and
     expect(shown.length).toBeLessThan(7000);
     expect(failures.filter(({ text }) => !shown.includes(text))).toEqual([]);
   });
-  fc.assert(holds, { seed: Number(process.env.FUZZ_SEED ?? 5), numRuns: Number(process.env.FUZZ_RUNS ?? 80) });
+  fc.assert(holds, {
+    seed: Number(process.env.FUZZ_SEED ?? 5),
+    numRuns: Number(process.env.FUZZ_RUNS ?? 80),
+    endOnFailure: true,
+  });
+});
+
+test.each(FORMS)('a long run of failures, among lines that hold %s, is shown from its start', (...form) => {
+  for (const start of [0, 200, 440]) {
+    const { lines, failures } = logOf({ form, words: ['ZWQ'], count: 500, places: [[start, 60]], before: 0 });
+    expect(shownFor('make check', lines, 0)).toContain(failures[20].text);
+  }
 });
 
 test('a line that no rule knows takes the label off its gap', () => {

@@ -31,7 +31,7 @@ function unpackFailure(call: FinishedCall, { session }: Origin, env: NodeJS.Proc
 export function unpackCall(call: FinishedCall, origin: Origin, env: NodeJS.ProcessEnv): Unpacked | undefined {
   if (call.error !== undefined) return unpackFailure(call, origin, env);
   const shellLimit = (): number => shellOutputLimit(env, projectRoot(origin, env));
-  return unpack(call.tool_name ?? '', call.tool_input ?? {}, call.tool_response, shellLimit);
+  return unpack(call.tool_name ?? '', call.tool_input ?? {}, call.tool_response, shellLimit, origin.transcript);
 }
 
 export function afterToolEvent(

@@ -1,7 +1,8 @@
+import { basename, dirname, join } from 'node:path';
 import * as z from 'zod/mini';
 import type { ToolResult } from '../../core/events.ts';
-import { readOutputFile } from '../../store/output-file.ts';
-import { HOST_SPILL_CHARS, hostViewOf, numberedByHost, spilledByHost } from './host-view.ts';
+import { type FileOutput, readOutputFile } from '../../store/output-file.ts';
+import { HOST_SPILL_CHARS, hostViewOf, numberedByHost, savedFileIn, spilledByHost } from './host-view.ts';
 
 type Input = Record<string, unknown>;
 
@@ -91,7 +92,14 @@ function unpackFetch(input: Input, response: unknown): Unpacked | undefined {
   };
 }
 
-function unpackMcp(input: Input, response: unknown): Unpacked | undefined {
+/** A server could imitate the client's notice, so only a file among this session's saved results is read. */
+function savedResult(notice: string, transcript: string | undefined): FileOutput | undefined {
+  const path = savedFileIn(notice);
+  const folder = transcript && join(dirname(transcript), basename(transcript, '.jsonl'), 'tool-results');
+  return path && dirname(path) === folder ? readOutputFile(path) : undefined;
+}
+
+function unpackMcp(input: Input, response: unknown, transcript?: string): Unpacked | undefined {
   const blockSchema = z.looseObject({ type: z.string(), text: z.optional(z.string()) });
   const { data } = z.safeParse(z.union([z.string(), z.array(blockSchema)]), response);
   if (data === undefined) return undefined;
@@ -100,8 +108,16 @@ function unpackMcp(input: Input, response: unknown): Unpacked | undefined {
   const text = [first, ...later].map((block) => block?.text ?? '').join('\n');
   const inBlocks = (shown: string): unknown =>
     blocks.flatMap((block) => (block === first ? [{ ...block, text: shown }] : block.type === 'text' ? [] : [block]));
+  const saved = savedResult(text, transcript);
+  const hostText = saved ? text : hostViewOf(text, HOST_SPILL_CHARS.mcp);
   return {
-    result: { tool: 'mcp', subject: JSON.stringify(input), text, hostText: hostViewOf(text, HOST_SPILL_CHARS.mcp) },
+    result: {
+      tool: 'mcp',
+      subject: JSON.stringify(input),
+      text: saved?.text ?? text,
+      hostText,
+      partial: saved?.partial,
+    },
     repack: (shown) => (typeof data === 'string' ? shown : inBlocks(shown)),
   };
 }
@@ -115,10 +131,11 @@ export function unpack(
   input: Input,
   response: unknown,
   shellLimit: () => number,
+  transcript?: string,
 ): Unpacked | undefined {
   if (isShellTool(toolName)) return unpackShell(input, response, shellLimit);
   if (toolName === 'Read') return unpackRead(input, response);
   if (toolName === 'Grep' || toolName === 'Glob') return unpackSearch(input, response);
   if (toolName === 'WebFetch') return unpackFetch(input, response);
-  return toolName.startsWith('mcp__') ? unpackMcp(input, response) : undefined;
+  return toolName.startsWith('mcp__') ? unpackMcp(input, response, transcript) : undefined;
 }

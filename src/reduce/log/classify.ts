@@ -1,4 +1,4 @@
-import { STATED_ERROR } from '../alarm.ts';
+import { causeStated } from '../alarm.ts';
 import { type Line, ROLES, type Role, windowOf } from '../line.ts';
 
 /** One role's patterns, joined. The first group that takes part in a match names the failure or the warning's rule. */
@@ -103,7 +103,7 @@ export function classify(kinds: Iterable<readonly Line[]>, rules: readonly Rule[
       last = matcher;
       if (!matcher) continue;
       // Noise is mostly known by how it starts. It is only a suspect, as the words may be the title of a test.
-      line.role = matcher.role === 'noise' && STATED_ERROR.test(text) ? 'suspect' : matcher.role;
+      line.role = matcher.role === 'noise' && causeStated(text) === 'full' ? 'suspect' : matcher.role;
       const score = scores.get(matcher.rule);
       if (score !== undefined) scores.set(matcher.rule, score + 1);
       const capture = (line.role === 'failure' || line.role === 'warning') && captureOf(text, matcher);

@@ -1,5 +1,5 @@
 import { groupedBy } from '../../core/lists.ts';
-import { EXPLANATION_MARK } from '../alarm.ts';
+import { causeStated, EXPLANATION_MARK } from '../alarm.ts';
 import { indentOf, isBlank, isPlain, type Line, windowOf } from '../line.ts';
 import { gistOf, templateOf } from '../template.ts';
 import { type Block, isTimestamped } from './blocks.ts';
@@ -7,7 +7,6 @@ import type { Capture } from './classify.ts';
 
 /** A place in a file, at the start of a message. */
 const PLACE = /^[\s[\]A-Z]{0,12}?(?:[^\s:]{1,300}(?::\[?\d+(?:[:,]\d+)?\]?|\(\d+(?:,\d+)?\))|\d+:\d+)[: -]+/;
-const STATES_A_CAUSE = /\b(?:error|fatal|panic|Error)\b[^:]{0,24}[:\]]|\b(?:ERROR|FATAL)\b|\w(?:Error|Exception)\b/;
 const QUOTED_SOURCE = /^\s{0,24}(?:> |Failure\/Error: )/;
 const QUOTED = /[`'‘"][^`'’"]{0,80}[`'’"]/g;
 const PLAIN_WORD = /(?<=\s)[A-Za-z]{2,30}(?=[\s:,]|$)/g;
@@ -40,7 +39,7 @@ export function sayingOf({ text }: Line): string {
 /** Whether a block's first line says why, or only names what failed and leaves the reason to an error beneath it. */
 function opensWithCause({ header: { role, text }, body }: Block): boolean {
   if (role !== 'failure' || PLACE.test(text)) return true;
-  return STATES_A_CAUSE.test(windowOf(text)) && !body.some((line) => line.role === 'error');
+  return causeStated(windowOf(text)) !== undefined && !body.some((line) => line.role === 'error');
 }
 
 /** The rest of a diagnostic that was wrapped at the margin, which lies between its first line and its quoted source. */

@@ -114,7 +114,7 @@ export function planLog(log: Log, isAskedFor: boolean): Plan {
   const isLoose = (line: Line): boolean => !isRoutine(line) && !claimed.has(line);
   const isTelling = (line: Line): boolean =>
     matters(line) && isLoose(line) && !(line.role && MUTE_ALONE.includes(line.role));
-  const differing = new Set(differingLines(lines, (line) => !claimed.has(line)));
+  const differing = new Set(differingLines(lines).filter((line) => !claimed.has(line)));
   const noise = (): Set<Line> => {
     const found = [...noiseIn(lines, failures, (line) => !isAskedFor && isLoose(line)), ...warningNoise(warnings)];
     return withSurroundings(

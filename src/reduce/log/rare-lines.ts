@@ -1,6 +1,6 @@
 import { groupedBy } from '../../core/lists.ts';
 import { isBlank, type Line, windowOf } from '../line.ts';
-import { smallestFirst, spreadOver } from '../lists.ts';
+import { bothEnds, smallestFirst, spreadOver } from '../lists.ts';
 import { survey } from '../odd-records.ts';
 import { MAX_PICKS, type Pick, type Purpose, picksOf } from '../plan.ts';
 import { gistOf } from '../template.ts';
@@ -19,7 +19,6 @@ const RECORD_REACH_LINES = 40;
 const MAX_NAMED = 8;
 const MAX_SUSPECTS = 12;
 const MAX_EXAMPLES = 3;
-const MIN_COMMON_LINES = 10;
 
 /** Templates by the share of their words that hardly occur elsewhere, which sees through names and ids that vary. */
 function mostNovel(kinds: readonly (readonly Line[])[]): Line[] {
@@ -94,11 +93,6 @@ export function rarePicks(
   const isConvincing = (kind: readonly Line[]): boolean =>
     suspects.length <= MAX_SUSPECTS || kind.length > FEW || novel.has(kind[0] as Line);
   const routines = kinds.filter((kind) => kind.length > FEW && isWorthAnExample(kind));
-  const uncommon = routines.filter((kind) => kind.length < loose.length / 50).slice(0, MAX_EXAMPLES);
-  const common = routines
-    .filter((kind) => kind.length >= MIN_COMMON_LINES)
-    .slice(-MAX_EXAMPLES)
-    .reverse();
   const odd = [
     ...suspects.filter(isConvincing).flatMap((kind) => exampleOf('odd', kind)),
     ...picksOf('odd', oddRows(loose)),
@@ -107,7 +101,6 @@ export function rarePicks(
     ...odd,
     ...picksOf('rare', rare),
     ...withRecordNames([...odd.flatMap((pick) => pick.lines), ...rare], lines),
-    ...uncommon.flatMap((kind) => exampleOf('rare', kind)),
-    ...common.flatMap((kind) => exampleOf('repeats', kind)),
+    ...bothEnds(routines, MAX_EXAMPLES, MAX_EXAMPLES).flatMap((kind) => exampleOf('rare', kind)),
   ];
 }

@@ -1,4 +1,4 @@
-import { isBlank, type Line, type Role, windowOf } from '../line.ts';
+import { copiesOf, isBlank, type Line, type OutputLine, type Role, windowOf } from '../line.ts';
 import { shareOf, spreadOver } from '../lists.ts';
 import type { Hints } from '../plan.ts';
 import { isTimestamped } from './blocks.ts';
@@ -61,12 +61,12 @@ function inferPrefixes(lines: readonly Line[], rules: readonly Rule[]): void {
   }
 }
 
-/** Gives the lines their roles, seeing through what wrappers have added to them. */
-export function readLog(lines: readonly Line[], { exitCode }: Hints, rules: readonly Rule[]): Log {
+/** Gives copies of the lines their roles, seeing through what wrappers have added to them. */
+export function readLog(output: readonly OutputLine[], { exitCode }: Hints, rules: readonly Rule[]): Log {
+  const lines = copiesOf(output);
   for (const line of lines) {
-    line.role = undefined;
     if (!line.text.includes('^[[')) continue;
-    line.written ??= line.text;
+    line.written = line.text;
     line.text = line.text.replace(SPELLED_COLOUR, '');
   }
   inferPrefixes(lines, rules);

@@ -2,7 +2,7 @@ const MODIFIERS =
   '(?:(?:export|default|pub(?:\\(\\w+\\))?|async|abstract|static|final|public|private|protected|internal|sealed|partial|readonly|override|open|data|suspend|unsafe|const|extern(?: "C")?|typedef) ){0,5}';
 const KEYWORD =
   'function\\*?|class|interface|enum(?: class)?|struct|record|trait|impl|def|defp|defmodule|fn|func|fun|mod|module|namespace|type|macro_rules!';
-const TYPE = '[\\w:.?[\\]]{1,80}(?:<[^()=]{0,120}>)?[*&?[\\]]{0,4}';
+const TYPE = '[\\w:.?[\\]]{1,80}(?<!:)(?:<[^()=]{0,120}>)?[*&?[\\]]{0,4}';
 const STATEMENT =
   '(?:if|else|for|foreach|while|do|switch|case|catch|return|throw|new|delete|await|yield|using|lock|go|defer|assert|match|with|not|raise|synchronized ?\\()\\b';
 const PARAMETER = `(?:[@[]\\w|(?:(?:const|final|this|out|ref|in|params|unsigned) )?${TYPE}(?:\\.\\.\\.)? +[*&]*\\w|void\\)|\\)|$)`;

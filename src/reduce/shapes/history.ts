@@ -9,7 +9,6 @@ const COMMIT = /^commit [0-9a-f]{7,64}\b/;
 const COMMIT_PART =
   /^(?:$| |---$|(?:Author|AuthorDate|Commit|CommitDate|Date|Merge|Notes):|[ACDMRT]\d{0,3}\t|[\d-]+\t[\d-]+\t|\S+[./]\S+$)/;
 const COMMIT_LINES = 30;
-const MIN_COMMITS_FOR_A_CUSTOM = 20;
 
 interface Commit {
   /** The line with its hash, and the first line of its message. */
@@ -31,13 +30,6 @@ function commitsIn(lines: readonly Line[]): Commit[] {
     if (commit.name.length === 1 && line.text.startsWith('    ') && !isBlank(line)) commit.name.push(line);
   }
   return commits;
-}
-
-/** Where subjects follow a custom, such as `fix:` and `feat:`, the ones that depart from it. */
-function unusualIn(commits: readonly Commit[]): Commit[] {
-  const kinds = [...groupedBy(commits, ({ name }) => /\w+/.exec(name[1]?.text ?? '')?.[0]).values()];
-  const unusual = kinds.filter((kind) => kind.length <= 2).flat();
-  return commits.length >= MIN_COMMITS_FOR_A_CUSTOM && unusual.length <= commits.length / 10 ? unusual : [];
 }
 
 export const history: Shape = {
@@ -81,7 +73,6 @@ export const history: Shape = {
       quotesFiles: diffs !== undefined,
       picks: [
         ...picksOf('head', commits[0]?.lines.slice(0, COMMIT_LINES) ?? []),
-        ...unusualIn(commits).map(({ name }): Pick => ({ purpose: 'odd', lines: name })),
         ...listed.map(({ name }): Pick => ({ purpose: 'outline', lines: name })),
         ...(patches.get(false) ?? []),
         ...inTurns([patches.get(true) ?? [], messages], 2 * MAX_PICKS),

@@ -120,8 +120,13 @@ export function rowsOf(
     cutAt(columns.map(({ path }) => path).join('\t'), room / 3),
   ];
   const cellsOf = ({ number }: Pick<Line, 'number'>): string[] => columns.map(({ cells }) => cells.get(number) ?? '');
+  // Long values share the room that the others leave.
+  const least = cellChars(numbers.length, room);
+  const lengths = columns.flatMap(({ cells }) => [...cells.values()].map(({ length }) => length + 1));
+  const spare = room * 0.9 - head.join().length - total(lengths, (length) => Math.min(length, least));
+  const width = allFit ? room : least + Math.max(0, spare) / lengths.filter((length) => length > least).length;
   const rows = numbers.map((number): Line => {
-    const cells = cellsOf({ number }).map((cell) => (allFit ? cell : cutAt(cell, cellChars(numbers.length, room))));
+    const cells = cellsOf({ number }).map((cell) => cutAt(cell, Math.floor(width) || least));
     return { number, prefix: '', text: cells.join('\t') };
   });
   const chars = room - head.join('\n').length;

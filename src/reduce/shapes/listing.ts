@@ -1,8 +1,7 @@
 import { groupedBy } from '../../core/lists.ts';
 import { extremeRows } from '../extremes.ts';
 import type { Line } from '../line.ts';
-import { shareOf, smallestFirst } from '../lists.ts';
-import { survey } from '../odd-records.ts';
+import { shareOf } from '../lists.ts';
 import { indexChars, indexOfPaths } from '../path-index.ts';
 import { endOfRun, picksOf, type Shape, unbroken } from '../plan.ts';
 
@@ -13,7 +12,6 @@ const FOLDER_HEADING = /^[^\s:]{1,400}:$/;
 const BETWEEN_FOLDERS = /^(?:total [\d.]+[KMGT]?)?$/;
 const FIRST_ENTRIES = 10;
 const MAX_ENTRIES_IN_LEVEL = 80;
-const MAX_UNUSUAL_ENTRIES = 10;
 
 interface Entry {
   line: Line;
@@ -36,19 +34,6 @@ function entriesIn(lines: readonly Line[]): Entry[] {
     if (name !== '.' && name !== '..') entries.push({ line, path, heading, facts: long?.slice(1, 4) ?? [] });
   }
   return entries;
-}
-
-function extensionOf({ path }: Entry): string {
-  const dot = path.lastIndexOf('.');
-  return dot > path.lastIndexOf('/') ? path.slice(dot) : '';
-}
-
-function unusualIn(entries: readonly Entry[]): Entry[] {
-  const { odd } = survey(entries, ({ facts }, visit) => {
-    for (const [column, fact] of facts.entries()) visit(column, fact);
-  });
-  const rareKinds = smallestFirst(groupedBy(entries, extensionOf).values()).filter((kind) => kind.length <= 2);
-  return [...odd.map(({ item }) => item), ...rareKinds.flat()].slice(0, MAX_UNUSUAL_ENTRIES);
 }
 
 /** A project's main files lie near its top. */
@@ -82,10 +67,6 @@ export const listing: Shape = {
       lines,
       picks: [
         ...picksOf('head', lines.slice(0, FIRST_ENTRIES)),
-        ...unusualIn(entries).map(({ line, heading }) => ({
-          purpose: 'odd' as const,
-          lines: heading ? [heading, line] : [line],
-        })),
         ...picksOf(
           'extremes',
           extremeRows(sized, (line) => entryAt.get(line)?.facts.slice(2) ?? []),

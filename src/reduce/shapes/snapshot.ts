@@ -1,7 +1,7 @@
 import { groupedBy } from '../../core/lists.ts';
 import { type Line, windowOf } from '../line.ts';
-import { inTurns, shareOf } from '../lists.ts';
-import { MAX_PICKS, picksOf, type Shape } from '../plan.ts';
+import { shareOf } from '../lists.ts';
+import { picksOf, type Shape } from '../plan.ts';
 
 /** A node, as Playwright writes it (`- button "Save" [ref=e7]`) or as Chrome's DevTools do (`uid=1_7 button "Save"`). */
 const NODE = /^ {0,200}(?:- '?|uid=\w+ )(\/?\w*) ?(".*?")?/;
@@ -28,18 +28,14 @@ export const snapshot: Shape = {
       const [, role = '', name] = NODE.exec(windowOf(text)) ?? [];
       return { role, name, line: { number, prefix, text: text.replace(TRIMMINGS, '') } };
     });
-    /** A name that recurs, as in every row of a table, waits until each has been shown once. */
-    const named = (roles: RegExp): Line[] => {
-      const byName = groupedBy(
-        nodes.filter(({ role, name }) => name && roles.test(role)),
-        ({ name }) => name,
-      );
-      return inTurns([...byName.values()], MAX_PICKS).map(({ line }) => line);
-    };
-    const headings = nodes.flatMap(({ role, line }) => (LANDMARK.test(role) ? line : []));
-    const controls = [...named(CONTROL), ...named(/^link$/)];
-    const firsts = new Set(
-      [...groupedBy(controls, ({ text }) => NODE.exec(text)?.[2]).values()].map(([line]) => line as Line),
+    // A heading with no name has its words on the next line.
+    const headings = nodes.flatMap(({ role, name }, at) =>
+      LANDMARK.test(role) ? nodes.slice(at, at + (name ? 1 : 2)) : [],
+    );
+    const controls = [CONTROL, /^link$/].flatMap((roles) => nodes.filter(({ role, name }) => name && roles.test(role)));
+    // A name that recurs, as in every row of a table, is shown once here, and again among the text.
+    const firsts = [...groupedBy(controls, ({ role, name }) => role + name).values()].flatMap((alike) =>
+      alike.slice(0, 1),
     );
     const worded = nodes.flatMap(({ role, name, line }) =>
       role !== 'row' && (name || !role || TEXT.test(windowOf(line.text))) ? line : [],
@@ -48,7 +44,13 @@ export const snapshot: Shape = {
       rule: 'snapshot',
       lines,
       form: 'without indentation or link targets',
-      picks: [...picksOf('outline', [...headings, ...firsts]), ...picksOf('body', worded, TEXT_WIDTH_CHARS)],
+      picks: [
+        ...picksOf(
+          'outline',
+          [...headings, ...firsts].map(({ line }) => line),
+        ),
+        ...picksOf('body', worded, TEXT_WIDTH_CHARS),
+      ],
     };
   },
 };

@@ -90,9 +90,7 @@ export function planText({ lines, census, captures }: Log, hints: Hints): Plan {
   const trouble = [
     ...picksOf('totals', lines.filter(({ role }) => role === 'keep').slice(-ENDING_LINES)),
     ...planCauses(blocks, captures).picks.filter(({ purpose }) => purpose === 'causes'),
-    ...rarePicks(lines, census.kinds, ({ role }) => isRepetitive || (isData && role === 'suspect')).filter(
-      ({ purpose }) => purpose !== 'repeats',
-    ),
+    ...rarePicks(lines, census.kinds, ({ role }) => isRepetitive || (isData && role === 'suspect')),
     ...picksOf('ending', lines.slice(-ENDING_LINES).reverse()),
   ];
   const rows = isWritten ? undefined : planAlignedRows(lines, hints);
@@ -108,7 +106,10 @@ export function planText({ lines, census, captures }: Log, hints: Hints): Plan {
   }
   const titles = [...names.keys()].sort((a, b) => indentOf(a) - indentOf(b));
   const isOutlined = isWritten && titles.length > 0;
-  const titlesFit = charsIn(titles) + titles.length * GAP_CHARS < maxChars * 0.9;
+  const { labelChars = 0, labelGaps } = isOutlined ? namedGaps(names, maxChars * 0.85) : {};
+  // Only the definitions that there is no room for need their names in a gap.
+  const titleChars = charsIn(titles) + titles.length * GAP_CHARS;
+  const hiddenShare = Math.max(0, titleChars - maxChars * 0.9) / Math.max(1, titleChars - labelChars);
   return {
     rule: tool === 'fetch' ? 'web-page' : isWritten ? 'source' : 'text',
     lines,
@@ -119,7 +120,7 @@ export function planText({ lines, census, captures }: Log, hints: Hints): Plan {
       ...picksOf('outline', isOutlined ? titles : [...titles, ...outlineOf(lines, maxChars)], OUTLINE_WIDTH_CHARS),
       ...bodyPicks(prose, maxChars),
     ],
-    ...(isOutlined && namedGaps(names, maxChars * 0.85)),
-    ...(titlesFit && { labelChars: 0 }),
+    labelChars: labelChars * hiddenShare,
+    labelGaps,
   };
 }

@@ -47,3 +47,24 @@ test.skipIf(process.platform === 'win32')('a child that hangs costs one result i
   expect(await shown).toBe(LOG);
   expect(idIn(await shell('make', LOG))).toBeDefined();
 });
+
+test.each([
+  ['among the session’s saved results is outlined', 'one/tool-results', true],
+  ['anywhere else is not read', 'one/tool-results/../..', false],
+])('a file that a notice names %s', async (_fate, folder, isRead) => {
+  const box = sandbox();
+  box.write(`${box.root}/one/tool-results/a.txt`, noisyLog(1800));
+  box.write(`${box.root}/a.txt`, noisyLog(1800));
+  const { classic, fire } = await fakeClient(box, { transcript: `${box.root}/one.jsonl` });
+  const content = `Error: result (80,000 characters) exceeds maximum allowed tokens. Output has been saved to ${box.root}/${folder}/a.txt.\nFormat: Plain text`;
+  await classic('PostToolUse', {
+    tool_name: 'mcp__db__rows',
+    tool_use_id: 'toolu_1',
+    tool_input: {},
+    tool_response: content,
+  });
+  const block = { type: 'tool_result', tool_use_id: 'toolu_1', content };
+  const row = { door: 'tool-result', origin: { tool: 'mcp__db__rows' }, message: { content: [block] } };
+  const { message } = await fire('session.append', row, (recorded) => recorded);
+  expect(message.content[0].content).toEqual(isRead ? expect.stringContaining('Error: ledger drifted') : content);
+});

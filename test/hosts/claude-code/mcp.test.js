@@ -1,7 +1,8 @@
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { PLUGIN } from '../../support/build-plugin.js';
-import { noisyLog } from '../../support/claude-code.js';
+import { idIn, noisyLog } from '../../support/claude-code.js';
 import { drive } from './drive.js';
 
 test('the model searches a shortened output through the server, and the savings charge for it', async () => {
@@ -27,4 +28,26 @@ test('the model searches a shortened output through the server, and the savings 
   expect(JSON.parse(savings.seen)).toMatchObject({ shortened: 1, bill: { confirmed: 1 } });
   expect(JSON.parse(savings.seen).fetch_backs).toBeGreaterThan(0);
   expect(exitCode).toBe(0);
+});
+
+test('a result arrives whole if the client would send it whole, and otherwise as an outline of all of it', async () => {
+  const server = { command: 'node', args: [fileURLToPath(new URL('bulk-server.mjs', import.meta.url))] };
+  const call = (tool, lines) => ({ tool: `mcp__bulk__${tool}`, input: { lines } });
+  const { toolResults, cli } = await drive({
+    settings: { permissions: { allow: ['mcp__bulk'] } },
+    args: ['--mcp-config', JSON.stringify({ mcpServers: { bulk: server } })],
+    steps: [
+      call('dump', 1100),
+      call('roomy', 1800),
+      call('dump', 1800),
+      call('structured', 1800),
+      call('structured', 9000),
+    ],
+  });
+  const [small, declared, ...cut] = toolResults.map(({ seen }) => seen);
+  expect([small.trim(), declared.trim()]).toEqual([noisyLog(1100).trim(), noisyLog(1800).trim()]);
+  for (const [at, lines] of [1800, 1800, 9000].entries()) {
+    expect(cut[at]).toContain('Error: ledger drifted');
+    expect((await cli(['show', idIn(cut[at]), '--raw'])).stdout).toBe(noisyLog(lines));
+  }
 });
