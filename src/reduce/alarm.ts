@@ -3,12 +3,12 @@ export const ALARM =
   /(?:error|fail(?:ed|ure|ing)?|fatal|panic|exception|denied|refused|timed? ?out|unhealthy|critical|invalid|missing|unmet)(?![a-z])/i;
 
 const NAMES_AN_ERROR = /\b(?:error|fatal|panic|Error)\b[^:]{0,24}[:\]]|\b(?:ERROR|FATAL)\b|\w(?:Error|Exception)\b/;
+const GIVES_A_MESSAGE = /(?:Error|Exception|\berror|ERROR|\bfatal|FATAL|\bpanic)\b[^:]{0,24}: +\S/;
 
 /** Whether a line says what went wrong, and not only what failed: in `full` when a message follows, or else by `name`. */
 export function causeStated(text: string): 'full' | 'name' | undefined {
-  const at = text.search(NAMES_AN_ERROR);
-  if (at < 0) return undefined;
-  return /^\w+[^:]{0,24}: +\S/.test(text.slice(at)) ? 'full' : 'name';
+  if (!NAMES_AN_ERROR.test(text)) return undefined;
+  return GIVES_A_MESSAGE.test(text) ? 'full' : 'name';
 }
 
 /** A wrapper passing on the status of what it ran. The cause is in the lines before it. */

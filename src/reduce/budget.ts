@@ -43,7 +43,7 @@ export function budgetFor(tuning: Tuning, situation: Situation): Budget {
       causes: roomChars * 0.7,
       details: share(0.12, 4000, 8000),
       names: share(0.08, 3000, 6000),
-      differs: hasCauses ? share(0.05, 1000, 3000) : share(0.25, 3000, 6000),
+      differs: hasCauses ? share(0.03, 1000, 1500) : share(0.25, 3000, 6000),
       odd: hasCauses ? share(0.02, 300, 1500) : share(0.08, 1400, 3000),
       report: hasFailed ? share(0.1, 1500, 4000) : share(0.25, 6000, 10_000),
       warnings: hasCauses ? share(0.04, 1000, 2000) : share(0.12, 1800, 4000),

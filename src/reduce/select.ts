@@ -100,7 +100,7 @@ export function select(picks: readonly Pick[], budget: Budget, totalLines: numbe
     if (!offer) continue;
     for (const [number, choice] of offer.choices) selection.set(number, choice);
     const counted = pick.tally && selection.get(pick.tally.line.number);
-    if (counted) counted.tally = pick.tally;
+    if (counted) counted.tally ??= pick.tally;
     taken.add(pick);
     spent += offer.cost;
     allowances[pick.purpose] = allowance - offer.cost;

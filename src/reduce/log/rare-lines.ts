@@ -92,7 +92,9 @@ export function rarePicks(
   // Many lines that sound like trouble, in words that are used all over, are most likely the names of tests.
   const isConvincing = (kind: readonly Line[]): boolean =>
     suspects.length <= MAX_SUSPECTS || kind.length > FEW || novel.has(kind[0] as Line);
-  const routines = kinds.filter((kind) => kind.length > FEW && isWorthAnExample(kind));
+  // With no failure to explain a run, its commonest lines say what it did.
+  const most = lines.some(({ role }) => role === 'failure' || role === 'error') ? loose.length / 50 : lines.length;
+  const routines = kinds.filter((kind) => kind.length > FEW && kind.length <= most && isWorthAnExample(kind));
   const odd = [
     ...suspects.filter(isConvincing).flatMap((kind) => exampleOf('odd', kind)),
     ...picksOf('odd', oddRows(loose)),
