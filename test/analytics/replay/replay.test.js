@@ -2,6 +2,7 @@ import { existsSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { newSight } from '../../../src/analytics/replay/fetch-backs.ts';
 import { previewerFor } from '../../../src/analytics/replay/recorded-result.ts';
 import { runReplay } from '../../../src/analytics/replay/report.ts';
 import { openRuntime } from '../../../src/config/runtime.ts';
@@ -58,6 +59,12 @@ describe('shortening', () => {
     expect(replay(script.say()).fetch_back_pct).toBe(percent);
   });
 
+  test('so does one that uses a hidden line of plain words', () => {
+    const [sight, line] = [newSight(), 'the quick brown fox jumps over the lazy dog'];
+    sight.hide(`first\n${line}`, 'log');
+    expect(sight.fetchFor({ text: '', calls: [{ input: { old_string: `a\n  ${line}` } }] })).toEqual(['log']);
+  });
+
   test('a fetch-back costs the whole result and a request, once, so the saving is negative', () => {
     const report = replay(built().call('c2', 'Grep', { pattern: 'shop_unit277 shop_unit278' }, 'ok').say());
     expect(report).toMatchObject({ fetch_backs: 1, saved_tokens: -SHOWN });
@@ -107,6 +114,10 @@ describe('today’s client', () => {
       expect([chosen.auto, chosen.client_setting]).toEqual([undefined, undefined]);
     },
   );
+
+  test('a larger window that the user chose outranks auto too', () => {
+    expect(replay(long().work(9), { client: { autoCompactWindow: 500_000 }, mode: 'auto' }).summaries).toBe(0);
+  });
 
   test('a recorded summary at the threshold is one that auto would have escaped', () => {
     const later = (grownFor, requests) => {
