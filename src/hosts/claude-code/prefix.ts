@@ -1,11 +1,14 @@
 // Measured on Claude Code 2.1.358.
 
-/** The large built-in tools that few sessions use, with the tokens that deferring each takes out of every request. */
+/**
+ * The large built-in tools that few sessions use, with the tokens that deferring each takes out of every request, less
+ * a quarter each of the 280 that their names and our own fetch tool add.
+ */
 export const DEFERRABLE_TOOLS: Record<string, number> = {
-  Workflow: 1980,
-  ScheduleWakeup: 1600,
-  ReportFindings: 860,
-  ListAgents: 670,
+  Workflow: 1910,
+  ScheduleWakeup: 1530,
+  ReportFindings: 790,
+  ListAgents: 600,
 };
 
 /** The tool that loads a deferred one. */

@@ -251,16 +251,16 @@ describe('the prompt cache', () => {
   const TEN_REQUESTS = WRITE + 9 * READ;
 
   test('tools are deferred only where the host can load them, and has not deferred them itself', () => {
-    expect(deferring(withSearch('a').work(10))).toBeCloseTo(5110 * TEN_REQUESTS, 4);
-    expect(deferring(withSearch('a', ['Workflow']).work(10))).toBeCloseTo(3130 * TEN_REQUESTS, 4);
+    expect(deferring(withSearch('a').work(10))).toBeCloseTo(4830 * TEN_REQUESTS, 4);
+    expect(deferring(withSearch('a', ['Workflow']).work(10))).toBeCloseTo(2920 * TEN_REQUESTS, 4);
     expect(deferring(sessionScript().work(10))).toBe(0);
   });
 
   test('loading a tool costs a request, and a tool that an earlier session used stays', () => {
     const earlier = () => withSearch('earlier').call('w', 'Workflow', {}, 'ok').say();
     const later = withSearch('later').wait(MINUTE).prompt('Go').work(10);
-    expect(deferring(earlier())).toBeCloseTo(3130 * (WRITE + READ) - extraRequest(20_100 - 5110), 3);
-    expect(deferring([later, earlier()]) - deferring(earlier())).toBeCloseTo(3130 * TEN_REQUESTS, 3);
+    expect(deferring(earlier())).toBeCloseTo(2920 * (WRITE + READ) - extraRequest(20_100 - 4830), 3);
+    expect(deferring([later, earlier()]) - deferring(earlier())).toBeCloseTo(2920 * TEN_REQUESTS, 3);
   });
 
   test('a listing is brief once it is two weeks old, if no session has used it', () => {
