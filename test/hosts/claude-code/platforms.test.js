@@ -5,7 +5,7 @@ import { PLUGIN } from '../../support/build-plugin.js';
 import { idIn } from '../../support/claude-code.js';
 import { sandbox } from '../../support/sandbox.js';
 import { condaProgram } from '../support/conda.js';
-import { CLIENTS, drive } from './drive.js';
+import { CLIENTS, drive, withCommandHooks } from './drive.js';
 
 const SUITE = `for (let n = 1; n <= 500; n++) console.log('  ✓ cart case ' + n + ' keeps its total (3 ms)');
 process.exitCode = Number(process.argv[2]);
@@ -13,12 +13,14 @@ console.log(process.exitCode ? 'Error: ledger checksum mismatch' : '500 passing'
 const MASKED_LINE = 'DB_PASSWORD=[masked#0a1b2c3d]';
 const powerShell = (command) => ({ tool: 'PowerShell', input: { command } });
 
+const inPowerShell = (json) => json.replaceAll(/"type": ?"command"/g, '$&, "shell": "powershell"');
+
 /** A copy of the plugin whose hooks the client starts as it does on Windows without Git Bash. */
 function pluginUnderPowerShell() {
   const folder = join(sandbox().root, 'plug in');
   cpSync(PLUGIN, folder, { recursive: true });
   const file = join(folder, 'hooks.json');
-  writeFileSync(file, readFileSync(file, 'utf8').replaceAll('"type": "command"', '$&, "shell": "powershell"'));
+  writeFileSync(file, inPowerShell(readFileSync(file, 'utf8')));
   return folder;
 }
 
@@ -39,7 +41,8 @@ test.each([CLIENTS.current, CLIENTS.noMods])(
       write,
       write,
     ];
-    const scenario = { pluginDir: pluginUnderPowerShell(), env, files: { 'suite.js': SUITE }, steps };
+    const settings = client === CLIENTS.noMods ? JSON.parse(inPowerShell(JSON.stringify(withCommandHooks()))) : {};
+    const scenario = { pluginDir: pluginUnderPowerShell(), settings, env, files: { 'suite.js': SUITE }, steps };
     const { toolResults, cli, root } = await drive({ ...scenario, onPermissionPrompt: 'allow' }, client);
     const [passed, failed, byShell, byWrite] = toolResults;
     expect(passed.seen).toMatch(/^\[spillway [\s\S]*500 passing/);
