@@ -135,13 +135,13 @@ describe('beside other command hooks', () => {
   });
 
   test('we rewrite only on the user’s word, give way to another rewriter, and keep every field of the input', async () => {
-    const tool_input = { command: 'du', timeout: 480_000, future: 1 };
+    const tool_input = { command: 'git diff --stat', timeout: 480_000, future: 1 };
     const ask = ({ send, payload }) => send(payload('PreToolUse', { tool_name: 'Bash', tool_input }));
     expect(await ask(client())).toBeUndefined();
     expect(await ask(takingRtk(client(hookSettings('PreToolUse', 'rtk hook claude'))))).toBeUndefined();
     expect(await ask(takingRtk(client()))).toEqual({
       hookEventName: 'PreToolUse',
-      updatedInput: { ...tool_input, command: 'rtk du' },
+      updatedInput: { ...tool_input, command: 'rtk git diff --stat' },
     });
   });
 });
@@ -198,8 +198,8 @@ describe('our own reading commands', () => {
 test('a search of an artifact’s file is never rewritten', async () => {
   const { send, payload, home } = takingRtk(client());
   const ask = (command) => send(payload('PreToolUse', { tool_name: 'Bash', tool_input: { command } }));
-  expect(await ask('du -a logs')).toBeDefined();
-  expect(await ask(`grep -n drift ${home}/artifacts/k3v9x2ab.json; du -a logs`)).toBeUndefined();
+  expect(await ask('git diff --stat')).toBeDefined();
+  expect(await ask(`grep -n drift ${home}/artifacts/k3v9x2ab.json; git diff --stat`)).toBeUndefined();
 });
 
 test.each([

@@ -116,6 +116,12 @@ test('where rows must go, gaps account for them, and the columns that go are nam
   expect(next).toBe(3000);
 });
 
+test('narrow rows with many gaps between them still fit', () => {
+  const figures = (at) => Object.fromEntries([389, 761, 113, 977, 613].map((step, key) => [key, (at * step) % 5000]));
+  const { shown } = fromServer(JSON.stringify(times(5000, figures)));
+  expect(shown.match(/^\[items /gm).length).toBeGreaterThan(80);
+});
+
 test('search hits give each path once, and a hit with none stands under its own file', () => {
   const hits = times(900, (at) => `packages/billing/src/unit${Math.floor(at / 30)}.ts:${at}:fee(${nameAt(at)})`);
   const body = preview(hits, { subject: 'grep -rn fee .' });

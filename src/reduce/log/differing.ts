@@ -64,7 +64,7 @@ function isSibling(line: Line, usual: Line, titles: ReadonlySet<Line | undefined
 export function differingLines(all: readonly Line[]): Line[] {
   const lines = all.slice(-MAX_LINES_COMPARED).filter((line) => !isBlank(line));
   const passed = lines.filter(({ role }) => role === 'passed');
-  const shapes = shapesIn(lines);
+  const shapes = shapesIn(lines.filter(({ role }) => role !== 'passed'));
   const common = shapes.filter(({ alike }) => alike.length >= Math.max(MIN_ALIKE, passed.length / OUTNUMBERING));
   const leading = common.filter((shape) => !common.some((other) => outnumbers(other, shape)));
   const usual = new Set([...passed, ...leading.flatMap(({ alike }) => alike.filter(isPlain))]);

@@ -2,6 +2,7 @@ import { cutAt } from '../../core/lines.ts';
 import { groupedBy, total } from '../../core/lists.ts';
 import { extremeRows } from '../extremes.ts';
 import { charsIn, type Line, type Span } from '../line.ts';
+import { bothEnds } from '../lists.ts';
 import { remarkMarker } from '../markers.ts';
 import type { OddRecord } from '../odd-records.ts';
 import { picksOf, unbroken } from '../plan.ts';
@@ -33,7 +34,7 @@ function readCells(text: string, member: Span, path: string[], visit: (path: str
   if (inner.length > 0) return;
   const value = text
     .slice(start, member.end)
-    .replace(/\s*[\n\t]\s*/g, '')
+    .replace(/[\n\t]\s*/g, '')
     .replace(/,$/, '');
   visit(path.join('.') || 'value', value[0] === '"' && !NEEDS_QUOTES.test(value) ? value.slice(1, -1) : value);
 }
@@ -53,7 +54,7 @@ function costOf({ path, cells }: Column, chars: number): number {
   return (Math.min(chars, 40 * values.length) * path.split('.').length) / variety;
 }
 
-/** The columns that fit in a row: the records' names, the fields in which one stands out, and then the cheapest, with one address at most. */
+/** The columns that fit: the records' names, the fields in which one stands out, then the cheapest, and one address at most. */
 function fitting(columns: readonly Column[], odd: readonly OddRecord<Span>[], count: number, room: number): Column[] {
   const address = columns.find(isAddress);
   const ranked = columns
@@ -130,21 +131,17 @@ export function rowsOf(
     return { number, prefix: '', text: cells.join('\t') };
   });
   const chars = room - head.join('\n').length;
+  const oddRows = oddNumbers.map((number) => rows[numbers.indexOf(number)] as Line);
+  const topRows = extremeRows(rows, (row) => cellsOf(row).map((cell) => cell.replaceAll('"', '')));
   const picks = [
-    ...picksOf(
-      'odd',
-      oddNumbers.map((number) => rows[numbers.indexOf(number)] as Line),
-      room,
-    ),
-    ...picksOf('head', [...rows.slice(0, 3), ...rows.slice(-1)], room),
-    ...picksOf(
-      'extremes',
-      extremeRows(rows, (row) => cellsOf(row).map((cell) => cell.replaceAll('"', ''))),
-      room,
-    ),
+    ...picksOf('odd', oddRows, room),
+    ...picksOf('head', bothEnds(rows, 3, 1), room),
+    ...picksOf('extremes', topRows, room),
     ...unbroken(picksOf('body', rows, room)),
   ];
-  const budget = { chars: chars * 0.95, allowances: { odd: chars / 4, extremes: chars / 3 } };
+  // A gap between rows is one word longer than the selector reckons.
+  const gapWords = Math.min(chars / 4, 'items '.length * (oddRows.length + topRows.length + 2));
+  const budget = { chars: chars - gapWords, allowances: { odd: chars / 4, extremes: chars / 3 } };
   const shown =
     charsIn(rows) <= chars
       ? rows.map((line) => wholeLine(line, 'body'))

@@ -47,7 +47,9 @@ function addCollection(outline: Outline, path: string, members: readonly Span[],
       : `${MAX_MEMBERS} items or more`;
   const isLarge = (members.at(-1)?.end ?? 0) - (members[0]?.start ?? 0) > outline.roomChars / 2;
   if (isLarge && outline.tables.length < MAX_COLLECTIONS) {
-    const title = remarkMarker(`${path} has ${count}. As tab-separated rows, numbered from 0`);
+    const title = remarkMarker(
+      `${path} has ${count}. As tab-separated rows, numbered from 0; any item can be asked for (--path)`,
+    );
     outline.tables.push((room) => [
       title,
       ...rowsOf(text, members, odd.slice(0, MAX_ODD_RECORDS), room - title.length),
