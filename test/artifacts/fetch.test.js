@@ -18,6 +18,10 @@ test('several ids share one room, and a wrong one does not cost the others', asy
   expect(text).toMatch(/one line\n\[There is no artifact zzzzzzzz.*\]\n\[spillway .*\nrow 1\n/);
   expect(text).toMatch(new RegExp(`\\[More: the same call with {"id":"${large}","lines":"\\d+-9000"}\\]$`));
   expect(text.length).toBeLessThan(20_500);
+  expect(await box.cli(['show', small, 'zzzzzzzz'])).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining('one line'),
+  });
   expect((await box.cli(['show', small, large, '--raw', '--lines', '1'])).stdout).toContain('row 1\n');
 });
 

@@ -30,7 +30,7 @@ export class ShowCommand extends StoreCommand {
     category: GROUPS.output,
     description: 'Print stored outputs, or parts of them',
     details: `
-      Prints about 20,000 characters at most, then the command for the rest. The start of an id is enough. Terminal
+      Takes one id or several. Prints about 20,000 characters at most, then the command for the rest. The start of an id is enough. Terminal
       codes are left out; --raw keeps them, and has no bound.
 
       A pattern is a JavaScript regular expression of up to 1,000 characters, and is stopped after 3 seconds. In a
@@ -64,7 +64,7 @@ export class ShowCommand extends StoreCommand {
   jsonPath = Option.String('--path', { description: 'Only the values of stored JSON at this JSONPath.' });
   raw = Option.Boolean('--raw', false, { description: 'The stored text alone, with no frame and no bound.' });
 
-  async execute(): Promise<void> {
+  async execute(): Promise<number> {
     if (this.raw && this.json) throw new UserError('Give --raw or --json, not both.');
     const runtime = this.openRuntime();
     const request: ShowRequest = {
@@ -84,7 +84,7 @@ export class ShowCommand extends StoreCommand {
     if (this.raw) {
       for (const artifact of await openWanted(runtime.home, request))
         this.context.stdout.write(rawExcerptOf(artifact, request));
-      return;
+      return 0;
     }
     const shown = await showArtifacts(runtime.home, request);
     const records = shown.map((one) => {
@@ -93,6 +93,7 @@ export class ShowCommand extends StoreCommand {
       return { ...info, lines: one.lines, next: one.next ?? null };
     });
     this.report(records.length === 1 ? records[0] : records, () => printShown(shown, ({ more }) => more));
+    return shown.some((one) => 'error' in one) ? 1 : 0;
   }
 }
 
