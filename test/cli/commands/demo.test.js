@@ -7,11 +7,11 @@ import { sandbox } from '../../support/sandbox.js';
 const SAMPLE = join(PLUGIN, 'demo-output.txt');
 const figure = (text) => Number(text.replaceAll(',', ''));
 
-test('the demo shows a preview, finds a line that it hid, and counts the saving net of that search', async () => {
+test('the demo shows a preview, finds a line that it hid, and counts the saving, and fetches a result after a compaction', async () => {
   const box = sandbox();
   const { stdout, stderr, exitCode } = await box.cli(['demo']);
   expect([exitCode, stderr]).toEqual([0, '']);
-  const [, preview, search, saving] = stdout.split(/^\d\. .*\n/m).map((part) => part.trim());
+  const [, preview, search, saving, notes, fetched] = stdout.split(/^\d\. .*\n/m).map((part) => part.trim());
   expect(preview).toMatch(/^\[spillway \w{8}: exit 1, \d+ of 731 lines/);
   expect(preview).toContain('panic: assignment to entry in nil map');
 
@@ -26,6 +26,11 @@ test('the demo shows a preview, finds a line that it hid, and counts the saving 
   expect(whole).toBe(Number((await box.cli(['count', SAMPLE])).stdout));
   expect(shown).toBe(Number((await box.cli(['count'], { input: preview })).stdout));
   expect(figure(saving.match(/^Saved: ([\d,]+)/)[1])).toBe(whole - shown - found);
+
+  const [, id] = notes.match(/^(\w{8}) sh dry-run\.sh.*no later pass/m);
+  expect(notes).toContain('Never touch the ledger table.');
+  expect(notes).not.toContain('48213');
+  expect(fetched).toMatch(new RegExp(`\\[spillway ${id}: .*\\nrows to move: 48213`));
 });
 
 test('the demo ignores the user’s settings, and leaves no file behind', async () => {
