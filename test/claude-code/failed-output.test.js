@@ -133,3 +133,11 @@ test('the end of a turn removes the copies that no hook came for, and no file of
   dropKeptOutputs(SESSION, env);
   expect(readdirSync(folder).sort()).toEqual(['any-project-name', 'spillway-session-one.notes']);
 });
+
+test('a resume puts our trap in the place of an earlier one, and leaves other lines', () => {
+  const { box, env } = session();
+  const ours = readFileSync(env.CLAUDE_ENV_FILE, 'utf8');
+  box.write(env.CLAUDE_ENV_FILE, `trap 'cp out spillway-${SESSION}.1' EXIT\nexport THEIRS=1`);
+  for (const _start of [1, 2]) keepFailedOutputs(SESSION, env);
+  expect(readFileSync(env.CLAUDE_ENV_FILE, 'utf8')).toBe(`export THEIRS=1\n${ours}`);
+});

@@ -1,4 +1,4 @@
-import { appendFileSync, lstatSync, readFileSync, rmSync } from 'node:fs';
+import { lstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { MAX_OUTPUT_BYTES } from '../../core/limits.ts';
 import { shellQuoted } from '../../core/shell-quote.ts';
@@ -50,8 +50,11 @@ export function keepFailedOutputs(session: string, env: NodeJS.ProcessEnv): void
   const copy = `/usr/bin/env -i PATH="/usr/bin:/bin:\${PATH-}" /bin/sh ${copier} "$1" ${words}`;
   const lists = folders.map((folder) => join(folder, `${prefix}traps`));
   const line = `if [[ -r ${copier} ]]; then ${onFailedExit(copy, lists)}; fi ${UNCOUNTED_LINE}\n`;
-  if (ifPresent(() => readFileSync(script, 'utf8'))?.includes(line)) return;
-  appendFileSync(script, line, { mode: OWNER_ONLY_FILE });
+  // A resumed session still has its earlier trap, which may be another installation's, and would keep ours from being set.
+  const others = (ifPresent(() => readFileSync(script, 'utf8')) ?? '')
+    .split('\n')
+    .filter((each) => !each.includes(prefix));
+  writeFileSync(script, `${others.join('\n').replace(/[^\n]$/, '$&\n')}${line}`, { mode: OWNER_ONLY_FILE });
 }
 
 /** Commands in the sandbox have the client's folder as their TMPDIR, so only names of exactly our form count. */
