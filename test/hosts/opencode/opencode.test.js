@@ -33,7 +33,6 @@ describe('a session', () => {
     session = await drive({
       files: { ...PROJECT, 'rows.json': rows },
       pages: { '/handbook': PAGE },
-      env: { SPILLWAY_MAX_INLINE_CHARS: '12000' },
       before: [INSTALL, ['memory', 'save', 'deploys', 'Deploys to staging go through the heron pipeline.']],
       prompts: ['build it', 'show me the error from the failed build', 'how do staging deploys work?'],
       steps: [

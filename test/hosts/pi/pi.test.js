@@ -32,7 +32,6 @@ describe('a session', () => {
   beforeAll(async () => {
     session = await drive({
       settings: { defaultTools: ['+codemode'] },
-      env: { SPILLWAY_MAX_INLINE_CHARS: '12000' },
       before: [INSTALL, ['memory', 'save', 'deploys', 'Deploys to staging go through the heron pipeline.']],
       prompts: [
         'build it',
