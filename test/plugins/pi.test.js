@@ -11,7 +11,9 @@ const LOG = Array.from({ length: 900 }, (_, at) => `step ${at + 1} compiled and 
 
 async function start(box, { tools = ['read', 'spillway_fetch'], branch = [] } = {}) {
   const handlers = {};
-  const pi = { on: (name, handler) => (handlers[name] = handler), registerTool() {}, getActiveTools: () => tools };
+  const registerTool = ({ execute }) =>
+    (handlers.fetch = (input, context) => execute('call', input, null, null, context));
+  const pi = { on: (name, handler) => (handlers[name] = handler), registerTool, getActiveTools: () => tools };
   await extendPi(pi, respond, box.env);
   const sessionManager = { getSessionId: () => 'session-1', getSessionFile() {}, getBranch: () => branch };
   return (name, event) =>
@@ -121,3 +123,16 @@ test('installing twice and uninstalling leaves nothing, and nobody else’s file
   await box.cli(['uninstall', 'pi']);
   expect(readFileSync(file, 'utf8')).toBe('theirs');
 });
+
+test.each([{ SPILLWAY_ENABLED: 'false' }, { SPILLWAY_RECALL_LIMIT: 'many' }])(
+  'the way back and the write guard outlast %j',
+  async (env) => {
+    const box = sandbox();
+    const [, id] = /spillway (\w+):/.exec((await (await start(box))('tool_result', result(LOG))).content[0].text);
+    Object.assign(box.env, env);
+    const emit = await start(box);
+    expect((await emit('fetch', { id, lines: '450' })).content[0].text).toContain('step 450 compiled');
+    const write = { toolName: 'write', input: { path: 'a', content: `[spillway ${id}: swept text]` } };
+    expect(await emit('tool_call', write)).toMatchObject({ block: true });
+  },
+);
