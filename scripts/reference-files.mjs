@@ -95,7 +95,7 @@ async function commandsPage({ makeCli, GROUPS }) {
 # Commands
 
 \`spillway COMMAND --help\` gives each command's flags, examples and limits, from \`src/cli/commands/\`. Every command that reports something takes
-\`--json\`, but for \`status\`. Errors go to stderr with a non-zero status.
+\`--json\`, but for \`status\`. Errors go to stderr with a non-zero status. Output has no colour, with or without \`--no-color\`.
 
 ${sections.join('\n')}`;
 }

@@ -25,6 +25,8 @@ export const GROUPS = {
 } as const;
 
 export abstract class SpillwayCommand extends Command<CliContext> {
+  noColor = Option.Boolean('--no-color', { hidden: true });
+
   protected openRuntime(overrides?: Partial<Settings>): Runtime {
     const runtime = openRuntime(this.context.cwd, this.context.env, overrides);
     for (const warning of runtime.warnings) this.context.stderr.write(`${warning}\n`);

@@ -49,7 +49,8 @@ function printHelp(cli: Cli<CliContext>, command: Command<CliContext>, context: 
 }
 
 function normalised(args: readonly string[]): string[] {
-  const words = [...args];
+  // Nothing that we print has colour, so this flag only has to be accepted, here as well as after the command.
+  const words = args[0] === '--no-color' ? args.slice(1) : [...args];
   // clipanion would take a negative value for a flag.
   const negative = words[0] === 'settings' && !words.includes('--') ? words.findIndex((word) => /^-\d/.test(word)) : -1;
   if (negative > 0) words.push('--', ...words.splice(negative, 1));

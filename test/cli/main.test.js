@@ -43,7 +43,7 @@ test.each([
   expect(stderr).toContain(message);
 });
 
-test.each([[[]], [['--help']], [['list', '--help']], [['help', 'run']], [['memory']]])(
+test.each([[[]], [['--help']], [['--no-color', 'list', '--help']], [['help', 'run']], [['memory']]])(
   '%j prints help with no colour',
   async (args) => {
     const { exitCode, stdout } = await sandbox().cli(args);
