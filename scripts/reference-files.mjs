@@ -43,7 +43,7 @@ ${tableOf(MAIN_SETTINGS)}
 
 Each source overrides the ones before it:
 
-1. The defaults below, from \`src/config/settings/\`.
+1. The defaults below, from \`src/config/schema.ts\`.
 2. \`config.json\` in Spillway's home (\`SPILLWAY_HOME\`, or \`~/.spillway\`). \`spillway init --user\` starts one.
 3. \`spillway.config.json\` at the top of the project. \`spillway init\` starts one.
 4. Variables: \`SPILLWAY_MAX_INLINE_CHARS\` sets \`maxInlineChars\`, and \`SPILLWAY_COMPRESSION_THRESHOLD\` sets \`compression.threshold\`.

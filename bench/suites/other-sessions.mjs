@@ -11,7 +11,7 @@ export async function run() {
   const [onPrompt, onEnd] = [await load('memory/on/prompt.ts'), await load('compression/summaries/session-end.ts')];
   const { reader, liveConversation, openRuntime } = await loadSource(
     'hosts/claude-code/transcript.ts',
-    'sessions/conversation.ts',
+    'sessions/thread.ts',
     'config/runtime.ts',
   );
   // A line is the start of a recorded prompt that looks back. Or it is the end of a session's id, a tab, and a question about it.

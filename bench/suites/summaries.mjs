@@ -45,7 +45,7 @@ export async function run() {
     DEFAULT_SETTINGS: settings,
   } = await loadSource(
     'hosts/claude-code/transcript.ts',
-    'sessions/conversation.ts',
+    'sessions/thread.ts',
     'compression/summaries/summarise.ts',
     'compression/summaries/session.ts',
     'config/schema.ts',

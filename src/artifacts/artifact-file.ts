@@ -1,7 +1,9 @@
 import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { dayOf } from '../core/time.ts';
 import { UserError } from '../core/user-error.ts';
-import { ifPresent, namesIn, readRecord } from '../store/files.ts';
+import { appendRecord, ifPresent, namesIn, readLog, readRecord } from '../store/files.ts';
 import { artifactPath, artifactsFolder } from '../store/layout.ts';
 import { ARTIFACT_ID, artifactInfoSchema } from './index-log.ts';
 
@@ -39,4 +41,21 @@ export function storedIds(home: string): string[] {
     .filter((name) => name.endsWith('.json'))
     .map((name) => name.slice(0, -'.json'.length))
     .filter((id) => ARTIFACT_ID.test(id));
+}
+
+const prunedSchema = z.object({ version: z.literal(1), at: z.number(), ids: z.array(z.string()) });
+
+export function prunedFolder(home: string): string {
+  return join(home, 'pruned');
+}
+
+export function notePruned(home: string, ids: readonly string[], at: number): void {
+  appendRecord(join(prunedFolder(home), `${dayOf(at)}.jsonl`), { version: 1, at, ids });
+}
+
+/** When an artifact was pruned, so that an agent asking for it gets a final answer and does not retry. */
+export function prunedAt(home: string, idPrefix: string): number | undefined {
+  return namesIn(prunedFolder(home))
+    .flatMap((name) => readLog(join(prunedFolder(home), name), prunedSchema).records)
+    .find(({ ids }) => ids.some((id) => id.startsWith(idPrefix)))?.at;
 }

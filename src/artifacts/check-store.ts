@@ -1,8 +1,7 @@
 import { existsSync, rmSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode, messageOf } from '../core/user-error.ts';
-import { readLog } from '../store/append-log.ts';
-import { writeAtomically } from '../store/files.ts';
+import { readLog, writeAtomically } from '../store/files.ts';
 import { artifactPath } from '../store/layout.ts';
 import { readArtifact, storedIds } from './artifact-file.ts';
 import { type ArtifactInfo, artifactInfoSchema, indexArtifact, indexFiles } from './index-log.ts';

@@ -1,9 +1,10 @@
 import { clipped, safeCut } from '../core/lines.ts';
 import { shellQuoted } from '../core/shell-quote.ts';
+import { plainText } from '../core/terminal-text.ts';
 import { UserError } from '../core/user-error.ts';
 import { gapMarker } from '../reduce/markers.ts';
 import { compilePattern, isLong, piecesMatching, withinPatternDeadline } from '../search/grep.ts';
-import { placeOf, type Quote, withoutColour } from '../search/passages.ts';
+import { placeOf, type Quote } from '../search/passages.ts';
 import { type Artifact, textOf } from './artifact-file.ts';
 import { labelOf } from './source.ts';
 import { type LineFilter, lineTest } from './wanted-lines.ts';
@@ -67,7 +68,7 @@ function* linesIn(
 ): Generator<Quote> {
   for (let line = first; line <= last; line++) {
     if (isWanted?.(line) === false) continue;
-    const text = withoutColour(lines[line - 1] ?? '');
+    const text = plainText(lines[line - 1] ?? '');
     let start = line === first ? safeCut(text, offset) : 0;
     if (start === 0 && text.length < maxChars) yield { line, text };
     else {
@@ -83,7 +84,7 @@ function matchingLines({ lines }: Artifact, { first, last, isWanted }: Span, pat
   const found: number[] = [];
   for (let line = first; line <= last; line++) {
     if (isWanted?.(line) === false) continue;
-    if (!pattern || withoutColour(lines[line - 1] ?? '').search(pattern) >= 0) found.push(line);
+    if (!pattern || plainText(lines[line - 1] ?? '').search(pattern) >= 0) found.push(line);
   }
   return found;
 }
@@ -97,7 +98,7 @@ function* widened(matches: readonly number[], { first, last }: Span, context: nu
 
 function* matchesIn(lines: readonly string[], wanted: Iterable<number>, span: Span, pattern: RegExp): Generator<Quote> {
   for (const line of wanted) {
-    const text = withoutColour(lines[line - 1] ?? '');
+    const text = plainText(lines[line - 1] ?? '');
     if (isLong(text)) yield* piecesMatching(pattern, text, line, line === span.first ? span.offset : 0);
     else yield { line, text };
   }
@@ -154,12 +155,8 @@ function rangeExcerpt(artifact: Artifact, span: Span, filter: ExcerptRequest, ma
   const piece = first.column
     ? `, characters ${first.column}-${first.column + first.text.length - 1} of line ${first.line}`
     : '';
-  return framed(
-    artifact,
-    excerpt,
-    `lines ${first.line}-${last.line} of ${artifact.lines.length}${piece}${flags && `, with${flags}`}`,
-    flags,
-  );
+  const contents = `lines ${first.line}-${last.line} of ${artifact.lines.length}${piece}${flags && `, with${flags}`}`;
+  return framed(artifact, excerpt, contents, flags);
 }
 
 function grepExcerpt(

@@ -1,10 +1,9 @@
 import { clipped } from '../core/lines.ts';
 import { dayOf } from '../core/time.ts';
 import { UserError } from '../core/user-error.ts';
-import { type Artifact, readArtifact, storedIds } from './artifact-file.ts';
+import { type Artifact, prunedAt, readArtifact, storedIds } from './artifact-file.ts';
 import type { ArtifactInfo } from './index-log.ts';
 import { listArtifacts } from './list.ts';
-import { prunedAt } from './pruned-ids.ts';
 import { type Reach, refusal } from './reach.ts';
 
 function idsStarting(home: string, prefix: string, reach?: Reach): string[] {

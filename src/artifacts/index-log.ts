@@ -1,8 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { appendRecord, readLog } from '../store/append-log.ts';
-import { namesIn } from '../store/files.ts';
+import { appendRecord, namesIn, readLog } from '../store/files.ts';
 import { sessionFolder, sessionsFolder } from '../store/layout.ts';
 
 export const INDEX_FILE = 'index.jsonl';

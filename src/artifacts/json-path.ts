@@ -1,8 +1,8 @@
 import { JSONPathError, type JSONValue, jsonpath } from 'json-p3';
 import { clipped } from '../core/lines.ts';
+import { plainText } from '../core/terminal-text.ts';
 import { messageOf, UserError } from '../core/user-error.ts';
 import { withinPatternDeadline } from '../search/grep.ts';
-import { withoutColour } from '../search/passages.ts';
 import type { Artifact } from './artifact-file.ts';
 
 const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.]{15,}(?:[eE][+-]?\d+)?)/g;
@@ -12,7 +12,7 @@ const MAX_VALUES_CHARS = 100_000_000;
 
 /** The artifact as one document. JSON Lines become an array. */
 function documentOf({ id, lines }: Artifact): { text: string; value: JSONValue } {
-  const rows = lines.map(withoutColour).filter((line) => line.trim() !== '');
+  const rows = lines.map(plainText).filter((line) => line.trim() !== '');
   const parsed = (text: string): { text: string; value: JSONValue } => ({ text, value: JSON.parse(text) });
   try {
     return parsed(rows.join('\n').trim());

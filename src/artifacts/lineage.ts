@@ -1,8 +1,7 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { appendRecord, readLog } from '../store/append-log.ts';
-import { ifPresent, readDerived, writeAtomically } from '../store/files.ts';
+import { appendRecord, ifPresent, readDerived, readLog, writeAtomically } from '../store/files.ts';
 import { sessionFolder } from '../store/layout.ts';
 import { readSessionRecord, sessionFolders } from './session-life.ts';
 

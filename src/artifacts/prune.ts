@@ -3,13 +3,11 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Runtime } from '../config/runtime.ts';
 import { DAY_MS, dayOf, HOUR_MS } from '../core/time.ts';
-import { readLog } from '../store/append-log.ts';
 import { faultsFolder } from '../store/faults.ts';
-import { ifPresent, namesIn, writeAtomically } from '../store/files.ts';
+import { ifPresent, namesIn, readLog, writeAtomically } from '../store/files.ts';
 import { artifactPath, artifactsFolder, cacheFolder } from '../store/layout.ts';
-import { readIntactArtifact, storedIds } from './artifact-file.ts';
+import { notePruned, prunedFolder, readIntactArtifact, storedIds } from './artifact-file.ts';
 import { INDEX_FILE, readIndex } from './index-log.ts';
-import { notePruned, prunedFolder } from './pruned-ids.ts';
 import { dropRemovedFromIndex } from './search-index.ts';
 import { lastActiveAt, removeKeptFiles } from './session-life.ts';
 import { isOurs, recordEarlierSessions, type Standing, type StoredSession, storedSessions } from './stored-sessions.ts';
@@ -83,10 +81,8 @@ function removeArtifacts({ home, now }: Runtime, ids: readonly string[]): void {
 function removeSessions(runtime: Runtime, sessions: readonly StoredSession[]): void {
   const stored = new Set(sessions.length > 0 ? storedIds(runtime.home) : []);
   const ids = sessions.flatMap(({ folder }) => readIndex(join(folder, INDEX_FILE)).map(({ id }) => id));
-  removeArtifacts(
-    runtime,
-    ids.filter((id) => stored.has(id)),
-  );
+  const present = ids.filter((id) => stored.has(id));
+  removeArtifacts(runtime, present);
   for (const { folder } of sessions) {
     removeKeptFiles(runtime.home, folder);
     rmSync(folder, { recursive: true, force: true });
@@ -99,10 +95,8 @@ export function removeGoneSessions(
   sessions: readonly StoredSession[] = storedSessions(runtime.home, runtime.now()),
 ): void {
   for (const { own, folder } of sessions) if (own === 'gone') removeKeptFiles(runtime.home, folder);
-  removeSessions(
-    runtime,
-    sessions.filter(({ standing }) => standing === 'gone'),
-  );
+  const gone = sessions.filter(({ standing }) => standing === 'gone');
+  removeSessions(runtime, gone);
 }
 
 function removeDebris({ home, now }: Runtime): void {
@@ -125,10 +119,8 @@ export function prune(runtime: Runtime, dryRun = false): PruneResult {
   const artifacts = survey(home, sessions, now());
   const removed = new Set(expired(artifacts, runtime));
   if (!dryRun) {
-    removeArtifacts(
-      runtime,
-      Array.from(removed, ({ id }) => id),
-    );
+    const ids = Array.from(removed, ({ id }) => id);
+    removeArtifacts(runtime, ids);
     removeGoneSessions(runtime, sessions);
     const isStale = ({ standing, folder }: StoredSession): boolean =>
       standing === 'unknown' && now() - lastActiveAt(folder) > settings.maxArtifactAgeDays * DAY_MS;

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { plainText } from '../core/terminal-text.ts';
 import { messageOf } from '../core/user-error.ts';
-import { withoutColour } from '../search/passages.ts';
 import { wordFilterOf } from '../search/word-filter.ts';
 import { recordFault } from '../store/faults.ts';
 import { writeAtomically } from '../store/files.ts';
@@ -73,7 +73,7 @@ function entryOf(home: string, id: string): IndexEntry | undefined {
   const artifact = readIntactArtifact(home, id);
   if (!artifact) return undefined;
   const { at, session, project, tool, subject, lines } = artifact;
-  return { id, at, session, project, tool, filter: wordFilterOf(`${subject}\n${lines.map(withoutColour).join('\n')}`) };
+  return { id, at, session, project, tool, filter: wordFilterOf(`${subject}\n${lines.map(plainText).join('\n')}`) };
 }
 
 /**

@@ -60,17 +60,10 @@ const CHARS_PER_FILE = 3000;
 const RIVAL_SHARE = 0.8;
 const INDEXING_MS = 20_000;
 
-function isWithin(
-  { session, tool = '', since = 0, here }: SearchOptions,
-  project: Project,
-  entry: IndexEntry,
-): boolean {
-  if (session !== undefined && entry.session !== session) return false;
-  return (
-    entry.at >= since &&
-    entry.tool.toLowerCase().includes(tool.toLowerCase()) &&
-    (!here || isProject(project, entry.project))
-  );
+function isWithin(options: SearchOptions, project: Project, entry: IndexEntry): boolean {
+  const { session = entry.session, tool = '', since = 0, here } = options;
+  if (entry.session !== session || (here && !isProject(project, entry.project))) return false;
+  return entry.at >= since && entry.tool.toLowerCase().includes(tool.toLowerCase());
 }
 
 interface Reading {

@@ -4,8 +4,7 @@ import * as z from 'zod/mini';
 import type { Origin } from '../core/events.ts';
 import { fingerprint } from '../core/fingerprint.ts';
 import { DAY_MS } from '../core/time.ts';
-import { appendRecord, readLog } from '../store/append-log.ts';
-import { ifPresent, namesIn, readDerived, writeAtomically } from '../store/files.ts';
+import { appendRecord, ifPresent, namesIn, readDerived, readLog, writeAtomically } from '../store/files.ts';
 import { sessionFolder, sessionsFolder } from '../store/layout.ts';
 import { INDEX_FILE } from './index-log.ts';
 

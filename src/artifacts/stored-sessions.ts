@@ -1,8 +1,7 @@
 import { existsSync, utimesSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
-import { readLog } from '../store/append-log.ts';
-import { namesIn } from '../store/files.ts';
+import { namesIn, readLog } from '../store/files.ts';
 import { fileNameFor, ledgerFolder, sessionFolder } from '../store/layout.ts';
 import { INDEX_FILE, readIndex } from './index-log.ts';
 import { lineageOf, settleFork } from './lineage.ts';

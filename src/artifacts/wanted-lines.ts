@@ -36,11 +36,8 @@ export function lineTest(
     depth: 'denoise',
     maxChars: ROOM_CHARS,
   };
-  const read = (): Output =>
-    readLines(
-      text,
-      rules.flatMap((rule) => rule.prefix ?? []),
-    );
+  const prefixes = rules.flatMap((rule) => rule.prefix ?? []);
+  const read = (): Output => readLines(text, prefixes);
   const found = (lines: Set<number>, what: string, name: string): Set<number> => {
     if (lines.size > 0) return lines;
     throw new UserError(`Artifact ${id} has no ${what} "${clipped(name, 60)}". Look for it with --grep.`);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { HostCapabilities } from '../core/capabilities.ts';
+import type { HostCapabilities } from '../core/events.ts';
 import { artifactPath } from '../store/layout.ts';
 
 export type WaysBack = Pick<HostCapabilities, 'fetchTool' | 'cliCommand' | 'copiesFolder'>;

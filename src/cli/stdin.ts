@@ -20,7 +20,7 @@ const IDLE_INPUT_MS = 500;
 
 /** A shell's pipe is waited for. A program that starts us may leave its end open and never write to it. */
 export async function hasInput(stdin: Readable): Promise<boolean> {
-  if ('isTTY' in stdin && stdin.isTTY) return false;
+  if (isTerminal(stdin)) return false;
   const mayStayOpen = 'fd' in stdin && fstatSync(Number(stdin.fd)).isSocket();
   const signal = mayStayOpen ? AbortSignal.timeout(IDLE_INPUT_MS) : undefined;
   await Promise.race([once(stdin, 'readable', { signal }), once(stdin, 'end')]).catch(() => stdin.destroy());
@@ -38,3 +38,5 @@ export async function saysYes(
   answers.close();
   return /^y(?:es)?$/i.test(value.trim());
 }
+
+export const isTerminal = (stream: Readable): boolean => 'isTTY' in stream && stream.isTTY === true;

@@ -4,10 +4,10 @@ import type { Runtime } from '../config/runtime.ts';
 import type { Origin } from '../core/events.ts';
 import { UserError } from '../core/user-error.ts';
 import { maskSecrets } from '../rules/secrets.ts';
-import { liveConversation } from '../sessions/conversation.ts';
 import { emptyMessage, type Message } from '../sessions/message.ts';
 import { findTranscripts, type SessionRuntime, type Transcript, transcriptStats } from '../sessions/reader.ts';
-import { appendRecord, readLog } from '../store/append-log.ts';
+import { liveConversation } from '../sessions/thread.ts';
+import { appendRecord, readLog } from '../store/files.ts';
 import { sessionFolder } from '../store/layout.ts';
 import { readState } from './session-state.ts';
 

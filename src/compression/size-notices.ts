@@ -1,6 +1,5 @@
 import type { Settings } from '../config/schema.ts';
-import type { FeatureHandler } from '../core/contribution.ts';
-import type { Origin, PromptEvent, TurnEndEvent } from '../core/events.ts';
+import type { FeatureHandler, Origin, PromptEvent, TurnEndEvent } from '../core/events.ts';
 import { dollars, shortFigure, wholeFigure } from '../core/figures.ts';
 import { total } from '../core/lists.ts';
 import { signed } from '../core/notices.ts';
@@ -14,9 +13,8 @@ import {
 import { likelyRates, loadPrices } from '../cost/prices.ts';
 import { requestFacts } from '../cost/request-facts.ts';
 import type { RequestFacts } from '../cost/thread-state.ts';
-import { presentContext } from '../sessions/conversation.ts';
 import type { SessionRuntime, Transcript } from '../sessions/reader.ts';
-import { toThread } from '../sessions/thread.ts';
+import { presentContext, toThread } from '../sessions/thread.ts';
 import { STATE_FILE } from './checkpoint/workspace.ts';
 import { readSession, transcriptBytes } from './dialogue.ts';
 import { readState, updateState } from './session-state.ts';

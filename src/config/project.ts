@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, renameSync, rmdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { fingerprint } from '../core/fingerprint.ts';
 
@@ -64,4 +64,25 @@ function findSuperproject({ root }: Project): Project | undefined {
 export function superproject(project: Project): Project | undefined {
   if (!superprojects.has(project)) superprojects.set(project, findSuperproject(project));
   return superprojects.get(project);
+}
+
+export function moveWithoutOverwriting(from: string, to: string): void {
+  if (!existsSync(to)) {
+    renameSync(from, to);
+  } else if (statSync(from).isDirectory()) {
+    for (const name of readdirSync(from)) moveWithoutOverwriting(join(from, name), join(to, name));
+    if (readdirSync(from).length === 0) rmdirSync(from);
+  }
+}
+
+/** Brings what was stored under a project's former keys to its present one. */
+export function adoptFormerFolders(home: string, { key, formerKeys }: Project): void {
+  for (const formerKey of formerKeys) {
+    const folder = join(home, 'projects', formerKey);
+    try {
+      if (existsSync(folder)) moveWithoutOverwriting(folder, join(home, 'projects', key));
+    } catch {
+      // Another process got there first, or a sandbox made the store read-only. The next run moves the rest.
+    }
+  }
 }

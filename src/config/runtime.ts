@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { adoptFormerFolders } from './former-folders.ts';
 import { spillwayHome } from './home.ts';
 import { type Layer, layerFrom, layerFromVariables } from './layer.ts';
-import { type Project, projectAt } from './project.ts';
+import { adoptFormerFolders, type Project, projectAt } from './project.ts';
 import { DEFAULT_SETTINGS, type Settings } from './schema.ts';
 import { readUserJson } from './user-file.ts';
 

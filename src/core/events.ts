@@ -1,4 +1,32 @@
-import type { HostCapabilities } from './capabilities.ts';
+/** What a host can do for one event. The pipeline reads this, never the host's name. */
+export interface HostCapabilities {
+  /**
+   * Which rewrites leave the host's permission decision alone.
+   * `any`: the adapter has the host judge the original command. `none`: no rewrite.
+   */
+  rewrite: 'any' | 'none';
+  /**
+   * Set where commands run in the user's own bash or zsh. A rewrite then gives way to their aliases and functions, and
+   * keeps the reading of a host that judges a status by the name of the line's last command.
+   */
+  usersShell?: boolean;
+  /** Whether the model will get our text in place of this result. If not, we can only add text after it. */
+  replace: boolean;
+  /** The longest replacement that reaches the model whole, where that is less than `MAX_REPLACEMENT_CHARS`. */
+  maxResultChars?: number;
+  /** The most text the host passes on from one hook, in characters. */
+  maxContextChars: number;
+  /** Set where a resumed session no longer holds what was added at its start. */
+  dropsStartContext?: boolean;
+  /** Set where our code inside the host asks by itself for the notes at a compaction, and for offers between turns. */
+  asksForNotes?: boolean;
+  /** A tool of ours that gets hidden text back with no shell and no prompt. */
+  fetchTool?: string;
+  /** How the agent starts our CLI from its shell with no prompt. Absent where it must read the artifact's file. */
+  cliCommand?: string;
+  /** Where the agent finds a copy of each artifact's file, on a host that would ask before it opens our store. */
+  copiesFolder?: string;
+}
 
 /** Where an event comes from. */
 export interface Origin {
@@ -82,3 +110,22 @@ export interface SessionEndEvent extends BaseEvent {
 
 export type LifecycleEvent = SessionStartEvent | CompactEvent | TurnEndEvent | SessionEndEvent;
 export type HookEvent = BeforeToolEvent | AfterToolEvent | PromptEvent | LifecycleEvent;
+
+/** What a feature adds at a prompt or at a point in a session's life. */
+export interface Contribution {
+  /** For the model. The pipeline charges it to the ledger under `op`. */
+  text?: string;
+  op: 'recall' | 'memory' | 'checkpoint' | 'notice';
+  /** For the user alone; it costs no tokens. */
+  notice?: string;
+}
+
+/**
+ * A feature's answer to an event. The tables in `src/entry/stages/` list the handlers in order, and each must keep its
+ * text within `roomChars`, which is what the ones before it have left.
+ */
+export type FeatureHandler<Event, Runtime> = (
+  event: Event,
+  runtime: Runtime,
+  roomChars: number,
+) => Contribution | readonly Contribution[] | undefined;

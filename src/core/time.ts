@@ -29,3 +29,5 @@ export function clockTime(at: number, now: number): string {
   const weekday = localDayOf(at) === localDayOf(now) ? undefined : 'short';
   return new Date(at).toLocaleString('en-GB', { weekday, hour: '2-digit', minute: '2-digit' });
 }
+
+export const isoTime = (at: number): string => new Date(at).toISOString();

@@ -16,7 +16,7 @@ import { writeSummary } from '../compression/summaries/summaries.ts';
 import { draftSession, finishSummary } from '../compression/summaries/summarise.ts';
 import { rewrittenBy } from '../compression/summaries/summariser.ts';
 import { openRuntime, type Runtime } from '../config/runtime.ts';
-import { RATIO_RANGE } from '../config/settings/compression.ts';
+import { RATIO_RANGE } from '../config/schema.ts';
 import { FETCH_DESCRIPTION, FETCH_SCHEMA } from '../hosts/kit/fetch-tool.ts';
 import { buildContext } from '../memory/build-context.ts';
 import { deleteMemory, getMemory, listMemories } from '../memory/memories.ts';

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Runtime } from '../config/runtime.ts';
-import type { FeatureHandler } from '../core/contribution.ts';
-import type { Origin, PromptEvent } from '../core/events.ts';
+import type { FeatureHandler, Origin, PromptEvent } from '../core/events.ts';
 import { keyOf } from '../prompt-cache/brief-listings.ts';
 import type { SessionRuntime } from '../sessions/reader.ts';
 import { readDerived, writeAtomically } from '../store/files.ts';

@@ -1,8 +1,14 @@
 import * as z from 'zod/mini';
 import { toDotPath } from 'zod/v4/core';
+import { listSummaries, MAX_STORED_SUMMARIES } from '../compression/summaries/summaries.ts';
+import type { Runtime } from '../config/runtime.ts';
 import { parseUserJson, readUserText } from '../config/user-file.ts';
 import { clipped } from '../core/lines.ts';
+import { isoTime } from '../core/time.ts';
 import { UserError } from '../core/user-error.ts';
+import { listSkills } from '../skills/store.ts';
+import type { Scope } from '../store/namespace.ts';
+import { listMemories } from './memories.ts';
 import { PRIORITIES } from './store.ts';
 
 const MAX_EXPORT_BYTES = 50_000_000;
@@ -68,4 +74,25 @@ export function readExport(path: string): ExportFile {
   if (!issue?.path.length) throw new UserError(`${path}: this is not a Spillway or TokenSmith export.`);
   const found = issue.input === undefined ? 'but is missing' : `not ${clipped(JSON.stringify(issue.input), 40)}`;
   throw new UserError(`${path}: ${toDotPath(issue.path)} must be ${expectationOf(issue)}, ${found}.`);
+}
+
+/** The memories, skills and summaries of one scope. */
+export function exportNamespace(runtime: Runtime, scope: Scope): Required<ExportFile> & { exportedAt: string } {
+  // Seen from a namespace that holds nothing, no user-wide skill is hidden by a project's.
+  const viewpoint = scope === 'user' ? { ...runtime, settings: { ...runtime.settings, namespace: '' } } : runtime;
+  const skills = listSkills(viewpoint).filter((skill) => skill.scope === scope);
+  const summaries = scope === 'project' ? listSummaries(runtime, MAX_STORED_SUMMARIES) : [];
+  return {
+    version: 1,
+    exportedAt: isoTime(runtime.now()),
+    memories: listMemories(runtime, { scope }).map(({ key, content, tags, priority, createdAt, updatedAt }) => {
+      return { key, content, tags, priority, createdAt: isoTime(createdAt), updatedAt: isoTime(updatedAt) };
+    }),
+    skills: skills.map(({ name, description, body, isAgentSkill, folder, updatedAt }) => {
+      return { name, description, template: body, isAgentSkill, folder, updatedAt: isoTime(updatedAt) };
+    }),
+    summaries: summaries.map(({ id, scope, title, text, originalTokens, at }) => {
+      return { sessionId: id, scope, title, content: text, originalTokenCount: originalTokens, updatedAt: isoTime(at) };
+    }),
+  };
 }

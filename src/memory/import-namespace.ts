@@ -13,8 +13,8 @@ import { maskSecrets } from '../rules/secrets.ts';
 import { addSkill } from '../skills/add-skill.ts';
 import { deleteSkill, readSkill, writeSkill } from '../skills/store.ts';
 import type { Scope } from '../store/namespace.ts';
-import { checkMemory } from './check-memory.ts';
 import { type ExportFile, readExport } from './export-format.ts';
+import { checkMemory } from './save-memory.ts';
 import { readMemory, removeMemory, writeMemory } from './store.ts';
 
 interface ImportCounts {

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { appendRecord, readLog } from '../store/append-log.ts';
+import { appendRecord, readLog } from '../store/files.ts';
 import { sessionFolder } from '../store/layout.ts';
 
 const pathOf = (home: string, session: string): string => join(sessionFolder(home, session), 'injected.jsonl');

@@ -18,15 +18,8 @@ export interface Item {
 }
 
 export function memoryItem({ key, tags, content, priority, updatedAt }: Memory): Item {
-  return {
-    kind: 'memory',
-    name: key,
-    labels: [key, ...tags],
-    matched: content.normalize(),
-    text: content,
-    priority,
-    updatedAt,
-  };
+  const labels = [key, ...tags];
+  return { kind: 'memory', name: key, labels, matched: content.normalize(), text: content, priority, updatedAt };
 }
 
 /** Differs once the text does, so that a changed memory reaches a context that has its old form. */
@@ -41,15 +34,8 @@ export function memoryItems(runtime: Runtime): Item[] {
 /** A template is full of general instructions, so a skill is matched by what it says it is for. */
 function skillItems(runtime: Runtime): Item[] {
   return listSkills(runtime).map(({ name, description, body, folder, updatedAt }) => {
-    return {
-      kind: 'skill',
-      name,
-      labels: [name],
-      matched: description || body,
-      text: withFolderNote(runtime, { folder }, body),
-      priority: 'normal',
-      updatedAt,
-    };
+    const text = withFolderNote(runtime, { folder }, body);
+    return { kind: 'skill', name, labels: [name], matched: description || body, text, priority: 'normal', updatedAt };
   });
 }
 

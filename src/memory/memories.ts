@@ -30,10 +30,8 @@ export function noSuchMemory(runtime: Runtime, key: string): UserError {
   if (elsewhere?.scope === 'user') return new UserError(`Memory ${key} is user-wide. Add --user.`);
   if (elsewhere) return new UserError(`Memory ${key} belongs to this project. Leave out --user.`);
   const shown = clipped(key, 60);
-  const nearest = closest(
-    shown,
-    visible.map((memory) => memory.key),
-  );
+  const keys = visible.map((memory) => memory.key);
+  const nearest = closest(shown, keys);
   const isTypo = visible.length > 0 && distance(shown.toLowerCase(), nearest.toLowerCase()) <= MAX_TYPO_EDITS;
   return new UserError(
     `There is no memory "${shown}". ${isTypo ? `Did you mean ${nearest}?` : 'See `spillway memory list`.'}`,

@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Runtime } from '../config/runtime.ts';
 import { fingerprint } from '../core/fingerprint.ts';
-import { messageOf } from '../core/user-error.ts';
-import { recordFault } from '../store/faults.ts';
+import { despiteFaults } from '../store/faults.ts';
 import { namesIn, readDerived, readRecord, writeAtomically } from '../store/files.ts';
 import { cacheFolder, fileNameFor } from '../store/layout.ts';
 import { namespaceFolder, outerRuntime, type Scope } from '../store/namespace.ts';
@@ -59,11 +58,15 @@ function packPath(runtime: Runtime, scope: Scope): string {
   return join(cacheFolder(runtime.home), 'memories', `${fingerprint(folderOf(runtime, scope))}.json`);
 }
 
-export function readMemory(runtime: Runtime, scope: Scope, key: string): Memory | undefined {
-  const stored = readRecord(pathOf(runtime, scope, key), storedSchema());
+function memoryAt(path: string, scope: Scope, schema = storedSchema()): Memory | undefined {
+  const stored = readRecord(path, schema);
   if (!stored) return undefined;
   const { version: _version, ...memory } = stored;
   return { ...memory, scope };
+}
+
+export function readMemory(runtime: Runtime, scope: Scope, key: string): Memory | undefined {
+  return memoryAt(pathOf(runtime, scope, key), scope);
 }
 
 /** One file per memory, so that saves made at the same moment cannot undo each other. */
@@ -87,17 +90,7 @@ export function memoriesIn(runtime: Runtime, scope: Scope): Memory[] {
   const schema = storedSchema();
   return namesIn(folder)
     .filter((name) => name.endsWith('.json'))
-    .flatMap((name) => {
-      try {
-        const stored = readRecord(join(folder, name), schema);
-        if (!stored) return [];
-        const { version: _version, ...memory } = stored;
-        return { ...memory, scope };
-      } catch (error) {
-        recordFault(runtime.home, 'memory', messageOf(error));
-        return [];
-      }
-    });
+    .flatMap((name) => despiteFaults(runtime.home, 'memory', () => memoryAt(join(folder, name), scope, schema)) ?? []);
 }
 
 /** The same as `memoriesIn`, from one derived file for as long as the folder has not changed. */

@@ -1,6 +1,5 @@
-import { stemOf } from '../search/stem.ts';
 import type { Term } from '../search/terms.ts';
-import { isUnspacedAt } from '../search/words.ts';
+import { isUnspacedAt, stemOf } from '../search/words.ts';
 import common from './common-words.json';
 import vocabulary from './vocabulary.json';
 

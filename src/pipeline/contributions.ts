@@ -1,6 +1,5 @@
-import type { FeatureHandler } from '../core/contribution.ts';
 import { type Decision, PASS } from '../core/decisions.ts';
-import type { LifecycleEvent, PromptEvent } from '../core/events.ts';
+import type { FeatureHandler, LifecycleEvent, PromptEvent } from '../core/events.ts';
 import { estimateTokens } from '../core/token-estimate.ts';
 import type { SessionRuntime } from '../sessions/reader.ts';
 import { despiteFaults, recordFault } from '../store/faults.ts';

@@ -1,7 +1,6 @@
 import type { Passages } from './passages.ts';
-import { stemOf } from './stem.ts';
 import { patternOf, type Term } from './terms.ts';
-import { isDigitAt, isUnspacedAt, isWordEdge, wordEnd } from './words.ts';
+import { isDigitAt, isUnspacedAt, isWordEdge, stemOf, wordEnd } from './words.ts';
 
 /** How well a place in a text matches a term. */
 export const STRENGTH = { exact: 1, otherForm: 0.85, start: 0.5, inside: 0.3 } as const;

@@ -4,10 +4,6 @@ import { plainText } from '../core/terminal-text.ts';
 /** A line longer than this is matched and quoted in pieces, so that minified output can be searched too. */
 export const PASSAGE_CHARS = 400;
 
-export function withoutColour(line: string): string {
-  return plainText(line);
-}
-
 /** A whole line, or a piece of a long one. */
 export interface Quote {
   line: number;
@@ -30,7 +26,7 @@ export interface Passages {
 }
 
 export function passagesOf(storedLines: readonly string[]): Passages {
-  const plain = storedLines.map(withoutColour);
+  const plain = storedLines.map(plainText);
   const starts: number[] = [];
   const lines: number[] = [];
   let offset = 0;

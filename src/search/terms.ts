@@ -1,5 +1,4 @@
-import { stemOf } from './stem.ts';
-import { forEachWord, isDigitAt, isUnspacedAt } from './words.ts';
+import { forEachWord, isDigitAt, isUnspacedAt, stemOf } from './words.ts';
 
 /** Something to look for: one word in any of its forms, or words in a row with any marks between them. */
 export interface Term {

@@ -1,7 +1,6 @@
 import { STRENGTH } from './matcher.ts';
-import { stemOf } from './stem.ts';
 import type { Term } from './terms.ts';
-import { forEachWord, isDigitAt, isUnspacedAt } from './words.ts';
+import { forEachWord, isDigitAt, isUnspacedAt, stemOf } from './words.ts';
 
 /** A Bloom filter of this shape claims a word that is not there about once in 1,700 times. */
 const BITS_PER_KEY = 16;

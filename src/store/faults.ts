@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { dayOf } from '../core/time.ts';
 import { messageOf } from '../core/user-error.ts';
-import { appendRecord, readLog } from './append-log.ts';
-import { namesIn } from './files.ts';
+import { appendRecord, namesIn, readLog } from './files.ts';
 
 const faultSchema = z.object({ version: z.literal(1), at: z.number(), place: z.string(), cause: z.string() });
 type Fault = z.infer<typeof faultSchema>;

@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import * as z from 'zod/mini';
 import { hasCode, UserError } from '../core/user-error.ts';
@@ -72,4 +81,27 @@ export function readRecord<Value>(path: string, schema: z.ZodMiniType<Value>): V
 /** Reads a JSON file that can be derived again, so that a damaged one counts as absent. */
 export function readDerived<Value>(path: string, schema: z.ZodMiniType<Value>): Value | undefined {
   return parseRecord(ifPresent(() => readFileSync(path, 'utf8')) ?? '', schema);
+}
+
+/** One write with a newline on both sides: a line torn by a kill then cannot take the next record with it. */
+export function appendRecord(path: string, record: object): void {
+  makeFolder(dirname(path));
+  appendFileSync(path, `\n${JSON.stringify(record)}\n`, { mode: OWNER_ONLY_FILE });
+}
+
+export interface LogContents<Value> {
+  records: Value[];
+  /** Lines that were torn or are not records of this kind. */
+  skipped: number;
+}
+
+export function readLog<Value>(path: string, schema: z.ZodMiniType<Value>): LogContents<Value> {
+  const contents: LogContents<Value> = { records: [], skipped: 0 };
+  for (const line of ifPresent(() => readFileSync(path, 'utf8'))?.split('\n') ?? []) {
+    if (line === '') continue;
+    const record = parseRecord(line, schema);
+    if (record === undefined) contents.skipped++;
+    else contents.records.push(record);
+  }
+  return contents;
 }

@@ -3,8 +3,8 @@ import * as z from 'zod/mini';
 import type { Runtime } from '../config/runtime.ts';
 import type { Origin } from '../core/events.ts';
 import { dayOf } from '../core/time.ts';
-import { appendRecord } from './append-log.ts';
 import { despiteFaults } from './faults.ts';
+import { appendRecord } from './files.ts';
 import { ledgerFolder } from './layout.ts';
 
 export const ledgerRowSchema = z.object({

@@ -1,8 +1,7 @@
 import { cpSync, existsSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod/mini';
-import { moveWithoutOverwriting } from '../config/former-folders.ts';
-import { gitCommonDir, type Project } from '../config/project.ts';
+import { gitCommonDir, moveWithoutOverwriting, type Project } from '../config/project.ts';
 import { fingerprint } from '../core/fingerprint.ts';
 import { ifPresent, namesIn, readDerived, writeAtomically } from './files.ts';
 import { projectFolder } from './layout.ts';

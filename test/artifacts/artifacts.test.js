@@ -6,7 +6,7 @@ import * as z from 'zod/mini';
 import { readArtifact, textOf } from '../../src/artifacts/artifact-file.ts';
 import { findArtifact } from '../../src/artifacts/find.ts';
 import { listArtifacts } from '../../src/artifacts/list.ts';
-import { appendRecord, readLog } from '../../src/store/append-log.ts';
+import { appendRecord, readLog } from '../../src/store/files.ts';
 import { artifactPath, sessionFolder } from '../../src/store/layout.ts';
 import { sandbox } from '../support/sandbox.js';
 import { saveArtifact } from '../support/stored-output.js';

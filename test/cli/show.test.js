@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { notePruned } from '../../src/artifacts/pruned-ids.ts';
+import { notePruned } from '../../src/artifacts/artifact-file.ts';
 import { artifactPath } from '../../src/store/layout.ts';
 import { sandbox } from '../support/sandbox.js';
 import { numberedLines, storeOutput } from '../support/stored-output.js';

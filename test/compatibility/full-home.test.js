@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { notePruned } from '../../src/artifacts/pruned-ids.ts';
+import { notePruned } from '../../src/artifacts/artifact-file.ts';
 import { claudeCode, idIn, noisyLog, outputOf } from '../support/claude-code.js';
 import { history, start } from '../support/opencode-session.js';
 import { exportStore, frozenSandbox } from './portable-store.js';

@@ -3,7 +3,7 @@ import { sentencesOf } from '../../src/compression/notes/prose.ts';
 import { plainMessage } from '../../src/compression/summaries/recorded-sessions.ts';
 import { draftSession, finishSummary } from '../../src/compression/summaries/summarise.ts';
 import { reader } from '../../src/hosts/claude-code/transcript.ts';
-import { liveConversation } from '../../src/sessions/conversation.ts';
+import { liveConversation } from '../../src/sessions/thread.ts';
 import { sandbox } from '../support/sandbox.js';
 import { browsing, reply, tool, user, workSession, writeTranscript } from './transcript.js';
 

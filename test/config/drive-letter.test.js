@@ -1,8 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { adoptFormerFolders } from '../../src/config/former-folders.ts';
-import { isProject, projectKeys } from '../../src/config/project.ts';
+import { adoptFormerFolders, isProject, projectKeys } from '../../src/config/project.ts';
 import { fingerprint } from '../../src/core/fingerprint.ts';
 import { sandbox } from '../support/sandbox.js';
 

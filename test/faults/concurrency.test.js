@@ -10,7 +10,7 @@ import { readArtifact, storedIds, textOf } from '../../src/artifacts/artifact-fi
 import { sessionArtifacts } from '../../src/artifacts/index-log.ts';
 import { prune } from '../../src/artifacts/prune.ts';
 import { getMemory } from '../../src/memory/memories.ts';
-import { readLog } from '../../src/store/append-log.ts';
+import { readLog } from '../../src/store/files.ts';
 import { ledgerRowSchema } from '../../src/store/ledger.ts';
 import { claudeCode, idIn, noisyLog, outputOf } from '../support/claude-code.js';
 import { sandbox } from '../support/sandbox.js';

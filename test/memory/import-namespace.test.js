@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { exportNamespace } from '../../src/memory/export-namespace.ts';
+import { exportNamespace } from '../../src/memory/export-format.ts';
 import { importNamespace } from '../../src/memory/import-namespace.ts';
 import { getMemory } from '../../src/memory/memories.ts';
 import { saveMemory } from '../../src/memory/save-memory.ts';

@@ -6,7 +6,7 @@ import { estimateResultTokens } from '../../src/core/token-estimate.ts';
 import { withDeadline } from '../../src/pipeline/deadline.ts';
 import { isHeldOut } from '../../src/pipeline/gate.ts';
 import { afterTool } from '../../src/pipeline/spill/after-tool.ts';
-import { readLog } from '../../src/store/append-log.ts';
+import { readLog } from '../../src/store/files.ts';
 import { ledgerRowSchema } from '../../src/store/ledger.ts';
 import { idIn, noisyLog } from '../support/claude-code.js';
 import { sandbox } from '../support/sandbox.js';

@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { toToolCall } from '../../src/hosts/claude-code/tool-calls.ts';
 import { reader } from '../../src/hosts/claude-code/transcript.ts';
-import { liveConversation, presentContext } from '../../src/sessions/conversation.ts';
-import { toThread } from '../../src/sessions/thread.ts';
+import { liveConversation, presentContext, toThread } from '../../src/sessions/thread.ts';
 import { writeTranscript } from '../compression/transcript.js';
 import { sandbox } from '../support/sandbox.js';
 

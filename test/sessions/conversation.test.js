@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { reader } from '../../src/hosts/claude-code/transcript.ts';
-import { liveConversation } from '../../src/sessions/conversation.ts';
+import { liveConversation } from '../../src/sessions/thread.ts';
 import { BOUNDARY, reply, sweptAgain, tool, user, writeTranscript } from '../compression/transcript.js';
 import { sandbox } from '../support/sandbox.js';
 

@@ -7,7 +7,7 @@ import { describe, expect, test } from 'vitest';
 import { MAX_OUTPUT_BYTES } from '../../src/core/limits.ts';
 import { judgeCommand } from '../../src/rules/command-policy.ts';
 import { capped as cappedPipeline, whatCapCut } from '../../src/shell/cap.ts';
-import { withSpansReplaced } from '../../src/shell/edit.ts';
+import { withSpansReplaced } from '../../src/shell/parse.ts';
 import { sandbox } from '../support/sandbox.js';
 import { runInShell, SHELLS } from '../support/shells.js';
 

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import { readLog } from '../../src/store/append-log.ts';
-import { namesIn } from '../../src/store/files.ts';
+import { namesIn, readLog } from '../../src/store/files.ts';
 import { ledgerFolder } from '../../src/store/layout.ts';
 import { ledgerRowSchema } from '../../src/store/ledger.ts';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Runtime } from '../../config/runtime.ts';
-import { appendRecord, readLog } from '../../store/append-log.ts';
+import { appendRecord, readLog } from '../../store/files.ts';
 import { TASK_KINDS, type TaskKind, type Variance } from './task-kinds.ts';
 
 const loggedTaskSchema = z.object({

@@ -1,6 +1,6 @@
 import { ownRead } from '../../artifacts/own-read.ts';
 import type { Runtime } from '../../config/runtime.ts';
-import type { HostCapabilities } from '../../core/capabilities.ts';
+import type { HostCapabilities } from '../../core/events.ts';
 import { openingMarker } from '../../core/marker.ts';
 import { capRead } from '../../pipeline/spill/read-cap.ts';
 import { shorten } from '../../pipeline/spill/shorten.ts';

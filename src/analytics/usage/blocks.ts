@@ -1,4 +1,4 @@
-import { MINUTE_MS } from '../../core/time.ts';
+import { isoTime, MINUTE_MS } from '../../core/time.ts';
 import { lastActiveAt, requestCount } from './request.ts';
 import type { Totals } from './totals.ts';
 import type { UsageWindow } from './windows.ts';
@@ -13,7 +13,6 @@ interface Pace {
 type Block = Pace & Record<string, unknown>;
 
 const NO_PACE: Pace = { burnRate: null, projection: null };
-const iso = (at: number): string => new Date(at).toISOString();
 
 function paceOf({ totalTokens, totalCost }: Totals, workedMs: number, remainingMs: number): Pace {
   if (workedMs < MINUTE_MS) return NO_PACE;
@@ -35,10 +34,10 @@ export function blockOf({ start, end, requests }: UsageWindow, totals: Totals, n
   const isActive = start <= now && now < end;
   return {
     person: requests[0]?.person,
-    id: iso(start),
-    startTime: iso(start),
-    endTime: iso(end),
-    actualEndTime: iso(lastAt),
+    id: isoTime(start),
+    startTime: isoTime(start),
+    endTime: isoTime(end),
+    actualEndTime: isoTime(lastAt),
     isActive,
     // Idle stretches are not listed. The field is for scripts that filter on it.
     isGap: false,

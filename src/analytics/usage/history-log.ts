@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { groupedBy } from '../../core/lists.ts';
 import { DAY_MS, dayOf } from '../../core/time.ts';
-import { appendRecord, readLog } from '../../store/append-log.ts';
-import { namesIn } from '../../store/files.ts';
+import { appendRecord, namesIn, readLog } from '../../store/files.ts';
 import { fileNameFor } from '../../store/layout.ts';
 import type { Request } from './request.ts';
 

@@ -1,4 +1,5 @@
 import { groupedBy, total } from '../../core/lists.ts';
+import { isoTime } from '../../core/time.ts';
 import { totalTokens } from '../../core/usage.ts';
 import { costOf, type Prices } from '../../cost/prices.ts';
 import { lastActiveAt, type Request } from './request.ts';
@@ -87,10 +88,7 @@ export function usageByGroup<Names extends object>(
 ): (Names & GroupUsage)[] {
   return [...groupedBy(requests, keyOf).values()].map((group) => {
     const first = group[0] as Request;
-    const [firstActivity, lastActivity] = [
-      new Date(first.at).toISOString(),
-      new Date(lastActiveAt(group)).toISOString(),
-    ];
+    const [firstActivity, lastActivity] = [isoTime(first.at), isoTime(lastActiveAt(group))];
     return { ...namesOf(first), firstActivity, lastActivity, ...totalsByModel(group, prices) };
   });
 }

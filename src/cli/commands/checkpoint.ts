@@ -13,7 +13,7 @@ import {
 import { saveInstructions } from '../../compression/checkpoint/template.ts';
 import { locateSession } from '../../compression/dialogue.ts';
 import { situationOf } from '../../compression/situation.ts';
-import { BUDGET_RANGE } from '../../config/settings/checkpoints.ts';
+import { BUDGET_RANGE } from '../../config/schema.ts';
 import type { Origin } from '../../core/events.ts';
 import { clipped } from '../../core/lines.ts';
 import { messageOf } from '../../core/user-error.ts';

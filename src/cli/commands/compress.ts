@@ -11,13 +11,13 @@ import {
 } from '../../compression/summaries/summaries.ts';
 import { draftSession, finishSummary, maskFor } from '../../compression/summaries/summarise.ts';
 import { draftProject } from '../../compression/summaries/summarise-project.ts';
-import { RATIO_RANGE } from '../../config/settings/compression.ts';
+import { RATIO_RANGE } from '../../config/schema.ts';
 import { wholeFigure } from '../../core/figures.ts';
 import { clipped } from '../../core/lines.ts';
 import { dayOf } from '../../core/time.ts';
 import { choiceArgument, numberArgument, wholeArgument } from '../arguments.ts';
 import { GROUPS, NamespaceCommand } from '../command.ts';
-import { readStdin } from '../stdin.ts';
+import { isTerminal, readStdin } from '../stdin.ts';
 import { table } from '../table.ts';
 
 function describeSummary({ id, title, text, tokens, originalTokens }: Summary): string {
@@ -155,13 +155,8 @@ export class SessionAppendCommand extends NamespaceCommand {
     const runtime = this.openScoped();
     const role = choiceArgument('--role', this.role, ROLES);
     const { stdin } = this.context;
-    const isTerminal = 'isTTY' in stdin && stdin.isTTY === true;
-    recordMessage(
-      runtime,
-      this.id,
-      role,
-      this.message ?? (isTerminal ? '' : await readStdin(stdin, MAX_MESSAGE_BYTES)),
-    );
+    const text = this.message ?? (isTerminal(stdin) ? '' : await readStdin(stdin, MAX_MESSAGE_BYTES));
+    recordMessage(runtime, this.id, role, text);
     this.report({ id: this.id, role }, () => `Recorded one ${role} message in session ${this.id}.`);
   }
 }

@@ -7,17 +7,16 @@ import { dayOf } from '../../core/time.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
 import { UserError } from '../../core/user-error.ts';
 import { buildContext } from '../../memory/build-context.ts';
-import { MAX_MEMORY_CHARS } from '../../memory/check-memory.ts';
-import { exportNamespace } from '../../memory/export-namespace.ts';
+import { exportNamespace } from '../../memory/export-format.ts';
 import { importNamespace } from '../../memory/import-namespace.ts';
 import { deleteMemory, getMemory, listMemories, noSuchMemory } from '../../memory/memories.ts';
-import { saveMemory } from '../../memory/save-memory.ts';
+import { MAX_MEMORY_CHARS, saveMemory } from '../../memory/save-memory.ts';
 import { type Memory, PRIORITIES } from '../../memory/store.ts';
 import { makeFolder, OWNER_ONLY_FILE } from '../../store/files.ts';
 import type { Scope } from '../../store/namespace.ts';
 import { choiceArgument, wholeArgument } from '../arguments.ts';
 import { GROUPS, NamespaceCommand } from '../command.ts';
-import { hasInput, readStdin, saysYes } from '../stdin.ts';
+import { hasInput, isTerminal, readStdin, saysYes } from '../stdin.ts';
 import { table } from '../table.ts';
 
 function withTokens(memory: Memory): Memory & { tokens: number } {
@@ -81,7 +80,7 @@ export class MemorySaveCommand extends MemoryCommand {
     if (this.words.length > 0 && typed !== '-') return { key, content: typed };
     const isPhrase = typed === '' && /\s|[\u0e00-\u0eff\u3000-\u9fff]/.test(key.trim());
     if (isPhrase && !(await hasInput(context.stdin))) return { content: key };
-    if (typed === '' && 'isTTY' in context.stdin && context.stdin.isTTY)
+    if (typed === '' && isTerminal(context.stdin))
       throw new UserError('Give the content after the key, or pipe it in.');
     const content = await readStdin(context.stdin, MAX_MEMORY_CHARS * 4);
     if (content.includes('\ufffd'))

@@ -14,7 +14,7 @@ import { choiceArgument, wholeArgument } from '../arguments.ts';
 import { GROUPS, ReportCommand, SpillwayCommand } from '../command.ts';
 import { explanationOf } from '../explain.ts';
 import { spillOutsideHost } from '../outside-host.ts';
-import { readStdin } from '../stdin.ts';
+import { isTerminal, readStdin } from '../stdin.ts';
 import { table } from '../table.ts';
 
 export class RunCommand extends SpillwayCommand {
@@ -165,7 +165,7 @@ export class CountCommand extends ReportCommand {
 
   private async readInputs(): Promise<{ file: string; text: string }[]> {
     const { stdin, cwd } = this.context;
-    if (this.files.length === 0 && 'isTTY' in stdin && stdin.isTTY)
+    if (this.files.length === 0 && isTerminal(stdin))
       throw new UserError('Name a file, or pipe text in: git diff | spillway count');
     const read = async (file: string): Promise<string> =>
       file === '-' ? readStdin(stdin, MAX_INPUT_BYTES) : readUserText(resolve(cwd, file), MAX_INPUT_BYTES);

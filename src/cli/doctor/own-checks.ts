@@ -2,7 +2,7 @@ import { inspectStore, whyUnwritable } from '../../artifacts/check-store.ts';
 import { isDisabled } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Finding } from '../../core/host.ts';
-import { DAY_MS } from '../../core/time.ts';
+import { DAY_MS, isoTime } from '../../core/time.ts';
 import { messageOf } from '../../core/user-error.ts';
 import { outputRules } from '../../rules/output-rules.ts';
 import { faultsSince } from '../../store/faults.ts';
@@ -30,23 +30,16 @@ export function storeFindings(home: string): Finding[] {
   if (cause) return [problem(`${home}: ${cause}. Until that is mended, nothing is shortened`)];
   try {
     const { artifacts, damaged, unindexed } = inspectStore(home);
-    const problems = damaged
-      .slice(0, MAX_LISTED)
-      .map((path) =>
-        problem(`the artifact ${path} is damaged and cannot be rebuilt. Delete it, unless the file is your own`),
-      );
-    if (damaged.length > MAX_LISTED)
-      problems.push(problem(`${damaged.length - MAX_LISTED} more artifacts are damaged`));
-    if (unindexed.length > 0) {
-      problems.push(
-        problem(
-          `an index.jsonl is damaged or missing, and leaves out ${unindexed.length} of the artifacts. Run: spillway doctor --fix`,
-        ),
-      );
-    }
-    return problems.length > 0
-      ? problems
-      : [{ level: 'ok', topic: 'store', detail: `${home}, artifacts: ${artifacts}` }];
+    const problems = [
+      ...damaged
+        .slice(0, MAX_LISTED)
+        .map((path) => `the artifact ${path} is damaged and cannot be rebuilt. Delete it, unless the file is your own`),
+      damaged.length > MAX_LISTED && `${damaged.length - MAX_LISTED} more artifacts are damaged`,
+      unindexed.length > 0 &&
+        `an index.jsonl is damaged or missing, and leaves out ${unindexed.length} of the artifacts. Run: spillway doctor --fix`,
+    ].filter((detail) => detail !== false);
+    if (problems.length > 0) return problems.map(problem);
+    return [{ level: 'ok', topic: 'store', detail: `${home}, artifacts: ${artifacts}` }];
   } catch (error) {
     return [problem(messageOf(error))];
   }
@@ -55,15 +48,8 @@ export function storeFindings(home: string): Finding[] {
 export function ruleFindings(runtime: Runtime): Finding[] {
   return outputRules(runtime).flatMap(({ name, layer, state }): Finding[] => {
     const remedy = { untrusted: 'trust', invalid: 'check' }[state as string];
-    return remedy
-      ? [
-          {
-            level: 'limited',
-            topic: 'rules',
-            detail: `the ${layer} rule ${name} is ${state}. Run: spillway rules ${remedy}`,
-          },
-        ]
-      : [];
+    const detail = `the ${layer} rule ${name} is ${state}. Run: spillway rules ${remedy}`;
+    return remedy ? [{ level: 'limited', topic: 'rules', detail }] : [];
   });
 }
 
@@ -79,9 +65,5 @@ export function faultFindings(home: string, now: number): Finding[] {
   return [...latest]
     .sort(([, a], [, b]) => b.at - a.at)
     .slice(0, MAX_LISTED)
-    .map(([text, { count, at }]) => ({
-      level: 'limited',
-      topic,
-      detail: `${text} (${count}×, last ${new Date(at).toISOString()})`,
-    }));
+    .map(([text, { count, at }]) => ({ level: 'limited', topic, detail: `${text} (${count}×, last ${isoTime(at)})` }));
 }

@@ -1,8 +1,8 @@
 import type { Origin } from '../../core/events.ts';
 import { openingMarker } from '../../core/marker.ts';
-import { presentContext } from '../../sessions/conversation.ts';
 import type { Message } from '../../sessions/message.ts';
 import type { SessionRuntime, Transcript } from '../../sessions/reader.ts';
+import { presentContext } from '../../sessions/thread.ts';
 import { readSession } from '../dialogue.ts';
 import { toolUsesOf } from '../tool-uses.ts';
 import { measureOptionsOf } from './compose.ts';

@@ -1,5 +1,11 @@
-import type { FeatureHandler } from '../../core/contribution.ts';
-import type { CompactEvent, Origin, PromptEvent, SessionStartEvent, TurnEndEvent } from '../../core/events.ts';
+import type {
+  CompactEvent,
+  FeatureHandler,
+  Origin,
+  PromptEvent,
+  SessionStartEvent,
+  TurnEndEvent,
+} from '../../core/events.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
 import { beforeSummary } from '../checkpoint/before-summary.ts';
 import { logDialogue, transcriptBytes } from '../dialogue.ts';

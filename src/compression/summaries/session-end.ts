@@ -1,9 +1,8 @@
 import { statSync } from 'node:fs';
-import type { FeatureHandler } from '../../core/contribution.ts';
-import type { SessionEndEvent } from '../../core/events.ts';
+import type { FeatureHandler, SessionEndEvent } from '../../core/events.ts';
 import { UserError } from '../../core/user-error.ts';
-import { liveConversation } from '../../sessions/conversation.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
+import { liveConversation } from '../../sessions/thread.ts';
 import { writeUnaskedSummary } from './summaries.ts';
 import { draftSession, finishSummary } from './summarise.ts';
 

@@ -1,11 +1,9 @@
 import type { Runtime } from '../../config/runtime.ts';
-import type { Settings } from '../../config/schema.ts';
-import { MAX_SUMMARY_TOKENS } from '../../config/settings/compression.ts';
+import { MAX_SUMMARY_TOKENS, type Settings } from '../../config/schema.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
 import { UserError } from '../../core/user-error.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
-import type { Mask } from './extract.ts';
-import { extract } from './extract.ts';
+import { extract, type Mask } from './extract.ts';
 import { type Session, titleOf, tokensIn } from './session.ts';
 import type { Summary } from './summaries.ts';
 

@@ -1,4 +1,4 @@
-import type { HostCapabilities } from '../../core/capabilities.ts';
+import type { HostCapabilities } from '../../core/events.ts';
 import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
 import { FETCH_TOOL, type WayBack } from './mod/protocol.ts';
 

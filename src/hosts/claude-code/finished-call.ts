@@ -1,7 +1,6 @@
 import { projectAt } from '../../config/project.ts';
 import type { Runtime } from '../../config/runtime.ts';
-import type { HostCapabilities } from '../../core/capabilities.ts';
-import type { AfterToolEvent, Origin } from '../../core/events.ts';
+import type { AfterToolEvent, HostCapabilities, Origin } from '../../core/events.ts';
 import { HANDED_SAVE_START } from '../../core/handed-save.ts';
 import type { Task } from '../../core/host.ts';
 import { takeFailedOutput, wasCutByHost } from './failed-output.ts';

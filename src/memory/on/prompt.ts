@@ -1,15 +1,29 @@
+import type { Runtime } from '../../config/runtime.ts';
 import { type Budget, remainderOf } from '../../core/context-budget.ts';
-import type { Contribution, FeatureHandler } from '../../core/contribution.ts';
-import type { PromptEvent } from '../../core/events.ts';
+import type { Contribution, FeatureHandler, PromptEvent } from '../../core/events.ts';
 import { addedNotice, signed } from '../../core/notices.ts';
 import { type Injection, recallFor } from '../../pipeline/recall/recall.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
-import { saveIfAsked } from '../auto-save.ts';
 import { bundleOf } from '../bundle.ts';
 import { earlierWork } from '../earlier-work.ts';
 import { injectedKeys, noteInjected } from '../injected.ts';
 import { injectionKeyOf, memoryItem, savedItems } from '../items.ts';
 import { rankItems, type Strictness } from '../rank-items.ts';
+import { saveMemory } from '../save-memory.ts';
+import type { Memory } from '../store.ts';
+
+const REQUEST = /^\s*(?:please,? )?remember(?: that\b|:)[\s:,]*/i;
+/** A longer prompt goes on to other things. */
+const MAX_FACT_CHARS = 2000;
+
+/** Saves the first paragraph of a prompt that starts with "remember that". "Remember that bug?" is no such request. */
+function saveIfAsked(runtime: Runtime, prompt: string): Memory | undefined {
+  if (!REQUEST.test(prompt)) return undefined;
+  const [paragraph = ''] = prompt.replace(REQUEST, '').split(/\r?\n\s*\n/, 1);
+  if (paragraph.length > MAX_FACT_CHARS || /[?？](?:\s|$)/.test(paragraph)) return undefined;
+  const content = paragraph.trim();
+  return /[\p{L}\p{N}]/u.test(content) ? saveMemory(runtime, { content }).memory : undefined;
+}
 
 /** Nobody asked for these, and each is paid for in every later request. */
 const MAX_ITEMS = 4;

@@ -1,6 +1,5 @@
 import type { Runtime } from '../../config/runtime.ts';
-import type { FeatureHandler } from '../../core/contribution.ts';
-import type { SessionStartEvent } from '../../core/events.ts';
+import type { FeatureHandler, SessionStartEvent } from '../../core/events.ts';
 import { counted } from '../../core/figures.ts';
 import { addedNotice, signed } from '../../core/notices.ts';
 import { bundleOf } from '../bundle.ts';
@@ -21,17 +20,13 @@ export const handle: FeatureHandler<SessionStartEvent, Runtime> = ({ origin, sou
     .map((item) => ({ item, offset: 0 }));
   const budget = { chars: roomChars, tokens: settings['context.maxTokens'] };
   const { text, included, leftOut } = bundleOf(critical, budget, roomChars, settings);
-  noteInjected(
-    home,
-    origin.session,
-    included.map(({ item }) => injectionKeyOf(item)),
-  );
+  const keys = included.map(({ item }) => injectionKeyOf(item));
+  noteInjected(home, origin.session, keys);
   const isTold = settings.showActivity && source !== 'compact';
+  const unsaid = counted(leftOut.length, 'critical memory', 'critical memories');
   const notice =
     leftOut.length > 0
-      ? signed(
-          `There was no room for ${counted(leftOut.length, 'critical memory', 'critical memories')}. Shorten them, or save some with -p normal.`,
-        )
+      ? signed(`There was no room for ${unsaid}. Shorten them, or save some with -p normal.`)
       : addedNotice(isTold ? included.map(({ item }) => `memory ${item.name}`) : []);
   return { op: 'memory', text, notice };
 };

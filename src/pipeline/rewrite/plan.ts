@@ -2,11 +2,11 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { whyUnwritable } from '../../artifacts/check-store.ts';
 import type { Runtime } from '../../config/runtime.ts';
-import type { HostCapabilities } from '../../core/capabilities.ts';
+import type { HostCapabilities } from '../../core/events.ts';
 import { type JudgedPipeline, judgeCommand } from '../../rules/command-policy.ts';
 import { isLeftAlone } from '../../rules/left-alone.ts';
 import { capped } from '../../shell/cap.ts';
-import { withSpansReplaced } from '../../shell/edit.ts';
+import { withSpansReplaced } from '../../shell/parse.ts';
 import { ifPlainPrograms, STATUS_IS_AN_ANSWER } from '../../shell/users-shell.ts';
 import { askRtk } from './rtk.ts';
 

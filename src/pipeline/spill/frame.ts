@@ -1,6 +1,5 @@
 import { wayBack } from '../../artifacts/way-back.ts';
-import type { HostCapabilities } from '../../core/capabilities.ts';
-import type { ToolResult } from '../../core/events.ts';
+import type { HostCapabilities, ToolResult } from '../../core/events.ts';
 
 export interface FrameFacts {
   id: string;

@@ -1,6 +1,5 @@
 import type { Runtime } from '../../config/runtime.ts';
-import type { HostCapabilities } from '../../core/capabilities.ts';
-import type { ToolResult } from '../../core/events.ts';
+import type { HostCapabilities, ToolResult } from '../../core/events.ts';
 import { linesOf } from '../../core/lines.ts';
 import { isLeftAlone } from '../../rules/left-alone.ts';
 import { maskSecrets } from '../../rules/secrets.ts';

@@ -1,6 +1,5 @@
 import type { Runtime } from '../../config/runtime.ts';
-import type { HostCapabilities } from '../../core/capabilities.ts';
-import type { ToolResult } from '../../core/events.ts';
+import type { HostCapabilities, ToolResult } from '../../core/events.ts';
 import { MAX_REPLACEMENT_CHARS } from '../../core/limits.ts';
 import type { ReduceRequest, Reduction } from '../../core/reduction.ts';
 import { isLeftAlone } from '../../rules/left-alone.ts';

@@ -1,8 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { reader } from '../../../src/hosts/gemini/transcript.ts';
-import { liveConversation } from '../../../src/sessions/conversation.ts';
 import { findTranscripts } from '../../../src/sessions/reader.ts';
-import { toThread } from '../../../src/sessions/thread.ts';
+import { liveConversation, toThread } from '../../../src/sessions/thread.ts';
 import { playIsolated } from '../support/isolate.js';
 
 const numbers = (from) => Array.from({ length: 4000 }, (_, n) => from + n).join(' ');

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Contribution, FeatureHandler } from '../../../core/contribution.ts';
-import type { TurnEndEvent } from '../../../core/events.ts';
+import type { Contribution, FeatureHandler, TurnEndEvent } from '../../../core/events.ts';
 import { dollars } from '../../../core/figures.ts';
 import { total } from '../../../core/lists.ts';
 import { signed } from '../../../core/notices.ts';

@@ -1,6 +1,5 @@
 import type { Runtime } from '../../../config/runtime.ts';
-import type { FeatureHandler } from '../../../core/contribution.ts';
-import type { SessionStartEvent } from '../../../core/events.ts';
+import type { FeatureHandler, SessionStartEvent } from '../../../core/events.ts';
 import { recordInLedger } from '../../../store/ledger.ts';
 
 /** Every held-out session has a row. Without this one, short treated sessions would have none and skew the comparison. */

@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs';
 import { sep } from 'node:path';
-import type { FeatureHandler } from '../../../core/contribution.ts';
-import type { SessionEndEvent } from '../../../core/events.ts';
+import type { FeatureHandler, SessionEndEvent } from '../../../core/events.ts';
 import type { SessionRuntime } from '../../../sessions/reader.ts';
 import { scanTranscripts } from '../history.ts';
 import { openHistory } from '../open-history.ts';

@@ -10,8 +10,7 @@ import { changedSince, fromEachTranscript, type Source } from '../../derived.ts'
 import type { Request } from '../request.ts';
 import { noCauses } from './causes.ts';
 import { commandFamily } from './command-family.ts';
-import { growthOf } from './context-growth.ts';
-import { type Claim, type GrownRequest, type TracedRequest, traceThread } from './trace-thread.ts';
+import { type Claim, type GrownRequest, growthOf, type TracedRequest, traceThread } from './trace-thread.ts';
 
 /** What is kept of a call between reports. Its command or path is not, as the host may delete the transcript. */
 interface CallName {

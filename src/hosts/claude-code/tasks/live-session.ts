@@ -2,9 +2,8 @@ import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readSession } from '../../../compression/dialogue.ts';
 import type { Origin } from '../../../core/events.ts';
-import { type PresentContext, presentContext } from '../../../sessions/conversation.ts';
 import type { SessionRuntime } from '../../../sessions/reader.ts';
-import { type ModelRequest, toThread } from '../../../sessions/thread.ts';
+import { type ModelRequest, type PresentContext, presentContext, toThread } from '../../../sessions/thread.ts';
 import { ifPresent } from '../../../store/files.ts';
 
 /** One agent of a running session, as its transcript shows it. The client writes that a moment late. */

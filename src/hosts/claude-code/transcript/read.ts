@@ -1,9 +1,9 @@
 import { contextTokens, type RequestUsage, totalTokens } from '../../../core/usage.ts';
-import { hasContent } from '../../../sessions/conversation.ts';
 import { asFields, asName, asTime, type Fields, jsonRows } from '../../../sessions/fields.ts';
 import { emptyMessage, joinTexts, type Message } from '../../../sessions/message.ts';
 import type { Listing, Transcript } from '../../../sessions/reader.ts';
 import { isSameReply } from '../../../sessions/request-set.ts';
+import { hasContent } from '../../../sessions/thread.ts';
 import { NO_MODEL, requestsInRow } from '../usage-row.ts';
 import { addNode, markRewound, type Tree } from './branches.ts';
 import { listingsIn } from './listings.ts';

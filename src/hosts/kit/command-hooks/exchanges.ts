@@ -1,6 +1,6 @@
 import type { Runtime } from '../../../config/runtime.ts';
-import type { HostCapabilities } from '../../../core/capabilities.ts';
 import type { Decision } from '../../../core/decisions.ts';
+import type { HostCapabilities } from '../../../core/events.ts';
 import type { EventCall, HostCall } from '../../../core/host.ts';
 import { MAX_CONTEXT_CHARS } from '../../../core/limits.ts';
 import { despiteFaults } from '../../../store/faults.ts';
