@@ -49,9 +49,19 @@ export function entriesOf(source: unknown, place: string): { keys: string[]; val
 const ON = /^(?:true|on|yes|1)$/i;
 const OFF = /^(?:false|off|no|0)$/i;
 
+/** A list is typed as JSON, or with commas between its entries. Broken JSON stays text, which the schema refuses. */
+function typedList(text: string): unknown {
+  if (!text.startsWith('[')) return text.split(',').flatMap((entry) => entry.trim() || []);
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
 function typedValue(name: SettingName, text: string): unknown {
   const { fallback } = SETTINGS[name];
-  if (Array.isArray(fallback)) return text.split(',').flatMap((entry) => entry.trim() || []);
+  if (Array.isArray(fallback)) return typedList(text);
   if (typeof fallback === 'boolean') return ON.test(text) || (OFF.test(text) ? false : text);
   return typeof fallback === 'number' && text !== '' && !Number.isNaN(Number(text)) ? Number(text) : text;
 }

@@ -33,7 +33,6 @@ export function text(fallback: string, about: string): Setting<string> {
   return { fallback, about, expects: 'text', schema: () => z.string() };
 }
 
-/** In a variable or on the command line, the entries are separated by commas. */
 export function list(about: string): Setting<readonly string[]> {
   return { fallback: [], about, expects: 'a list of texts', schema: () => z.array(z.string()) };
 }

@@ -17,16 +17,19 @@ test.each([
   ['autoSaveMemories', 'True', true],
   ['longSessions.mode', 'off', 'off'],
   ['namespace', '2024', '2024'],
+  ['leaveAlone', 'terraform plan, mcp__postgres__*', ['terraform plan', 'mcp__postgres__*']],
+  ['leaveAlone', '["terraform plan", "cut -d, -f1"]', ['terraform plan', 'cut -d, -f1']],
 ])('%s set to %s is in force, in a private file', (name, typed, value) => {
   const { box, file } = withFile();
   setSetting(file, name, typed);
-  expect(box.runtime().settings[name]).toBe(value);
+  expect(box.runtime().settings[name]).toEqual(value);
   if (process.platform !== 'win32') expect(statSync(file.path).mode & 0o777).toBe(0o600);
 });
 
 test.each([
   ['maxInlineChars', '12k', 'maxInlineChars must be a whole number of 1000 or more, not "12k".'],
   ['holdout', '', 'holdout must be a number from 0 to 1, not "".'],
+  ['leaveAlone', '[terraform plan]', 'leaveAlone must be a list of texts, not "[terraform plan]".'],
   ['enabled', 'constructor', 'enabled must be true or false'],
   ['maxInlineChar', '9000', 'Did you mean "maxInlineChars"?'],
   ['maskSecrets', 'false', 'A project cannot set maskSecrets', true],
