@@ -7,6 +7,11 @@ import { sandbox } from '../../support/sandbox.js';
 
 const SHIPPED = ['package.json', '.claude-plugin'];
 
+/** The commit of each earlier release. */
+export const RELEASES = { '0.1.0': '54fcd3c', '0.2.0': 'cba3fe5' };
+/** A shallow clone, or a copy with no history, has no earlier release to upgrade from. */
+export const hasHistory = !(await execa({ cwd: ROOT, reject: false })`git cat-file -e ${RELEASES['0.1.0']}`).failed;
+
 /**
  * A repository as a user would get it, with the bundles of the current source. With `earlier`, a commit of this
  * project, the commit before that holds the release of that time.

@@ -1,12 +1,15 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { noisyLog } from '../../support/claude-code.js';
+import { hasHistory, RELEASES, release } from '../claude-code/release.js';
 import { installClient } from '../support/client.js';
 import { playIsolated } from '../support/isolate.js';
 import { node24 } from '../support/node-24.js';
 import { expectTranscriptsRead } from '../support/own-usage.js';
 import { FAILURE, LAST_ARTIFACT, PROJECT, wordsIn } from '../support/project.js';
-import { describeSweep } from '../support/sweep-scene.js';
+import { providers } from '../support/providers.js';
+import { describeSweep, longTurn, ROUTES, turnsOf } from '../support/sweep-scene.js';
 
 const INSTALL = ['install', 'pi'];
 const LAST_ID = '<<^\\[spillway (\\w{8}): exit>>';
@@ -138,3 +141,56 @@ describeSweep({
   withoutTool: ['--tools', 'read,bash'],
   drive: (scenario) => drive({ ...scenario, contextWindow: 88_000 }),
 });
+
+test.skipIf(!hasHistory).each([ROUTES.claude, ROUTES.gpt, 'mock/m'])(
+  'after an upgrade from 0.2.0, a swept session with %s leads to its text, and memories and settings hold',
+  async (model) => {
+    const { repository } = await release(RELEASES['0.2.0']);
+    const spillway = (args) => `node '${repository}/hooks/dist/cli.cjs' ${args}`;
+    const install = (commit) => `git -C '${repository}' checkout -q ${commit}; ${spillway('install pi')}`;
+    const commands = [
+      "memory save deploys 'Deploys to staging go through the heron pipeline.'",
+      'settings set longSessions.keepRecent 2',
+      "settings set leaveAlone 'make check'",
+    ];
+    const { file, steps: before, files } = longTurn('path');
+    // Only the last reply nears the summary: 0.2.0 also sweeps inside a turn, and providers refuse that request.
+    before.at(-1).promptTokens = 70_000;
+    const after = [
+      { text: 'Carried on.' },
+      { name: 'fetch', tool: 'spillway_fetch', input: { id: '<<(\\w{8}): swept \\S*beta>>', grep: 'beta77 ' } },
+      file('blind', 'write', 'alpha.js', { content: 'blind' }),
+      file('stub', 'write', 'copy.js', { content: '<<(\\[spillway \\w{8}: swept \\S*beta.*\\])>>' }),
+      bash('leftAlone', 'make check'),
+      bash('shortened', 'make test'),
+      { text: 'Finished.' },
+    ].map((step) => ({ ...step, promptTokens: 12_000 }));
+    const session = await drive({
+      model,
+      contextWindow: 90_000,
+      files: { ...files, Makefile: `${files.Makefile}check test:\n\t@cat run.txt\n`, 'run.txt': noisyLog(500) },
+      before: [],
+      prompts: [
+        { bash: [install('main~'), ...commands.map(spillway)].join('\n') },
+        'work',
+        // 0.2.0 sends GPT's items without their reasoning, which is refused until the upgrade.
+        model === ROUTES.gpt ? { mayFail: 'carry on' } : 'carry on',
+        { bash: install('main') },
+        'how do staging deploys work?',
+      ],
+      steps: [...before, ...after],
+    });
+    const { seen, project } = session;
+    const [swept, resumed] = turnsOf(session).slice(before.length);
+    expect(JSON.stringify(swept)).not.toContain('beta450 =');
+    expect(providers.resultsIn(resumed)).toEqual(providers.resultsIn(swept));
+    expect(JSON.stringify(resumed)).toContain('heron pipeline');
+    expect(seen.fetch).toContain('export const beta77 = ');
+    expect(seen.blind).toContain('Read it again');
+    expect(seen.stub).toContain('repeat this call unchanged');
+    expect(existsSync(join(project, 'copy.js'))).toBe(false);
+    expect(seen.leftAlone).toBe(noisyLog(500));
+    expect(seen.shortened).toMatch(/^\[spillway \w{8}: exit 0/);
+    expect(JSON.parse((await session.cli(['doctor', 'pi', '--json'])).stdout).ok).toBe(true);
+  },
+);

@@ -3,8 +3,9 @@ import { startModel } from '../support/model-server.js';
 import { providers } from '../support/providers.js';
 
 /**
- * Sends each of `prompts` in one session; a list gives flags too, and `--fork` forks the session and `{ fresh: prompt, flags }` starts another. `before` lists Spillway
- * commands to run first, and `settings` is pi's.
+ * Sends each of `prompts` in one session. A list gives flags too, `--fork` forks the session, `{ fresh: prompt, flags }`
+ * starts another, `{ mayFail: prompt }` need not be answered, and `{ bash }` runs a command line.
+ * `before` lists Spillway commands to run first, and `settings` is pi's.
  */
 export async function play(scenario, { home, env, write, run, spillway }) {
   const { modules, prompts, settings = {}, before = [], contextWindow = 200_000, model: route = 'mock/m' } = scenario;
@@ -29,10 +30,14 @@ export async function play(scenario, { home, env, write, run, spillway }) {
   const latestSession = async () => (await run('find', [join(home, '.pi'), '-name', '*.jsonl'])).stdout;
   const runs = [];
   for (const prompt of prompts) {
-    const args = [prompt.flags ?? [], prompt.fresh ?? prompt].flat();
+    if (prompt.bash) {
+      await run('bash', ['-ec', prompt.bash]);
+      continue;
+    }
+    const args = [prompt.flags ?? [], prompt.fresh ?? prompt.mayFail ?? prompt].flat();
     const place =
       args[0] === '--fork' ? [args.shift(), await latestSession()] : runs.length && !prompt.fresh ? ['--continue'] : [];
-    runs.push(await run(process.execPath, [...client, ...place, '--print', ...args]));
+    runs.push(await run(process.execPath, [...client, ...place, '--print', ...args], { reject: !prompt.mayFail }));
   }
   return { runs, ...model.finish() };
 }
