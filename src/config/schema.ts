@@ -102,7 +102,7 @@ export const SETTINGS = {
     flag(true, 'At each compaction, store every call, add notes to the summary and write a checkpoint.'),
     false,
   ),
-  'checkpoints.contract': lever(flag(true, 'Tell the summariser what it must keep.'), false),
+  'checkpoints.contract': lever(flag(true, 'Give the summariser the contract in your checkpoint profile.'), false),
   'checkpoints.fork': lever(
     choice(
       ['never', 'warm', 'always'],

@@ -9,18 +9,9 @@ import type { Checkpoint } from './store.ts';
 /** A save that the user has talked past no longer describes the session. */
 const MAX_TURNS_AFTER_SAVE = 3;
 
-const CONTRACT = `Whatever else the summary holds, it must keep:
-- every rule that the user set and has not withdrawn, in their words, with its scope, and which rule replaced which;
-- every open question under its own number, with its options and the recommendation;
-- recent approvals, with their conditions;
-- each part of each request that is not finished;
-- where the work is: iteration, branch, worktree, and what is merged or deployed;
-- the methods that worked.
-Where the state of a task conflicts with a rule, follow the rule.`;
-
 export interface Prepared {
   checkpoint: Checkpoint;
-  /** What the summariser is told, after whatever the user told it. */
+  /** The user's standing instructions for the summariser. We have none of our own. */
   instructions: string;
   /** The checkpoint was written ahead of this compaction, so no other writer is needed. */
   wasWaiting: boolean;
@@ -50,6 +41,6 @@ export function beforeSummary(situation: Situation, trigger: string): Prepared {
     updateState(home, origin.session, { checkpoint: checkpoint.path, ...afresh });
     if (!transcript) logDialogue(runtime, origin, 'summary', '');
   }
-  const instructions = settings['checkpoints.contract'] ? mask(readProfile(home).contract ?? CONTRACT) : '';
+  const instructions = settings['checkpoints.contract'] ? mask(readProfile(home).contract ?? '') : '';
   return { checkpoint, instructions, wasWaiting: waiting !== undefined };
 }

@@ -6,7 +6,7 @@ import { despiteFaults } from '../../store/faults.ts';
 
 const MAX_PART_CHARS = 2500;
 
-/** The user's own words: `contract` replaces ours, and the others are added to ours. */
+/** The user's own words: `contract` is for the summariser, and the others are added to ours. */
 type Profile = Partial<Record<'contract' | 'save' | 'rehydrate', string>>;
 
 /** Read afresh each time. A file with none of the three headings is all contract. */

@@ -115,10 +115,11 @@ test('a checkpoint made unasked goes with its session, and a saved one stays', (
   expect(checkpointPaths(runtime, true)).toEqual([checkpoint.path]);
 });
 
-test('a profile replaces the contract, however it was saved, and with the contract off nothing is sent', () => {
+test('the summariser is told only a profile’s contract, however it was saved, and nothing with the contract off', () => {
   const { box, say, compact } = session();
-  box.write(join(box.home, 'checkpoint-profile.md'), '\ufeff## Contract\r\nKeep ticket numbers.\r\n## Save\r\nx');
   say(user(RULE));
+  expect(compact().instructions).toBe('');
+  box.write(join(box.home, 'checkpoint-profile.md'), '\ufeff## Contract\r\nKeep ticket numbers.\r\n## Save\r\nx');
   expect(compact().instructions).toBe('Keep ticket numbers.');
   const quiet = session('session-two', box, { 'checkpoints.contract': false });
   quiet.say(user(RULE));

@@ -40,7 +40,7 @@ describe.each([CLIENTS.current, CLIENTS.noMods])('%s', (client) => {
     expect(summaries).toHaveLength(3);
     for (const at of summaries) {
       const instructions = textOf(requests[at].body.messages.findLast(({ role }) => role === 'user').content);
-      expect(instructions.split('Whatever else the summary holds')).toHaveLength(2);
+      expect(instructions).not.toContain('Additional Instructions');
       const after = textIn(requests[at + 1]);
       expect(after).toContain('Scripted summary.');
       for (const kept of [RULE, REQUEST, LIST]) expect(after.split(kept)).toHaveLength(2);
@@ -76,6 +76,7 @@ test('a fork that drops a rule is corrected, and charged', async () => {
   const run = await drive({
     files,
     env: { SPILLWAY_CHECKPOINTS_FORK: 'warm' },
+    setup: 'mkdir -p ~/.spillway; echo Keep ticket numbers. > ~/.spillway/checkpoint-profile.md',
     prompt: [`Add refunds. ${RULE}`, 'Go on', '/compact keep the prices', 'Go on'],
     steps: [DONE, { ...DONE, usage: { cache_read_input_tokens: 100_000 } }],
     branches: {
@@ -85,8 +86,10 @@ test('a fork that drops a rule is corrected, and charged', async () => {
     lingerMs: 4000,
   });
   expect(textIn(run.requests.find(({ lane }) => lane === CORRECTION))).toMatch(/dropped.*\n- “Leave db/);
-  expect(textIn(run.requests.find(({ lane }) => lane === 'compact'))).toMatch(/keep the prices\s+Whatever else/);
-  expect(run.sent.at(-1)).not.toContain('Whatever else');
+  expect(textIn(run.requests.find(({ lane }) => lane === 'compact'))).toMatch(
+    /Additional Instructions:\s+keep the prices\s+Keep ticket numbers/,
+  );
+  expect(run.sent.at(-1)).not.toContain('Keep ticket numbers');
   const [{ path }] = await listed(run);
   expect(readFileSync(path, 'utf8')).toMatch(/writer: fork\n.*\nattempts: 2\n/);
   expect(noticesOf(run).join()).toMatch(/written by a fork.*notes\.md \d+/s);
@@ -123,6 +126,6 @@ test.each([
 ])('with %o a compaction goes ahead as if we were absent', async (env) => {
   const run = await drive({ files, env, prompt: [RULE, 'Go on', '/compact', 'Go on'] });
   expect(lanesOf(run)).toEqual(['main', 'main', 'compact', 'main']);
-  expect(textIn(run.requests[2])).not.toContain('Whatever else');
+  expect(textIn(run.requests[2])).not.toContain('Additional Instructions');
   expect(run.sent.at(-1)).not.toContain('[spillway');
 });

@@ -157,7 +157,7 @@ describe('under strict permissions', () => {
   });
 });
 
-test('a compaction gets the contract, and the turn carries on with the rules and the open list', async () => {
+test('after a compaction the turn carries on with the rules and the open list', async () => {
   const rule = 'Never touch db/schema.sql.';
   const list = '1. Patch the parser\n2. Pin the old release\n3. Drop the feature';
   const { requests } = await drive({
@@ -171,7 +171,7 @@ test('a compaction gets the contract, and the turn carries on with the rules and
   });
   const [summarising, after] = requests.slice(-2);
   expect([summarising.main, after.main]).toEqual([false, true]);
-  expect(wordsIn(summarising)).toContain('Whatever else the summary holds');
+  expect(wordsIn(summarising)).toContain(rule);
   const restored = wordsIn(after).split('A summary of the work.')[1];
   for (const kept of [rule, ...list.split('\n')]) expect(restored).toContain(kept);
   expect(restored).toContain('The heron API is frozen.');
