@@ -6,6 +6,7 @@ import type { OpenClawApi } from './api.ts';
 import { beforeCall, sessionVariable } from './before-exec.ts';
 import { HOST_NAME, type Host, originOf } from './host.ts';
 import { type HostModules, hostModules } from './host-modules.ts';
+import { noteKeptSessions } from './kept-sessions.ts';
 import { noteLastRun } from './last-run.ts';
 import { shortenResults } from './middleware.ts';
 import { pluginSettings, withArtifactDir } from './plugin-settings.ts';
@@ -26,7 +27,10 @@ function watchRuns(host: Host): void {
     await host.ask(() => ({
       task: 'last-run',
       origin: originOf(host, context),
-      run: ({ home }) => noteLastRun(home, abilities(host, context)),
+      run(runtime) {
+        noteLastRun(runtime.home, abilities(host, context));
+        noteKeptSessions(runtime, originOf(host, context), context.agentId);
+      },
     }));
   });
   // `/exec` can tighten the policy for one message, and no later hook is told.
