@@ -75,6 +75,29 @@ test.each([
   expect(ledgerRows(box.home)).toEqual([]);
 });
 
+test.each(['~/team', '~/team/a.toml'])('a policy that the settings name, as %s, is read too', async (path) => {
+  const { box, shell } = client();
+  box.write(join(box.env.HOME, '.gemini/settings.json'), JSON.stringify({ policyPaths: ['absent.toml', path] }));
+  expect(await shell(LINES)).toMatch(/^\[spillway /);
+  const policy = "[[rule]]\ntoolName = 'read_file'\ndecision = 'deny'\nargsPattern = '\\.gemini/'\n";
+  box.write(join(box.env.HOME, 'team/a.toml'), policy);
+  expect(await shell(LINES)).toBeUndefined();
+});
+
+test('a copy is read only by its own session, and by one that has loaded its preview', async () => {
+  const { box, tray, send, shell } = client();
+  const preview = await shell(LINES);
+  const file_path = /read (\S+)\]/.exec(preview)[1];
+  const before = (session_id, tool_input) =>
+    send({ hook_event_name: 'BeforeTool', tool_name: 'read_file', session_id, tool_input });
+  expect(await before('session-1', { file_path })).toBeUndefined();
+  expect(await before('session-1', { file_path: join(tray, 'reply-1.ts') })).toBeUndefined();
+  expect((await before('other', { file_path })).reason).toContain('another session’s');
+  expect((await before('other', { dir_path: tray })).reason).toContain('Name one file');
+  box.write(join(tray, '../chats/s.jsonl'), JSON.stringify({ content: preview }));
+  expect(await before('other', { file_path })).toBeUndefined();
+});
+
 test('a rule that guards only some files does not stop previews', async () => {
   const { box, shell } = client();
   const policy = '[[rule]]\ntoolName = "read_file"\nargsPattern = "\\\\.env"\ndecision = "deny"\n';

@@ -1,5 +1,6 @@
-import { basename, join } from 'node:path';
-import { userHome } from '../../config/home.ts';
+import { existsSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { expandHome, userHome } from '../../config/home.ts';
 import { readUserText } from '../../config/user-file.ts';
 import { namesIn } from '../../store/files.ts';
 import { fieldOf, listOf, settingsIn } from '../kit/command-hooks/listed.ts';
@@ -62,13 +63,17 @@ function policyStopsRead(file: string, replies: string): boolean {
 export function readRestrictedBy(env: NodeJS.ProcessEnv, cwd: string): string | undefined {
   const extensions = join(userFolder(env), 'extensions');
   const replies = join(userFolder(env), 'tmp', basename(cwd), 'spillway', '.ts');
+  const named = settingsFiles(env, cwd)
+    .flatMap((file) => ['policyPaths', 'adminPolicyPaths'].flatMap((name) => listOf(fieldOf(settingsIn(file), name))))
+    .map((path) => resolve(cwd, expandHome(`${path}`, env)));
   const policies = [
     ...configFolders(env, cwd),
     ...namesIn(extensions).map((name) => join(extensions, name)),
     ADMIN_FOLDER,
   ]
     .map((folder) => join(folder, 'policies'))
-    .flatMap((folder) => namesIn(folder).map((name) => join(folder, name)))
-    .filter((file) => file.endsWith('.toml'));
+    .concat(named)
+    .flatMap((path) => (path.endsWith('.toml') ? path : namesIn(path).map((name) => join(path, name))))
+    .filter((file) => file.endsWith('.toml') && existsSync(file));
   return settingsFiles(env, cwd).find(settingsDropRead) ?? policies.find((file) => policyStopsRead(file, replies));
 }

@@ -4,7 +4,7 @@ import { atSessionEnd, beforeCall, beforeShell } from '../kit/command-hooks/exch
 import { readCall } from '../kit/command-hooks/payload.ts';
 import { afterTool } from './after-tool.ts';
 import { promptExchange, startExchange } from './session.ts';
-import { trayBeside } from './tray.ts';
+import { namingStore, trayBeside } from './tray.ts';
 
 export function decode(input: unknown, env: NodeJS.ProcessEnv): HostCall<Runtime> | undefined {
   const call = readCall('gemini', input, env, (path) => (path ? [path] : undefined));
@@ -17,7 +17,7 @@ export function decode(input: unknown, env: NodeJS.ProcessEnv): HostCall<Runtime
       return promptExchange(call, tray);
     case 'BeforeTool': {
       const rewrite = tool === 'run_shell_command' ? beforeShell(call, (tool_input) => ({ tool_input })) : undefined;
-      return beforeCall(call, rewrite, (reason) => ({ decision: 'deny', reason }));
+      return beforeCall(tray ? namingStore(call, tray) : call, rewrite, (reason) => ({ decision: 'deny', reason }));
     }
     case 'AfterTool':
       return tray ? afterTool(call, tray) : undefined;

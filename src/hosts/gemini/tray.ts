@@ -1,12 +1,14 @@
-import { accessSync, constants, existsSync, rmSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
+import { MARKER_START } from '../../core/marker.ts';
 import { DAY_MS } from '../../core/time.ts';
-import { makeFolder, namesIn, writeAtomically } from '../../store/files.ts';
+import { ifPresent, makeFolder, namesIn, writeAtomically } from '../../store/files.ts';
 import { artifactsFolder, sessionFolder } from '../../store/layout.ts';
 import { copyArtifact, isOrphan } from '../kit/artifact-copies.ts';
+import type { Call } from '../kit/command-hooks/payload.ts';
 import { userFolder } from './client-settings.ts';
 
 // A hook can swap a result only for that of another tool call, and the one that needs no approval is `read_file`.
@@ -92,6 +94,26 @@ export function holdsUntrusted(tray: string, path: string): boolean {
 /** Has the way back, in the first line of a preview or a recall, lead to the copies. */
 export function leadingToTray(text: string, home: string, tray: string): string {
   return text.replace(/^\[spillway.*/, (line) => line.replace(artifactsFolder(home), () => tray));
+}
+
+/**
+ * Has a call name the store where it names copies, so that the store's guard judges it. A copy whose preview is in the
+ * session's record needs no guard: `/chat resume` brings in another session's previews.
+ */
+export function namingStore(call: Call, tray: string): Call {
+  const { payload, env } = call;
+  const record = (): string => ifPresent(() => readFileSync(payload.transcript_path ?? '', 'latin1')) ?? '';
+  const isGuarded = (text: string): boolean =>
+    text.includes(tray) &&
+    !text.endsWith(REPLY_ENDING) &&
+    !record().includes(`${MARKER_START}${basename(text, '.json')}:`);
+  const fields = Object.entries(payload.tool_input ?? {}).map(([name, value]) => [
+    name,
+    typeof value === 'string' && isGuarded(value)
+      ? value.replaceAll(tray, () => artifactsFolder(spillwayHome(env)))
+      : value,
+  ]);
+  return { ...call, payload: { ...payload, tool_input: Object.fromEntries(fields) } };
 }
 
 /** Removes the copies of artifacts that have been pruned, and old replies that were never read. */

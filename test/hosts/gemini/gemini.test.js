@@ -79,7 +79,10 @@ describe('a session in the default approval mode', () => {
     const numbers = Array.from(run.seen.fetched.matchAll(/cart case (\d+) /g), ([, number]) => Number(number));
     expect(numbers).toEqual(Array.from({ length: 451 }, (_, at) => at + 100));
     expect(run.seen.fetched).toMatch(/<untrusted_context>\n " {2}✓ cart case 100 [\s\S]*<\/untrusted_context>$/);
-    expect(run.seen.grepped).toMatch(/^<untrusted_context>\n[\s\S]*cart case 77 /);
+  });
+
+  test('a search of all the copies is refused, as some may be another session’s', () => {
+    expect(run.seen.grepped).toContain('Name one file');
   });
 
   test('a fetch-back too large for one result stops at a whole line, and its tags still close', () => {
