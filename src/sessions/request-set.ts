@@ -92,18 +92,25 @@ export function toRequestSet<Usage extends RequestUsage>(requests: Iterable<Usag
   return set;
 }
 
-/** Of requests in time order, leaves out each that repeats another session's model and counts within `gapMs`. */
-export function withoutCopies<Usage extends RequestUsage>(requests: readonly Usage[], gapMs: number): Usage[] {
-  const latest = new Map<string, Usage>();
+/** Finds each request that repeats another session's model and counts within `gapMs`, and gives the one that it copies. */
+export function originalsOf<Usage extends RequestUsage>(requests: readonly Usage[], gapMs?: number): Map<Usage, Usage> {
+  const [latest, originals] = [new Map<string, Usage>(), new Map<Usage, Usage>()];
+  if (gapMs === undefined) return originals;
   // Where the times are equal, the original has the lower id.
-  return requests
-    .toSorted((a, b) => a.at - b.at || ((a.id ?? '') < (b.id ?? '') ? -1 : 1))
-    .filter((usage) => {
-      const key = `${usage.model} ${usage.input} ${usage.output} ${promptTokens(usage)}`;
-      const twin = latest.get(key);
-      if (twin && twin.session !== usage.session && usage.at - twin.at <= gapMs) return false;
-      return latest.set(key, usage);
-    });
+  for (const usage of requests.toSorted(
+    (a, b) => a.at - b.at || ((a.id ?? '') < (b.id ?? '') ? -1 : Number(a.id !== b.id)),
+  )) {
+    const key = `${usage.model} ${usage.input} ${usage.output} ${promptTokens(usage)}`;
+    const twin = latest.get(key);
+    if (twin && twin.session !== usage.session && usage.at - twin.at <= gapMs) originals.set(usage, twin);
+    else latest.set(key, usage);
+  }
+  return originals;
+}
+
+export function withoutCopies<Usage extends RequestUsage>(requests: readonly Usage[], gapMs?: number): Usage[] {
+  const originals = originalsOf(requests, gapMs);
+  return requests.filter((usage) => !originals.has(usage));
 }
 
 /** Oldest first. */

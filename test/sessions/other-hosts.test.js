@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { openReplay } from '../../src/analytics/replay/replay.ts';
 import { summariseSavings } from '../../src/analytics/savings/summary.ts';
 import { usageHistory } from '../../src/analytics/usage/history.ts';
 import { skippedNotes } from '../../src/analytics/usage/notes.ts';
@@ -141,6 +142,30 @@ test('pi’s abandoned branch is out of the conversation, and a fork’s copies 
   expect(totals()).toMatchObject({ totalTokens: 2100, totalCost: expect.closeTo(0.00248, 8) });
 });
 
+test.each([
+  ['opencode', opencodeExport().info.id, (text) => text.replaceAll('msg_', 'msg_z')],
+  ['pi', sample('pi.session')[0].id, (text) => text],
+])('replay and stats count the history of a fork of %s once, as usage does', async (host, id, renamed) => {
+  const { box, path, reader, history, totals } = await open(host);
+  const fork = path.replace(/1(\.jsonl?)$/, '2$1');
+  box.write(fork, renamed(readFileSync(path, 'utf8')).replaceAll(id, 'fork'));
+  const { requests } = SESSIONS[host];
+  expect(history().requests).toHaveLength(requests);
+  const sources = [path, fork].map((each) => ({ reader, path: each }));
+  expect(openReplay(box.runtime(), { sources }, {})).toMatchObject({ requests, sessions: 1 });
+  for (const [name, transcript] of [
+    [id, path],
+    ['fork', fork],
+  ])
+    recordInLedger(
+      box.runtime(),
+      { host, session: name, transcript, cwd: box.project },
+      { op: 'recall', baseline: 0, returned: 9 },
+    );
+  const { bill } = JSON.parse((await box.cli(['stats', '--verify', '--json'])).stdout);
+  expect(bill.paid_usd).toBeCloseTo(totals().totalCost, 3);
+});
+
 test('older versions of Copilot CLI are counted from their totals at exit, once', async () => {
   const rows = sample('copilot.events').filter(({ type }) => type !== 'session.usage_record');
   const { totals } = await open('copilot', [...rows, { ...rows.at(-1), id: 'after-a-resume' }]);
@@ -182,11 +207,13 @@ test('an opencode fork’s copies count once, towards the session that paid, tho
 });
 
 test('what an extension of pi logs a second time counts once, and once where it is the only record', async () => {
-  const { box, path, totals } = await open('pi');
+  const { box, path, reader, totals } = await open('pi');
   const { message, timestamp } = sample('pi.session').findLast((row) => row.message?.usage);
   const rows = [4, 60_000].map((later) => ({ message, timestamp: new Date(Date.parse(timestamp) + later) }));
   box.write(join(dirname(path), 'subagent-artifacts/scout.jsonl'), jsonLines(rows));
   expect(totals().totalTokens).toBe(3 * 1050);
+  const sources = reader.find([dirname(path)]).map((each) => ({ reader, path: each }));
+  expect(openReplay(box.runtime(), { sources }, {}).requests).toBe(3);
 });
 
 test.each([

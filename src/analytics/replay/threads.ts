@@ -1,7 +1,7 @@
-import { total } from '../../core/lists.ts';
+import { groupedBy, total } from '../../core/lists.ts';
 import type { RequestUsage } from '../../core/usage.ts';
 import { likelyCost, likelyRates, type Prices, type Rates } from '../../cost/prices.ts';
-import { addRequest, findRequest, type RequestSet } from '../../sessions/request-set.ts';
+import { addRequest, findRequest, originalsOf, type RequestSet } from '../../sessions/request-set.ts';
 import type { Source } from '../derived.ts';
 import { type Priced, priceRequests } from '../savings/carrying.ts';
 import type { RecordedRequest, Recording } from './recording.ts';
@@ -27,6 +27,16 @@ export interface RecordedThread extends Source, Omit<Recording, 'requests'> {
 export function toThreads(recordings: readonly (Source & Recording)[], prices: Prices): RecordedThread[] {
   const seen: RequestSet<RequestUsage & { owner: string }> = new Map();
   const families = new Map<string, string>();
+  const originals = new Map(
+    [...groupedBy(recordings, ({ reader }) => reader)].flatMap(([{ copyGapMs }, own]) => {
+      const usages = own.flatMap(({ requests, sideRequests }) => [
+        ...requests.map(({ usage }) => usage),
+        ...sideRequests,
+      ]);
+      return [...originalsOf(usages, copyGapMs)];
+    }),
+  );
+  const original = (usage: RequestUsage): RequestUsage => originals.get(usage) ?? usage;
   const threads = recordings
     .toSorted(
       (a, b) =>
@@ -36,17 +46,19 @@ export function toThreads(recordings: readonly (Source & Recording)[], prices: P
     )
     .map(({ requests, ...about }) => {
       const id = requests.at(-1)?.usage.session ?? about.path;
-      const owners = requests.map(({ usage }) => findRequest(seen, usage)?.owner);
+      const owners = requests.map(({ usage }) => findRequest(seen, original(usage))?.owner);
       const session = families.get(id) ?? owners.find(Boolean) ?? id;
       families.set(id, session);
-      for (const { usage } of requests) addRequest(seen, { ...usage, owner: session });
+      for (const { usage } of requests) addRequest(seen, { ...original(usage), owner: session });
       const steps = priceRequests(requests, prices).map((step, at) =>
         Object.assign(step, { isCopy: owners[at] !== undefined, rates: likelyRates(prices, step.usage) }),
       );
       return { ...about, session, steps, ownSteps: steps.filter(({ isCopy }) => !isCopy) };
     });
   return threads.map((thread) => {
-    const sideRequests = thread.sideRequests.filter((usage) => addRequest(seen, { ...usage, owner: '' }) === 'new');
+    const sideRequests = thread.sideRequests.filter(
+      (usage) => addRequest(seen, { ...original(usage), owner: '' }) === 'new',
+    );
     return { ...thread, sideRequests, sideUsd: total(sideRequests, (usage) => likelyCost(prices, usage)) };
   });
 }

@@ -3,12 +3,14 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Runtime } from '../../config/runtime.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
-import { total } from '../../core/lists.ts';
+import { groupedBy, total } from '../../core/lists.ts';
+import type { RequestUsage } from '../../core/usage.ts';
 import { loadPrices } from '../../cost/prices.ts';
 import { type ClientSetup, findTranscripts, type TranscriptReader, transcriptStats } from '../../sessions/reader.ts';
 import { namesIn } from '../../store/files.ts';
 import { cacheFolder } from '../../store/layout.ts';
 import { keepDerived, recallDerived } from '../derived.ts';
+import { usageHistory } from '../usage/history.ts';
 import { type Audit, auditSchema, auditSession, type ThreadFile } from './audit.ts';
 import { type LedgerDay, sessionRows } from './rollup.ts';
 import { auditWithoutTranscript } from './without-transcript.ts';
@@ -17,7 +19,7 @@ import { auditWithoutTranscript } from './without-transcript.ts';
 const SESSION_OVERHEAD_BYTES = 250_000;
 
 /** Raised when the pricing of a session changes, so that those whose transcript is still there are priced again. */
-const METHOD = 3;
+const METHOD = 4;
 
 const entrySchema = z.object({ session: z.string(), stamp: z.string(), audit: auditSchema });
 const cacheSchema = z.object({ version: z.literal(1), sessions: z.array(entrySchema) });
@@ -118,6 +120,7 @@ export function currentAudits(
       return files && entries.get(session)?.stamp !== stamp ? [{ session, stamp, ...files }] : [];
     });
     const clients = new Map<TranscriptReader, ClientSetup | undefined>();
+    const paidAt = new Map<TranscriptReader, Map<number, RequestUsage[]>>();
     let bytesRead = 0;
     for (const [done, { session, stamp, files, bytes }] of stale.entries()) {
       effort.onProgress?.(done, stale.length);
@@ -130,9 +133,14 @@ export function currentAudits(
       if (!reader) continue;
       try {
         if (!clients.has(reader)) clients.set(reader, reader.levers?.setup(runtime.env, runtime.project.root));
+        if (reader.copyGapMs !== undefined && !paidAt.has(reader))
+          paidAt.set(
+            reader,
+            groupedBy(usageHistory(runtime, {}, [reader]).requests, ({ at }) => at),
+          );
         const audit =
           files.length > 0
-            ? auditSession(reader, files, rows, prices, clients.get(reader))
+            ? auditSession(reader, files, rows, prices, clients.get(reader), paidAt.get(reader))
             : auditWithoutTranscript(rows, prices);
         if (audit) entries.set(session, { session, stamp, audit });
         bytesRead += bytes + SESSION_OVERHEAD_BYTES;

@@ -2,11 +2,13 @@ import * as z from 'zod/mini';
 import { groupedBy } from '../../core/lists.ts';
 import { markersIn } from '../../core/marker.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
+import type { RequestUsage } from '../../core/usage.ts';
 import { extraRequestCost } from '../../cost/costs.ts';
 import { costOf, likelyCost, type Prices } from '../../cost/prices.ts';
 import { SWEEP_RULE } from '../../cost/record-levers.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
 import type { ClientSetup, TranscriptReader } from '../../sessions/reader.ts';
+import { originalsOf } from '../../sessions/request-set.ts';
 import { distinctRequests, type Thread, toThread, usageOf } from '../../sessions/thread.ts';
 import { type LedgerRow, ledgerRowSchema } from '../../store/ledger.ts';
 import { lifetimePrices, type PricedRequest, priceRequests } from './carrying.ts';
@@ -155,13 +157,17 @@ function auditThread(
   auditTexts(thread, unchanged, kinds.get('text') ?? [], audit);
 }
 
-/** Checks one session's rows against its transcripts, and prices them by the requests that carried them. */
+/**
+ * Checks one session's rows against its transcripts, and prices them by the requests that carried them. `paidAt` has
+ * the host's requests by their time, where a fork's copies do not name the session that paid for them.
+ */
 export function auditSession(
   reader: TranscriptReader,
   files: readonly ThreadFile[],
   rows: readonly LedgerRow[],
   table: Prices,
   client: ClientSetup | undefined,
+  paidAt?: ReadonlyMap<number, RequestUsage[]>,
 ): Audit {
   const audit = newAudit();
   const usages = files.flatMap(({ path, agent }) => {
@@ -172,7 +178,8 @@ export function auditSession(
     const session = thread.requests.at(-1)?.usage.session;
     return usageOf(thread).filter((usage) => (usage.session ?? session) === session);
   });
-  for (const usage of distinctRequests(usages)) {
+  const copies = originalsOf([...usages.flatMap(({ at }) => paidAt?.get(at) ?? []), ...usages], reader.copyGapMs);
+  for (const usage of distinctRequests(usages.filter((each) => !copies.has(each)))) {
     audit.requests++;
     audit.billUsd += likelyCost(table, usage);
     if (costOf(table, usage) === undefined) audit.unpricedRequests++;
