@@ -81,6 +81,13 @@ export function historyFolder(home: string, transcriptFolder: string): string {
   return join(home, 'usage', fileNameFor(transcriptFolder));
 }
 
+export function historyFolders(home: string): string[] {
+  const folder = join(home, 'usage');
+  return namesIn(folder)
+    .map((name) => join(folder, name))
+    .filter((path) => statSync(path).isDirectory());
+}
+
 const logPath = (folder: string, day: string): string => join(folder, `${day}.jsonl`);
 
 export function loggedDays(folder: string): string[] {

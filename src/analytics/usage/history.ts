@@ -1,6 +1,8 @@
+import { dayOf } from '../../core/time.ts';
 import { messageOf } from '../../core/user-error.ts';
 import { type SessionRuntime, type TranscriptReader, transcriptStats } from '../../sessions/reader.ts';
-import { addRequest, type RequestSet, requestsIn, withoutCopies } from '../../sessions/request-set.ts';
+import { addRequest, type RequestSet, requestsIn, toRequestSet, withoutCopies } from '../../sessions/request-set.ts';
+import { historyFolders, loggedDays, readLoggedDay } from './history-log.ts';
 import { type OpenHistory, openHistory } from './open-history.ts';
 import { readRequests, type TranscriptFile } from './read-transcript.ts';
 import type { Request } from './request.ts';
@@ -108,7 +110,19 @@ export function usageHistory(
     }
     const logged = requestsIn(all).filter(({ at }) => at >= since);
     for (const request of logged) request.host = reader.host;
-    return reader.copyGapMs === undefined ? logged : withoutCopies(logged, reader.copyGapMs);
+    return withoutCopies(logged, reader.copyGapMs);
   });
   return { ...found, requests: byHost.flat().sort((a, b) => a.at - b.at) };
+}
+
+/** No reader's `copyGapMs` is longer. */
+const LONGEST_COPY_GAP_MS = 100;
+
+/** For a hook, which has only its own host's reader: that host's requests, and those that any other has logged so far. */
+export function usageOfAllHosts(runtime: SessionRuntime, since: number): Request[] {
+  const own = usageHistory(runtime, { since }).requests;
+  const logged = historyFolders(runtime.home).flatMap((folder) =>
+    loggedDays(folder).flatMap((day) => (day >= dayOf(since) ? readLoggedDay(folder, day) : [])),
+  );
+  return withoutCopies(requestsIn(toRequestSet([...own, ...logged])), LONGEST_COPY_GAP_MS);
 }

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Contribution, FeatureHandler, TurnEndEvent } from '../../../core/events.ts';
 import { dollars } from '../../../core/figures.ts';
 import { total } from '../../../core/lists.ts';
@@ -7,10 +8,10 @@ import { DAY_MS, localDayOf } from '../../../core/time.ts';
 import { likelyCost, loadPrices } from '../../../cost/prices.ts';
 import type { SessionRuntime } from '../../../sessions/reader.ts';
 import { writeAtomically } from '../../../store/files.ts';
+import { cacheFolder } from '../../../store/layout.ts';
 import { isFirstInSession } from '../../../store/once.ts';
-import { usageHistory } from '../../usage/history.ts';
+import { usageOfAllHosts } from '../../usage/history.ts';
 import type { Request } from '../../usage/request.ts';
-import { accountFile } from '../readings.ts';
 
 /** A session's cost is counted over this long. */
 const SESSION_DAYS = 30;
@@ -20,7 +21,7 @@ export const handle: FeatureHandler<TurnEndEvent, SessionRuntime> = ({ origin },
   const { home, settings, now } = runtime;
   const [daily, perSession] = [settings['budget.dailyUsd'], settings['budget.sessionUsd']];
   if (daily + perSession === 0) return undefined;
-  const { requests } = usageHistory(runtime, { since: now() - (perSession ? SESSION_DAYS : 2) * DAY_MS });
+  const requests = usageOfAllHosts(runtime, now() - (perSession ? SESSION_DAYS : 2) * DAY_MS);
   const [prices, midnight] = [loadPrices(home), new Date(now()).setHours(0, 0, 0, 0)];
   const cost = (isIn: (request: Request) => boolean): number =>
     total(requests.filter(isIn), (each) => likelyCost(prices, each));
@@ -31,7 +32,7 @@ export const handle: FeatureHandler<TurnEndEvent, SessionRuntime> = ({ origin },
       op: 'notice',
       notice: signed(`${what} has cost ${dollars(usd)} at list prices, past the ${dollars(amount)} that you set.`),
     });
-  const marker = accountFile(runtime, `warned/${localDayOf(now())}-${daily}`);
+  const marker = join(cacheFolder(home), 'warned', `${localDayOf(now())}-${daily}`);
   if (daily && today > daily && !existsSync(marker)) {
     writeAtomically(marker, '');
     warn('Today', today, daily);
