@@ -31,6 +31,7 @@ function reader() {
   box.write(join(box.project, 'package.json'), JSON.stringify({ name, type, exports, scripts }));
   symlinkSync(PLUGIN, join(box.project, 'hooks'));
   const env = { ...box.env, PATH: bin + delimiter + box.env.PATH, npm_config_update_notifier: 'false' };
+  env.GITHUB_STEP_SUMMARY = join(box.root, 'summary.md');
   const run = execa({ cwd: box.project, env, extendEnv: false, reject: false, input: '' });
   return { box, run };
 }

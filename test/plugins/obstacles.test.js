@@ -1,13 +1,14 @@
 import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { isOlder } from '../../src/core/versions.ts';
 import { LINKED_PLUGIN, obstaclesTo } from '../../src/hosts/claude-code/obstacles.ts';
 import { managedFiles } from '../../src/hosts/claude-code/settings-files.ts';
 import { setup as claudeCode } from '../../src/hosts/claude-code/setup.ts';
 import { setup as codex } from '../../src/hosts/codex/setup.ts';
 import { setup as copilot } from '../../src/hosts/copilot/setup.ts';
 import { setup as gemini } from '../../src/hosts/gemini/setup.ts';
-import { isOlder, ownNodeFindings } from '../../src/hosts/kit/installation.ts';
+import { ownNodeFindings } from '../../src/hosts/kit/installation.ts';
 import { setup as openclaw } from '../../src/hosts/openclaw/setup.ts';
 import { PLUGIN } from '../support/build-plugin.js';
 import { sandbox } from '../support/sandbox.js';
@@ -47,39 +48,42 @@ test.each([
   expect(ownNodeFindings(version)).toHaveLength(Number(older));
 });
 
-test.each(STARTING_NODE)('%s: an old Node on the PATH stops the install, and doctor names it', (_name, setup) => {
+test.each(STARTING_NODE)('%s: an old Node on the PATH stops the install, and doctor names it', async (_name, setup) => {
   const { context, said, putOnPath } = user(setup);
-  setup.install(context);
+  await setup.install(context);
   expect(said('problem')).toBe('');
   putOnPath('node/old', '#!/bin/sh\necho v18.20.8\n');
   expect(said('problem')).toMatch(/need Node 20\.12 or later, but .*node is v18\.20\.8/);
-  setup.uninstall(context);
-  expect(() => setup.install(context)).toThrow('v18.20.8');
+  await setup.uninstall(context);
+  await expect(async () => setup.install(context)).rejects.toThrow('v18.20.8');
   expect(setup.isInstalled(context)).toBe(false);
 });
 
-test.each(STARTING_NODE)('%s: running from a clone is said at once, and its removal is a problem', (_name, setup) => {
-  const { root, write, context, said } = user(setup);
-  expect(setup.install(context).join()).not.toContain('clone');
-  context.pluginRoot = join(root, 'clone', 'hooks');
-  cpSync(join(PLUGIN, 'dist', 'hook.cjs'), join(context.pluginRoot, 'dist', 'hook.cjs'));
-  for (const name of ['.git/HEAD', 'package.json']) write(join(root, 'clone', name), '');
-  expect(setup.install(context).join()).toContain('--install-links');
-  expect(said('limited')).toContain('--install-links');
-  rmSync(join(root, 'clone'), { recursive: true });
-  expect(said('problem')).toContain('is gone');
-});
+test.each(STARTING_NODE)(
+  '%s: running from a clone is said at once, and its removal is a problem',
+  async (_name, setup) => {
+    const { root, write, context, said } = user(setup);
+    expect((await setup.install(context)).join()).not.toContain('clone');
+    context.pluginRoot = join(root, 'clone', 'hooks');
+    cpSync(join(PLUGIN, 'dist', 'hook.cjs'), join(context.pluginRoot, 'dist', 'hook.cjs'));
+    for (const name of ['.git/HEAD', 'package.json']) write(join(root, 'clone', name), '');
+    expect((await setup.install(context)).join()).toContain('--install-links');
+    expect(said('limited')).toContain('--install-links');
+    rmSync(join(root, 'clone'), { recursive: true });
+    expect(said('problem')).toContain('is gone');
+  },
+);
 
-test('Claude Code: a disabled plugin is a problem until it is enabled, as a link or from a marketplace', () => {
+test('Claude Code: a disabled plugin is a problem until it is enabled, as a link or from a marketplace', async () => {
   const { env, write, context, said } = user(claudeCode);
   const switchTo = (enabledPlugins) =>
     write(join(env.CLAUDE_CONFIG_DIR, 'settings.json'), JSON.stringify({ enabledPlugins }));
   switchTo({ [LINKED_PLUGIN]: false });
-  expect(() => claudeCode.install(context)).toThrow(`claude plugin enable ${LINKED_PLUGIN}`);
+  await expect(claudeCode.install(context)).rejects.toThrow(`claude plugin enable ${LINKED_PLUGIN}`);
   expect(said('problem')).toContain(`disables ${LINKED_PLUGIN}`);
   switchTo({ [LINKED_PLUGIN]: true });
   expect([said('problem'), said('ok')]).toEqual(['', expect.stringContaining('linked to')]);
-  expect(claudeCode.uninstall(context)).toEqual([expect.stringContaining('Removed')]);
+  expect(await claudeCode.uninstall(context)).toEqual([expect.stringContaining('Removed')]);
   switchTo({ 'spillway@spillway': false });
   expect(claudeCode.isInstalled(context)).toBe(true);
   expect(said('problem')).toContain('claude plugin enable spillway@spillway');
