@@ -30,7 +30,7 @@ test('piped text in another encoding is refused, not garbled', async () => {
 test('saves made at the same moment are all kept', async () => {
   const box = sandbox();
   const keys = Array.from({ length: 12 }, (_, at) => `key-${at}`);
-  await Promise.all(keys.map((key) => box.cli(['memory', 'save', key, 'x'])));
+  await Promise.all(keys.map((key) => box.spawnCli(['memory', 'save', key, 'x'])));
   expect(keysIn(box).sort()).toEqual(keys.sort());
 });
 
@@ -42,7 +42,7 @@ test('clean takes the archived; --all asks on a terminal, and spares the user-wi
   await box.cli(['memory', 'clean']);
   const asTerminal = box.write(join(box.root, 'terminal.cjs'), 'process.stdin.isTTY = true;');
   const wipe = (input) =>
-    box.cli(['memory', 'clean', '--all'], { input, env: { NODE_OPTIONS: `--require ${asTerminal}` } });
+    box.spawnCli(['memory', 'clean', '--all'], { input, env: { NODE_OPTIONS: `--require ${asTerminal}` } });
   expect((await wipe('\n')).stderr).toContain('Delete 1 memory for good?');
   expect(keysIn(box)).toEqual(['kept', 'mine']);
   await wipe('y\n');

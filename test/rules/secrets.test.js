@@ -88,7 +88,7 @@ describe('tags', () => {
 
   test('processes that start together agree, and another store cannot test a guess against their tag', async () => {
     const box = sandbox();
-    const save = (key) => box.cli(['memory', 'save', key, 'DB_PASSWORD=hunter']);
+    const save = (key) => box.spawnCli(['memory', 'save', key, 'DB_PASSWORD=hunter']);
     await Promise.all(['one', 'two'].map(save));
     const [first, second] = tagsIn(box.storedText());
     expect(second).toBe(first);

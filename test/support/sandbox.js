@@ -6,6 +6,10 @@ import { onTestFinished } from 'vitest';
 import { openRuntime } from '../../src/config/runtime.ts';
 import { withReader } from '../../src/entry/stages/with-reader.ts';
 import { PLUGIN } from './build-plugin.js';
+import { cliInProcess } from './cli-in-process.js';
+
+/** These commands use their process's own descriptors or signals. */
+const NEED_A_PROCESS = ['hook', 'mcp', 'run', 'statusline'];
 
 /** A scratch user for one test: a home, a project and an environment that knows nothing of this machine. */
 export function sandbox(extraEnv = {}) {
@@ -38,7 +42,12 @@ export function sandbox(extraEnv = {}) {
     home,
     env,
     runtime: (overrides) => withReader(openRuntime(project, env, overrides), 'claude-code'),
-    cli: (args, options) => node('cli.cjs', args, options),
+    cli(args, { cwd = project, input = '', env: more } = {}) {
+      const options = { cwd, input, env: { ...env, ...more } };
+      return NEED_A_PROCESS.includes(args[0]) ? node('cli.cjs', args, options) : cliInProcess(args, options);
+    },
+    /** For a test of the process itself: its streams, its end, or a race with others. It takes execa's options. */
+    spawnCli: (args, options) => node('cli.cjs', args, options),
     hook: (host, payload, options) => node('hook.cjs', [host], { input: JSON.stringify(payload), ...options }),
     /** Writes a file at an absolute path, making its folders. */
     write(path, content) {

@@ -42,7 +42,9 @@ test.each([
 
 test('tasks logged at once all count, and only for their own kind', async () => {
   const box = sandbox();
-  await Promise.all([1, 2, 3, 4, 5].map(() => jsonOf(box, ['log', '-c', 'Code', '-s', 'bug-fix', '-t', '8,000'])));
+  await Promise.all(
+    [1, 2, 3, 4, 5].map(() => jsonOf({ cli: box.spawnCli }, ['log', '-c', 'Code', '-s', 'bug-fix', '-t', '8,000'])),
+  );
   expect(await jsonOf(box, ['estimate', '-c', 'code', '-s', 'bug_fix'])).toMatchObject({
     samples: 5,
     estimated_tokens: 14_000,

@@ -105,11 +105,11 @@ test('scans that run at once, some of them killed, leave a complete history', as
     const rows = Array.from({ length: 100 }, (_, n) => reply(`${file}-${n}`, { output: 1, at: NOON + n * HOUR }));
     writeTranscript(box, rows, `shop/session-${file}`);
   }
-  const doomed = [1, 2, 3].map(() => box.cli(['usage', 'daily']));
+  const doomed = [1, 2, 3].map(() => box.spawnCli(['usage', 'daily']));
   while (!existsSync(join(box.home, 'usage'))) await setTimeout(2);
   for (const scan of doomed) scan.kill('SIGKILL');
   await Promise.all(doomed);
-  const reports = await Promise.all([1, 2, 3].map(() => jsonOf(box, ['usage', 'daily'])));
+  const reports = await Promise.all([1, 2, 3].map(() => jsonOf({ cli: box.spawnCli }, ['usage', 'daily'])));
   expect(reports.map(({ totals }) => totals.outputTokens)).toEqual([6000, 6000, 6000]);
   rmSync(box.env.CLAUDE_CONFIG_DIR, { recursive: true });
   expect(outputOf(box)).toBe(6000);
