@@ -138,7 +138,7 @@ describe('a session in the default approval mode', () => {
     const spills = rows.filter(({ op }) => op === 'spill');
     expect(spills).toHaveLength(4);
     expect(spills[1].baseline / estimateTokens(run.seen.unshortened)).toBeCloseTo(1, 1);
-    expect(rows.filter(({ op }) => op === 'fetch-back')).toHaveLength(5);
+    expect(rows.filter(({ op }) => op === 'fetch-back')).toHaveLength(4);
   });
 
   test('doctor sees that the hooks ran, and no reply is left behind', () => {
