@@ -47,7 +47,6 @@ export async function run() {
     'hosts/claude-code/transcript.ts',
     'sessions/thread.ts',
     'compression/summaries/summarise.ts',
-    'compression/summaries/session.ts',
     'config/schema.ts',
   );
   const runtime = { home: scratchHome(), settings, now: Date.now };

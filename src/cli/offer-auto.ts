@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { savingSentence } from '../analytics/advice/advice.ts';
 import { advise } from '../analytics/advice/advise.ts';
-import { savingSentence } from '../analytics/advice/describe.ts';
 import type { Runtime } from '../config/runtime.ts';
 import { shortFigure } from '../core/figures.ts';
 import { writeAtomically } from '../store/files.ts';

@@ -1,8 +1,8 @@
 /** Sets text apart exactly as it is, in a fence that nothing inside it can close. */
-export function fenced(text: string): string {
+export function fenced(text: string, language: string = ''): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);
-  return `${fence}\n${text}\n${fence}`;
+  return `${fence}${language}\n${text}\n${fence}`;
 }
 
 export function paragraphs(...parts: readonly (string | false | undefined)[]): string {

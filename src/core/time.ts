@@ -3,6 +3,7 @@ export const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
 /** No prompt cache expires sooner. */
 export const SHORTEST_CACHE_MS = 5 * MINUTE_MS;
+export const CACHE_LIFETIMES_MS = { '5m': SHORTEST_CACHE_MS, '1h': HOUR_MS };
 
 function isoDate(year: number, monthIndex: number, day: number): string {
   return [year, monthIndex + 1, day].map((part) => String(part).padStart(2, '0')).join('-');

@@ -2,6 +2,7 @@ import { HOUR_MS, MINUTE_MS } from '../core/time.ts';
 import { estimateTokens } from '../core/token-estimate.ts';
 import { contextTokens, type TokenCounts } from '../core/usage.ts';
 import { cacheRules } from './makers.ts';
+import { costAt } from './prices.ts';
 import type { RequestFacts } from './thread-state.ts';
 import { tokenScale } from './token-scale.ts';
 
@@ -32,14 +33,12 @@ export function requestFacts(request: AnsweredRequest, rates: TokenCounts, previ
   const usesHourTier = wrote ? usage.cacheWrite1h > usage.cacheWrite5m : previousLifetimeMs === HOUR_MS;
   const usesCache = inputTokens > usage.input;
   const writeRate = usesHourTier ? rates.cacheWrite1h : rates.cacheWrite5m;
-  const writes = usage.cacheWrite5m * rates.cacheWrite5m + usage.cacheWrite1h * rates.cacheWrite1h;
   return {
     startedAt,
     inputTokens,
     outputTokens: usage.output,
     thinkingTokens: reply.thinking ? Math.max(0, usage.output - visibleTokens(request)) : 0,
-    costUsd:
-      (usage.input * rates.input + usage.cacheRead * rates.cacheRead + writes + usage.output * rates.output) / 1e6,
+    costUsd: costAt(rates, usage),
     prices: {
       cacheRead: rates.cacheRead / 1e6,
       cacheWrite: (usesCache ? writeRate : rates.input) / 1e6,

@@ -1,12 +1,12 @@
+import { HOUR_MS } from '../core/time.ts';
 import { COMPACTED_SHARE } from '../core/usage.ts';
 import type { TokenPrices } from './costs.ts';
 
 /**
- * What the policies know of one agent's conversation: the main one, or a subagent's. It is plain JSON, and follows from
- * the requests alone, so it can be kept between processes or built again from a transcript. Sizes are in the model's tokens.
+ * What the policies know of one agent's conversation: the main one, or a subagent's. It follows from the requests
+ * alone, so it is built from a transcript. Sizes are in the model's tokens.
  */
 export interface ThreadState {
-  version: 1;
   requests: number;
   /** Absent until a sweep or a summary, the host's own included, has changed the history. */
   requestsSinceChange?: number;
@@ -49,7 +49,6 @@ export interface RequestFacts {
 
 export function newThreadState(): ThreadState {
   return {
-    version: 1,
     requests: 0,
     spentUsd: 0,
     prices: { cacheRead: 0, cacheWrite: 0, output: 0 },
@@ -114,4 +113,21 @@ export function noteRequest(previous: ThreadState, request: RequestFacts, keepRe
   };
   next.keptTokens = Math.max(prefixTokens, Math.min(state.keptTokens, oldTokens(next)));
   return next;
+}
+
+/** A client that summarises a long context while its user is away, just before the 1-hour cache would lapse. */
+interface IdleSummary {
+  fromTokens: number;
+  afterMs: number;
+}
+
+export type CacheState = Pick<ThreadState, 'contextTokens' | 'cachedAt' | 'cacheLifetimeMs'>;
+
+export function isIdleSummaryDue(
+  client: { idleSummary?: IdleSummary } | undefined,
+  { contextTokens, cachedAt, cacheLifetimeMs }: CacheState,
+  now: number,
+): boolean {
+  const idle = cacheLifetimeMs === HOUR_MS ? client?.idleSummary : undefined;
+  return idle !== undefined && contextTokens >= idle.fromTokens && now - cachedAt > idle.afterMs;
 }

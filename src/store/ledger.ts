@@ -52,7 +52,6 @@ type LedgerOp =
   | 'turn'
   | 'ping'
   | 'fetch-back'
-  | 'rerun'
   | 'recall'
   | 'memory'
   | 'checkpoint'

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { GROUPS } from '../../src/cli/command.ts';
 import { makeCli } from '../../src/entry/tables/commands.ts';
-import { isOnPath } from '../../src/hosts/kit/find-program.ts';
+import { isOnPath } from '../../src/hosts/kit/installation.ts';
 import { sandbox } from '../support/sandbox.js';
 
 test('every command is in a group of the help, with a description and an example', async () => {

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { sessionArtifacts } from '../../src/artifacts/index-log.ts';
 import { estimateTokens } from '../../src/core/token-estimate.ts';
 import { respond } from '../../src/entry/stages/respond.ts';
-import { lastRunFindings } from '../../src/hosts/openclaw/last-run.ts';
+import { lastRunFindings } from '../../src/hosts/openclaw/abilities.ts';
 import { registerWithOpenClaw } from '../../src/hosts/openclaw/plugin.ts';
 import { fakeOpenClaw } from '../support/fake-openclaw.js';
 import { sandbox } from '../support/sandbox.js';

@@ -1,6 +1,6 @@
 import { roundedUsd } from '../../core/figures.ts';
 import { groupedBy, total } from '../../core/lists.ts';
-import { isIdleSummaryDue } from '../../cost/idle-summary.ts';
+import { isIdleSummaryDue } from '../../cost/thread-state.ts';
 import type { ClientSetup } from '../../sessions/reader.ts';
 import type { Replay } from '../replay/replay.ts';
 import type { Step } from '../replay/threads.ts';

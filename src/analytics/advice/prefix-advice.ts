@@ -116,6 +116,9 @@ function adviceOnHost(threads: readonly RecordedThread[], current: Listed[], com
   const unused = proven.filter(
     (item) => !used.has(`${item.kind} ${item.name}`) && !plugins.has(pluginName(item) ?? ''),
   );
+  // A plugin's skills can only be turned off together.
+  const ownSkills = unused.filter((item) => item.kind === 'skill' && !pluginName(item));
+  const agents = unused.filter(({ kind }) => kind === 'agent');
   return [
     ...[...plugins].map(([name, items]) => ({
       id: 'unused-plugin',
@@ -131,17 +134,9 @@ function adviceOnHost(threads: readonly RecordedThread[], current: Listed[], com
       gives_up: 'Its tools.',
       command: commands.disableServer(name),
     })),
-    // A plugin's skills can only be turned off together.
-    hideAdvice(
-      'skill',
-      unused.filter((item) => item.kind === 'skill' && !pluginName(item)),
-      commands,
-    ),
-    hideAdvice(
-      'agent',
-      unused.filter(({ kind }) => kind === 'agent'),
-      commands,
-    ),
+
+    hideAdvice('skill', ownSkills, commands),
+    hideAdvice('agent', agents, commands),
     ...current
       .filter(({ kind, name }) => kind === 'instructions' && name === labelOf(name, name.length))
       .map((file) => ({

@@ -10,8 +10,7 @@ import {
   SWEEP_REREADING,
   summaryCost,
 } from '../../cost/costs.ts';
-import { isIdleSummaryDue } from '../../cost/idle-summary.ts';
-import { isCacheWarm, noteSummary } from '../../cost/thread-state.ts';
+import { isCacheWarm, isIdleSummaryDue, noteSummary } from '../../cost/thread-state.ts';
 import { inputTokens, type Run, trimmedTokens } from './run.ts';
 import type { Step } from './threads.ts';
 

@@ -1,7 +1,6 @@
 import { HOUR_MS, MINUTE_MS } from '../../core/time.ts';
 import { extraRequestCost, STUB_TOKENS } from '../../cost/costs.ts';
-import { isIdleSummaryDue } from '../../cost/idle-summary.ts';
-import { isCacheWarm, newThreadState, noteRequest } from '../../cost/thread-state.ts';
+import { isCacheWarm, isIdleSummaryDue, newThreadState, noteRequest } from '../../cost/thread-state.ts';
 import { nextPingAt, notePing, pingCost, takesPings } from '../../prompt-cache/keep-warm.ts';
 import { countExpiry, takesTheHour } from '../../prompt-cache/lifetime.ts';
 import { wasWarm } from '../savings/carrying.ts';
@@ -116,16 +115,8 @@ function play(run: Run, recorded: Step, previous: Step | undefined, at: number):
   const costUsd = rest + contextCost(step, tokens, cached);
   run.outcome.costUsd += costUsd;
   const { startedAt, outputTokens, prices, cacheLifetimeMs, sweepable } = step;
-  const [thinkingTokens, paid] = [sweepable?.thinkingTokens ?? 0, step.isCopy ? 0 : costUsd];
-  const facts = {
-    startedAt,
-    prices,
-    cacheLifetimeMs,
-    inputTokens: tokens,
-    outputTokens,
-    thinkingTokens,
-    costUsd: paid,
-  };
+  const sizes = { inputTokens: tokens, outputTokens, thinkingTokens: sweepable?.thinkingTokens ?? 0 };
+  const facts = { startedAt, prices, cacheLifetimeMs, ...sizes, costUsd: step.isCopy ? 0 : costUsd };
   run.state = noteRequest(run.state, facts, run.settings['longSessions.keepRecent']);
   fetchBack(run, step);
 }

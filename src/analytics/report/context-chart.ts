@@ -5,8 +5,7 @@ import type { Prices } from '../../cost/prices.ts';
 import { pathLabel, sessionLabel } from '../usage/label.ts';
 import type { Request } from '../usage/request.ts';
 import { totalsOf } from '../usage/totals.ts';
-import { html, type Markup } from './html.ts';
-import { figuresBehind, legend } from './parts.ts';
+import { figuresBehind, html, legend, type Markup } from './html.ts';
 import { PLOT_WIDTH, plot, type Scales, ticksTo } from './plot.ts';
 
 /** Each line has a dash of its own as well as a colour. */

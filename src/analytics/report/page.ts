@@ -1,7 +1,7 @@
 import { counted, dollars, percentOf, shortFigure } from '../../core/figures.ts';
 import { total } from '../../core/lists.ts';
 import type { Prices } from '../../cost/prices.ts';
-import type { AdviceReport } from '../advice/advice.ts';
+import { type AdviceReport, adviceIntro, adviceNotes, habitSentence, savingSentence } from '../advice/advice.ts';
 import { details, headline } from '../savings/describe.ts';
 import type { SavingsSummary } from '../savings/summary.ts';
 import type { PersonUsage } from '../team/people.ts';
@@ -9,10 +9,8 @@ import { type Request, requestCount } from '../usage/request.ts';
 import { totalsOf } from '../usage/totals.ts';
 import type { Explanation } from '../usage/why/explain.ts';
 import { explanationTables, HOW_TRACED } from '../usage/why/tables.ts';
-import { adviceSection } from './advice-section.ts';
 import { contextChart } from './context-chart.ts';
-import { html, type Markup } from './html.ts';
-import { dataTable, figuresBehind, section } from './parts.ts';
+import { dataTable, figuresBehind, html, type Markup, section } from './html.ts';
 import { savingsChart } from './savings-chart.ts';
 import { spendChart } from './spend-chart.ts';
 import { STYLES } from './styles.ts';
@@ -38,19 +36,13 @@ function keyFigures({ requests, prices, explanation, savings, people }: ReportDa
   const { totalCost, totalTokens, cacheReadTokens, unpricedModels } = totalsOf(requests, prices);
   const sessions = new Set(requests.map(({ session }) => session)).size;
   const misses = explanation.cacheMisses;
+  const missed = total(misses, (miss) => miss.requests);
   const { bill } = savings;
   const spent = `${counted(requestCount(requests), 'request')} in ${counted(sessions, 'session')}`;
   const figures = [
     [unpricedModels ? 'Spend, without unpriced models' : 'Spend at list prices', dollars(totalCost), spent],
     ['Tokens', shortFigure(totalTokens), `${percentOf(cacheReadTokens, totalTokens)}% read from the cache`],
-    [
-      'Lost to cache misses',
-      dollars(total(misses, ({ cost }) => cost)),
-      counted(
-        total(misses, (miss) => miss.requests),
-        'request',
-      ),
-    ],
+    ['Lost to cache misses', dollars(total(misses, ({ cost }) => cost)), counted(missed, 'request')],
     bill?.paid_usd
       ? [
           `${bill.saved_usd < 0 ? 'Lost to' : 'Saved by'} Spillway, estimated`,
@@ -144,4 +136,13 @@ ${hasOwn && costliestSection(explanation)}
 </main></body>
 </html>
 `.markup;
+}
+
+function adviceSection(report: AdviceReport): Markup {
+  const items = report.advice.map(
+    (item) =>
+      html`<li><strong>${item.title}</strong><br>${savingSentence(item)} The catch: ${item.gives_up}<br><code>${item.command}</code></li>\n`,
+  );
+  const remarks = [...report.habits.map(habitSentence), ...adviceNotes(report)].map((text) => html`<p>${text}</p>`);
+  return section('What to change', adviceIntro(report), html`<ol class="advice">${items}</ol>${remarks}`);
 }

@@ -1,8 +1,7 @@
 import { wholeFigure } from '../../core/figures.ts';
 import type { SavingsSummary } from '../savings/summary.ts';
 import { labelOf } from '../usage/label.ts';
-import { html, type Markup } from './html.ts';
-import { dataTable } from './parts.ts';
+import { dataTable, html, type Markup } from './html.ts';
 
 const BAR_WIDTH = 400;
 

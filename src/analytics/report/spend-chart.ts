@@ -2,8 +2,7 @@ import { dollars, percentOf } from '../../core/figures.ts';
 import { total } from '../../core/lists.ts';
 import { type ByCause, CAUSE_NAMES, CAUSES, type Cause } from '../usage/why/causes.ts';
 import type { Explanation } from '../usage/why/explain.ts';
-import { html, type Markup } from './html.ts';
-import { figuresBehind, legend } from './parts.ts';
+import { figuresBehind, html, legend, type Markup } from './html.ts';
 import { PLOT_WIDTH, plot, type Scales, ticksTo } from './plot.ts';
 
 const MAX_DATE_LABELS = 9;

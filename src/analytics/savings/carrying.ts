@@ -1,7 +1,6 @@
-import type { CacheState } from '../../cost/idle-summary.ts';
 import { likelyCost, likelyRates, type Prices } from '../../cost/prices.ts';
 import { requestFacts } from '../../cost/request-facts.ts';
-import type { RequestFacts } from '../../cost/thread-state.ts';
+import type { CacheState, RequestFacts } from '../../cost/thread-state.ts';
 import type { ModelRequest } from '../../sessions/thread.ts';
 
 /** A request with its cost, and what one more token in it would have cost, in dollars. */
@@ -24,11 +23,8 @@ export function priceRequests<Request extends Pick<ModelRequest, 'usage' | 'star
   let previous: RequestFacts | undefined;
   return requests.map((request) => {
     const { usage } = request;
-    const facts = requestFacts(
-      { ...request, reply: NO_REPLY },
-      likelyRates(table, usage),
-      previous?.cacheLifetimeMs ?? 0,
-    );
+    const lifetimeMs = previous?.cacheLifetimeMs ?? 0;
+    const facts = requestFacts({ ...request, reply: NO_REPLY }, likelyRates(table, usage), lifetimeMs);
     const hit = Math.min(1, usage.cacheRead / (previous ?? facts).inputTokens);
     const carryPrice = hit * facts.prices.cacheRead + (1 - hit) * facts.prices.cacheWrite;
     previous = facts;

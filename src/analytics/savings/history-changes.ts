@@ -10,7 +10,7 @@ import {
   SWEEP_REREADING,
   summaryCost,
 } from '../../cost/costs.ts';
-import { isIdleSummaryDue } from '../../cost/idle-summary.ts';
+import { isIdleSummaryDue } from '../../cost/thread-state.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
 import type { ClientSetup } from '../../sessions/reader.ts';
 import type { LedgerRow } from '../../store/ledger.ts';

@@ -6,7 +6,7 @@ import { type LogContents, namesIn, readLog, writeAtomically } from '../../store
 import { ledgerFolder } from '../../store/layout.ts';
 import { type LedgerRow, ledgerRowSchema } from '../../store/ledger.ts';
 import { keepDerived, recallDerived } from '../derived.ts';
-import { groupsOf, groupsSchema } from './tally.ts';
+import { groupsOf, groupsSchema, tallyOf } from './tally.ts';
 
 const ledgerDaySchema = z.object({
   /** The UTC date that names the ledger file. */
@@ -27,7 +27,7 @@ const rollupPath = (home: string): string => join(home, 'stats.json');
 const dayPath = (home: string, day: string): string => join(ledgerFolder(home), `${day}.jsonl`);
 
 /** The days that have a ledger file, oldest first. */
-export function ledgerDays(home: string): string[] {
+function ledgerDays(home: string): string[] {
   return namesIn(ledgerFolder(home))
     .flatMap((name) => /^(\d{4}-\d\d-\d\d)\.jsonl$/.exec(name)?.[1] ?? [])
     .sort();
@@ -72,4 +72,30 @@ export function currentRollup(runtime: Runtime): LedgerDay[] {
 /** Writes `stats.json` anew from the ledger alone. */
 export function rebuildRollup({ home }: Runtime): void {
   writeAtomically(rollupPath(home), JSON.stringify({ version: 1, days: rollUp(home, []) }));
+}
+
+interface SavingsEvent extends Pick<LedgerRow, 'at' | 'op' | 'session' | 'project' | 'tool' | 'rule' | 'artifact'> {
+  baseline_tokens: number;
+  returned_tokens: number;
+  saved_tokens: number;
+}
+
+function eventOf(row: LedgerRow): SavingsEvent {
+  const { at, op, session, project, tool, rule, artifact } = row;
+  const [, baseline, returned] = tallyOf(row);
+  const tokens = { baseline_tokens: baseline, returned_tokens: returned, saved_tokens: baseline - returned };
+  return { at, op, session, project, tool, rule, artifact, ...tokens };
+}
+
+/** The latest rows of the ledger as they were recorded, newest first. */
+export function recentEvents(home: string, limit: number): SavingsEvent[] {
+  const days: LedgerRow[][] = [];
+  let found = 0;
+  for (const day of ledgerDays(home).reverse()) {
+    if (found >= limit) break;
+    const { records } = readLedgerDay(home, day);
+    days.push(records.reverse().sort((a, b) => b.at - a.at));
+    found += records.length;
+  }
+  return days.flat().slice(0, limit).map(eventOf);
 }

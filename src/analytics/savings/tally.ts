@@ -18,10 +18,7 @@ export const groupsSchema = z.record(
   z.custom<Groups[Grouping]>((groups) => Array.isArray(groups) && groups.every(isGroup)),
 );
 
-function isShortening({ op }: LedgerRow): boolean {
-  return op === 'spill' || op === 'sweep';
-}
-
+/** Releases up to 0.2.0 also charged running a shortened command again. */
 export function isFetchBack({ op }: LedgerRow): boolean {
   return op === 'fetch-back' || op === 'rerun';
 }
@@ -30,7 +27,7 @@ export function isFetchBack({ op }: LedgerRow): boolean {
 export function tallyOf(row: LedgerRow): Tally {
   const scale = tokenScale(row.model);
   const [baseline, returned] = [Math.round(row.baseline * scale), Math.round(row.returned * scale)];
-  return [1, baseline, returned, Number(isShortening(row)), Number(isFetchBack(row))];
+  return [1, baseline, returned, Number(row.op === 'spill' || row.op === 'sweep'), Number(isFetchBack(row))];
 }
 
 export function sumOf(tallies: Iterable<Tally>): Tally {

@@ -1,7 +1,12 @@
 import { Command, Option } from 'clipanion';
-import type { AdviceReport } from '../../analytics/advice/advice.ts';
+import {
+  type AdviceReport,
+  adviceIntro,
+  adviceNotes,
+  habitSentence,
+  savingSentence,
+} from '../../analytics/advice/advice.ts';
 import { advise } from '../../analytics/advice/advise.ts';
-import { adviceIntro, adviceNotes, habitSentence, savingSentence } from '../../analytics/advice/describe.ts';
 import { limitLines } from '../../analytics/budget/describe.ts';
 import { lastReading } from '../../analytics/budget/readings.ts';
 import { budgetStatus } from '../../analytics/budget/status.ts';

@@ -1,7 +1,6 @@
 import { Command, Option } from 'clipanion';
 import { findSummary, projectSessions, readSession } from '../../compression/summaries/find-sessions.ts';
 import { ROLES, recordMessage } from '../../compression/summaries/recorded-sessions.ts';
-import { titleOf, tokensIn } from '../../compression/summaries/session.ts';
 import {
   deleteSummary,
   listSummaries,
@@ -9,7 +8,7 @@ import {
   type Summary,
   writeSummary,
 } from '../../compression/summaries/summaries.ts';
-import { draftSession, finishSummary, maskFor } from '../../compression/summaries/summarise.ts';
+import { draftSession, finishSummary, maskFor, titleOf, tokensIn } from '../../compression/summaries/summarise.ts';
 import { draftProject } from '../../compression/summaries/summarise-project.ts';
 import { RATIO_RANGE } from '../../config/schema.ts';
 import { wholeFigure } from '../../core/figures.ts';

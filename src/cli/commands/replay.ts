@@ -5,7 +5,7 @@ import { leverLines, money } from '../../analytics/savings/describe.ts';
 import { labelOf } from '../../analytics/usage/label.ts';
 import type { Settings } from '../../config/schema.ts';
 import { counted, dollars, shortFigure, wholeFigure } from '../../core/figures.ts';
-import { HOUR_MS, MINUTE_MS } from '../../core/time.ts';
+import { CACHE_LIFETIMES_MS } from '../../core/time.ts';
 import { choiceArgument } from '../arguments.ts';
 import { GROUPS, ReportCommand } from '../command.ts';
 import { chosenReaders, hostOption } from '../hosts.ts';
@@ -14,8 +14,6 @@ import { findSources, installedHosts, noSessionNote } from '../sources.ts';
 import { table } from '../table.ts';
 
 const MAX_RULE_ROWS = 8;
-
-const LIFETIMES_MS = { '5m': 5 * MINUTE_MS, '1h': HOUR_MS };
 
 function savingLines(report: ReplayReport): string[] {
   const { sessions, requests, bill_usd, saved_usd, bill_saved_pct, sessions_with_spillway: withSpillway } = report;
@@ -128,7 +126,7 @@ export class ReplayCommand extends ReportCommand {
     const { context, folder } = this;
     const mode = this.mode === undefined ? undefined : choiceArgument('--mode', this.mode, ['spill', 'sweep', 'auto']);
     const pricedMs =
-      this.cache === undefined ? undefined : LIFETIMES_MS[choiceArgument('--cache', this.cache, ['5m', '1h'])];
+      this.cache === undefined ? undefined : CACHE_LIFETIMES_MS[choiceArgument('--cache', this.cache, ['5m', '1h'])];
     const runtime = this.openRuntime();
     const readers = await chosenReaders(context, this.host);
     const sources = findSources(context, readers, folder);

@@ -1,7 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { DateTime } from 'luxon';
 import { asMarkdown, caveats, details, headline } from '../../analytics/savings/describe.ts';
-import { recentEvents } from '../../analytics/savings/recent.ts';
+import { recentEvents } from '../../analytics/savings/rollup.ts';
 import { QUICK_AUDIT_BYTES, type SavingsSummary, summariseSavings } from '../../analytics/savings/summary.ts';
 import { GROUPINGS, type Grouping } from '../../analytics/savings/tally.ts';
 import type { Settings } from '../../config/schema.ts';

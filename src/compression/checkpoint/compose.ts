@@ -94,10 +94,6 @@ export function storeCheckpoint(situation: Situation, { sections: written, facts
     open: withCaptured(withOwed(written, 'open', situation), captured),
   };
   const document = { header: { ...headerOf(situation, sections), ...facts }, sections };
-  return writeCheckpoint(
-    runtime,
-    situation.origin,
-    path ?? newCheckpointPath({ ...runtime, project: workspace }, runtime.now()),
-    document,
-  );
+  const place = path ?? newCheckpointPath({ ...runtime, project: workspace }, runtime.now());
+  return writeCheckpoint(runtime, situation.origin, place, document);
 }

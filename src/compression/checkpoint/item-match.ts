@@ -10,17 +10,15 @@ const QUOTATION = /“((?:“[^“”\n]{0,200}”|[^“”\n]){1,2000})”|"([^
 const SETTLED =
   /(?:^(?:\d{1,2}[.)] )?|[[(]|[—–→:;.?-] ?)\s*(retired|answered|done|superseded|promoted)(?=\s*(?:[\]):,.;—–]|- |$|(?:by|to|on)\b|\d|\())/im;
 
+const folded = (text: string): string => text.normalize().toLowerCase();
+
 function withoutEmphasis(text: string): string {
   return text.replace(/\*\*|__|~~/g, '');
 }
 
 /** Only what tells one rule from another. */
 function wordsOf(text: string): Set<string> {
-  const words =
-    text
-      .normalize()
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]{3,}|\d+/gu) ?? [];
+  const words = folded(text).match(/[\p{L}\p{N}]{3,}|\d+/gu) ?? [];
   return new Set(words.filter((word) => !IGNORED.has(word)));
 }
 
@@ -32,12 +30,7 @@ function withoutNotes(item: string): string {
 
 /** Letters and digits alone, so that spacing, case and punctuation do not tell two texts apart. */
 export function plainly(text: string): string {
-  return ` ${(
-    text
-      .normalize()
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? []
-  ).join(' ')} `;
+  return ` ${(folded(text).match(/[\p{L}\p{N}]+/gu) ?? []).join(' ')} `;
 }
 
 export function quotationsIn(item: string): string[] {

@@ -10,8 +10,8 @@ import { liveConversation } from '../../sessions/thread.ts';
 import { fileLines } from '../../store/file-lines.ts';
 import { ifPresent, parseRecord } from '../../store/files.ts';
 import { recordedSessions } from './recorded-sessions.ts';
-import type { Session, SessionSource } from './session.ts';
 import { listSummaries, MAX_STORED_SUMMARIES, type Summary } from './summaries.ts';
+import type { Session, SessionSource } from './summarise.ts';
 
 const MAX_TRANSCRIPT_BYTES = 1_000_000_000;
 const placedRowSchema = z.object({ cwd: z.string() });

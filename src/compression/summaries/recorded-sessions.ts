@@ -10,7 +10,7 @@ import { fileLines } from '../../store/file-lines.ts';
 import { appendRecord, namesIn, parseRecord, readLog } from '../../store/files.ts';
 import { fileNameFor } from '../../store/layout.ts';
 import { namespaceFolder } from '../../store/namespace.ts';
-import type { Session, SessionSource } from './session.ts';
+import type { Session, SessionSource } from './summarise.ts';
 
 export const ROLES = ['user', 'assistant', 'system', 'tool'] as const;
 type Role = (typeof ROLES)[number];

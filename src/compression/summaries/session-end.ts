@@ -19,12 +19,9 @@ export const handle: FeatureHandler<SessionEndEvent, SessionRuntime> = ({ origin
   const from = Math.max(0, stats.size - MAX_READ_BYTES);
   const draft = draftSession(runtime, { id: session, messages: liveConversation(reader.read(transcript, from)) });
   if (draft.originalTokens <= settings['compression.threshold']) return;
+  const body = from > 0 ? PARTIAL_NOTE + draft.body : draft.body;
   try {
-    writeUnaskedSummary(
-      runtime,
-      origin,
-      finishSummary(runtime, from > 0 ? { ...draft, body: PARTIAL_NOTE + draft.body } : draft),
-    );
+    writeUnaskedSummary(runtime, origin, finishSummary(runtime, { ...draft, body }));
   } catch (error) {
     // Nobody asked for this summary, so its being refused is no fault.
     if (!(error instanceof UserError)) throw error;

@@ -5,8 +5,7 @@ import { UserError } from '../../core/user-error.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
 import { extract } from './extract.ts';
 import { projectSessions } from './find-sessions.ts';
-import { tokensIn } from './session.ts';
-import { bodyTokensFor, type Draft, MIN_BODY_TOKENS, maskFor } from './summarise.ts';
+import { bodyTokensFor, type Draft, MIN_BODY_TOKENS, maskFor, tokensIn } from './summarise.ts';
 
 /** More sessions than this in the usual room leave each too little to say what it was about. `--ratio` makes room. */
 const MAX_SESSIONS = { usual: 6, withRatio: 50 };

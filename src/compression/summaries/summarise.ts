@@ -1,11 +1,45 @@
 import type { Runtime } from '../../config/runtime.ts';
 import { MAX_SUMMARY_TOKENS, type Settings } from '../../config/schema.ts';
+import { clipped } from '../../core/lines.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
 import { UserError } from '../../core/user-error.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
+import type { Message } from '../../sessions/message.ts';
 import { extract, type Mask } from './extract.ts';
-import { type Session, titleOf, tokensIn } from './session.ts';
 import type { Summary } from './summaries.ts';
+
+const MAX_TITLE_CHARS = 80;
+
+export interface Session {
+  id: string;
+  messages: readonly Message[];
+}
+
+/** A session that has been found but not yet read. */
+export interface SessionSource {
+  id: string;
+  source: 'recorded' | 'transcript';
+  /** When it was last written to. */
+  at: number;
+  read: () => Message[];
+}
+
+/** The estimated size of a conversation, tool traffic included. */
+export function tokensIn(messages: readonly Message[]): number {
+  let tokens = 0;
+  for (const { text, calls, results } of messages) {
+    tokens += estimateTokens(text);
+    for (const call of calls) tokens += estimateTokens(JSON.stringify(call.input));
+    for (const result of results) tokens += estimateTokens(result.text);
+  }
+  return tokens;
+}
+
+/** The start of the first request. */
+export function titleOf(messages: readonly Message[], mask: Mask): string {
+  const request = messages.find(({ role, text, isSummary }) => role === 'user' && text !== '' && !isSummary);
+  return clipped(mask(request?.text ?? ''), MAX_TITLE_CHARS);
+}
 
 const LABEL = '[COMPRESSED SUMMARY: a lossy extract of an earlier conversation. Verify before acting.]';
 /** With less room than this, a summary could hold little but its headings. */
@@ -65,4 +99,26 @@ export function finishSummary(runtime: Runtime, { body, maxTokens: _maxTokens, .
   }
   if (body.trim() === '') throw new UserError(`${source} gave an empty summary, so none was stored.`);
   return { version: 1, ...draft, text, tokens, at: runtime.now() };
+}
+
+type Summariser = (request: {
+  messages: { role: 'user' | 'assistant'; text: string }[];
+  extract: string;
+  maxTokens: number;
+}) => string | Promise<string>;
+
+/** Has the caller's own summariser write the body. It may send its input to a model, so it is shown no secret. */
+export async function rewrittenBy(
+  summariser: Summariser,
+  draft: Draft,
+  session: Session,
+  runtime: Runtime,
+): Promise<Draft> {
+  const mask = maskFor(runtime);
+  const messages = session.messages
+    .filter(({ text }) => text !== '')
+    .map(({ role, text }) => ({ role, text: mask(text) }));
+  const body: unknown = await summariser({ messages, extract: mask(draft.body), maxTokens: draft.maxTokens });
+  if (typeof body === 'string') return { ...draft, body };
+  throw new UserError(`A summariser must return text, not ${typeof body}.`);
 }

@@ -60,12 +60,8 @@ function messagesOf<Row>({ format, rows }: History<Row>, stubs?: StandingStubs):
 function threadState(runtime: Runtime, session: string, facts: PromptFacts, changedAt: number): ThreadState {
   const earlier = facts.requests.filter(({ reply }) => (reply.at ?? 0) < changedAt);
   const before = afterRequests(runtime, session, newThreadState(), earlier);
-  const state = afterRequests(
-    runtime,
-    session,
-    earlier.length > 0 ? noteSweep(before, 0) : before,
-    facts.requests.slice(earlier.length),
-  );
+  const swept = earlier.length > 0 ? noteSweep(before, 0) : before;
+  const state = afterRequests(runtime, session, swept, facts.requests.slice(earlier.length));
   return { ...state, cachedAt: Math.max(state.cachedAt, facts.pingedAt ?? 0) };
 }
 
@@ -119,13 +115,8 @@ export function withStubs<Row>(runtime: Runtime, history: History<Row>): { rows:
   if (stored.changedAt === 0) return { rows, sights: [] };
   // A fork's stubs lead to what its parent stored.
   if (whole.at(-1)?.typed) noteAncestry(runtime.home, origin.session, [{ content: stored, since: 0 }]);
-  const stubs = withoutDeadStubs(
-    runtime,
-    origin.session,
-    stored,
-    whole,
-    runtime.settings.enabled && canFetch !== false,
-  );
+  const hasWayBack = runtime.settings.enabled && canFetch !== false;
+  const stubs = withoutDeadStubs(runtime, origin.session, stored, whole, hasWayBack);
   const sent = messagesOf(history, stubs);
   const revived = stubs === stored ? 0 : toolTokens(sent) - toolTokens(messagesOf(history, stored));
   const returned = revived + (canFetch === undefined ? 0 : rereadTokens(sent, origin.cwd));

@@ -9,9 +9,15 @@ import type { HostCall } from '../../core/host.ts';
 import { faultNotice, signed } from '../../core/notices.ts';
 import { despiteFaults } from '../../store/faults.ts';
 import { isFirstInSession } from '../../store/once.ts';
-import { commonFields, hookReply, optionalText, readOrigin, startSource } from '../kit/command-hooks/payload.ts';
+import {
+  commonFields,
+  hookReply,
+  optionalText,
+  parsePayload,
+  readOrigin,
+  startSource,
+} from '../kit/command-hooks/payload.ts';
 import { noteSeen } from '../kit/last-seen.ts';
-import { parsePayload } from '../kit/payload.ts';
 import { capabilities } from './capabilities.ts';
 import { hasCommandHooks, wrongKind } from './command-hooks.ts';
 import { dropKeptOutputs, keepFailedOutputs } from './failed-output.ts';

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import type { HookedHost } from '../kit/command-hooks/hooked-host.ts';
-import { isOurs, listedHooks, settingsIn } from '../kit/command-hooks/listed.ts';
+import { type HookedHost, isOurs, listedHooks, settingsIn } from '../kit/command-hooks/listed.ts';
 import { configFolder, settingsFiles } from './settings-files.ts';
 
 const options = { timeout: 12 };

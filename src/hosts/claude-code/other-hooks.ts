@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { fieldOf, isOurs, type ListedHook, listedHooks, listOf, settingsIn } from '../kit/command-hooks/listed.ts';
+import { asList } from '../../sessions/fields.ts';
+import { fieldOf, isOurs, type ListedHook, listedHooks, settingsIn } from '../kit/command-hooks/listed.ts';
 import { HOST_SPILL_CHARS } from './host-view.ts';
 import { configFolder, settingsFiles } from './settings-files.ts';
 
@@ -26,7 +27,7 @@ export function shellOutputLimit(env: NodeJS.ProcessEnv, projectRoot: string): n
 function pluginHookFiles(env: NodeJS.ProcessEnv, projectRoot: string): string[] {
   const installed = fieldOf(settingsIn(join(configFolder(env), 'plugins', 'installed_plugins.json')), 'plugins');
   return (installed ? enabledPlugins(env, projectRoot) : [])
-    .flatMap((name) => listOf(fieldOf(installed, name)))
+    .flatMap((name) => asList(fieldOf(installed, name)))
     .map((copy) => join(String(fieldOf(copy, 'installPath')), 'hooks', 'hooks.json'));
 }
 

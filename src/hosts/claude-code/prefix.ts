@@ -16,3 +16,7 @@ export const LOAD_TOOL = 'ToolSearch';
 
 /** Where the client summarises by itself, on a model with a window of a million tokens. */
 export const COMPACTS_AT_TOKENS = 367_000;
+
+/** The client compacts this far below the window that it is given, and takes no smaller window than the second. */
+export const WINDOW_RESERVE_TOKENS = 33_000;
+export const SMALLEST_WINDOW_TOKENS = 100_000;

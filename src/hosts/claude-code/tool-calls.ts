@@ -1,6 +1,6 @@
 import type { Fields } from '../../sessions/fields.ts';
 import type { ToolCall } from '../../sessions/message.ts';
-import { classifyCall, type ToolKinds } from '../kit/tool-calls.ts';
+import { classifyCall, type ToolKinds } from '../kit/transcript-parts.ts';
 
 const KINDS: ToolKinds = {
   shell: /^(?:Bash|BashOutput|PowerShell)$/,

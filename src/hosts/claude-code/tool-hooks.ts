@@ -7,7 +7,7 @@ import { shortenedNotice } from '../../core/notices.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { NEVER_SHORTENED_CHARS } from '../kit/command-hooks/exchanges.ts';
 import { type Call as AnyCall, type CommonPayload, hookReply } from '../kit/command-hooks/payload.ts';
-import { guardWrites } from '../kit/guard-writes.ts';
+import { guardWrites } from '../kit/guard-store.ts';
 import { capabilities } from './capabilities.ts';
 import { afterToolEvent, handedSaveTask, projectRoot, unpackCall } from './finished-call.ts';
 import { otherHooks } from './other-hooks.ts';

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod/mini';
 import type { ToolResult } from '../../core/events.ts';
+import { asText } from '../../sessions/fields.ts';
 import { type FileOutput, readOutputFile } from '../../store/output-file.ts';
 import { HOST_SPILL_CHARS, hostViewOf, numberedByHost, savedFileIn, spilledByHost } from './host-view.ts';
 
@@ -16,8 +17,6 @@ export interface Unpacked {
 /** The two have the same input and the same response. PowerShell is the default shell tool on Windows. */
 export const isShellTool = (toolName: string | null | undefined): boolean =>
   toolName === 'Bash' || toolName === 'PowerShell';
-
-const textAt = (input: Input, key: string): string => (typeof input[key] === 'string' ? input[key] : '');
 
 function unpackShell(input: Input, response: unknown, shellLimit: () => number): Unpacked | undefined {
   const { data } = z.safeParse(
@@ -38,15 +37,9 @@ function unpackShell(input: Input, response: unknown, shellLimit: () => number):
   const exitCode = data.returnCodeInterpretation || data.interrupted ? undefined : 0;
   const limit = file || text.length <= HOST_SPILL_CHARS.shell ? HOST_SPILL_CHARS.shell : shellLimit();
   const hostText = file ? spilledByHost(text, path) : hostViewOf(text, limit);
+  const partial = cutByHost ?? file?.partial;
   return {
-    result: {
-      tool: 'shell',
-      subject: textAt(input, 'command'),
-      text,
-      exitCode,
-      hostText,
-      partial: cutByHost ?? file?.partial,
-    },
+    result: { tool: 'shell', subject: asText(input.command), text, exitCode, hostText, partial },
     repack: (stdout) => ({ interrupted: false, ...kept, stdout, stderr: '' }),
   };
 }
@@ -61,7 +54,7 @@ function unpackRead(input: Input, response: unknown): Unpacked | undefined {
   const partial = paged ? `only the first ${numLines} of the file's ${totalLines} lines were read` : undefined;
   const hostText = numberedByHost(text, startLine);
   return {
-    result: { tool: 'read', subject: textAt(input, 'file_path'), text, hostText, ranged, partial },
+    result: { tool: 'read', subject: asText(input.file_path), text, hostText, ranged, partial },
     repack: (content) => ({ ...data, file: { ...data.file, content, numLines: content.split('\n').length } }),
   };
 }
@@ -71,7 +64,7 @@ function unpackSearch(input: Input, response: unknown): Unpacked | undefined {
   const { data } = z.safeParse(schema, response);
   if (!data) return undefined;
   const text = data.content ?? data.filenames.join('\n');
-  const subject = `${textAt(input, 'pattern')} ${textAt(input, 'path')}`.trim();
+  const subject = `${asText(input.pattern)} ${asText(input.path)}`.trim();
   const partial = data.truncated || data.appliedLimit ? 'the host limited the matches' : undefined;
   return {
     result: { tool: 'search', subject, text, hostText: hostViewOf(text, HOST_SPILL_CHARS.search), partial },
@@ -87,7 +80,7 @@ function unpackFetch(input: Input, response: unknown): Unpacked | undefined {
   if (!data) return undefined;
   const hostText = hostViewOf(data.result, HOST_SPILL_CHARS.mcp);
   return {
-    result: { tool: 'fetch', subject: textAt(input, 'url'), text: data.result, hostText },
+    result: { tool: 'fetch', subject: asText(input.url), text: data.result, hostText },
     repack: (result) => ({ ...data, result }),
   };
 }
@@ -110,14 +103,9 @@ function unpackMcp(input: Input, response: unknown, transcript?: string): Unpack
     blocks.flatMap((block) => (block === first ? [{ ...block, text: shown }] : block.type === 'text' ? [] : [block]));
   const saved = savedResult(text, transcript);
   const hostText = saved ? text : hostViewOf(text, HOST_SPILL_CHARS.mcp);
+  const subject = JSON.stringify(input);
   return {
-    result: {
-      tool: 'mcp',
-      subject: JSON.stringify(input),
-      text: saved?.text ?? text,
-      hostText,
-      partial: saved?.partial,
-    },
+    result: { tool: 'mcp', subject, text: saved?.text ?? text, hostText, partial: saved?.partial },
     repack: (shown) => (typeof data === 'string' ? shown : inBlocks(shown)),
   };
 }

@@ -1,10 +1,30 @@
-import type { TranscriptReader } from '../../sessions/reader.ts';
+import { basename, join, resolve } from 'node:path';
+import { expandHome, userHome } from '../../config/home.ts';
+import { findFiles } from '../../sessions/find-files.ts';
+import type { OnUnreadable, TranscriptReader } from '../../sessions/reader.ts';
 import { contextSize } from './transcript/context-size.ts';
 import { LEVERS } from './transcript/levers.ts';
 import { isSubagentFile, placeOf } from './transcript/place.ts';
 import { readTranscript } from './transcript/read.ts';
-import { transcriptFolders, transcriptsUnder } from './transcript-files.ts';
 import { requestsInRow, usageText } from './usage-row.ts';
+
+/** Where Claude Code keeps transcripts. `CLAUDE_CONFIG_DIR` may list several folders, with or without `projects`. */
+function transcriptFolders(env: NodeJS.ProcessEnv): string[] {
+  const home = userHome(env);
+  const named = (env.CLAUDE_CONFIG_DIR ?? '')
+    .split(',')
+    .map((entry) => expandHome(entry.trim(), env))
+    .filter(Boolean);
+  const usual = [join(env.XDG_CONFIG_HOME || join(home, '.config'), 'claude'), join(home, '.claude')];
+  return (named.length > 0 ? named : usual).map((folder) =>
+    basename(folder) === 'projects' ? resolve(folder) : resolve(folder, 'projects'),
+  );
+}
+
+/** The transcripts under some folders, in a stable order. A folder that cannot be listed goes to `onUnreadable`. */
+function transcriptsUnder(folders: readonly string[], onUnreadable?: OnUnreadable): string[] {
+  return findFiles(folders, /\.jsonl$/, onUnreadable);
+}
 
 export const reader: TranscriptReader = {
   host: 'claude-code',

@@ -1,7 +1,6 @@
 import { asFields, asName, asText, type Fields, parseFields } from '../../sessions/fields.ts';
 import { type CallResult, joinTexts, type Message, type ToolCall } from '../../sessions/message.ts';
-import { classifyCall, type ToolKinds } from '../kit/tool-calls.ts';
-import { promptMessage, resultsMessage, textBlocks } from '../kit/transcript-parts.ts';
+import { classifyCall, promptMessage, resultsMessage, type ToolKinds, textBlocks } from '../kit/transcript-parts.ts';
 
 /** Code mode's `exec` is none of these: it runs a script, whose output no hook can change. */
 const KINDS: ToolKinds = {
@@ -35,10 +34,8 @@ function toResult({ call_id: id, output }: Fields): CallResult {
 export function toUserMessage(item: Fields, at: number | undefined): Message | undefined {
   if (asText(item.type).endsWith('_output')) return resultsMessage([toResult(item)], at);
   if (item.role !== 'user') return undefined;
-  return promptMessage(
-    textBlocks(item.content).filter((text) => !HOST_BLOCK.test(text)),
-    at,
-  );
+  const typed = textBlocks(item.content).filter((text) => !HOST_BLOCK.test(text));
+  return promptMessage(typed, at);
 }
 
 export function isReplyItem({ type, role, call_id: id }: Fields): boolean {

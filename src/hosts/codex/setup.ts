@@ -1,7 +1,7 @@
 import type { Finding, HostSetup } from '../../core/host.ts';
 import { clashFindings, hookFindings } from '../kit/command-hooks/check.ts';
-import type { HookedHost } from '../kit/command-hooks/hooked-host.ts';
 import { installerFor } from '../kit/command-hooks/installer.ts';
+import type { HookedHost } from '../kit/command-hooks/listed.ts';
 import { hookFiles, userHooksFile } from './hook-files.ts';
 
 const TIMEOUT_SECONDS = 10;

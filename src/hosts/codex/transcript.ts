@@ -26,13 +26,8 @@ interface Reading {
 }
 
 function toCounts(usage: Fields): TokenCounts {
-  const { input_tokens: input, output_tokens: output } = usage;
-  return inclusiveCounts({
-    input,
-    output,
-    cacheRead: usage.cached_input_tokens,
-    cacheWrite: usage.cache_write_input_tokens,
-  });
+  const { cached_input_tokens: cacheRead, cache_write_input_tokens: cacheWrite } = usage;
+  return inclusiveCounts({ input: usage.input_tokens, output: usage.output_tokens, cacheRead, cacheWrite });
 }
 
 function spawnedBy(meta: Fields | undefined): Fields {
@@ -108,12 +103,8 @@ function addRow(reading: Reading, type: unknown, payload: Fields, at: number): v
   else if (type === 'token_usage_record') {
     reading.hasRecords = true;
     reading.model = asName(payload.model) ?? reading.model;
-    closeReply(
-      reading,
-      asFields(payload.usage),
-      at,
-      reading.copiedAt !== undefined && payload.thread_id !== reading.meta?.id,
-    );
+    const isCopy = reading.copiedAt !== undefined && payload.thread_id !== reading.meta?.id;
+    closeReply(reading, asFields(payload.usage), at, isCopy);
   } else if (payload.type === 'token_count' && payload.info) addTokenCount(reading, asFields(payload.info), at);
   else if (payload.type === 'thread_rolled_back') rollBack(transcript, asCount(payload.num_turns));
   else if (payload.type === 'thread_settings_applied')

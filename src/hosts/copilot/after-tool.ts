@@ -8,7 +8,7 @@ import { copyArtifact } from '../kit/artifact-copies.ts';
 import { CAN, NEVER_SHORTENED_CHARS } from '../kit/command-hooks/exchanges.ts';
 import { rivalHooks, settingsIn } from '../kit/command-hooks/listed.ts';
 import { ANY_COPIES_FOLDER, copiesFolder, prepareCopies } from './copies.ts';
-import { hookFiles } from './hook-files.ts';
+import { hookFiles } from './folders.ts';
 import type { Call } from './payload.ts';
 import { type Unpacked, unpack } from './tool-results.ts';
 

@@ -2,8 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Origin } from '../../core/events.ts';
-import { optionalText } from '../kit/command-hooks/payload.ts';
-import { parsePayload } from '../kit/payload.ts';
+import { optionalText, parsePayload } from '../kit/command-hooks/payload.ts';
 import { sessionsFolder } from './folders.ts';
 
 /** The fields that we read. A payload does not name its event, which shows in the fields that it has. */

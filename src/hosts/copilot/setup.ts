@@ -4,16 +4,13 @@ import type { Finding, HostSetup, SetupContext } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
 import { writeAtomically } from '../../store/files.ts';
 import { clashFindings, hookFindings } from '../kit/command-hooks/check.ts';
-import { type HookedHost, hookCommand } from '../kit/command-hooks/hooked-host.ts';
 import { installedNotes } from '../kit/command-hooks/installer.ts';
-import { fieldOf, isOurs, listedHooks, settingsIn } from '../kit/command-hooks/listed.ts';
+import { fieldOf, type HookedHost, hookCommand, isOurs, listedHooks, settingsIn } from '../kit/command-hooks/listed.ts';
 import { missingFolders, removeMadeFolders } from '../kit/command-hooks/receipt.ts';
-import { isOnPath } from '../kit/find-program.ts';
-import { refuseOldNode } from '../kit/installation.ts';
+import { isOnPath, refuseOldNode } from '../kit/installation.ts';
 import { namesOfTool, RESULT_EVENTS } from './after-tool.ts';
 import { allCopiesFolders } from './copies.ts';
-import { copilotFolder } from './folders.ts';
-import { hookFiles, ownHooksFile } from './hook-files.ts';
+import { copilotFolder, hookFiles, ownHooksFile } from './folders.ts';
 import { HEARD_TOOLS, SHORTENED_TOOLS } from './tool-results.ts';
 
 const options = { timeoutSec: 10 };
@@ -87,13 +84,8 @@ function check(context: SetupContext): Finding[] {
   // In another file of the hooks folder, the switch is for that file's hooks alone.
   const switches = [ownHooksFile(context.env), ...files.filter((file) => !/[\\/]hooks[\\/][^\\/]+$/.test(file))]
     .filter((file) => fieldOf(settingsIn(file), 'disableAllHooks') === true)
-    .map(
-      (file): Finding => ({
-        level: 'problem',
-        topic: 'settings',
-        detail: `disableAllHooks in ${file} turns Spillway off`,
-      }),
-    );
+    .map((file) => `disableAllHooks in ${file} turns Spillway off`)
+    .map((detail): Finding => ({ level: 'problem', topic: 'settings', detail }));
   const clashes = RESULT_EVENTS.flatMap((event) => clashFindings(files, event, SHORTENED_TOOLS.flatMap(namesOfTool)));
   return [...hookFindings(COPILOT, context), ...switches, SPILL_LIMIT, ...clashes];
 }

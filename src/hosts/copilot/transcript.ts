@@ -5,13 +5,14 @@ import { asCount, asFields, asList, asName, asText, asTime, type Fields, jsonRow
 import { findFiles } from '../../sessions/find-files.ts';
 import { emptyMessage, type Message } from '../../sessions/message.ts';
 import type { Transcript, TranscriptReader } from '../../sessions/reader.ts';
-import { classifyCall, type ToolKinds } from '../kit/tool-calls.ts';
 import {
+  classifyCall,
   compactionMessages,
   emptyTranscript,
   inclusiveCounts,
   promptMessage,
   resultsMessage,
+  type ToolKinds,
 } from '../kit/transcript-parts.ts';
 import { sessionsFolder } from './folders.ts';
 
@@ -31,26 +32,17 @@ const KINDS: ToolKinds = {
 const COUNTED = ['input', 'output', 'cacheRead', 'cacheWrite5m'] as const;
 
 function toCounts(usage: unknown): TokenCounts {
-  const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = asFields(usage);
-  return inclusiveCounts({
-    input: inputTokens,
-    output: outputTokens,
-    cacheRead: cacheReadTokens,
-    cacheWrite: cacheWriteTokens,
-  });
+  const { inputTokens, outputTokens, cacheReadTokens: cacheRead, cacheWriteTokens: cacheWrite } = asFields(usage);
+  return inclusiveCounts({ input: inputTokens, output: outputTokens, cacheRead, cacheWrite });
 }
 
 function toReply({ content, toolRequests, reasoningText, reasoningOpaque }: Fields, at: number | undefined): Message {
   const calls = asList(toolRequests)
     .map(asFields)
-    .map(({ toolCallId, name, arguments: input }) =>
-      classifyCall(
-        KINDS,
-        asText(toolCallId),
-        asText(name),
-        typeof input === 'string' ? { patch: input } : asFields(input),
-      ),
-    );
+    .map(({ toolCallId, name, arguments: input }) => {
+      const fields = typeof input === 'string' ? { patch: input } : asFields(input);
+      return classifyCall(KINDS, asText(toolCallId), asText(name), fields);
+    });
   const thinking = reasoningText || reasoningOpaque ? { text: asText(reasoningText) } : undefined;
   return { ...emptyMessage('assistant', at), text: asText(content), calls, thinking };
 }

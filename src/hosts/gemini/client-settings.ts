@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { expandHome, userHome } from '../../config/home.ts';
 import { readUserText } from '../../config/user-file.ts';
+import { asList } from '../../sessions/fields.ts';
 import { namesIn } from '../../store/files.ts';
-import { fieldOf, listOf, settingsIn } from '../kit/command-hooks/listed.ts';
+import { fieldOf, settingsIn } from '../kit/command-hooks/listed.ts';
 
 const DEFAULT_CUT_CHARS = 40_000;
 const ADMIN_FOLDER = process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
@@ -32,7 +33,7 @@ export function cutChars(env: NodeJS.ProcessEnv, cwd: string): number {
 
 function settingsDropRead(file: string): boolean {
   const namesRead = (list: unknown): boolean =>
-    listOf(list).some((name) => /^(?:read_file|ReadFileTool)/.test(`${name}`));
+    asList(list).some((name) => /^(?:read_file|ReadFileTool)/.test(`${name}`));
   const core = toolSetting(file, 'core');
   const restricted = ['exclude', 'confirmationRequired'].some((name) => namesRead(toolSetting(file, name)));
   return restricted || (Array.isArray(core) && !namesRead(core));

@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Finding, HostSetup, SetupContext } from '../../core/host.ts';
+import { asList } from '../../sessions/fields.ts';
 import { clashFindings, hookFindings } from '../kit/command-hooks/check.ts';
-import type { HookedHost } from '../kit/command-hooks/hooked-host.ts';
 import { installerFor } from '../kit/command-hooks/installer.ts';
-import { fieldOf, listOf, settingsIn } from '../kit/command-hooks/listed.ts';
+import { fieldOf, type HookedHost, settingsIn } from '../kit/command-hooks/listed.ts';
 import { readRestrictedBy, settingsFiles, userFolder } from './client-settings.ts';
 import { allTrays, MAX_LINE_CHARS, unreadReplies } from './tray.ts';
 
@@ -29,7 +29,7 @@ const GEMINI: HookedHost = {
 function switches(files: readonly string[]): Finding[] {
   return files.flatMap((file): Finding[] => {
     const config = fieldOf(settingsIn(file), 'hooksConfig');
-    const isOff = fieldOf(config, 'enabled') === false || listOf(fieldOf(config, 'disabled')).includes(options.name);
+    const isOff = fieldOf(config, 'enabled') === false || asList(fieldOf(config, 'disabled')).includes(options.name);
     return isOff ? [{ level: 'problem', topic: 'settings', detail: `hooksConfig in ${file} turns Spillway off` }] : [];
   });
 }

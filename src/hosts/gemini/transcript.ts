@@ -17,13 +17,14 @@ import { findFiles } from '../../sessions/find-files.ts';
 import { type CallResult, emptyMessage, joinTexts, type Message } from '../../sessions/message.ts';
 import type { Transcript, TranscriptReader } from '../../sessions/reader.ts';
 import { readSlice } from '../../store/output-file.ts';
-import { classifyCall, type ToolKinds } from '../kit/tool-calls.ts';
 import {
+  classifyCall,
   compactionMessages,
   emptyTranscript,
   inclusiveCounts,
   promptMessage,
   resultsMessage,
+  type ToolKinds,
   textBlocks,
 } from '../kit/transcript-parts.ts';
 import { userFolder } from './client-settings.ts';
@@ -81,13 +82,8 @@ function toMessages(record: Fields, owner: Owner): Message[] {
   const content = record.displayContent ?? record.content;
   const texts = textBlocks(Array.isArray(content) ? content.filter((part) => !asFields(part).thought) : content);
   if (record.type === SUMMARY) return compactionMessages(joinTexts(texts), at);
-  if (record.type === 'user')
-    return [
-      promptMessage(
-        texts.filter((text) => !/^<(?:session|hook)_context>/.test(text)),
-        at,
-      ),
-    ];
+  const typed = texts.filter((text) => !/^<(?:session|hook)_context>/.test(text));
+  if (record.type === 'user') return [promptMessage(typed, at)];
   if (record.type !== 'gemini') return [];
   const used = asList(record.toolCalls).map(asFields);
   const thoughts = asList(record.thoughts).map((thought) => asText(asFields(thought).description));

@@ -2,9 +2,30 @@ import { readIntactArtifact } from '../../artifacts/artifact-file.ts';
 import { refusal, sessionReach } from '../../artifacts/reach.ts';
 import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
+import type { Origin } from '../../core/events.ts';
 import type { HostCall } from '../../core/host.ts';
+import { challengeCall } from '../../core/write-guard.ts';
 import { artifactsFolder } from '../../store/layout.ts';
-import { type GuardedCall, guardWrites } from './guard-writes.ts';
+
+interface GuardedCall {
+  /** Called only for a call that a guard must look into. */
+  origin(): Origin;
+  tool?: string;
+  input: Record<string, unknown>;
+  /** The host's reply that stops the call and tells the model why. */
+  refuse(reason: string): unknown;
+}
+
+/** Adds the check for masks and stubs to whatever else is done before a call. */
+export function guardWrites(
+  exchange: HostCall<Runtime> | undefined,
+  { origin, tool = '', input, refuse }: GuardedCall,
+): HostCall<Runtime> | undefined {
+  const found = challengeCall(tool, input);
+  if (!found) return exchange;
+  const otherwise = exchange ?? { task: 'write-guard', origin: origin(), run: () => undefined };
+  return { ...otherwise, challenge: { key: found.key, refuse: () => refuse(found.reason) } };
+}
 
 const PLACE_FIELD = /^(?:command|(?:file_?|dir_)?paths?)$/i;
 const STORE_FILE = /(?:\.spillway|SPILLWAY_HOME\}?)[\\/]artifacts(?:[\\/]([a-z0-9]{8})\.json)?/g;

@@ -1,7 +1,8 @@
 import type { Runtime } from '../../config/runtime.ts';
 import type { Settings } from '../../config/schema.ts';
-import type { LifecycleEvent, Origin, PromptEvent, ToolResult } from '../../core/events.ts';
+import type { AfterToolEvent, LifecycleEvent, Origin, PromptEvent, ToolResult } from '../../core/events.ts';
 import type { EventCall, HostCall } from '../../core/host.ts';
+import type { Fields } from '../../sessions/fields.ts';
 import type { TranscriptReader } from '../../sessions/reader.ts';
 import { despiteFaults } from '../../store/faults.ts';
 
@@ -58,6 +59,20 @@ export function contextFrom(event: PromptEvent | LifecycleEvent, notify: (notice
       // The model still gets its text where the user cannot be told.
       if (notice) despiteFaults(home, `${event.origin.host} notice`, () => notify(notice));
       return decision.text;
+    },
+  };
+}
+
+export type EventBase = Pick<AfterToolEvent, 'origin' | 'can'>;
+
+/** For a host that takes a rewrite as a change to the call's own input. */
+export function rewriteInPlace(base: EventBase, callId: string, input: Fields): HostCall<Runtime> | undefined {
+  const { command } = input;
+  if (typeof command !== 'string') return undefined;
+  return {
+    event: { kind: 'before-tool', ...base, callId, command, background: false },
+    reply(decision) {
+      if (decision.kind === 'rewrite') input.command = decision.command;
     },
   };
 }

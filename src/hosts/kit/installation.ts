@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execaSync } from 'execa';
 import { engines } from '../../../package.json';
@@ -63,7 +63,7 @@ export function sweepNotes({ cwd, env }: SetupContext): string[] {
   ];
 }
 
-export function sweepFinding(host: string, { cwd, env }: SetupContext): Finding {
+function sweepFinding(host: string, { cwd, env }: SetupContext): Finding {
   const { home, settings } = openRuntime(cwd, env);
   const topic = 'sweep';
   if (!sweepsUnasked(settings))
@@ -72,4 +72,39 @@ export function sweepFinding(host: string, { cwd, env }: SetupContext): Finding 
   return (lastSeenAt(home, host, 'other-route') ?? 0) > (lastSeenAt(home, host, 'swept-route') ?? 0)
     ? { level: 'limited', topic, detail: `${detail}. Your latest prompt took another route, where nothing is swept` }
     : { level: 'ok', topic, detail };
+}
+
+/** What works on a host that Spillway sweeps. `judges` says who has the last word there on a rewritten command. */
+export function pluginFindings(host: string, context: SetupContext, works: string, judges: string): Finding[] {
+  const limit = `${judges} the rewritten command, so no cap, and RTK only with execRewriteUnchecked`;
+  return [
+    { level: 'ok', topic: 'hooks', detail: `previews of successes and failures, recall, memory, ${works}` },
+    sweepFinding(host, context),
+    { level: 'limited', topic: 'rewrite', detail: limit },
+  ];
+}
+
+/** Whether a host's program is on PATH. It is not started. */
+export function isOnPath(program: string, env: NodeJS.ProcessEnv): boolean {
+  return [program, `${program}.cmd`].some((name) => findProgram(name, env) !== undefined);
+}
+
+// Hosts are given a copy and not a link, so that moving or deleting this installation cannot break their start.
+
+export const PLUGIN_BUNDLE = join('dist', 'plugin.mjs');
+
+/** Whether the copy that a host loads is the plugin of this installation. */
+export function copyFinding(host: string, copy: string, pluginRoot: string): Finding {
+  const topic = 'plugin';
+  if (readFileSync(copy).equals(readFileSync(join(pluginRoot, PLUGIN_BUNDLE)))) {
+    return { level: 'ok', topic, detail: `installed as ${copy}` };
+  }
+  return { level: 'limited', topic, detail: `${copy} is from another release. Run: spillway install ${host}` };
+}
+
+/** Deletes a copy, and the host's folder for plugins if it held nothing else. */
+export function removeCopy(copy: string): void {
+  rmSync(copy, { recursive: true });
+  const folder = dirname(copy);
+  if (lstatSync(folder).isDirectory() && readdirSync(folder).length === 0) rmdirSync(folder);
 }

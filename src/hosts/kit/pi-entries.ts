@@ -3,8 +3,15 @@ import { promptTokens, type RequestUsage } from '../../core/usage.ts';
 import { asCount, asFields, asList, asName, asText, asTime, type Fields } from '../../sessions/fields.ts';
 import { emptyMessage, joinTexts, type Message } from '../../sessions/message.ts';
 import type { Transcript } from '../../sessions/reader.ts';
-import { classifyCall, type ToolKinds } from './tool-calls.ts';
-import { compactionMessages, promptMessage, resultsMessage, separateCounts, textBlocks } from './transcript-parts.ts';
+import {
+  classifyCall,
+  compactionMessages,
+  promptMessage,
+  resultsMessage,
+  separateCounts,
+  type ToolKinds,
+  textBlocks,
+} from './transcript-parts.ts';
 
 // pi and OpenClaw, which is built on it, keep a session as the same tree of entries.
 

@@ -1,4 +1,7 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
 import type { Finding } from '../../core/host.ts';
+import { readDerived, writeAtomically } from '../../store/files.ts';
 import type { RunContext } from './api.ts';
 import { shellTakesCap } from './before-exec.ts';
 import type { Host } from './host.ts';
@@ -27,16 +30,27 @@ export function abilities(host: Host, context: RunContext): Finding[] {
   const hidden = unreachable && `${unreachable}, so the agent could not read an artifact back`;
   const judged = modules ? obstacleToRewrite(api, modules, context) : UNKNOWN_RELEASE;
   const rewrites = shellTakesCap(env) ? 'RTK or the cap' : 'RTK; the cap needs SHELL to be bash or zsh';
+  const unshortened = modules?.runningCommand ? hidden : UNKNOWN_RELEASE;
   return [
-    finding(
-      'previews',
-      'exec, read and web_fetch, successes and failures',
-      modules?.runningCommand ? hidden : UNKNOWN_RELEASE,
-    ),
+    finding('previews', 'exec, read and web_fetch, successes and failures', unshortened),
     finding('rewrite', rewrites, process.platform === 'win32' ? 'the shell is PowerShell' : (judged ?? hidden)),
     finding('recall', 'recall and memory', obstacleToRecall(host)),
     ...pluginSettings(api.pluginConfig).warnings.map(
       (detail): Finding => ({ level: 'limited', topic: 'settings', detail }),
     ),
   ];
+}
+
+// What applies depends on the session, the approvals store and a JSON5 file. The plugin sees them all as the host
+// does, so it notes what it found, and `doctor` never starts the host to ask.
+
+const pathOf = (home: string): string => join(home, 'seen', 'openclaw.json');
+
+export function noteLastRun(home: string, findings: readonly Finding[]): void {
+  writeAtomically(pathOf(home), JSON.stringify({ version: 1, findings }));
+}
+
+export function lastRunFindings(home: string): Finding[] | undefined {
+  const finding = z.object({ level: z.enum(['ok', 'limited', 'problem']), topic: z.string(), detail: z.string() });
+  return readDerived(pathOf(home), z.object({ version: z.literal(1), findings: z.array(finding) }))?.findings;
 }

@@ -2,9 +2,8 @@ import type { Runtime } from '../../config/runtime.ts';
 import type { HostCall } from '../../core/host.ts';
 import { guardCall } from '../kit/guard-store.ts';
 import type { RunContext, ToolCall } from './api.ts';
-import { type Host, originOf } from './host.ts';
+import { callKey, type Host, originOf, processMemory } from './host.ts';
 import { obstacleToFetchBack, obstacleToRewrite } from './policy.ts';
-import { callKey, processMemory } from './process-memory.ts';
 
 /** The ids of calls made by `tool_call` or by a script, whose output may be read by a program. */
 const NESTED_CALL = 'tool_search_code:';
@@ -26,15 +25,9 @@ function beforeExec(host: Host, call: ToolCall, context: RunContext): HostCall<R
   const isFree = modules && !obstacleToRewrite(api, modules, context, params) && !obstacleToFetchBack(api, context);
   const usersShell = shellTakesCap(env);
   const can = { rewrite: isFree ? 'any' : 'none', usersShell, replace: false, maxContextChars: 0 } as const;
+  const origin = originOf(host, context);
   return {
-    event: {
-      kind: 'before-tool',
-      origin: originOf(host, context),
-      can,
-      callId,
-      command,
-      background: background === true,
-    },
+    event: { kind: 'before-tool', origin, can, callId, command, background: background === true },
     reply(decision) {
       if (decision.kind !== 'rewrite' || (decision.via === 'cap' && !usersShell)) return undefined;
       rewritten.set(callKey(context.runId, callId), command);
@@ -44,16 +37,9 @@ function beforeExec(host: Host, call: ToolCall, context: RunContext): HostCall<R
 }
 
 export function beforeCall(host: Host, call: ToolCall, context: RunContext): HostCall<Runtime> | undefined {
-  return guardCall(
-    beforeExec(host, call, context),
-    {
-      origin: () => originOf(host, context),
-      tool: call.toolName,
-      input: call.params,
-      refuse: (blockReason) => ({ block: true, blockReason }),
-    },
-    host.env,
-  );
+  const refuse = (blockReason: string): object => ({ block: true, blockReason });
+  const guarded = { origin: () => originOf(host, context), tool: call.toolName, input: call.params, refuse };
+  return guardCall(beforeExec(host, call, context), guarded, host.env);
 }
 
 /** Tells our CLI whose store it may read. Where commands are judged, a variable could change the decision. */

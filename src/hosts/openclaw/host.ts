@@ -1,9 +1,49 @@
+import { LRUCache } from 'lru-cache';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
 import type { HostCall } from '../../core/host.ts';
 import type { OpenClawApi, RunContext } from './api.ts';
-import type { HostModules } from './host-modules.ts';
-import { processMemory } from './process-memory.ts';
+import type { CommandRecord, HostModules } from './host-modules.ts';
+
+const MAX_RUNS = 500;
+/** A record holds up to 200,000 characters, and is dropped as soon as its call has ended. */
+const MAX_CALLS_AT_ONCE = 100;
+
+/** What one hook learns and a later one needs. Every part is bounded, as a Gateway runs for months. */
+interface ProcessMemory {
+  /** The runs of OpenClaw's own agent loop, by id. */
+  runs: LRUCache<string, { model: string; windowTokens?: number }>;
+  /** The keys of sessions in which a message has had an `/exec` directive. */
+  tightened: LRUCache<string, true>;
+  /** Commands as the model wrote them, by call. */
+  rewritten: LRUCache<string, string>;
+  commands: LRUCache<string, CommandRecord>;
+}
+
+const KEY = Symbol.for('spillway.openclaw.1');
+
+/** OpenClaw loads several copies of a plugin, and calls the hooks of one and the middleware of another. */
+export function processMemory(): ProcessMemory {
+  const shared = globalThis as { [KEY]?: ProcessMemory };
+  shared[KEY] ??= {
+    runs: new LRUCache({ max: MAX_RUNS }),
+    tightened: new LRUCache({ max: MAX_RUNS }),
+    rewritten: new LRUCache({ max: MAX_CALLS_AT_ONCE }),
+    commands: new LRUCache({ max: MAX_CALLS_AT_ONCE }),
+  };
+  return shared[KEY];
+}
+
+/** Some providers number their calls from one in every run. */
+export function callKey(runId: string | undefined, callId: string | undefined): string {
+  return `${runId} ${callId}`;
+}
+
+export function take<Value extends object | string>(cache: LRUCache<string, Value>, key: string): Value | undefined {
+  const value = cache.get(key);
+  cache.delete(key);
+  return value;
+}
 
 export const HOST_NAME = 'openclaw';
 

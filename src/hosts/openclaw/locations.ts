@@ -1,14 +1,14 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { findProgram } from '../../config/find-program.ts';
-import { userHome } from '../../config/home.ts';
+import { expandHome, userHome } from '../../config/home.ts';
 
 // OpenClaw takes the first of each list that exists. Making the newer one would hide a user's state in the older.
 const STATE_FOLDERS = ['.openclaw', '.clawdbot'];
 const SETTINGS_FILES = ['openclaw.json', 'clawdbot.json'];
 
 function pathFrom(variable: string | undefined, env: NodeJS.ProcessEnv): string | undefined {
-  return variable ? resolve(variable.replace(/^~(?=$|[\\/])/, () => userHome(env))) : undefined;
+  return variable ? resolve(expandHome(variable, env)) : undefined;
 }
 
 function stateFolders(env: NodeJS.ProcessEnv): string[] {

@@ -3,8 +3,7 @@ import { despiteFaults } from '../../store/faults.ts';
 import { afterCall } from './after-call.ts';
 import type { FinishedCall, RunContext, ToolOutput } from './api.ts';
 import { bothEnds, wasCut } from './cut-output.ts';
-import { HOST_NAME, type Host } from './host.ts';
-import { callKey, processMemory, take } from './process-memory.ts';
+import { callKey, HOST_NAME, type Host, processMemory, take } from './host.ts';
 import { innerCall, onlyText } from './tool-results.ts';
 
 /** It must not throw: OpenClaw would send the model an error in place of the result. */

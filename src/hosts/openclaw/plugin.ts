@@ -1,16 +1,14 @@
 import { isDisabled, spillwayHome } from '../../config/home.ts';
 import { despiteFaults } from '../../store/faults.ts';
 import type { Respond } from '../kit/in-process.ts';
-import { abilities } from './abilities.ts';
+import { abilities, noteLastRun } from './abilities.ts';
 import type { OpenClawApi } from './api.ts';
 import { beforeCall, sessionVariable } from './before-exec.ts';
-import { HOST_NAME, type Host, originOf } from './host.ts';
+import { HOST_NAME, type Host, originOf, processMemory } from './host.ts';
 import { type HostModules, hostModules } from './host-modules.ts';
 import { noteKeptSessions } from './kept-sessions.ts';
-import { noteLastRun } from './last-run.ts';
 import { shortenResults } from './middleware.ts';
 import { pluginSettings, withArtifactDir } from './plugin-settings.ts';
-import { processMemory } from './process-memory.ts';
 import { followSessions } from './prompts.ts';
 
 /** The last plugin to change a call wins. We go first, so that one which guards commands has the last word. */

@@ -1,6 +1,6 @@
 import type { OpenClawApi, RunContext, ToolArgs, ToolPolicy } from './api.ts';
+import { processMemory } from './host.ts';
 import type { HostModules } from './host-modules.ts';
-import { processMemory } from './process-memory.ts';
 
 const NAMES_FOR_READ = ['read', 'group:fs', '*'];
 

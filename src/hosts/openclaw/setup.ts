@@ -9,10 +9,9 @@ import { shellQuoted } from '../../core/shell-quote.ts';
 import { UserError } from '../../core/user-error.ts';
 import { isOlder } from '../../core/versions.ts';
 import { writeAtomically } from '../../store/files.ts';
-import { isOnPath } from '../kit/find-program.ts';
-import { copyFinding, PLUGIN_BUNDLE, removeCopy } from '../kit/plugin-copy.ts';
+import { copyFinding, isOnPath, PLUGIN_BUNDLE, removeCopy } from '../kit/installation.ts';
 import { editSettings, withListItem, withoutSetting, withSetting } from '../kit/settings-edit.ts';
-import { lastRunFindings } from './last-run.ts';
+import { lastRunFindings } from './abilities.ts';
 import { installedVersion, settingsFile, stateFolder } from './locations.ts';
 
 // OpenClaw's own installer drops the comments from its settings and replaces a link with a file, so we do the same
@@ -35,11 +34,8 @@ function allowedPlugins(settings: unknown): unknown[] {
 function switchedOn(text: string, settings: unknown): string {
   const allowed = allowedPlugins(settings);
   const listed = allowed.length > 0 && !allowed.includes(ID) ? withListItem(text, ALLOW_LIST, ID) : text;
-  return withSetting(
-    withSetting(listed, [...ENTRY, 'hooks', 'allowConversationAccess'], true),
-    [...ENTRY, 'enabled'],
-    true,
-  );
+  const withAccess = withSetting(listed, [...ENTRY, 'hooks', 'allowConversationAccess'], true);
+  return withSetting(withAccess, [...ENTRY, 'enabled'], true);
 }
 
 function switchedOff(text: string, settings: unknown): string {

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import type { ToolResult } from '../../core/events.ts';
+import { asText } from '../../sessions/fields.ts';
 import { parseRecord } from '../../store/files.ts';
 import type { FinishedCall, ToolArgs, ToolOutput } from './api.ts';
 import { DISCARDED_NOTE, uncutText, wasCut } from './cut-output.ts';
@@ -24,8 +25,6 @@ export interface Opened {
   wrap(preview: string): string;
 }
 
-const textAt = (args: ToolArgs, key: string): string => (typeof args[key] === 'string' ? args[key] : '');
-
 /** Gives undefined for a result that is anything but one text, such as an image. */
 export function onlyText({ content }: ToolOutput): string | undefined {
   return content.length === 1 ? content[0]?.text : undefined;
@@ -41,13 +40,8 @@ function behindToolCall({ args, result }: FinishedCall, text: string): InnerCall
   const inner = z.safeParse(schema, result.details).data ?? parseRecord(text, schema);
   const innerText = inner && onlyText(inner.result);
   if (!inner || innerText === undefined) return undefined;
-  return {
-    toolName: inner.tool.name,
-    args: Object(args.args),
-    text: innerText,
-    details: inner.result.details,
-    isCut: false,
-  };
+  const { details } = inner.result;
+  return { toolName: inner.tool.name, args: Object(args.args), text: innerText, details, isCut: false };
 }
 
 /** `record` is the host's record of the command, if the call ran one. */
@@ -82,7 +76,7 @@ function openExec({ args, text, details, isCut }: InnerCall, record: CommandReco
     result: {
       tool: 'shell',
       toolName: 'exec',
-      subject: textAt(args, 'command'),
+      subject: asText(args.command),
       text: known ? body.replace(EXIT_LINE, '') : body,
       exitCode: known,
       partial: isCut ? 'the host cut off the ending and the exit status' : discarded,
@@ -98,7 +92,7 @@ function openRead({ args, text, details }: InnerCall): Opened {
     result: {
       tool: 'read',
       toolName: 'read',
-      subject: textAt(args, 'path'),
+      subject: asText(args.path),
       text: content,
       ranged: ['offset', 'limit', 'cursor'].some((name) => args[name] !== undefined),
       partial: content === text ? undefined : 'the host read only the first page',
@@ -115,7 +109,7 @@ function openFetch({ args, details }: InnerCall): Opened | undefined {
   const { status, finalUrl, title, warning } = page;
   const partial = page.truncated ? 'the host cut the page' : undefined;
   return {
-    result: { tool: 'fetch', toolName: 'web_fetch', subject: textAt(args, 'url'), text: parts.body, partial },
+    result: { tool: 'fetch', toolName: 'web_fetch', subject: asText(args.url), text: parts.body, partial },
     // The first line is ours, and tells the model what it may do, so it stands outside the markers.
     wrap(preview) {
       const [frame, ...lines] = preview.split('\n');

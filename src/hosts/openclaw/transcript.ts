@@ -4,8 +4,7 @@ import { findFiles } from '../../sessions/find-files.ts';
 import type { Transcript, TranscriptReader } from '../../sessions/reader.ts';
 import { addPiEntries } from '../kit/pi-entries.ts';
 import { query, sessionPaths, sessionStats, splitSessionPath } from '../kit/sqlite.ts';
-import type { ToolKinds } from '../kit/tool-calls.ts';
-import { emptyTranscript } from '../kit/transcript-parts.ts';
+import { emptyTranscript, type ToolKinds } from '../kit/transcript-parts.ts';
 import { stateFolder } from './locations.ts';
 
 const KINDS: ToolKinds = {

@@ -8,8 +8,14 @@ import {
   type ToolCall,
   type TypedText,
 } from '../../sessions/message.ts';
-import { classifyCall, type ToolKinds } from '../kit/tool-calls.ts';
-import { compactionMessages, promptMessage, resultsMessage, separateCounts } from '../kit/transcript-parts.ts';
+import {
+  classifyCall,
+  compactionMessages,
+  promptMessage,
+  resultsMessage,
+  separateCounts,
+  type ToolKinds,
+} from '../kit/transcript-parts.ts';
 
 /** A message as opencode exports it and hands it to plugins. */
 export interface OpencodeMessage {

@@ -5,6 +5,7 @@ import { mayReadStore } from '../../artifacts/store-names.ts';
 import { logDialogue } from '../../compression/dialogue.ts';
 import { objectionToReplacing, type Sight } from '../../compression/sweep/swept-files.ts';
 import { spillwayHome } from '../../config/home.ts';
+import type { Runtime } from '../../config/runtime.ts';
 import { sweepsUnasked } from '../../config/sweeps-unasked.ts';
 import type { HostCapabilities } from '../../core/events.ts';
 import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
@@ -13,9 +14,9 @@ import { artifactsFolder } from '../../store/layout.ts';
 import { atSessionEnd } from '../kit/command-hooks/exchanges.ts';
 import { FETCH_NAME } from '../kit/fetch-tool.ts';
 import { guardCall } from '../kit/guard-store.ts';
-import { contextFrom, type Respond, runTask, type SessionStep } from '../kit/in-process.ts';
+import { contextFrom, type EventBase, type Respond, runTask, type SessionStep } from '../kit/in-process.ts';
 import { sweepRequest } from '../kit/request-sweep.ts';
-import { classifyCall } from '../kit/tool-calls.ts';
+import { classifyCall } from '../kit/transcript-parts.ts';
 import type { CompactionConfig, Model, OpencodeHooks, OpencodeInput, UserMessage } from './api.ts';
 import { fetchTool } from './fetch-tool.ts';
 import { sessionStore } from './folders.ts';
@@ -23,7 +24,7 @@ import { keepUsage } from './keep-usage.ts';
 import { KINDS, refusalReason } from './messages.ts';
 import { accessToFetch, judgeArtifacts, rulesOf } from './permissions.ts';
 import { HISTORY, promptFacts } from './sweep.ts';
-import { afterCall, beforeCall, type EventBase } from './tool-exchanges.ts';
+import { afterCall, beforeCall } from './tool-exchanges.ts';
 
 const HOST = 'opencode';
 const MAX_SESSIONS = 500;
@@ -65,12 +66,8 @@ export async function opencodeHooks(
     can: CAN,
   });
   // Only a stub needs the tool, and its description is paid for in every request.
-  const hasTool = await runTask(
-    door,
-    baseOf('').origin,
-    'start',
-    ({ settings }) => settings.enabled && sweepsUnasked(settings),
-  );
+  const sweeps = ({ settings }: Runtime): boolean => settings.enabled && sweepsUnasked(settings);
+  const hasTool = await runTask(door, baseOf('').origin, 'start', sweeps);
   const tool = fetchTool({ ...input, ...door }, (session) => baseOf(session).origin);
   let compaction: CompactionConfig = {};
   const notify = (message: string): void => {
@@ -145,23 +142,16 @@ export async function opencodeHooks(
     },
 
     async 'tool.execute.before'(call, { args }) {
-      const objection = objectionToReplacing(
-        sessions.get(call.sessionID)?.sights ?? [],
-        directory,
-        classifyCall(KINDS, '', call.tool, args),
-      );
+      const { sights = [] } = sessions.get(call.sessionID) ?? {};
+      const objection = objectionToReplacing(sights, directory, classifyCall(KINDS, '', call.tool, args));
       if (objection) throw new Error(objection);
       const base = baseOf(call.sessionID);
       if (mayReadStore(String(args.command ?? args.filePath ?? args.path), artifactsFolder(spillwayHome(env)))) {
         const rules = (await rulesOf(client, call.sessionID, sessions.get(call.sessionID)?.agent)) ?? [];
         await runTask(door, base.origin, 'rules', (runtime) => judgeArtifacts(runtime, call.sessionID, rules, input));
       }
-      const writing = {
-        origin: () => base.origin,
-        tool: call.tool,
-        input: args,
-        refuse: (reason: string) => new Error(reason),
-      };
+      const refuse = (reason: string): Error => new Error(reason);
+      const writing = { origin: () => base.origin, tool: call.tool, input: args, refuse };
       const decode = () => guardCall(beforeCall(base, call, args), writing, env);
       const refusal = await respond(HOST, decode, env);
       // A throw is how a plugin stops a call. The model gets its message as the tool's error.

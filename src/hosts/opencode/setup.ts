@@ -3,9 +3,7 @@ import { join } from 'node:path';
 import type { HostSetup } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
 import { writeAtomically } from '../../store/files.ts';
-import { isOnPath } from '../kit/find-program.ts';
-import { sweepFinding, sweepNotes } from '../kit/installation.ts';
-import { copyFinding, PLUGIN_BUNDLE, removeCopy } from '../kit/plugin-copy.ts';
+import { copyFinding, isOnPath, PLUGIN_BUNDLE, pluginFindings, removeCopy, sweepNotes } from '../kit/installation.ts';
 import { configFolder } from './folders.ts';
 
 // opencode loads every script in its plugins folder, so one file installs us and no setting is edited.
@@ -41,16 +39,11 @@ export const setup: HostSetup = {
 
   check: ({ env, cwd, pluginRoot }) => [
     copyFinding('opencode', pluginFile(env), pluginRoot),
-    {
-      level: 'ok',
-      topic: 'hooks',
-      detail: 'previews of successes and failures, recall, memory, the compaction contract',
-    },
-    sweepFinding('opencode', { env, cwd, pluginRoot }),
-    {
-      level: 'limited',
-      topic: 'rewrite',
-      detail: 'opencode judges permissions on the rewritten command, so no cap, and RTK only with execRewriteUnchecked',
-    },
+    ...pluginFindings(
+      'opencode',
+      { env, cwd, pluginRoot },
+      'the compaction contract',
+      'opencode judges permissions on',
+    ),
   ],
 };

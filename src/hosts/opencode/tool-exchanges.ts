@@ -1,25 +1,15 @@
 import { readArtifact } from '../../artifacts/artifact-file.ts';
 import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
-import type { AfterToolEvent } from '../../core/events.ts';
 import type { HostCall } from '../../core/host.ts';
 import { artifactPath } from '../../store/layout.ts';
-import { withoutWrapping } from '../kit/in-process.ts';
+import { type EventBase, rewriteInPlace, withoutWrapping } from '../kit/in-process.ts';
 import type { ToolArgs, ToolCall, ToolOutput } from './api.ts';
 import { idOfCopy, PATH_ARGUMENTS, readableCopy, withWholeLines } from './fetch-back.ts';
 import { firstPage, unpack } from './tool-results.ts';
 
-export type EventBase = Pick<AfterToolEvent, 'origin' | 'can'>;
-
 export function beforeCall(base: EventBase, call: ToolCall, args: ToolArgs): HostCall<Runtime> | undefined {
-  if (call.tool === 'bash' && typeof args.command === 'string') {
-    return {
-      event: { kind: 'before-tool', ...base, callId: call.callID, command: args.command, background: false },
-      reply(decision) {
-        if (decision.kind === 'rewrite') args.command = decision.command;
-      },
-    };
-  }
+  if (call.tool === 'bash') return rewriteInPlace(base, call.callID, args);
   const key = PATH_ARGUMENTS[call.tool];
   const path = key && args[key];
   if (!key || typeof path !== 'string' || !path.endsWith('.json')) return undefined;

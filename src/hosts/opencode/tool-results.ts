@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { asText } from '../../sessions/fields.ts';
 import { readOutputFile } from '../../store/output-file.ts';
 import type { Unpacked } from '../kit/in-process.ts';
 import type { ToolArgs, ToolOutput } from './api.ts';
@@ -8,7 +9,6 @@ const CUT_NOTE = /^\.\.\.output truncated\.\.\.\n\nFull output saved to: .*\n\n/
 const READ_ENDING = /\n\n\((?:Output capped|Showing lines|End of file)[^\n]*\)\n<\/content>/;
 
 const asItIs = (preview: string): string => preview;
-const textAt = (args: ToolArgs, key: string): string => (typeof args[key] === 'string' ? args[key] : '');
 
 /** The hook is called after the host has cut a long output, so the whole of it comes from the host's file. */
 function wholeOutput({ output, metadata }: ToolOutput): { text: string; partial?: string } {
@@ -27,7 +27,7 @@ function unpackShell(args: ToolArgs, { output, metadata }: ToolOutput): Unpacked
   const isSound = saved.text.endsWith(sent.replace(CUT_NOTE, ''));
   const whole = isSound ? saved : { text: sent, partial: 'the host kept only the end' };
   return {
-    result: { tool: 'shell', toolName: 'bash', subject: textAt(args, 'command'), ...whole, exitCode, hostText: output },
+    result: { tool: 'shell', toolName: 'bash', subject: asText(args.command), ...whole, exitCode, hostText: output },
     wrap: (preview) => preview + notes,
   };
 }
@@ -44,7 +44,7 @@ function unpackRead(args: ToolArgs, { output, metadata }: ToolOutput): Unpacked 
     result: {
       tool: 'read',
       toolName: 'read',
-      subject: textAt(args, 'filePath'),
+      subject: asText(args.filePath),
       text: file.text,
       hostText: output,
       ranged: args.offset !== undefined || args.limit !== undefined,
@@ -55,7 +55,7 @@ function unpackRead(args: ToolArgs, { output, metadata }: ToolOutput): Unpacked 
 }
 
 function unpackSearch(toolName: string, args: ToolArgs, output: ToolOutput): Unpacked {
-  const subject = `${textAt(args, 'pattern')} ${textAt(args, 'path')}`.trim();
+  const subject = `${asText(args.pattern)} ${asText(args.path)}`.trim();
   const limited = z.safeParse(z.object({ truncated: z.literal(true) }), output.metadata).success;
   const partial = limited ? 'the host limited the matches' : undefined;
   const result = { tool: 'search', toolName, subject, text: output.output, hostText: output.output, partial } as const;
@@ -63,7 +63,7 @@ function unpackSearch(toolName: string, args: ToolArgs, output: ToolOutput): Unp
 }
 
 function unpackFetch(args: ToolArgs, output: ToolOutput): Unpacked {
-  const about = { tool: 'fetch', toolName: 'webfetch', subject: textAt(args, 'url') } as const;
+  const about = { tool: 'fetch', toolName: 'webfetch', subject: asText(args.url) } as const;
   return { result: { ...about, ...wholeOutput(output), hostText: output.output }, wrap: asItIs };
 }
 

@@ -3,7 +3,7 @@ import { situationOf } from '../../compression/situation.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import { isHeldOut } from '../../pipeline/gate.ts';
 import { asFields, asName, type Fields } from '../../sessions/fields.ts';
-import type { EventBase } from './tool-exchanges.ts';
+import type { EventBase } from '../kit/in-process.ts';
 import { reader } from './transcript.ts';
 
 // A turn carries on after a compaction with no new prompt, and a message queued then would start a turn of its own. So

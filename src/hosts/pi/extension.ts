@@ -7,13 +7,13 @@ import { paragraphs } from '../../core/markdown.ts';
 import { fetchBack } from '../../pipeline/spill/fetch-back.ts';
 import type { Fields } from '../../sessions/fields.ts';
 import { FETCH_DESCRIPTION, FETCH_FAILED, FETCH_NAME, FETCH_SCHEMA } from '../kit/fetch-tool.ts';
-import { contextFrom, type Respond, runTask, type SessionStep } from '../kit/in-process.ts';
+import { contextFrom, type EventBase, type Respond, runTask, type SessionStep } from '../kit/in-process.ts';
 import { type Request, sweepRequest } from '../kit/request-sweep.ts';
-import { classifyCall } from '../kit/tool-calls.ts';
+import { classifyCall } from '../kit/transcript-parts.ts';
 import type { PiApi, PiContext } from './api.ts';
 import { addRestored, prepareForSummary, RESTORED_ENTRY } from './carry-over.ts';
 import { HISTORY, promptFacts } from './sweep.ts';
-import { afterCall, beforeCall, type EventBase, refusal } from './tool-exchanges.ts';
+import { afterCall, beforeCall, refusal } from './tool-exchanges.ts';
 import { reader, TOOL_KINDS } from './transcript.ts';
 
 const HOST = 'pi';
@@ -82,11 +82,8 @@ export async function extendPi(pi: PiApi, respond: Respond, env: NodeJS.ProcessE
   });
 
   pi.on('tool_call', async (call, context) => {
-    const objection = objectionToReplacing(
-      sights,
-      context.cwd,
-      classifyCall(TOOL_KINDS, '', call.toolName, call.input),
-    );
+    const classified = classifyCall(TOOL_KINDS, '', call.toolName, call.input);
+    const objection = objectionToReplacing(sights, context.cwd, classified);
     return objection ? refusal(objection) : respond(HOST, () => beforeCall(baseOf(context), call, env), env);
   });
 

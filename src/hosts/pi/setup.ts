@@ -3,9 +3,8 @@ import { basename, dirname, join } from 'node:path';
 import type { HostSetup } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
 import { ifPresent, writeAtomically } from '../../store/files.ts';
-import { sweepFinding, sweepNotes } from '../kit/installation.ts';
-import { copyFinding, PLUGIN_BUNDLE } from '../kit/plugin-copy.ts';
-import { agentFolder } from './folders.ts';
+import { copyFinding, PLUGIN_BUNDLE, pluginFindings, sweepNotes } from '../kit/installation.ts';
+import { agentFolder } from './transcript.ts';
 
 // pi loads the index of every folder in its extensions folder, so no setting is edited.
 
@@ -58,16 +57,6 @@ export const setup: HostSetup = {
     existsSync(join(ownFolder(env), 'plugin.mjs'))
       ? copyFinding('pi', join(ownFolder(env), 'plugin.mjs'), pluginRoot)
       : { level: 'problem', topic: 'plugin', detail: `${ownFolder(env)} lacks plugin.mjs. Run: spillway install pi` },
-    {
-      level: 'ok',
-      topic: 'hooks',
-      detail: 'previews of successes and failures, recall, memory, rules through a compaction',
-    },
-    sweepFinding('pi', { env, cwd, pluginRoot }),
-    {
-      level: 'limited',
-      topic: 'rewrite',
-      detail: 'other extensions may judge the rewritten command, so no cap, and RTK only with execRewriteUnchecked',
-    },
+    ...pluginFindings('pi', { env, cwd, pluginRoot }, 'rules through a compaction', 'other extensions may judge'),
   ],
 };

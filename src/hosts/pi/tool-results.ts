@@ -40,15 +40,9 @@ function unpackShell(event: ToolResultEvent, hostText: string): Unpacked {
   const [sent, status] = isError ? split(hostText, STATUS) : [hostText, ''];
   const code = isError ? STATUS.exec(status)?.[1] : '0';
   const exitCode = code === undefined ? undefined : Number(code);
+  const whole = wholeOutput(event, sent);
   return {
-    result: {
-      tool: 'shell',
-      toolName,
-      subject: asText(input.command),
-      ...wholeOutput(event, sent),
-      exitCode,
-      hostText,
-    },
+    result: { tool: 'shell', toolName, subject: asText(input.command), ...whole, exitCode, hostText },
     wrap: (preview) => preview + status,
   };
 }

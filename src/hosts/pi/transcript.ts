@@ -1,12 +1,14 @@
 import { join, resolve } from 'node:path';
-import { expandHome } from '../../config/home.ts';
+import { expandHome, userHome } from '../../config/home.ts';
 import { jsonRows } from '../../sessions/fields.ts';
 import { findFiles } from '../../sessions/find-files.ts';
 import type { TranscriptReader } from '../../sessions/reader.ts';
 import { addPiEntries } from '../kit/pi-entries.ts';
-import type { ToolKinds } from '../kit/tool-calls.ts';
-import { emptyTranscript } from '../kit/transcript-parts.ts';
-import { agentFolder } from './folders.ts';
+import { emptyTranscript, type ToolKinds } from '../kit/transcript-parts.ts';
+
+export function agentFolder(env: NodeJS.ProcessEnv): string {
+  return resolve(expandHome(env.PI_CODING_AGENT_DIR || join(userHome(env), '.pi', 'agent'), env));
+}
 
 export const TOOL_KINDS: ToolKinds = {
   shell: /^(?:bash|powershell)$/,

@@ -70,10 +70,8 @@ function proposeRtk(line: ReadOnlyLine, host: RewriteHost, runtime: Runtime): Pr
     const text = answer.texts.get(pipeline);
     if (text === undefined) continue;
     const programs = [answer.program, ...pipeline.stages.map(({ name }) => name.value)];
-    changes.set(
-      pipeline,
-      host.usersShell && !takesAll ? ifPlainPrograms(programs, text, textOf(line, pipeline)) : text,
-    );
+    const isGuarded = host.usersShell && !takesAll;
+    changes.set(pipeline, isGuarded ? ifPlainPrograms(programs, text, textOf(line, pipeline)) : text);
   }
   return changes.size > 0 ? { changes, reason } : { reason: 'RTK has no filter for it' };
 }

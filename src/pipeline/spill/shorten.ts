@@ -7,7 +7,6 @@ import { reduceWithRules } from '../../rules/reducer.ts';
 import { type MaskedText, maskSecrets } from '../../rules/secrets.ts';
 import { isDataFile } from './data-files.ts';
 import { frameLine } from './frame.ts';
-import { loneStringIn } from './lone-string.ts';
 import { limitsFor } from './size-limits.ts';
 
 export interface Shortened {
@@ -52,4 +51,29 @@ export function shorten(
   const shown = `${frameLine({ id, masked: stored.count, ...reduction }, result, can, runtime.home)}\n${reduction.body}`;
   const worthwhile = result.text.length - leastSavingChars;
   return shown.length < Math.min(worthwhile, hostRoom) ? { shown, stored, reduction } : undefined;
+}
+
+/** How much of a result one string must be, to stand for it. */
+const LONE_SHARE = 0.9;
+
+/**
+ * An MCP server's structured result is one line of JSON, even when all that it holds is a file's text. Gives that text,
+ * so that it has lines to show and fetch, and then any other fields.
+ */
+function loneStringIn(json: string): string | undefined {
+  if (!json.startsWith('{')) return undefined;
+  try {
+    let lone: string | undefined;
+    const rest = JSON.stringify(JSON.parse(json), (_key, value: unknown) => {
+      if (typeof value !== 'string' || JSON.stringify(value).length < json.length * LONE_SHARE) return value;
+      lone = value;
+      return '(the text above)';
+    });
+    if (lone === undefined) return undefined;
+    // What is left is cut from the original where it can be, as parsing rounds long numbers.
+    const written = json.replace(JSON.stringify(lone), '"(the text above)"');
+    return /^\{"\w+":"[^"]*"\}$/.test(rest) ? lone : `${lone}\n${written === json ? rest : written}`;
+  } catch {
+    return undefined;
+  }
 }

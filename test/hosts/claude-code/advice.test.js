@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { COMMANDS } from '../../../src/hosts/claude-code/transcript/commands.ts';
+import { COMMANDS } from '../../../src/hosts/claude-code/transcript/client-setup.ts';
 import { drive } from './drive.js';
 
 const described = (name) => `---\nname: ${name}\ndescription: About ${name}.\n---\nDo it.\n`;

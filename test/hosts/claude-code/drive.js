@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
 import { COMMAND_HOOKS } from '../../../src/hosts/claude-code/command-hooks.ts';
 import { withOurHooks } from '../../../src/hosts/kit/command-hooks/edit.ts';
-import { hookCommand } from '../../../src/hosts/kit/command-hooks/hooked-host.ts';
+import { hookCommand } from '../../../src/hosts/kit/command-hooks/listed.ts';
 import { PLUGIN } from '../../support/build-plugin.js';
 import { CLIENTS, play } from './play.js';
 import { textOf } from './rig/mock-api.mjs';

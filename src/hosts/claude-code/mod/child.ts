@@ -1,9 +1,18 @@
 import type { Engine } from './engine.ts';
 import type { Reply } from './protocol.ts';
-import { newQueue } from './queue.ts';
 
 // A mod has no Node, so the work is done by one child that reads a line of JSON and writes a line back. It starts on
 // first need, and the client ends it with the session.
+
+/** Gives a function that starts each job when the one before it has settled. */
+export function newQueue(): <Value>(job: () => Promise<Value>) => Promise<Value> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (job) => {
+    const turn = last.then(job);
+    last = turn.catch(() => undefined);
+    return turn;
+  };
+}
 
 const MAX_HEAP_MEGABYTES = 1024;
 /** The client takes 4 MiB in one send, and a character may be three bytes. */

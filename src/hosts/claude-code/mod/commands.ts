@@ -1,12 +1,30 @@
+import { wholeFigure } from '../../../core/figures.ts';
+import { cutAt, linesOf } from '../../../core/lines.ts';
+import { fenced } from '../../../core/markdown.ts';
 import { openingMarker } from '../../../core/marker.ts';
 import { savingLabel } from '../../../core/status.ts';
+import { plainText } from '../../../core/terminal-text.ts';
 import { messageOf } from '../../../core/user-error.ts';
 import { asPlainContext } from '../wording.ts';
 import { ask, session } from './bridge.ts';
 import type { CommandAnswer, Engine, Next, SlashCommand } from './engine.ts';
-import { printed } from './printed.ts';
 import { memorySaveWords, typedWords } from './typed-words.ts';
 import { registerFetchTool } from './way-back.ts';
+
+/** The client draws no more of one row. */
+const MAX_ANSWER_CHARS = 90_000;
+
+function bounded(text: string): string {
+  const lines = linesOf(plainText(cutAt(text, MAX_ANSWER_CHARS)).replace(/\r\n?/g, '\n'));
+  if (text.length > MAX_ANSWER_CHARS)
+    lines.push(`Cut after ${wholeFigure(lines.length)} lines. A terminal shows it all.`);
+  return lines.join('\n');
+}
+
+/** A slash command's answer, for the user alone. The client draws it as Markdown. */
+export function printed(text: string): CommandAnswer {
+  return { text: `\n${fenced(bounded(text), 'text')}`, isTextDisplayOnly: true };
+}
 
 // But for the first, each of these has a Markdown file too, which a client without mods has the model carry out.
 export const PRINTING = /^spillway(?::(?:help|stats|show|advise|memory|context|skill|compress))?$/;

@@ -1,11 +1,9 @@
+import { SMALLEST_WINDOW_TOKENS, WINDOW_RESERVE_TOKENS } from '../prefix.ts';
 import { session } from './bridge.ts';
 import type { Engine } from './engine.ts';
 
 // The mode `auto`. The client summarises when a context comes within a margin of its window, so we give it a smaller
 // window. A second variable marks that window as ours, for a reload of the mod and for a client that a command starts.
-
-const MARGIN_TOKENS = 33_000;
-const SMALLEST_WINDOW_TOKENS = 100_000;
 
 /** The client's own threshold, while ours stands in its place. */
 let usualThreshold: number | undefined;
@@ -35,7 +33,7 @@ export async function setWindow($: Engine): Promise<void> {
   const fromTokens = settings['longSessions.compactFromTokens'];
   usualThreshold = await replaceableThreshold($, fromTokens);
   if (!usualThreshold) return;
-  const window = String(Math.max(SMALLEST_WINDOW_TOKENS, fromTokens + MARGIN_TOKENS));
+  const window = String(Math.max(SMALLEST_WINDOW_TOKENS, fromTokens + WINDOW_RESERVE_TOKENS));
   await $.env.set('SPILLWAY_WINDOW', window);
   await $.env.set('CLAUDE_CODE_AUTO_COMPACT_WINDOW', window);
 }

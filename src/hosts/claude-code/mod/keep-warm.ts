@@ -1,7 +1,7 @@
 import { SHORTEST_CACHE_MS } from '../../../core/time.ts';
 import { ask, session } from './bridge.ts';
+import { newQueue } from './child.ts';
 import type { Engine } from './engine.ts';
-import { newQueue } from './queue.ts';
 import { lastRenewal, type Thread, threadOf } from './threads.ts';
 
 /** No ping is due sooner after a request, so no shorter wait is looked into. */

@@ -4,6 +4,7 @@ import type { Image } from '../../../core/image.ts';
 import type { LimitFigures } from '../../../core/status.ts';
 import type { Pause } from '../../../prompt-cache/lifetime.ts';
 import type { PingQuestion } from '../../../prompt-cache/live-pings.ts';
+import type { SessionRuntime } from '../../../sessions/reader.ts';
 import type { ListingKind } from '../listing-text.ts';
 import type { CheckQuestion } from './engine.ts';
 
@@ -125,3 +126,10 @@ export interface Reply<Kind extends keyof Requests = keyof Requests> {
   /** The child has grown too large, and ends after this reply. */
   isLast?: boolean;
 }
+
+/** What the child does for one of the mod's tasks. */
+export type TaskHandler<Kind extends keyof Tasks> = (
+  runtime: SessionRuntime,
+  origin: Origin,
+  ask: Ask<Kind>,
+) => Answer<Kind> | Promise<Answer<Kind>>;

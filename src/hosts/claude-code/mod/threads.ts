@@ -1,7 +1,5 @@
-import { SHORTEST_CACHE_MS } from '../../../core/time.ts';
+import { CACHE_LIFETIMES_MS } from '../../../core/time.ts';
 import type { Engine, Timer } from './engine.ts';
-
-const LIFETIME_MS = { '5m': SHORTEST_CACHE_MS, '1h': 12 * SHORTEST_CACHE_MS };
 
 /** What the mod remembers of one agent between its events: the main one, or a subagent. */
 export interface Thread {
@@ -44,12 +42,13 @@ export function forgetThreads(): void {
 /** Brings `cachedAt` up to date, and gives it. We hear nothing of the main thread's requests inside a turn. */
 export async function lastRenewal($: Engine, thread: Thread): Promise<number | undefined> {
   const cache = thread.agent || thread.cachedAt === undefined ? undefined : (await $.session.usage()).promptCache;
-  if (cache?.expiresAt) thread.cachedAt = Math.max(thread.cachedAt ?? 0, cache.expiresAt - LIFETIME_MS[cache.ttl]);
+  if (cache?.expiresAt)
+    thread.cachedAt = Math.max(thread.cachedAt ?? 0, cache.expiresAt - CACHE_LIFETIMES_MS[cache.ttl]);
   return thread.cachedAt;
 }
 
 /** When the main thread's cache goes cold. The client knows its lifetime, and only we know of our pings. */
 export async function cacheExpiry($: Engine, { cachedAt }: Thread): Promise<number | undefined> {
   const { expiresAt, ttl } = (await $.session.usage()).promptCache ?? {};
-  return expiresAt && ttl ? Math.max(expiresAt, (cachedAt ?? 0) + LIFETIME_MS[ttl]) : undefined;
+  return expiresAt && ttl ? Math.max(expiresAt, (cachedAt ?? 0) + CACHE_LIFETIMES_MS[ttl]) : undefined;
 }

@@ -1,11 +1,9 @@
-import type { Origin } from '../../../core/events.ts';
 import { recordBriefListing } from '../../../cost/record-levers.ts';
 import { matchingEntries, noteShortened } from '../../../memory/descriptions.ts';
 import { briefly, isListedBriefly, noteListed } from '../../../prompt-cache/brief-listings.ts';
 import { loadToolHistory, saveToolHistory } from '../../../prompt-cache/tool-history.ts';
-import type { SessionRuntime } from '../../../sessions/reader.ts';
 import { entriesIn, withDescriptions } from '../listing-text.ts';
-import type { Answer, Ask } from '../mod/protocol.ts';
+import type { TaskHandler } from '../mod/protocol.ts';
 import { reader } from '../transcript.ts';
 import { withOwnTranscript } from './live-session.ts';
 
@@ -13,11 +11,7 @@ import { withOwnTranscript } from './live-session.ts';
 const GENERAL_SOURCES = ['userSettings', 'plugin', 'built-in', 'mcp', 'syncedSkills'];
 
 /** The client makes a listing after the thread's first prompt, so what that prompt matches simply stays whole. */
-export function shortenListing(
-  runtime: SessionRuntime,
-  origin: Origin,
-  { kind, text, sources, prompt }: Ask<'listing'>,
-): Answer<'listing'> {
+export const shortenListing: TaskHandler<'listing'> = (runtime, origin, { kind, text, sources, prompt }) => {
   const [now, entries] = [runtime.now(), entriesIn(kind, text).map((entry) => ({ ...entry, kind }))];
   const history = saveToolHistory(runtime, reader, noteListed(loadToolHistory(runtime, reader), entries, now));
   const unused = entries.filter(({ name, description }) => {
@@ -35,4 +29,4 @@ export function shortenListing(
   );
   if (brief !== text) recordBriefListing(runtime, withOwnTranscript(origin), text, brief);
   return { text: brief };
-}
+};

@@ -1,12 +1,10 @@
 import { paceWarning } from '../../../analytics/budget/describe.ts';
 import { keepReading } from '../../../analytics/budget/readings.ts';
 import { chargeFor } from '../../../analytics/usage/why/request-charge.ts';
-import type { Origin } from '../../../core/events.ts';
 import { dollars, shortFigure } from '../../../core/figures.ts';
 import { total } from '../../../core/lists.ts';
 import { loadPrices } from '../../../cost/prices.ts';
-import type { SessionRuntime } from '../../../sessions/reader.ts';
-import { type Answer, type Ask, COSTLY_MISS_USD } from '../mod/protocol.ts';
+import { COSTLY_MISS_USD, type TaskHandler } from '../mod/protocol.ts';
 import { readLiveSession } from './live-session.ts';
 
 const AT_THE_START = 'Choose that before a session’s first prompt, or just after /clear.';
@@ -27,20 +25,16 @@ const CAUSES: [name: RegExp, what: string, remedy: string][] = [
   [/^likely_server/, 'the server probably dropped it', SMALLER],
 ];
 
-export function noteLimits(runtime: SessionRuntime, { session }: Origin, { limits }: Ask<'limits'>): Answer<'limits'> {
+export const noteLimits: TaskHandler<'limits'> = (runtime, { session }, { limits }) => {
   const warnings = limits.flatMap((limit) => {
     const reachedAt = keepReading(runtime, session, limit, true);
     return reachedAt ? paceWarning(limit, reachedAt, runtime.now()) : [];
   });
   return { notice: warnings.join('\n') || undefined };
-}
+};
 
 /** One line for the costly misses since `after` that no pause explains. The client gives causes for its latest miss only. */
-export function nameMisses(
-  runtime: SessionRuntime,
-  origin: Origin,
-  { after, causes }: Ask<'misses'>,
-): Answer<'misses'> {
+export const nameMisses: TaskHandler<'misses'> = (runtime, origin, { after, causes }) => {
   const [requests, prices] = [readLiveSession(runtime, origin)?.requests ?? [], loadPrices(runtime.home)];
   const misses = requests.flatMap(({ usage, opensContext }, at) =>
     usage.at <= after || opensContext ? [] : (chargeFor(prices, usage, requests[at - 1]?.usage)?.miss ?? []),
@@ -56,4 +50,4 @@ export function nameMisses(
     until,
     notice: `${subject} cost ${price}${what ? `${which} because ${what}` : ', and the client gives no cause'}. ${remedy}`,
   };
-}
+};

@@ -11,7 +11,7 @@ import type { SessionRuntime } from '../../../sessions/reader.ts';
 import { fileLines } from '../../../store/file-lines.ts';
 import { recordInLedger } from '../../../store/ledger.ts';
 import { capabilities } from '../capabilities.ts';
-import type { Answer, Ask } from '../mod/protocol.ts';
+import type { Answer, TaskHandler } from '../mod/protocol.ts';
 import { COMPACTS_AT_TOKENS } from '../prefix.ts';
 import { asPlainContext } from '../wording.ts';
 import { withOwnTranscript } from './live-session.ts';
@@ -37,26 +37,17 @@ function charged(runtime: SessionRuntime, origin: Origin, text: string): Answer<
 }
 
 /** The notes that go beside a summary, of the main conversation or of a subagent's. */
-export async function notesForSummary(
-  runtime: SessionRuntime,
-  given: Origin,
-  ask: Ask<'notes'>,
-): Promise<Answer<'notes'>> {
-  const { lastRow, way, usualThreshold } = ask;
+export const notesForSummary: TaskHandler<'notes'> = async (runtime, given, { lastRow, way, usualThreshold }) => {
   const origin = withOwnTranscript(given);
   if (usualThreshold) recordSummary(runtime, origin, { compactsAt: Math.min(usualThreshold, COMPACTS_AT_TOKENS) });
   if (!runtime.settings['checkpoints.enabled']) return {};
   if (lastRow) await untilWritten(runtime, origin, lastRow);
   if (!origin.agent) noteNotesGiven(runtime.home, origin.session);
   return charged(runtime, origin, takeNotes(situationOf(runtime, origin), { can: way ? capabilities(way) : {} }));
-}
+};
 
 /** The notes that begin a new session. From now on it may fetch from the one that was `left`, and carries its words. */
-export function notesForFreshStart(
-  runtime: SessionRuntime,
-  origin: Origin,
-  { left, way }: Ask<'fresh'>,
-): Answer<'fresh'> {
+export const notesForFreshStart: TaskHandler<'fresh'> = (runtime, origin, { left, way }) => {
   const { home, now } = runtime;
   const situation = situationOf(runtime, { ...origin, ...left });
   const text = takeNotes(situation, { can: way ? capabilities(way) : {}, isFreshStart: true });
@@ -64,4 +55,4 @@ export function notesForFreshStart(
   noteParent(home, origin.session, left.session);
   updateState(home, origin.session, { earlier });
   return charged(runtime, origin, text);
-}
+};

@@ -11,18 +11,16 @@ import type { Origin } from '../../../core/events.ts';
 import type { HostCall } from '../../../core/host.ts';
 import { isHeldOut } from '../../../pipeline/gate.ts';
 import { fetchBack } from '../../../pipeline/spill/fetch-back.ts';
-import type { SessionRuntime } from '../../../sessions/reader.ts';
 import { despiteFaults } from '../../../store/faults.ts';
 import { artifactsFolder } from '../../../store/layout.ts';
 import { switchSession } from '../../../store/once.ts';
 import { noteSeen } from '../../kit/last-seen.ts';
 import {
-  type Answer,
-  type Ask,
   type Events,
   FETCH_TOOL,
   type ModConfig,
   type Request,
+  type TaskHandler,
   type Tasks,
 } from '../mod/protocol.ts';
 import { describeStoreRead } from '../store-reads.ts';
@@ -46,13 +44,8 @@ import {
 const TASK_DEADLINE_MS = 30_000;
 
 type TaskKind = keyof Tasks;
-type Task<Kind extends TaskKind> = (
-  runtime: SessionRuntime,
-  origin: Origin,
-  ask: Ask<Kind>,
-) => Answer<Kind> | Promise<Answer<Kind>>;
 
-const TASKS: { [Kind in TaskKind]: Task<Kind> } = {
+const TASKS: { [Kind in TaskKind]: TaskHandler<Kind> } = {
   start: ({ home }, { session }, { isOn }) => {
     if (isOn !== undefined) switchSession(home, session, isOn);
     // A mod may be loaded after the session's start, whose hook then took the client to have none.

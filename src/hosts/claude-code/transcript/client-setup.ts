@@ -1,16 +1,15 @@
 import { join } from 'node:path';
 import { userHome } from '../../../config/home.ts';
 import { readUserJson } from '../../../config/user-file.ts';
-import { HOUR_MS, MINUTE_MS } from '../../../core/time.ts';
+import { shellQuoted } from '../../../core/shell-quote.ts';
+import { CACHE_LIFETIMES_MS, HOUR_MS, MINUTE_MS } from '../../../core/time.ts';
 import { asFields, asList, type Fields } from '../../../sessions/fields.ts';
-import type { ClientSetup, Listing } from '../../../sessions/reader.ts';
-import { COMPACTS_AT_TOKENS } from '../prefix.ts';
+import type { ClientSetup, HostCommands, Listing } from '../../../sessions/reader.ts';
+import { COMPACTS_AT_TOKENS, SMALLEST_WINDOW_TOKENS, WINDOW_RESERVE_TOKENS } from '../prefix.ts';
 import { settingsFiles } from '../settings-files.ts';
-import { SUPPLIED_SERVER, WINDOW_RESERVE_TOKENS } from './commands.ts';
 
-const SMALLEST_WINDOW_TOKENS = 100_000;
 const IDLE_SUMMARY = { fromTokens: 200_000, afterMs: 54 * MINUTE_MS };
-const LIFETIMES_MS = new Map<unknown, number>(Object.entries({ '5m': 5 * MINUTE_MS, '1h': HOUR_MS }));
+const LIFETIMES_MS = new Map<unknown, number>(Object.entries(CACHE_LIFETIMES_MS));
 /** The client's file of state grows with every project. */
 const MAX_FILE_BYTES = 50_000_000;
 
@@ -77,3 +76,21 @@ export function clientSetup(shell: NodeJS.ProcessEnv, projectRoot: string): Clie
     isTurnedOff: (listing) => isTurnedOff(listing, files, servers),
   };
 }
+
+/** These come with an account, a plugin or the client, so `claude mcp remove` does not know them. */
+const SUPPLIED_SERVER = /^(?:claude[_-]|plugin_|ccd_)|^[\da-f-]{36}$/i;
+
+const withSettings = (settings: object): string => `claude --settings ${shellQuoted(JSON.stringify(settings))}`;
+
+export const COMMANDS: HostCommands = {
+  cacheLifetime: (ms) => `export CLAUDE_CODE_PROMPT_CACHE_TTL=${ms >= HOUR_MS ? '1h' : '5m'}`,
+  compactAt: (tokens) => `export CLAUDE_CODE_AUTO_COMPACT_WINDOW=${tokens + WINDOW_RESERVE_TOKENS}`,
+  disablePlugin: (name) => `claude plugin disable ${shellQuoted(name)}`,
+  disableServer: (name) => (SUPPLIED_SERVER.test(name) ? 'claude /mcp' : `claude mcp remove ${shellQuoted(name)}`),
+  hideSkills: (names) =>
+    withSettings({ skillOverrides: Object.fromEntries(names.map((name) => [name, 'user-invocable-only'])) }),
+  hideAgents: (names) => withSettings({ permissions: { deny: names.map((name) => `Agent(${name})`) } }),
+  stopExtras: ({ suggests, recaps }) =>
+    withSettings({ ...(suggests && { promptSuggestionEnabled: false }), ...(recaps && { awaySummaryEnabled: false }) }),
+  edit: (path) => `\${EDITOR:-vi} ${shellQuoted(path)}`,
+};

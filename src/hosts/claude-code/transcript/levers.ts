@@ -6,8 +6,7 @@ import type { HostLevers } from '../../../sessions/reader.ts';
 import { numberedByHost } from '../host-view.ts';
 import { DEFERRABLE_TOOLS, LOAD_TOOL } from '../prefix.ts';
 import { unpack } from '../tool-results.ts';
-import { clientSetup } from './client-setup.ts';
-import { COMMANDS } from './commands.ts';
+import { COMMANDS, clientSetup } from './client-setup.ts';
 
 const LINE_NUMBER = /^ *(\d+)[→\t]/gm;
 

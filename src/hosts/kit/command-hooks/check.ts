@@ -6,8 +6,7 @@ import type { Finding, SetupContext } from '../../../core/host.ts';
 import { clipped } from '../../../core/lines.ts';
 import { cloneFindings, nodeFindings } from '../installation.ts';
 import { lastSeenAt } from '../last-seen.ts';
-import { type HookedHost, scriptIn } from './hooked-host.ts';
-import { hearsTooLittle, isOurs, listedHooks, rivalHooks, settingsIn } from './listed.ts';
+import { type HookedHost, hearsTooLittle, isOurs, listedHooks, rivalHooks, scriptIn, settingsIn } from './listed.ts';
 
 /** The first line that does not parse, with no trailing comma allowed. */
 export function lineAtFault(text: string, allowsComments: boolean): number | undefined {

@@ -1,7 +1,6 @@
 import { findNodeAtLocation, type JSONPath, parse, parseTree } from 'jsonc-parser';
 import { withListItem, withoutSetting, withSetting } from '../settings-edit.ts';
-import type { WantedHook } from './hooked-host.ts';
-import { hearsTooLittle, isOurs, type ListedHook, listedHooks } from './listed.ts';
+import { hearsTooLittle, isOurs, type ListedHook, listedHooks, type WantedHook } from './listed.ts';
 
 const groupPath = ({ event, group }: ListedHook): JSONPath => ['hooks', event, group];
 const hookPath = (hook: ListedHook): JSONPath => [...groupPath(hook), 'hooks', hook.index];

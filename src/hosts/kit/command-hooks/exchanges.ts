@@ -65,14 +65,6 @@ export function beforeCall(
   otherwise: HostCall<Runtime> | undefined,
   refuse: (reason: string) => unknown,
 ): HostCall<Runtime> | undefined {
-  return guardCall(
-    otherwise,
-    {
-      origin: () => origin,
-      tool: payload.tool_name,
-      input: payload.tool_input ?? {},
-      refuse,
-    },
-    env,
-  );
+  const { tool_name: tool, tool_input: input = {} } = payload;
+  return guardCall(otherwise, { origin: () => origin, tool, input, refuse }, env);
 }

@@ -4,13 +4,11 @@ import { readUserText } from '../../../config/user-file.ts';
 import type { HostSetup, SetupContext } from '../../../core/host.ts';
 import { UserError } from '../../../core/user-error.ts';
 import { writeAtomically } from '../../../store/files.ts';
-import { isOnPath } from '../find-program.ts';
-import { cloneNotes, refuseOldNode } from '../installation.ts';
+import { cloneNotes, isOnPath, refuseOldNode } from '../installation.ts';
 import { editSettings } from '../settings-edit.ts';
 import { lineAtFault, syntaxProblem } from './check.ts';
 import { withOurHooks, withoutOurHooks } from './edit.ts';
-import { type HookedHost, hookCommand } from './hooked-host.ts';
-import { isOurs, listedHooks, settingsIn } from './listed.ts';
+import { type HookedHost, hookCommand, isOurs, listedHooks, settingsIn } from './listed.ts';
 import { keepReceipt, mended, mendOf, missingFolders, readReceipt, settleReceipt } from './receipt.ts';
 
 /** `editSettings` deletes a file that is edited back to this. */

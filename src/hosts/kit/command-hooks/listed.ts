@@ -1,6 +1,42 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { readUserText } from '../../../config/user-file.ts';
+import type { SetupContext } from '../../../core/host.ts';
+import { shellQuoted } from '../../../core/shell-quote.ts';
+import { asList } from '../../../sessions/fields.ts';
+
+/** One hook of ours. `options` are the host's own fields beside the command, such as its timeout. */
+export interface WantedHook {
+  event: string;
+  matcher?: string;
+  options: Record<string, unknown>;
+}
+
+/** What set-up needs to know of a host whose hooks are commands listed in a JSON file. */
+export interface HookedHost {
+  /** The name of its program, and of its folder here. */
+  name: string;
+  file(env: NodeJS.ProcessEnv): string;
+  allowsComments: boolean;
+  /** Set where not even `execRewriteUnchecked` leads to a rewrite. */
+  neverRewrites?: boolean;
+  hooks: readonly WantedHook[];
+  /** What the user must know or do before the hooks run. */
+  activation: string;
+}
+
+export function hookCommand({ name }: HookedHost, { pluginRoot }: SetupContext): string {
+  const script = join(pluginRoot, 'dist', 'hook.cjs');
+  if (process.platform === 'win32') return `node "${script}" ${name}`;
+  // Gemini CLI takes the shell's "node: not found" for a refusal, and blocks the prompt or hides the result.
+  return `node ${shellQuoted(script)} ${name} 2>/dev/null || true`;
+}
+
+/** The path that `hookCommand` put in a command. */
+export function scriptIn(command: string): string | undefined {
+  return /^node ["']?(.+hook\.cjs)/.exec(command)?.[1]?.replaceAll(`'\\''`, "'");
+}
 
 /** One command under `hooks.<event>[group].hooks[index]`. Copilot CLI also lists one in the place of a group. */
 export interface ListedHook {
@@ -16,7 +52,6 @@ export interface ListedHook {
 }
 
 export const fieldOf = (value: unknown, name: string): unknown => Object(value)[name];
-export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** Whatever can be read of a host's settings file. `doctor` is what reports a broken one. */
 export function settingsIn(file: string): unknown {
@@ -34,9 +69,9 @@ const commandOf = (hook: unknown): unknown => COMMAND_FIELDS.map((name) => field
 
 export function listedHooks(settings: unknown): ListedHook[] {
   return Object.entries(Object(fieldOf(settings, 'hooks'))).flatMap(([event, groups]) =>
-    listOf(groups).flatMap((entry, group) => {
+    asList(groups).flatMap((entry, group) => {
       const matcher = fieldOf(entry, 'matcher');
-      return (commandOf(entry) ? [entry] : listOf(fieldOf(entry, 'hooks'))).map((hook, index, all) => ({
+      return (commandOf(entry) ? [entry] : asList(fieldOf(entry, 'hooks'))).map((hook, index, all) => ({
         event,
         group,
         index,

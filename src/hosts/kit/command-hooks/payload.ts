@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
 import type { Origin, SessionStartEvent } from '../../../core/events.ts';
-import { parsePayload } from '../payload.ts';
 
 const START_SOURCES = ['startup', 'resume', 'clear', 'compact'] as const;
 
@@ -65,4 +64,12 @@ export function inputText({ tool_input: input }: CommonPayload, name: string): s
 
 export function hookReply({ hook_event_name: hookEventName }: CommonPayload, fields: Record<string, unknown>): object {
   return { hookSpecificOutput: { hookEventName, ...fields } };
+}
+
+/** Checks a host's payload. The error names the fields at fault and none of their values. */
+export function parsePayload<Value>(schema: z.ZodMiniType<Value>, payload: unknown): Value {
+  const { data, error } = z.safeParse(schema, payload);
+  if (!error) return data;
+  const fields = error.issues.map(({ path }) => path.join('.') || 'the top level');
+  throw new Error(`the payload has an unexpected shape at ${fields.join(', ')}`);
 }
