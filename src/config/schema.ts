@@ -204,3 +204,8 @@ export function variableOf(name: SettingName): string {
     .replaceAll('.', '_')
     .toUpperCase()}`;
 }
+
+/** Whether history is swept without anyone being asked. */
+export function sweepsUnasked({ 'longSessions.mode': mode }: Pick<Settings, 'longSessions.mode'>): boolean {
+  return mode === 'sweep' || mode === 'auto';
+}

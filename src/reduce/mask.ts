@@ -56,13 +56,8 @@ export function withTerms(pattern: string, terms: Record<string, string>): strin
 }
 
 /** Gives a function that finds one rule's secrets. A form is compiled when its anchor is first met. */
-export function secretFinder({
-  anchor,
-  ignoreCase,
-  isPrefix,
-  terms = {},
-  forms,
-}: SecretRule): (text: string) => Span[] {
+export function secretFinder(rule: SecretRule): (text: string) => Span[] {
+  const { anchor, ignoreCase, isPrefix, terms = {}, forms } = rule;
   const compiled: RegExp[] = [];
   function secretAt(text: string, at: number): [number, number] | undefined {
     for (const [index, { pattern, random }] of forms.entries()) {

@@ -5,10 +5,9 @@ import { blocksOfLog } from './log/plan-log.ts';
 import { readLog } from './log/read-log.ts';
 import type { Hints } from './plan.ts';
 import type { Output } from './read-lines.ts';
-import { planSections } from './sections.ts';
+import { planSections, repeatedLines } from './sections.ts';
 import { endOfDiff, filesIn } from './shapes/diff.ts';
 import { hitsIn } from './shapes/hits.ts';
-import { repeatedLines } from './tidy.ts';
 
 function withHeadings(lines: readonly Line[]): Set<number> {
   const numbers = new Set<number>();

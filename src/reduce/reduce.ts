@@ -8,9 +8,8 @@ import type { Rule } from './log/classify.ts';
 import { type Hints, MAX_PICKS, type Pick, type Plan, PURPOSES, type Purpose, picksOf } from './plan.ts';
 import { readLines } from './read-lines.ts';
 import { closeSmallGaps, render } from './render.ts';
-import { type Planned, planSections } from './sections.ts';
+import { type Planned, planSections, repeatedLines } from './sections.ts';
 import { type Budget, type Selection, select, wholeLine } from './select.ts';
-import { repeatedLines } from './tidy.ts';
 
 const REMARK_SHARE = 0.02;
 const MAX_FITTING_ATTEMPTS = 6;
@@ -73,7 +72,7 @@ function without(hidden: Iterable<Line>, lines: readonly Line[]): Line[] {
 }
 
 function wholeLines(lines: readonly Line[]): Selection {
-  return new Map(lines.map((line) => [line.number, wholeLine(line, 'body')]));
+  return new Map(lines.map((line) => [line.number, wholeLine(line)]));
 }
 
 /** The answers that are shown whole: all of them if together they are small enough, or else small ones beside larger. */

@@ -45,7 +45,7 @@ export function closeSmallGaps(
     const cost = charsIn(gap) - gapCharsFor(end);
     if (cost > Math.max(0, spare) || selection.size + length > maxLines) continue;
     spare -= cost;
-    for (const line of gap) selection.set(line.number, wholeLine(line, 'body'));
+    for (const line of gap) selection.set(line.number, wholeLine(line));
   }
 }
 

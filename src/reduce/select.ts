@@ -27,9 +27,9 @@ export interface Budget {
   aroundToChars?: number;
 }
 
-export function wholeLine(line: Line, purpose: Purpose): Choice {
+export function wholeLine(line: Line): Choice {
   const spans = [{ start: 0, end: shownText(line).length }];
-  return { line, spans, shown: excerptOf(line, spans), purpose };
+  return { line, spans, shown: excerptOf(line, spans), purpose: 'body' };
 }
 
 function choiceOf(line: Line, pick: Pick, budget: Budget, earlier: Choice | undefined): Choice {

@@ -131,9 +131,9 @@ export interface TranscriptReader {
   stats?(path: string): TranscriptStats | undefined;
   /** The context after the last reply, without reading the whole transcript. It is 0 when unknown or just compacted. */
   contextSize?(path: string): number;
-  /** For a host on which Spillway can sweep, summarise, ping and defer tools. */
+  /** For a host on which Spillway can summarise early, ping and defer tools. */
   levers?: HostLevers;
-  /** For one on which it can only sweep. A replay of any other only shortens results. */
+  /** For one on which it can sweep. A replay of any other only shortens results. */
   canSweep?: boolean;
   /** For a host without `levers`: the names of the tools whose results can be replaced there, apart from reads. */
   shortens?: RegExp;

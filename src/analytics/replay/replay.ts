@@ -1,5 +1,5 @@
 import type { Runtime } from '../../config/runtime.ts';
-import { sweepsUnasked } from '../../config/sweeps-unasked.ts';
+import { sweepsUnasked } from '../../config/schema.ts';
 import { percentOf, roundedUsd } from '../../core/figures.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
 import { groupedBy, total } from '../../core/lists.ts';

@@ -34,7 +34,7 @@ interface SavingsFigures {
   saved_tokens: number;
   saved_pct: number;
   shortened: number;
-  /** Fetches of stored output, and reruns of shortened commands. */
+  /** Fetches of stored output. */
   fetch_backs: number;
 }
 

@@ -1,6 +1,6 @@
 import { noteAncestry } from '../../artifacts/ancestry.ts';
 import type { Runtime } from '../../config/runtime.ts';
-import { sweepsUnasked } from '../../config/sweeps-unasked.ts';
+import { sweepsUnasked } from '../../config/schema.ts';
 import type { Origin } from '../../core/events.ts';
 import { counted, shortFigure } from '../../core/figures.ts';
 import { total } from '../../core/lists.ts';

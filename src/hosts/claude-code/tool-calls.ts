@@ -20,7 +20,7 @@ export function mcpServer(toolName: string): string | undefined {
   return /^mcp__(.+?)__/.exec(toolName)?.[1];
 }
 
-/** Says what a call to one of Claude Code's tools does, whether it comes from a transcript or from the mod. */
+/** Says what a call to one of Claude Code's tools does. */
 export function toToolCall(id: string, name: string, input: Fields): ToolCall {
   const call = classifyCall(KINDS, id, name, input);
   return call.kind === 'mcp' ? { ...call, target: mcpServer(name) } : call;

@@ -65,7 +65,7 @@ export function readRestrictedBy(env: NodeJS.ProcessEnv, cwd: string): string | 
   const extensions = join(userFolder(env), 'extensions');
   const replies = join(userFolder(env), 'tmp', basename(cwd), 'spillway', '.ts');
   const named = settingsFiles(env, cwd)
-    .flatMap((file) => ['policyPaths', 'adminPolicyPaths'].flatMap((name) => listOf(fieldOf(settingsIn(file), name))))
+    .flatMap((file) => ['policyPaths', 'adminPolicyPaths'].flatMap((name) => asList(fieldOf(settingsIn(file), name))))
     .map((path) => resolve(cwd, expandHome(`${path}`, env)));
   const policies = [
     ...configFolders(env, cwd),

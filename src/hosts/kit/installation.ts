@@ -5,7 +5,7 @@ import { engines } from '../../../package.json';
 import { SWEPT_ROUTES_IN_WORDS } from '../../compression/sweep/routes.ts';
 import { findProgram } from '../../config/find-program.ts';
 import { openRuntime } from '../../config/runtime.ts';
-import { sweepsUnasked } from '../../config/sweeps-unasked.ts';
+import { sweepsUnasked } from '../../config/schema.ts';
 import type { Finding, SetupContext } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
 import { isOlder } from '../../core/versions.ts';

@@ -6,7 +6,7 @@ import { logDialogue } from '../../compression/dialogue.ts';
 import { objectionToReplacing, type Sight } from '../../compression/sweep/swept-files.ts';
 import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
-import { sweepsUnasked } from '../../config/sweeps-unasked.ts';
+import { sweepsUnasked } from '../../config/schema.ts';
 import type { HostCapabilities } from '../../core/events.ts';
 import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
 import { asCount, asFields, asName, asText, type Fields } from '../../sessions/fields.ts';

@@ -63,12 +63,9 @@ export function partsOf({ header, body, leadIn }: Block): Parts {
   // Some runtimes print the innermost frame first and some last, so both ends of a stack count.
   const project = stacks.map((stack) => stack.filter(([frame]) => frame?.role === 'frame'));
   const hasProjectFrame = project.some((stack) => stack.length > 0);
+  const ends = project.flatMap((stack) => bothEnds(stack, 2, 1));
   const coreFrames = hasProjectFrame
-    ? bothEnds(
-        project.flatMap((stack) => bothEnds(stack, 2, 1)),
-        8,
-        4,
-      ).flat()
+    ? bothEnds(ends, 8, 4).flat()
     : [...inStacks].slice(0, isLocated(header) ? 0 : CORE_LIBRARY_FRAMES);
   const moreFrames = project.flatMap((stack) => stack.slice(2, 3)).flat();
 
@@ -77,24 +74,16 @@ export function partsOf({ header, body, leadIn }: Block): Parts {
   const unlisted = new Set(withoutListings(body));
   const [plain, notes] = [withRole(undefined), withRole('note')];
   const details = withRole('detail', 'error', 'failure', 'suspect').filter((line) => unlisted.has(line));
+  const prose = plain.filter((line) => unlisted.has(line));
   const core = new Set([
     ...leadIn.slice(0, 2),
-    ...plain.filter((line) => unlisted.has(line)).slice(0, CORE_PLAIN_LINES),
+    ...prose.slice(0, CORE_PLAIN_LINES),
     ...bothEnds(details, 12, 4),
     ...notes.slice(0, CORE_NOTES),
     ...faultyCodeIn(body),
     ...coreFrames,
   ]);
-  const context = [
-    ...details,
-    ...leadIn,
-    ...bothEnds(
-      plain.filter((line) => unlisted.has(line)),
-      20,
-      6,
-    ),
-    ...moreFrames,
-  ].filter((line) => !core.has(line));
+  const context = [...details, ...leadIn, ...bothEnds(prose, 20, 6), ...moreFrames].filter((line) => !core.has(line));
   const telling = new Set([...core, ...context, ...plain]);
   return {
     core: [...core].sort((a, b) => a.number - b.number),

@@ -137,15 +137,10 @@ export function planCauses(blocks: readonly Block[], captures: Map<Line, Capture
   const examples = new Set(best.map(({ cause }) => firstOf(cause)));
 
   const isRepeat = (failure: Failure): boolean => !examples.has(failure) && !isLogged(failure);
-  const allRepeats = inTurns(
-    kinds.map((kind) => inTurns(kind, MAX_PICKS).filter(isRepeat)),
-    MAX_PICKS,
-  );
-  const repeats = firstOfEach(allRepeats, fullNameOf);
-  const unexplained = firstOfEach(
-    failures.filter(({ message }) => message.length === 0),
-    ({ header }) => sayingOf(header),
-  );
+  const repeatsByKind = kinds.map((kind) => inTurns(kind, MAX_PICKS).filter(isRepeat));
+  const repeats = firstOfEach(inTurns(repeatsByKind, MAX_PICKS), fullNameOf);
+  const bare = failures.filter(({ message }) => message.length === 0);
+  const unexplained = firstOfEach(bare, ({ header }) => sayingOf(header));
   const detailed = [...examples, ...unexplained].slice(0, MAX_DETAILED);
   const details = detailed.map(detailsOf);
   const cores = details.map(({ core }) => core);

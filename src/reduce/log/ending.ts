@@ -62,8 +62,6 @@ export function endingOf(
 /** The first lines that say something, which often name what was run. */
 export function headPicks(lines: readonly Line[], isTelling: (line: Line) => boolean, countOf: CountOf): Pick[] {
   const first = lines.slice(0, REACH_LINES).filter((line) => !isBlank(line));
-  return picksOf(
-    'head',
-    first.slice(0, HEAD_LINES).filter((line) => isTelling(line) && countOf(line) <= FEW),
-  );
+  const telling = first.slice(0, HEAD_LINES).filter((line) => isTelling(line) && countOf(line) <= FEW);
+  return picksOf('head', telling);
 }

@@ -35,10 +35,8 @@ export function planErrorFiles(failures: readonly Block[]): {
     first: errors[0]?.lines ?? [],
     count: new Set(errors.map(({ error }) => error)).size,
   }));
-  const totals = `${countedForModel(
-    total(files, ({ count }) => count),
-    'error',
-  )} in ${countedForModel(files.length, 'file')}`;
+  const errors = total(files, ({ count }) => count);
+  const totals = `${countedForModel(errors, 'error')} in ${countedForModel(files.length, 'file')}`;
   return {
     picks: files.slice(0, MAX_PICKS).map(({ first }) => ({ purpose: 'names', lines: first })),
     remark: (isShown, roomChars) =>

@@ -62,14 +62,8 @@ function totalsPicks({ lines, hasFailed }: Log): Pick[] {
 function surroundingPicks({ lines, hasFailed }: Log, lists: readonly Line[][]): Pick[] {
   if (!hasFailed) return [];
   const isCrash = !lines.some(({ role, text }) => role === 'summary' && FAILED_TESTS.test(windowOf(text)));
-  const runs = lists.map((list) =>
-    unbroken(
-      picksOf(
-        'around',
-        list.filter((line) => !isBlank(line) && (isCrash || line.role !== 'libraryFrame')),
-      ),
-    ),
-  );
+  const isWanted = (line: Line): boolean => !isBlank(line) && (isCrash || line.role !== 'libraryFrame');
+  const runs = lists.map((list) => unbroken(picksOf('around', list.filter(isWanted))));
   return inTurns(runs, MAX_PICKS);
 }
 
@@ -105,10 +99,8 @@ export function planLog(log: Log, isAskedFor: boolean): Plan {
     lines: lines.slice(isStepExplained ? start : 0, end),
     hasFailed: log.hasFailed || endsBadly(lines.slice(0, end)),
   };
-  const warnings = warningKinds(
-    ofKind('warning').filter(({ header }) => matters(header)),
-    captures,
-  );
+  const warned = ofKind('warning').filter(({ header }) => matters(header));
+  const warnings = warningKinds(warned, captures);
 
   const claimed = new Set(blocks.flatMap(({ header, body }) => [header, ...body]));
   const isLoose = (line: Line): boolean => !isRoutine(line) && !claimed.has(line);
@@ -117,13 +109,12 @@ export function planLog(log: Log, isAskedFor: boolean): Plan {
   const differing = new Set(differingLines(lines).filter((line) => !claimed.has(line)));
   const noise = (): Set<Line> => {
     const found = [...noiseIn(lines, failures, (line) => !isAskedFor && isLoose(line)), ...warningNoise(warnings)];
-    return withSurroundings(
-      found.filter((line) => !differing.has(line)),
-      lines,
-    );
+    const alike = found.filter((line) => !differing.has(line));
+    return withSurroundings(alike, lines);
   };
   const hidden = isAskedFor ? noise() : undefined;
   const ending = endingOf(run.lines, run.hasFailed || failures.length > 0, census.countOf);
+  const reports = causes.leading.map(({ body }) => body.filter(({ role }, at) => role || at < NEAR_LINES));
   return {
     rule,
     lines,
@@ -133,13 +124,7 @@ export function planLog(log: Log, isAskedFor: boolean): Plan {
       ...files.picks,
       ...causes.picks,
       ...differingPicks([...differing].filter(matters), census.countOf),
-      ...surroundingPicks(run, [
-        ending.before,
-        inTurns(
-          causes.leading.map(({ body }) => body.filter(({ role }, at) => role || at < NEAR_LINES)),
-          MAX_PICKS,
-        ),
-      ]),
+      ...surroundingPicks(run, [ending.before, inTurns(reports, MAX_PICKS)]),
       ...warningPicks(warnings),
       ...reportPicks(lines, (line) => !isRoutine(line) && (isPlain(line) || line.role === 'summary')),
       ...headPicks(lines, isTelling, census.countOf),

@@ -25,13 +25,8 @@ export function warningKinds(blocks: readonly Block[], captures: Map<Line, Captu
 
 /** The lines that say what a warning is and where. */
 function locatedName(block: Block): Line[] {
-  return [
-    ...nameOf(block),
-    ...block.body
-      .slice(0, 2)
-      .filter(({ role }) => role === 'frame')
-      .slice(0, 1),
-  ];
+  const frame = block.body.slice(0, 2).find(({ role }) => role === 'frame');
+  return frame ? [...nameOf(block), frame] : nameOf(block);
 }
 
 function tallyOf(kind: readonly Block[]): Tally | undefined {
@@ -77,10 +72,8 @@ export function warningPicks(kinds: readonly (readonly Block[])[]): Pick[] {
 
 /** Once a kind has been explained, its other members need only say where they are. */
 export function warningNoise(kinds: readonly (readonly Block[])[]): Line[] {
-  const repeats = inTurns(
-    kinds.map((kind) => kind.slice(1)),
-    MAX_PICKS,
-  );
+  const others = kinds.map((kind) => kind.slice(1));
+  const repeats = inTurns(others, MAX_PICKS);
   const explained = kinds.flatMap((kind) => partsOf(kind[0] as Block).noise);
   return [...explained, ...repeats.flatMap((block) => block.body.filter((line) => !locatedName(block).includes(line)))];
 }

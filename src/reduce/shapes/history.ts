@@ -39,10 +39,8 @@ export const history: Shape = {
     let end = start + 1;
     while (end < lines.length) {
       const { text } = lines[end] as Line;
-      const next = Math.max(
-        endOfDiff(lines, end),
-        COMMIT.test(text) || COMMIT_PART.test(text.slice(0, 300)) ? end + 1 : end,
-      );
+      const isPart = COMMIT.test(text) || COMMIT_PART.test(text.slice(0, 300));
+      const next = Math.max(endOfDiff(lines, end), isPart ? end + 1 : end);
       if (next === end) break;
       end = next;
     }
@@ -51,14 +49,8 @@ export const history: Shape = {
 
   plan(lines, { maxChars }) {
     const commits = commitsIn(lines);
-    const patched = commits.filter(({ patch }) => patch.length > 0);
-    const diffs =
-      patched.length > 0
-        ? planDiffs(
-            patched.flatMap(({ patch }) => patch),
-            maxChars,
-          )
-        : undefined;
+    const patched = commits.flatMap(({ patch }) => patch);
+    const diffs = patched.length > 0 ? planDiffs(patched, maxChars) : undefined;
     for (const { name, lines: own, patch } of commits) {
       for (const line of [...own, ...patch]) {
         if (line !== name[0]) line.parent ??= line.number > (name[1]?.number ?? 0) ? name.at(-1) : name[0];

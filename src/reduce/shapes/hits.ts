@@ -84,16 +84,9 @@ function unusualIn(found: readonly Hit[]): Hit[] {
 function inOrderOfNews(found: readonly Hit[], files: readonly Hit[][]): Hit[] {
   const news = new Set([...groupedBy(found, (hit) => contentOf(hit).trim()).values()].map(([first]) => first));
   const isNews = (hit: Hit, at: number): boolean => at === 0 || news.has(hit);
-  return [
-    ...inTurns(
-      files.map((file) => file.filter(isNews)),
-      MAX_PICKS,
-    ),
-    ...inTurns(
-      files.map((file) => file.filter((hit, at) => !isNews(hit, at))),
-      MAX_PICKS,
-    ),
-  ].slice(0, MAX_PICKS);
+  const fresh = files.map((file) => file.filter(isNews));
+  const repeats = files.map((file) => file.filter((hit, at) => !isNews(hit, at)));
+  return [...inTurns(fresh, MAX_PICKS), ...inTurns(repeats, MAX_PICKS)].slice(0, MAX_PICKS);
 }
 
 /** The lines that follow a file's first hit, without the path that it gives. They are shown only beneath it. */
@@ -165,10 +158,8 @@ export const hits: Shape = {
           paths.delete(above);
           return { more, files: [...paths].map(([path, { length }]) => ({ path, count: length })) };
         });
-        const index = indexOfPaths(
-          hidden.map(({ files }) => files),
-          room - 10 * gaps.length,
-        );
+        const unnamed = hidden.map(({ files }) => files);
+        const index = indexOfPaths(unnamed, room - 10 * gaps.length);
         return hidden.map(({ more }, at) => [more > 0 && `${more} more`, index[at]].filter(Boolean).join(', '));
       },
     };

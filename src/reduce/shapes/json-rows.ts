@@ -143,9 +143,7 @@ export function rowsOf(
   const gapWords = Math.min(chars / 4, 'items '.length * (oddRows.length + topRows.length + 2));
   const budget = { chars: chars - gapWords, allowances: { odd: chars / 4, extremes: chars / 3 } };
   const shown =
-    charsIn(rows) <= chars
-      ? rows.map((line) => wholeLine(line, 'body'))
-      : [...select(picks, budget, members.length).values()];
+    charsIn(rows) <= chars ? rows.map((line) => wholeLine(line)) : [...select(picks, budget, members.length).values()];
   const gap = (first: number, end: number): string[] => (first < end ? [`[items ${first}-${end - 1}]`] : []);
   shown.sort((a, b) => a.line.number - b.line.number);
   return [

@@ -62,29 +62,20 @@ export const listing: Shape = {
     const sized = entries.flatMap(({ line, facts }) => (facts[0]?.startsWith('-') ? line : []));
     const labelChars = indexChars(entries.map(({ path }) => path));
     const namesFit = labelChars <= maxChars * 0.9;
+    const extremes = extremeRows(sized, (line) => entryAt.get(line)?.facts.slice(2) ?? []);
+    const outline = namesFit ? [] : shallowest(entries).map(({ line }) => line);
+    const entriesOf = (gap: readonly Line[]): Entry[] => gap.flatMap((line) => entryAt.get(line) ?? []);
     return {
       rule: 'listing',
       lines,
       picks: [
         ...picksOf('head', lines.slice(0, FIRST_ENTRIES)),
-        ...picksOf(
-          'extremes',
-          extremeRows(sized, (line) => entryAt.get(line)?.facts.slice(2) ?? []),
-        ),
-        ...(namesFit
-          ? []
-          : picksOf(
-              'outline',
-              shallowest(entries).map(({ line }) => line),
-            )),
+        ...picksOf('extremes', extremes),
+        ...picksOf('outline', outline),
         ...unbroken(picksOf('body', lines)),
       ],
       labelChars: namesFit ? labelChars : maxChars / 2,
-      labelGaps: (gaps, room) =>
-        indexOfPaths(
-          gaps.map((gap) => gap.flatMap((line) => entryAt.get(line) ?? [])),
-          room,
-        ),
+      labelGaps: (gaps, room) => indexOfPaths(gaps.map(entriesOf), room),
     };
   },
 };

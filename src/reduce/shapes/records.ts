@@ -51,6 +51,7 @@ interface Records {
 
 function planRecords({ rule, lines, rows, cellsOf, readFields }: Records, { maxChars }: Hints): Plan {
   const { odd, tallies } = survey(rows, readFields);
+  const oddRows = odd.map(({ item }) => item);
   const nameOf = rows.length < maxChars / 8 ? nameReader(rows, cellsOf) : undefined;
   const header = lines.slice(0, Math.min(lines.indexOf(rows[0] as Line), MAX_HEADER_LINES));
   return {
@@ -58,11 +59,7 @@ function planRecords({ rule, lines, rows, cellsOf, readFields }: Records, { maxC
     lines,
     picks: [
       ...picksOf('totals', [...header, ...rows.filter(({ text }) => TOTAL_ROW.test(text))]),
-      ...picksOf(
-        'odd',
-        odd.map(({ item }) => item),
-        RECORD_WIDTH_CHARS,
-      ),
+      ...picksOf('odd', oddRows, RECORD_WIDTH_CHARS),
       ...picksOf('head', rows.slice(0, FIRST_ROWS)),
       ...picksOf('ending', lines.slice(-2).reverse()),
       ...picksOf('extremes', extremeRows(rows, cellsOf), RECORD_WIDTH_CHARS),

@@ -40,17 +40,12 @@ export const snapshot: Shape = {
     const worded = nodes.flatMap(({ role, name, line }) =>
       role !== 'row' && (name || !role || TEXT.test(windowOf(line.text))) ? line : [],
     );
+    const outline = [...headings, ...firsts].map(({ line }) => line);
     return {
       rule: 'snapshot',
       lines,
       form: 'without indentation or link targets',
-      picks: [
-        ...picksOf(
-          'outline',
-          [...headings, ...firsts].map(({ line }) => line),
-        ),
-        ...picksOf('body', worded, TEXT_WIDTH_CHARS),
-      ],
+      picks: [...picksOf('outline', outline), ...picksOf('body', worded, TEXT_WIDTH_CHARS)],
     };
   },
 };

@@ -34,7 +34,8 @@ export const tree: Shape = {
     const nodes = nodesIn(lines);
     const levels = [...groupedBy(nodes, ({ depth }) => depth)].sort(([a], [b]) => a - b).map(([, level]) => level);
     const troubled = nodes.filter(({ line }) => TROUBLE.test(windowOf(line.text))).slice(0, MAX_PICKS);
-    const [top = [], ...lower] = levels;
+    const top = levels[0]?.map(({ line }) => line) ?? [];
+    const byLevel = levels.flat().slice(0, MAX_PICKS);
     const pickOf = (node: Node, purpose: Pick['purpose']): Pick => ({ purpose, lines: withAncestors(node) });
     // Reporters draw trees of test results too, and a failure in one needs the log's treatment.
     if (lines.some(({ text }) => /[✔✘✗✓]|\[(?:OK|X)\]/.test(windowOf(text)))) return undefined;
@@ -43,14 +44,8 @@ export const tree: Shape = {
       lines,
       picks: [
         ...troubled.map((node) => pickOf(node, 'odd')),
-        ...picksOf(
-          'head',
-          top.map(({ line }) => line),
-        ),
-        ...[top, ...lower]
-          .flat()
-          .slice(0, MAX_PICKS)
-          .map((node) => pickOf(node, 'outline')),
+        ...picksOf('head', top),
+        ...byLevel.map((node) => pickOf(node, 'outline')),
       ],
     };
   },

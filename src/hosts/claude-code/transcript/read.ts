@@ -74,7 +74,7 @@ function addReplyRow(
   return reply === part ? part : undefined;
 }
 
-/** The client marks a sweep as it marks any compaction. A sweep writes earlier rows again, and no summary. */
+/** The client marked an earlier release's sweep as any compaction. A sweep wrote rows again, and no summary. */
 function followCompaction(reading: Reading, message: Message, isRebuilt: boolean): void {
   if (message.compaction) {
     Object.assign(reading, { compaction: message, isRebuilding: true, hasSummary: false });
