@@ -5,7 +5,7 @@ import { readArtifact, textOf } from '../../src/artifacts/artifact-file.ts';
 import { withoutOwnCalls } from '../../src/artifacts/own-read.ts';
 import { respond } from '../../src/entry/stages/respond.ts';
 import { decode } from '../../src/hosts/claude-code/codec.ts';
-import { withoutRunWrapper } from '../../src/hosts/claude-code/mod/permissions.ts';
+import { withoutRunWrapper } from '../../src/hosts/claude-code/run-wrapper.ts';
 import { claudeCode, idIn, noisyLog } from '../support/claude-code.js';
 import { installFakeRtk } from '../support/fake-rtk.js';
 import { sandbox } from '../support/sandbox.js';

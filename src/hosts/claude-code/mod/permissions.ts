@@ -1,16 +1,8 @@
 import { isOwnTool, mayBeStoreRead } from '../../../artifacts/store-names.ts';
+import { withoutRunWrapper } from '../run-wrapper.ts';
 import { ask, session } from './bridge.ts';
 import type { CheckQuestion, Engine, Verdict } from './engine.ts';
 import { isDefaultAsk } from './rewrites.ts';
-
-const RUN_WRAPPER =
-  /(?<![^\s;&|(])(?:npx +(?:-\S+ +)?)?(?:[\w./~-]*\/)?spillway +run +(?:-- +)?(?:(["'])(.*?)\1(?= *(?:$|\d?[;&|<>)\n])))?/g;
-
-/** The line with each `spillway run` taken off the command inside it, or undefined if it has none. */
-export function withoutRunWrapper(command: string): string | undefined {
-  const bare = command.includes('spillway') ? command.replace(RUN_WRAPPER, '$2') : command;
-  return bare === command ? undefined : bare;
-}
 
 /** Each verdict is a round trip to the client, so past this many they are kept while its settings stay the same. */
 const FRESHLY_JUDGED = 50;
