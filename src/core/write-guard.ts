@@ -17,7 +17,7 @@ const LOOKING_TOOL =
   /^(?:read(?:_file)?|view|grep(?:_search)?|rg|glob|find|ls|todowrite)$|spillway[_.-](?:.*_)?(?:fetch|show|search)$/i;
 const COMMAND_FIELD = /^(?:command|cmd)$/;
 const PATH_FIELD = /^(?:file_?|notebook_)?path$/i;
-/** What an edit takes out. The edit fails unless the file holds it, so a stand-in there is the user's own text. */
+/** What an edit takes out. It excuses nothing in the new text, as opencode and Gemini CLI match it loosely. */
 const REPLACED_FIELD = /^old_?(?:string|str|text)$/i;
 const QUOTED = /'[^']*'|"[^"]*"/g;
 const HARMLESS_REDIRECT = /\d?>(?:&\d|\s*\/dev\/null)/g;
@@ -26,7 +26,7 @@ const READS_STORE = /(?:spillway(?:\.cmd|@[\w.]+)?|cli\.cjs)["']? +show |artifac
 const INTO_FILE = /(?<!2)>|\|\s*(?:sudo )?(?:tee|sponge|dd|patch|git apply|(?:Set|Add)-Content|Out-File)\b/i;
 const REPEAT = 'repeat this call unchanged and it will go through';
 
-/** Each string of an input, with the name of its field. A patch gives what it adds, what it removes and its files. */
+/** Each string of an input, with the name of its field. A patch gives what it adds and its files. */
 function stringsIn(value: unknown, field = ''): [field: string, text: string][] {
   if (typeof value !== 'string') {
     const entries = typeof value === 'object' && value !== null ? Object.entries(value) : [];
@@ -34,11 +34,11 @@ function stringsIn(value: unknown, field = ''): [field: string, text: string][] 
   }
   if (!value.trimStart().startsWith('*** Begin Patch')) return [[field, value]];
   const lines = (start: RegExp): string => value.match(start)?.join('\n') ?? '';
-  return Object.entries({ path: lines(/^\*\*\* .*/gm), added: lines(/^\+.*/gm), old_text: lines(/^-.*/gm) });
+  return Object.entries({ path: lines(/^\*\*\* .*/gm), added: lines(/^\+.*/gm) });
 }
 
-function standInsIn(text: string): string[] {
-  return [...(text.match(MASK) ?? []), ...markersIn(text).map(({ id }) => `${MARKER_START}${id}: …]`)];
+function standInOf(text: string): string | undefined {
+  return text.match(MASK)?.[0] ?? markersIn(text).map(({ id }) => `${MARKER_START}${id}: …]`)[0];
 }
 
 /** A command line in which every `>`, `|`, `;` and `&` that is left is the shell's own and may matter. */
@@ -73,10 +73,8 @@ export function challengeCall(tool: string, input: unknown): Challenge | undefin
   const strings = LOOKING_TOOL.test(tool) ? [] : stringsIn(input);
   const textsOf = (name: RegExp): string[] => strings.flatMap(([field, text]) => (name.test(field) ? [text] : []));
   const command = textsOf(COMMAND_FIELD).join(' ');
-  const usersOwn = new Set(textsOf(REPLACED_FIELD).flatMap(standInsIn));
-  const standInOf = (text: string): string | undefined => standInsIn(text).find((each) => !usersOwn.has(each));
   const carriers = strings
-    .filter(([field, text]) => standInOf(text) && !(command && field === 'description'))
+    .filter(([field, text]) => standInOf(text) && !REPLACED_FIELD.test(field) && !(command && field === 'description'))
     .flatMap(([field, text]) => (COMMAND_FIELD.test(field) && onlySearches(text) ? [] : [text]));
   if (carriers.length === 0 && !writesStoredText(command)) return undefined;
   const key = fingerprint([command, ...textsOf(PATH_FIELD), ...carriers].join('\n'));

@@ -11,6 +11,11 @@ const WAYS = {
   'a write': (text) => ({ file_path: 'a', content: `x\r\n  ${text}\r\n` }),
   'an edit': (text) => ({ file_path: 'a', old_string: 'x', new_string: text }),
   'an edit in camel case': (text) => ({ filePath: 'a', oldString: 'x', newString: text }),
+  'an edit whose old text a host may match loosely': (text) => ({
+    filePath: 'a',
+    oldString: `[db]\n${text}\nport=1`,
+    newString: `[db]\n${text}\nport=2`,
+  }),
   'one of several edits': (text) => ({ path: 'a', edits: [null, { oldText: 'x', newText: text }] }),
   'a notebook cell': (text) => ({ notebook_path: 'a', new_source: text }),
   'a patch': (text) => ({ command: patch(`+${text}`) }),
@@ -39,10 +44,9 @@ test.each([
   { command: `grep -rnF '${MASK}' . 2>/dev/null | head -5` },
   { command: `cd app && spillway search "${MASK}"` },
   { file_path: 'a', old_string: `KEY=${MASK}`, new_string: 'KEY=real' },
-  { file_path: 'a', old_string: `a ${MASK}`, new_string: `b ${MASK}` },
   { command: patch(`-${MASK}`) },
   { patchText: patch(` ${MASK}`) },
-])('looking for a mask, or editing a file that holds one, is not challenged: %j', (input) => {
+])('looking for a mask, or taking one out of a file, is not challenged: %j', (input) => {
   expect(challenge(input)).toBeUndefined();
 });
 
