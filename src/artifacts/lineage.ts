@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { appendRecord, ifPresent, readDerived, readLog, writeAtomically } from '../store/files.ts';
 import { sessionFolder } from '../store/layout.ts';
-import { readSessionRecord, sessionFolders } from './session-life.ts';
+import { projectsOf, readSessionRecord, sessionFolders, whereIs } from './session-life.ts';
 
 const parentsSchema = z.object({ version: z.literal(1), sessions: z.array(z.string()) });
 const forkSchema = z.object({ version: z.literal(1), transcript: z.string() });
@@ -39,7 +39,9 @@ function parentOf(home: string, transcript: string, text: string): string | unde
   const firstRowAt = Date.parse(/"timestamp":"([^"]+)"/.exec(text.slice(text.indexOf('"parentUuid"')))?.[1] ?? '') || 0;
   const { birthtimeMs } = statSync(transcript);
   const candidates = sessionFolders(home).flatMap((folder) => {
-    const { session, copies: [path] = [] } = readSessionRecord(folder) ?? {};
+    const { session, copies: [copy] = [] } = readSessionRecord(folder) ?? {};
+    // Another host's copy may be a whole folder.
+    const path = copy && projectsOf(copy) === projectsOf(transcript) && whereIs(copy);
     const stats = path && path !== transcript && statSync(path, { throwIfNoEntry: false });
     if (!stats || stats.birthtimeMs > birthtimeMs || stats.mtimeMs < firstRowAt) return [];
     const theirs = new Set(rowIds(readFileSync(path, 'latin1')));

@@ -92,7 +92,7 @@ function removeSessions(runtime: Runtime, sessions: readonly StoredSession[]): v
 /** Removes all that we hold of sessions that the host no longer keeps, but for what a later session still needs. */
 export function removeGoneSessions(
   runtime: Runtime,
-  sessions: readonly StoredSession[] = storedSessions(runtime.home, runtime.now()),
+  sessions: readonly StoredSession[] = storedSessions(runtime),
 ): void {
   for (const { own, folder } of sessions) if (own === 'gone') removeKeptFiles(runtime.home, folder);
   const gone = sessions.filter(({ standing }) => standing === 'gone');
@@ -115,7 +115,7 @@ function removeDebris({ home, now }: Runtime): void {
 export function prune(runtime: Runtime, dryRun = false): PruneResult {
   const { home, now, settings } = runtime;
   recordEarlierSessions(home);
-  const sessions = storedSessions(home, now());
+  const sessions = storedSessions(runtime);
   const artifacts = survey(home, sessions, now());
   const removed = new Set(expired(artifacts, runtime));
   if (!dryRun) {

@@ -11,6 +11,7 @@ import { INDEX_FILE } from './index-log.ts';
 /** A session that was killed never says that it ended, so it counts as live until it has been silent this long. */
 const SILENCE_MS = DAY_MS;
 const ENDED_MARKER = 'ended';
+const UNSEEN_MARKER = 'unseen';
 const RECORD_FILE = 'session.json';
 const KEPT_FILE = 'kept.jsonl';
 
@@ -37,7 +38,11 @@ export function isKnownSession(home: string, session: string): boolean {
 /** Records where the host keeps a session, as what we store for it lives as long as that copy does. */
 export function noteSession(home: string, { session, transcript, hostCopies }: Hosted): void {
   const folder = sessionFolder(home, session);
-  const copies = hostCopies ?? (transcript ? [transcript] : readSessionRecord(folder)?.copies);
+  const earlier = readSessionRecord(folder)?.copies;
+  const named = hostCopies ?? (transcript ? [transcript] : undefined);
+  // A run that names another place, or none, does not undo a copy of the session's own that is still there.
+  const lasting = earlier?.filter((copy) => basename(copy).includes(session.slice(0, 8)) && existsSync(copy)) ?? [];
+  const copies = named ? [...new Set([...named, ...lasting])] : earlier;
   writeAtomically(join(folder, RECORD_FILE), JSON.stringify({ version: 1, session, copies }));
 }
 
@@ -48,24 +53,41 @@ export function noteSessionActive(home: string, origin: Hosted, now: number): vo
   utimesSync(folder, new Date(now), new Date(now));
 }
 
-/** A session that is resumed in another folder may be moved to that folder's place among the host's projects. */
-function isThere(copy: string): boolean {
-  const projects = dirname(dirname(copy));
-  return existsSync(copy) || namesIn(projects).some((name) => existsSync(join(projects, name, basename(copy))));
+/** The folder that holds a host's projects, each with its sessions. */
+export const projectsOf = (copy: string): string => dirname(dirname(copy));
+
+/** A session may have been moved to another project, or to another folder of the host's that is `known` to us. */
+export function whereIs(copy: string, known: Iterable<string> = []): string | undefined {
+  if (existsSync(copy)) return copy;
+  return [...new Set([projectsOf(copy), ...known])]
+    .filter((projects) => basename(projects) === basename(projectsOf(copy)))
+    .flatMap((projects) => namesIn(projects).map((name) => join(projects, name, basename(copy))))
+    .find(existsSync);
 }
 
-/** Gives undefined where we cannot tell, as when the host's whole folder is on a drive that is not plugged in. */
-export function hostKeeps({ copies }: Pick<SessionRecord, 'copies'>): boolean | undefined {
-  if (copies?.some(isThere)) return true;
-  const [first] = copies ?? [];
-  return copies && (!first || existsSync(dirname(dirname(dirname(first))))) ? false : undefined;
+/** A disk that is not mounted leaves no folder, an empty one, or a link to nothing. */
+export function isOutOfSight(copy: string): boolean {
+  const names = namesIn(projectsOf(copy));
+  return names.length === 0 || (names.includes(basename(dirname(copy))) && !existsSync(dirname(copy)));
 }
+
+/** For how long a session's copy has been out of sight, counted from when that was first noticed. */
+export function unseenFor(folder: string, now: number): number {
+  const marker = join(folder, UNSEEN_MARKER);
+  if (!existsSync(marker)) {
+    writeAtomically(marker, '');
+    utimesSync(marker, new Date(now), new Date(now));
+  }
+  return now - changedAt(marker);
+}
+
+export const noteSeenAgain = (folder: string): void => rmSync(join(folder, UNSEEN_MARKER), { force: true });
 
 /** Gives whether the host may have saved the session. */
 export function noteSessionEnded(home: string, origin: Hosted): boolean {
   const folder = sessionFolder(home, origin.session);
   noteSession(home, origin);
-  const isSaved = readSessionRecord(folder)?.copies?.some(isThere) ?? true;
+  const isSaved = readSessionRecord(folder)?.copies?.some((copy) => whereIs(copy)) ?? true;
   if (!isSaved) noteSession(home, { ...origin, hostCopies: [] });
   writeAtomically(join(folder, ENDED_MARKER), '');
   return isSaved;

@@ -68,6 +68,7 @@ export function storeText(runtime: Runtime, origin: Origin, about: About, given:
     project: project.key,
     subject: storedSubject(about.subject, runtime),
     summary: keyLines.map((line) => clipped(maskSecrets(line, runtime).text, MAX_KEY_LINE_CHARS)),
+    partial: isSecret ? 'all of it is masked, as the call may print a secret' : about.partial,
     masked: count || (isSecret ? 1 : undefined),
     lineCount: lineCount(text),
     chars: text.length,

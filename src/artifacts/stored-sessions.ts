@@ -1,11 +1,24 @@
 import { existsSync, utimesSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
+import type { Runtime } from '../config/runtime.ts';
+import { DAY_MS } from '../core/time.ts';
 import { namesIn, readLog } from '../store/files.ts';
 import { fileNameFor, ledgerFolder, sessionFolder } from '../store/layout.ts';
 import { INDEX_FILE, readIndex } from './index-log.ts';
 import { lineageOf, settleFork } from './lineage.ts';
-import { hostKeeps, isLive, lastActiveAt, noteSession, readSessionRecord, sessionFolders } from './session-life.ts';
+import {
+  isLive,
+  isOutOfSight,
+  lastActiveAt,
+  noteSeenAgain,
+  noteSession,
+  projectsOf,
+  readSessionRecord,
+  sessionFolders,
+  unseenFor,
+  whereIs,
+} from './session-life.ts';
 
 /** From the strongest claim on what is stored to none. `unknown`: we cannot see whether the host keeps it. */
 const STANDINGS = ['live', 'resumable', 'unknown', 'gone'] as const;
@@ -20,16 +33,27 @@ export interface StoredSession {
   standing: Standing;
 }
 
-function sessionIn(folder: string, now: number): StoredSession {
-  const found = readSessionRecord(folder);
-  const record = found && fileNameFor(found.session) === basename(folder) ? found : undefined;
-  const isKept = record && hostKeeps(record);
-  const own = isLive(folder, now) ? 'live' : isKept === undefined ? 'unknown' : isKept ? 'resumable' : 'gone';
-  return { folder, session: record?.session, own, standing: own };
+function recordIn(folder: string): ReturnType<typeof readSessionRecord> {
+  const record = readSessionRecord(folder);
+  return record && fileNameFor(record.session) === basename(folder) ? record : undefined;
 }
 
-export function storedSessions(home: string, now: number): StoredSession[] {
-  const sessions = new Map(sessionFolders(home).map((folder) => [folder, sessionIn(folder, now)]));
+export function storedSessions({ home, now, settings }: Runtime): StoredSession[] {
+  const records = sessionFolders(home).map((folder) => ({ folder, ...recordIn(folder) }));
+  const known = new Set(records.flatMap(({ copies = [] }) => copies.map(projectsOf)));
+  const standingOf = (folder: string, copies?: string[]): Standing => {
+    const isThere = copies?.some(existsSync) || copies?.some((copy) => whereIs(copy, known));
+    if (isThere) noteSeenAgain(folder);
+    if (isLive(folder, now())) return 'live';
+    if (!copies || isThere) return isThere ? 'resumable' : 'unknown';
+    if (!copies[0] || !isOutOfSight(copies[0])) return 'gone';
+    return unseenFor(folder, now()) < settings.maxArtifactAgeDays * DAY_MS ? 'resumable' : 'unknown';
+  };
+  const sessions = new Map<string, StoredSession>();
+  for (const { folder, session, copies } of records) {
+    const own = standingOf(folder, copies);
+    sessions.set(folder, { folder, session, own, standing: own });
+  }
   for (const { session, own } of sessions.values()) {
     if (session === undefined || (own !== 'live' && own !== 'resumable')) continue;
     settleFork(home, session);

@@ -1,9 +1,9 @@
-import { existsSync, renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { storedIds } from '../../src/artifacts/artifact-file.ts';
 import { findArtifact } from '../../src/artifacts/find.ts';
-import { noteParent } from '../../src/artifacts/lineage.ts';
+import { lineageOf, noteFork, noteParent } from '../../src/artifacts/lineage.ts';
 import { prune, removeGoneSessions } from '../../src/artifacts/prune.ts';
 import { searchArtifacts } from '../../src/artifacts/search.ts';
 import { keepWithSession, noteSessionActive, noteSessionEnded } from '../../src/artifacts/session-life.ts';
@@ -127,11 +127,61 @@ test('a session that came from a deleted one keeps its artifacts for as long as 
   expect(prune(box.runtime()).kept).toBe(0);
 });
 
-test('a host’s folder that cannot be seen is not taken for a deleted session', () => {
+test.each([
+  ['is not there', 'host', () => {}],
+  ['is an empty mount point', 'host', (path) => mkdirSync(path)],
+  ['has an empty mount point for its projects', 'host/projects', (path) => mkdirSync(path)],
+  ['links its projects to a missing disk', 'host/projects', (path) => symlinkSync(`${path}-missing`, path)],
+  ['links one project to a missing disk', 'host/projects/app', (path) => symlinkSync(`${path}-missing`, path)],
+])('while the host’s folder %s, an old session is kept for the age limit from then on', (_how, name, replace) => {
   const box = sandbox();
   saved(box, 'first', 'output');
-  rmSync(join(box.root, 'host'), { recursive: true });
-  expect(prune(box.runtime()).kept).toBe(1);
+  const [folder, disk] = [join(box.root, name), join(box.root, 'disk')];
+  const unmount = () => [renameSync(folder, disk), replace(folder)];
+  const keptAfter = (days) => prune(later(box, days * DAY_MS)).kept;
+  unmount();
+  expect([keptAfter(100), keptAfter(129)]).toEqual([1, 1]);
+  rmSync(folder, { recursive: true, force: true });
+  renameSync(disk, folder);
+  expect(keptAfter(140)).toBe(1);
+  unmount();
+  expect([keptAfter(200), keptAfter(231)]).toEqual([1, 0]);
+});
+
+test('a transcript that was moved to another of the host’s folders is still there', () => {
+  const box = sandbox();
+  const { transcript } = saved(box, 'first', 'output');
+  renameSync(transcript, box.write(join(box.root, 'work/projects/app/first.jsonl'), ''));
+  noteSessionActive(box.home, { session: 'next', transcript: join(box.root, 'work/projects/app/next.jsonl') }, 0);
+  expect(prune(box.runtime())).toMatchObject({ removed: 0, resumable: 1 });
+});
+
+test.each([[[]], [['unwritten.jsonl']]])(
+  'a saved session outlasts a run of it whose host names %j as its copies',
+  (names) => {
+    const box = sandbox();
+    const hostCopies = names.map((name) => join(box.root, 'host/projects/app', name));
+    const { session, transcript } = saved(box, 'first', 'output');
+    noteSessionActive(box.home, { session, hostCopies }, Date.now());
+    noteSessionEnded(box.home, { session, hostCopies });
+    expect(prune(box.runtime())).toMatchObject({ removed: 0, resumable: 1 });
+    rmSync(transcript);
+    expect(prune(box.runtime()).kept).toBe(0);
+  },
+);
+
+test('a fork finds a parent that was moved, among sessions that another host keeps as folders', () => {
+  const box = sandbox();
+  const row = '{"parentUuid":null,"uuid":"row-1","timestamp":"2020-01-01T00:00:00Z"}\n';
+  const hostCopies = [dirname(box.write(join(box.root, 'share/data/other/sessions.db'), ''))];
+  noteSessionEnded(box.home, { session: 'other', hostCopies });
+  const { transcript } = saved(box, 'parent', 'output');
+  renameSync(box.write(transcript, row), box.write(join(box.root, 'host/projects/moved/parent.jsonl'), ''));
+  const fork = box.write(join(box.root, 'host/projects/moved/forked.jsonl'), row);
+  noteFork(box.home, 'forked', fork);
+  noteSessionActive(box.home, { session: 'forked', transcript: fork }, Date.now());
+  prune(box.runtime());
+  expect(lineageOf(box.home, 'forked')).toEqual(['forked', 'parent']);
 });
 
 test('an earlier release’s session is kept while the transcript in its ledger rows is there', () => {

@@ -47,7 +47,8 @@ test('the output of a secret source is never hidden, and is stored only as masks
   const text = 'db.test:5432:shop:app:m9Kd2sQ7\n'.repeat(3000);
   const shortened = (subject) => spillOutsideHost({ tool: 'shell', toolName: 'Bash', subject, text }, box.runtime());
   expect(shortened('cat .pgpass')).toBeUndefined();
-  callStore(box.runtime(), from('first'), 'r').result(shell('a', 'cat .pgpass'), { text, isError: false });
+  const stored = callStore(box.runtime(), from('first'), 'r').result(shell('a', 'cat .pgpass; make'), { text });
+  expect(stored.partial).toContain('the call may print a secret');
   const about = { tool: 'Read', subject: '/home/dev/.pgpass', rule: 'r', summary: [text] };
   storeText(box.runtime(), from('first'), about, maskSecrets(text, box.runtime()));
   expect(box.storedText()).not.toContain('m9Kd2sQ7');
