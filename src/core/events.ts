@@ -85,6 +85,8 @@ export interface AfterToolEvent extends BaseEvent {
 export interface PromptEvent extends BaseEvent {
   kind: 'prompt';
   text: string;
+  /** When the deny rules last changed, on a host that cannot be asked whether they cover what was stored before. */
+  rulesChangedAt?: number;
 }
 
 export interface SessionStartEvent extends BaseEvent {

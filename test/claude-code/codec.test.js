@@ -190,6 +190,17 @@ describe('our own reading commands', () => {
     expect(await read('Bash', { command: 'spillway search text' })).toBeUndefined();
   });
 
+  test('a prompt is not given a text that is older than a deny rule', async () => {
+    const recalled = async (permissions) => {
+      const box = client({ permissions });
+      const prompt = box.payload('UserPromptSubmit', { prompt: 'What was the payroll account in that output?' });
+      storeOutput(box, 'payroll account 7741\n', { session: prompt.session_id, at: Date.now() - 5000 });
+      return (await box.send(prompt))?.additionalContext;
+    };
+    expect(await recalled({ deny: [] })).toContain('7741');
+    expect(await recalled({ deny: ['Read(./private/**)'] })).toBeUndefined();
+  });
+
   test('the rest of a longer line is left for the host to judge', () => {
     expect(withoutOwnCalls('cd app && spillway show a | sh')).toBe('cd app && echo | sh');
   });

@@ -19,7 +19,7 @@ import {
 } from '../kit/command-hooks/payload.ts';
 import { noteSeen } from '../kit/last-seen.ts';
 import { capabilities } from './capabilities.ts';
-import { hasCommandHooks, wrongKind } from './command-hooks.ts';
+import { denyRulesChangedAt, hasCommandHooks, wrongKind } from './command-hooks.ts';
 import { dropKeptOutputs, keepFailedOutputs } from './failed-output.ts';
 import { projectRoot } from './finished-call.ts';
 import { afterFailure, afterSuccess, beforeCall } from './tool-hooks.ts';
@@ -47,7 +47,8 @@ function sessionEvent(
   switch (payload.hook_event_name) {
     case 'UserPromptSubmit': {
       const text = payload.prompt ?? '';
-      return isTyped(text) ? { kind: 'prompt', ...base, text } : undefined;
+      const rulesChangedAt = denyRulesChangedAt(env, projectRoot(origin, env));
+      return isTyped(text) ? { kind: 'prompt', ...base, text, rulesChangedAt } : undefined;
     }
     case 'SessionStart':
       return { kind: 'session-start', ...base, source: startSource(payload) ?? 'resume' };

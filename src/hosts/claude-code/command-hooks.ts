@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type HookedHost, isOurs, listedHooks, settingsIn } from '../kit/command-hooks/listed.ts';
 import { configFolder, settingsFiles } from './settings-files.ts';
@@ -24,6 +25,12 @@ export function hasCommandHooks(env: NodeJS.ProcessEnv, projectRoot: string): bo
   return settingsFiles(env, projectRoot).some((file) =>
     listedHooks(settingsIn(file)).some((hook) => hook.event === 'PostToolUse' && isOurs(hook)),
   );
+}
+
+/** A command hook cannot ask the client about a call, so it distrusts whatever was stored before this time. */
+export function denyRulesChangedAt(env: NodeJS.ProcessEnv, projectRoot: string): number {
+  const files = settingsFiles(env, projectRoot).filter((file) => Object(settingsIn(file)).permissions?.deny?.length);
+  return Math.max(0, ...files.map((file) => statSync(file).mtimeMs));
 }
 
 /** What is amiss, unless a client has exactly one of the two. */

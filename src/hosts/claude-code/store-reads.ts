@@ -1,4 +1,3 @@
-import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fetchReads } from '../../artifacts/fetch.ts';
@@ -8,16 +7,14 @@ import { idsShownBy, ownCommandRead, withoutOwnCalls } from '../../artifacts/own
 import { sessionReach } from '../../artifacts/reach.ts';
 import { namesArtifactFile } from '../../artifacts/store-names.ts';
 import type { Runtime } from '../../config/runtime.ts';
-import { readUserText } from '../../config/user-file.ts';
 import type { Origin } from '../../core/events.ts';
 import { artifactsFolder } from '../../store/layout.ts';
+import { denyRulesChangedAt } from './command-hooks.ts';
 import type { CheckQuestion } from './mod/engine.ts';
 import type { Answer } from './mod/protocol.ts';
-import { settingsFiles } from './settings-files.ts';
 
 /** The client writes its transcript about ten times a second. */
 const FORK_WAIT = { tries: 10, everyMs: 100 };
-const DENY_RULE = /"deny"\s*:\s*\[\s*[^\s\]]/;
 
 interface StoreRead {
   /** Those of the session that the call may read, whatever was denied before. */
@@ -73,13 +70,10 @@ export async function describeStoreRead(
   return { rest, reads };
 }
 
-/** A command hook cannot ask the client about a call, so it leaves the prompt where a deny rule is newer than a text. */
+/** For a command hook, which leaves the prompt where a deny rule is newer than a text. */
 export function mayApproveRead(runtime: Runtime, origin: Origin, question: CheckQuestion, root: string): boolean {
   settleFork(runtime.home, origin.session);
   const { artifacts, rest } = storeRead(runtime, origin, question);
-  const ruleFiles = settingsFiles(runtime.env, root).filter(
-    (file) => existsSync(file) && DENY_RULE.test(readUserText(file)),
-  );
-  const changedAt = Math.max(0, ...ruleFiles.map((file) => statSync(file).mtimeMs));
+  const changedAt = denyRulesChangedAt(runtime.env, root);
   return rest === 'echo' && artifacts.every(({ at }) => at >= changedAt);
 }

@@ -61,7 +61,8 @@ export function recallFor(
   // Most sessions have stored nothing, and are spared the compiling of the wording.
   const hasOutput = existsSync(join(sessionFolder(home, event.origin.session), INDEX_FILE));
   const followUp = hasOutput ? followUpIn(event.text) : undefined;
-  const sources = followUp ? recallCandidates(home, event.origin.session, followUp) : [];
+  const candidates = followUp ? recallCandidates(home, event.origin.session, followUp) : [];
+  const sources = candidates.filter(({ info }) => info.at >= (event.rulesChangedAt ?? 0));
   if (!followUp || sources.length === 0) return undefined;
   const recalled = chooseRecalled(sources, followUp)
     .filter(({ score }) => score >= settings.recallMinScore)
