@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { toDotPath } from 'zod/v4/core';
-import { listSummaries, MAX_STORED_SUMMARIES } from '../compression/summaries/summaries.ts';
+import { listSummaries } from '../compression/summaries/summaries.ts';
 import type { Runtime } from '../config/runtime.ts';
 import { parseUserJson, readUserText } from '../config/user-file.ts';
 import { clipped } from '../core/lines.ts';
@@ -81,7 +81,7 @@ export function exportNamespace(runtime: Runtime, scope: Scope): Required<Export
   // Seen from a namespace that holds nothing, no user-wide skill is hidden by a project's.
   const viewpoint = scope === 'user' ? { ...runtime, settings: { ...runtime.settings, namespace: '' } } : runtime;
   const skills = listSkills(viewpoint).filter((skill) => skill.scope === scope);
-  const summaries = scope === 'project' ? listSummaries(runtime, MAX_STORED_SUMMARIES) : [];
+  const summaries = scope === 'project' ? listSummaries(runtime, Infinity) : [];
   return {
     version: 1,
     exportedAt: isoTime(runtime.now()),

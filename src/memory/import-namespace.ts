@@ -1,10 +1,4 @@
-import {
-  deleteSummary,
-  listSummaries,
-  MAX_STORED_SUMMARIES,
-  type Summary,
-  writeSummary,
-} from '../compression/summaries/summaries.ts';
+import { deleteSummary, listSummaries, type Summary, writeSummary } from '../compression/summaries/summaries.ts';
 import type { Runtime } from '../config/runtime.ts';
 import { fingerprint } from '../core/fingerprint.ts';
 import { estimateTokens } from '../core/token-estimate.ts';
@@ -90,24 +84,18 @@ function summariesOf(runtime: Runtime, { summaries = [] }: ExportFile): Summary[
   return [...latest.values()].sort((a, b) => a.at - b.at);
 }
 
-/** Never more than there is room for, as writing one more would drop a summary that is already here. */
 function summarySteps(runtime: Runtime, file: ExportFile): Step[] {
-  const stored = new Map(listSummaries(runtime, MAX_STORED_SUMMARIES).map((summary) => [summary.id, summary]));
-  const incoming = summariesOf(runtime, file);
-  const fresh = incoming.filter(({ id }) => !stored.has(id)).reverse();
-  const overflow = new Set(fresh.slice(MAX_STORED_SUMMARIES - stored.size));
-  return incoming
-    .filter((summary) => !overflow.has(summary))
-    .map((summary) => {
-      const before = stored.get(summary.id);
-      return {
-        kind: 'summaries',
-        name: summary.id,
-        exists: before !== undefined,
-        apply: () => writeSummary(runtime, summary),
-        undo: () => (before ? writeSummary(runtime, before) : deleteSummary(runtime, summary)),
-      };
-    });
+  const stored = new Map(listSummaries(runtime, Infinity).map((summary) => [summary.id, summary]));
+  return summariesOf(runtime, file).map((summary) => {
+    const before = stored.get(summary.id);
+    return {
+      kind: 'summaries',
+      name: summary.id,
+      exists: before !== undefined,
+      apply: () => writeSummary(runtime, summary),
+      undo: () => (before ? writeSummary(runtime, before) : deleteSummary(runtime, summary)),
+    };
+  });
 }
 
 function applyAllOrNone(steps: readonly Step[]): void {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readSession } from '../../src/compression/summaries/find-sessions.ts';
 import { recordMessage } from '../../src/compression/summaries/recorded-sessions.ts';
-import { listSummaries, MAX_STORED_SUMMARIES, writeSummary } from '../../src/compression/summaries/summaries.ts';
+import { listSummaries, writeSummary, writeUnaskedSummary } from '../../src/compression/summaries/summaries.ts';
 import { sandbox } from '../support/sandbox.js';
 import { browsing, user, workSession, writeTranscript } from './transcript.js';
 
@@ -65,10 +65,12 @@ test.each([
   expect(await sandbox().cli(args)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(cause) });
 });
 
-test('the summaries that are stored, and those that a prompt ranks, are bounded', () => {
+test('unasked summaries, and those that a prompt ranks, are bounded, and push out none that is there for good', () => {
   const runtime = sandbox().runtime();
   const summary = { version: 1, scope: 'session', title: '', text: 'x', originalTokens: 9, tokens: 1 };
-  for (let at = 0; at < MAX_STORED_SUMMARIES + 3; at++) writeSummary(runtime, { ...summary, id: `s${at}`, at });
-  expect(listSummaries(runtime, 1000)).toHaveLength(MAX_STORED_SUMMARIES);
+  writeSummary(runtime, { ...summary, id: 'saved', at: 0 });
+  for (let at = 1; at < 230; at++) writeUnaskedSummary(runtime, { session: 'first' }, { ...summary, id: `s${at}`, at });
+  const stored = listSummaries(runtime, Infinity);
+  expect([stored.length, stored.at(-1).id]).toEqual([201, 'saved']);
   expect(listSummaries(runtime)).toHaveLength(20);
 });

@@ -1,13 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { findSummary, projectSessions, readSession } from '../../compression/summaries/find-sessions.ts';
 import { ROLES, recordMessage } from '../../compression/summaries/recorded-sessions.ts';
-import {
-  deleteSummary,
-  listSummaries,
-  MAX_STORED_SUMMARIES,
-  type Summary,
-  writeSummary,
-} from '../../compression/summaries/summaries.ts';
+import { deleteSummary, listSummaries, type Summary, writeSummary } from '../../compression/summaries/summaries.ts';
 import { draftSession, finishSummary, maskFor, titleOf, tokensIn } from '../../compression/summaries/summarise.ts';
 import { draftProject } from '../../compression/summaries/summarise-project.ts';
 import { RATIO_RANGE } from '../../config/schema.ts';
@@ -30,8 +24,8 @@ export class CompressSessionCommand extends NamespaceCommand {
     description: 'Summarise a session, for later sessions to draw on',
     details: `
       Takes an id from \`spillway session list\`, a unique start of one, or the path of a Claude Code transcript of up
-      to 1 GB. The summary that is made when a session ends reads the last 16 MB. The newest 200 summaries are kept,
-      and 20 are matched against prompts.
+      to 1 GB. The summary that is made when a session ends reads the last 16 MB. The newest 20 summaries are
+      matched against prompts.
 
       A summary takes at most \`compression.targetRatio\` of its session and \`compression.maxTokens\`. --ratio
       replaces the first and lifts the second to 20,000. The latest messages stay whole while they fit in 35% of the
@@ -106,7 +100,7 @@ export class CompressListCommand extends NamespaceCommand {
   });
 
   async execute(): Promise<void> {
-    const summaries = listSummaries(this.openScoped(), MAX_STORED_SUMMARIES);
+    const summaries = listSummaries(this.openScoped(), Infinity);
     this.report(summaries, () => {
       if (summaries.length === 0)
         return 'No summaries yet. Long sessions get one when they end, or try: spillway compress project';

@@ -10,7 +10,7 @@ import { liveConversation } from '../../sessions/thread.ts';
 import { fileLines } from '../../store/file-lines.ts';
 import { ifPresent, parseRecord } from '../../store/files.ts';
 import { recordedSessions } from './recorded-sessions.ts';
-import { listSummaries, MAX_STORED_SUMMARIES, type Summary } from './summaries.ts';
+import { listSummaries, type Summary } from './summaries.ts';
 import type { Session, SessionSource } from './summarise.ts';
 
 const MAX_TRANSCRIPT_BYTES = 1_000_000_000;
@@ -74,7 +74,7 @@ export function readSession(runtime: SessionRuntime, wanted: string): Session {
 }
 
 export function findSummary(runtime: Runtime, wanted: string): Summary {
-  const summary = byIdOrPrefix(listSummaries(runtime, MAX_STORED_SUMMARIES), wanted);
+  const summary = byIdOrPrefix(listSummaries(runtime, Infinity), wanted);
   if (summary) return summary;
   throw new UserError(`There is no summary "${clipped(wanted, 60)}". See \`spillway compress list\`.`);
 }

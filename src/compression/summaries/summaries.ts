@@ -8,7 +8,8 @@ import { namesIn, readDerived, writeAtomically } from '../../store/files.ts';
 import { fileNameFor } from '../../store/layout.ts';
 import { namespaceFolder } from '../../store/namespace.ts';
 
-export const MAX_STORED_SUMMARIES = 200;
+/** One that nobody asked for goes once this many are newer. */
+const MAX_NEWER_SUMMARIES = 200;
 /** Every prompt pays for reading and ranking these. */
 const MAX_RANKED_SUMMARIES = 20;
 
@@ -53,10 +54,9 @@ export function listSummaries(runtime: Runtime, limit: number = MAX_RANKED_SUMMA
     .sort((a, b) => b.at - a.at);
 }
 
-/** Stores a summary that is already masked in place of its session's last one, and drops the oldest past the limit. */
+/** Stores a summary that is already masked in place of its session's last one. */
 export function writeSummary(runtime: Runtime, summary: Summary): void {
   writeAtomically(pathOf(runtime, summary), `${JSON.stringify(summary, null, 2)}\n`);
-  for (const path of newestFiles(runtime).slice(MAX_STORED_SUMMARIES)) rmSync(path, { force: true });
 }
 
 /** Never takes the place of one that is there for good: the user's own, or one from an earlier release. */
@@ -66,6 +66,8 @@ export function writeUnaskedSummary(runtime: Runtime, origin: Origin, summary: S
   if (earlier && !earlier.isUnasked) return;
   writeSummary(runtime, { ...summary, isUnasked: true });
   keepWithSession(runtime.home, origin, path);
+  for (const old of newestFiles(runtime).slice(MAX_NEWER_SUMMARIES))
+    if (readDerived(old, summarySchema)?.isUnasked) rmSync(old, { force: true });
 }
 
 export function deleteSummary(runtime: Runtime, summary: Summary): void {
