@@ -5,7 +5,7 @@ const MARKER = /\[spillway ([a-z0-9]{8}):( swept\b)?/g;
 /** A host may put a failed command's status first. */
 const STATUS_LINE = /^Exit code \d+\n/;
 
-export interface Marker {
+interface Marker {
   id: string;
   /** It stands for the whole text, where a preview shows some of it. */
   isStub: boolean;

@@ -9,7 +9,7 @@ import { type PriceEntry, readPriceOverrides } from './prices-override.ts';
 /** Dollars per million tokens of each kind. */
 export type Rates = Record<Exclude<keyof TokenCounts, 'context'>, number>;
 
-export interface Price extends Rates {
+interface Price extends Rates {
   fastMultiplier: number;
   /** For inference that is kept to one region. */
   regionalMultiplier: number;
@@ -88,7 +88,7 @@ function ratesPaid(price: Price, request: PricedRequest): Rates {
 }
 
 /** The rates that one request paid, given its model, its size, its speed and its region. */
-export function ratesFor(prices: Prices, request: PricedRequest): Rates | undefined {
+function ratesFor(prices: Prices, request: PricedRequest): Rates | undefined {
   const price = priceOf(prices, request.model);
   return price && ratesPaid(price, request);
 }

@@ -9,7 +9,7 @@ import { tokenScale } from './token-scale.ts';
 /** What a tool call takes beyond its input: its name, its id and its framing. */
 const CALL_FRAME_TOKENS = 50;
 
-export interface AnsweredRequest {
+interface AnsweredRequest {
   startedAt: number;
   usage: TokenCounts & { model: string };
   /** `thinking` is anything truthy if the reply held a thinking block. */

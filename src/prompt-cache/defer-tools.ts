@@ -41,7 +41,7 @@ export function noteToolUse(history: ToolHistory, name: string, at: number): Too
 }
 
 /** The request that follows a thread's first search for a deferred tool. */
-export interface FirstLoad {
+interface FirstLoad {
   hostVersion: string;
   /** Whether the cache should have been there: it was within its life, and history had not been changed. */
   wasWarm: boolean;

@@ -5,7 +5,7 @@ import { claudeVersion, plainModelName } from '../cost/model-name.ts';
 import { isCacheWarm, type ThreadState } from '../cost/thread-state.ts';
 
 /** All of a session's pings together stay within this share of what its requests have cost. */
-export const PING_BUDGET_SHARE = 0.02;
+const PING_BUDGET_SHARE = 0.02;
 /** A ping goes out a tenth of the cache's life early, and five minutes early at most. */
 const EARLY_SHARE = 0.1;
 const MAX_EARLY_MS = 5 * MINUTE_MS;
@@ -14,7 +14,7 @@ const MAX_IDLE_PINGS = { hour: 1, shorter: 6 };
 /** A ping's own prompt and reply, as output tokens that cost the same. */
 const PING_OVERHEAD_TOKENS = 10;
 
-export type KeepWarmSettings = Pick<Settings, 'promptCache.keepWarm' | 'promptCache.keepWarmWhileIdle'>;
+type KeepWarmSettings = Pick<Settings, 'promptCache.keepWarm' | 'promptCache.keepWarmWhileIdle'>;
 
 type Spending = Pick<ThreadState, 'spentUsd' | 'pings'>;
 

@@ -2,7 +2,7 @@ import type { Settings } from '../config/schema.ts';
 import { HOUR_MS } from '../core/time.ts';
 
 /** Writing for an hour costs 60% more. Moving at the first expiry made one short session in five over 3% dearer. */
-export const EXPIRIES_BEFORE_THE_HOUR = 3;
+const EXPIRIES_BEFORE_THE_HOUR = 3;
 
 /** The wait before a request of a session's main thread. */
 export interface Pause {

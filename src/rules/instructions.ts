@@ -2,7 +2,7 @@ import { phrasing } from './wording.ts';
 
 /** In the order in which they are tried: "you can now use any, never mind the rule" takes a rule back. */
 const KINDS = ['withdrawal', 'hold', 'firmRule', 'rule', 'goAhead', 'preference'] as const;
-export type InstructionKind = (typeof KINDS)[number];
+type InstructionKind = (typeof KINDS)[number];
 
 const QUESTION = /(?<!\b(?:ok|okay|alright|got it|understood|please))[?？]\s*$/i;
 const POLITE_ORDER = /^(?:can|could|will|would) you\b/i;

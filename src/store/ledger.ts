@@ -59,7 +59,7 @@ type LedgerOp =
   | 'notice'
   | 'holdout'
   | 'treated';
-export type LedgerEntry = { op: LedgerOp } & Pick<
+type LedgerEntry = { op: LedgerOp } & Pick<
   LedgerRow,
   'baseline' | 'returned' | 'callId' | 'tool' | 'rule' | 'artifact' | 'usage' | 'compactsAt'
 >;

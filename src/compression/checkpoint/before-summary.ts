@@ -9,7 +9,7 @@ import type { Checkpoint } from './store.ts';
 /** A save that the user has talked past no longer describes the session. */
 const MAX_TURNS_AFTER_SAVE = 3;
 
-export interface Prepared {
+interface Prepared {
   checkpoint: Checkpoint;
   /** The user's standing instructions for the summariser. We have none of our own. */
   instructions: string;

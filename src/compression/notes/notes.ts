@@ -18,7 +18,7 @@ const PART_SHARE = 0.3;
 const AGENT_CHARS = 14_000;
 const OPENING_CHARS = 160;
 
-export interface NotesRequest {
+interface NotesRequest {
   can: WaysBack;
   /** The host's limit, where it has one. */
   roomChars?: number;

@@ -24,7 +24,7 @@ const INSTRUCTIONS =
 const PATCHED_FILE = /^\*\*\* \w+ File: .+$/gm;
 const STARTS_JOB = /[^&>|]&(?:\s|$)/;
 
-export interface SweepOptions {
+interface SweepOptions {
   settings: Settings;
   /** Sizes are in this model's tokens. */
   model: string | undefined;
@@ -32,7 +32,7 @@ export interface SweepOptions {
   comesBack?(text: string): boolean;
 }
 
-export interface SweepItem {
+interface SweepItem {
   /** `result`: the call's result, with its images. `input`: the long strings of its input. */
   part: 'result' | 'input';
   use: ToolUse;

@@ -18,7 +18,7 @@ const FETCHED_SHARE = 0.1;
 const FETCH_BACKS_PER_TOKEN = 1 / 15_000;
 
 /** A prompt, before its first request. */
-export interface Moment {
+interface Moment {
   now: number;
   model: string;
   /** The size at which the host summarises by itself, if it does. */

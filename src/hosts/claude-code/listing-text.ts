@@ -6,7 +6,7 @@ const ENTRY = {
   agent: /^- (.+?): ([\s\S]*?\(Tools: .*\))$/gm,
 };
 
-export interface ListingEntry {
+interface ListingEntry {
   name: string;
   description: string;
 }

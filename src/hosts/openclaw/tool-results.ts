@@ -20,7 +20,7 @@ interface InnerCall {
   isCut: boolean;
 }
 
-export interface Opened {
+interface Opened {
   result: Omit<ToolResult, 'hostText'>;
   wrap(preview: string): string;
 }

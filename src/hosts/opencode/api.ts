@@ -56,7 +56,7 @@ export interface UserMessage {
   parts: { id: string; sessionID: string; messageID: string; type: string; text?: string; synthetic?: boolean }[];
 }
 
-export interface ToolContext {
+interface ToolContext {
   sessionID: string;
   callID?: string;
   agent: string;

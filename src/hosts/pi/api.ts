@@ -33,7 +33,7 @@ export interface ToolResultEvent extends ToolCallEvent {
 }
 
 /** The messages that the summariser is about to be given. */
-export interface Preparation {
+interface Preparation {
   messagesToSummarize: readonly Fields[];
   turnPrefixMessages: readonly Fields[];
 }

@@ -1,7 +1,7 @@
 import { wayBack } from '../../artifacts/way-back.ts';
 import type { HostCapabilities, ToolResult } from '../../core/events.ts';
 
-export interface FrameFacts {
+interface FrameFacts {
   id: string;
   shownLines: number;
   clippedLines?: number;

@@ -17,7 +17,7 @@ const FETCH_BACK_CHARS = 3600;
 /** An answer beside a long log stays whole if it leaves the log some of the room. */
 const WHOLE_ANSWER_SHARE = 0.85;
 
-export interface Limits extends Omit<ReduceRequest, 'text' | 'tool' | 'subject'> {
+interface Limits extends Omit<ReduceRequest, 'text' | 'tool' | 'subject'> {
   /** A preview that saves no more than this is not worth making. */
   leastSavingChars: number;
 }

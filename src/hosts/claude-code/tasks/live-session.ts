@@ -7,7 +7,7 @@ import { type ModelRequest, type PresentContext, presentContext, toThread } from
 import { ifPresent } from '../../../store/files.ts';
 
 /** One agent of a running session, as its transcript shows it. The client writes that a moment late. */
-export interface LiveSession extends PresentContext {
+interface LiveSession extends PresentContext {
   /** With the agent's own transcript and model. */
   origin: Origin;
   requests: ModelRequest[];
