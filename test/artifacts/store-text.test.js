@@ -49,6 +49,8 @@ test('the output of a secret source is never hidden, and is stored only as masks
   expect(shortened('cat .pgpass')).toBeUndefined();
   const stored = callStore(box.runtime(), from('first'), 'r').result(shell('a', 'cat .pgpass; make'), { text });
   expect(stored.partial).toContain('the call may print a secret');
+  const grep = { id: 'b', name: 'Grep', kind: 'search', target: 'shop', input: { path: '/home/dev/.pgpass' } };
+  callStore(box.runtime(), from('first'), 'r').result(grep, { text });
   const about = { tool: 'Read', subject: '/home/dev/.pgpass', rule: 'r', summary: [text] };
   storeText(box.runtime(), from('first'), about, maskSecrets(text, box.runtime()));
   expect(box.storedText()).not.toContain('m9Kd2sQ7');
