@@ -24,7 +24,12 @@ function open() {
   const run = (sessionId, more) =>
     hooks.model_call_started({ runId: crypto.randomUUID() }, { agentId: 'main', sessionId, ...more });
   const standings = () =>
-    Object.fromEntries(storedSessions(box.home, Date.now() + 99 * DAY_MS).map(({ session, own }) => [session, own]));
+    Object.fromEntries(
+      storedSessions({ ...box.runtime(), now: () => Date.now() + 99 * DAY_MS }).map(({ session, own }) => [
+        session,
+        own,
+      ]),
+    );
   return { box, hooks, keeps, run, standings };
 }
 
