@@ -42,7 +42,7 @@ export const setup: HostSetup = {
     ...pluginFindings(
       'opencode',
       { env, cwd, pluginRoot },
-      'the compaction contract',
+      'notes at a compaction',
       'opencode judges permissions on',
     ),
   ],
