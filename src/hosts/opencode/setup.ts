@@ -39,11 +39,6 @@ export const setup: HostSetup = {
 
   check: ({ env, cwd, pluginRoot }) => [
     copyFinding('opencode', pluginFile(env), pluginRoot),
-    ...pluginFindings(
-      'opencode',
-      { env, cwd, pluginRoot },
-      'notes at a compaction',
-      'opencode judges permissions on',
-    ),
+    ...pluginFindings('opencode', { env, cwd, pluginRoot }, 'notes at a compaction', 'opencode judges permissions on'),
   ],
 };

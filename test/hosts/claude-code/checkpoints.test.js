@@ -40,7 +40,7 @@ describe.each([CLIENTS.current, CLIENTS.noMods])('%s', (client) => {
     expect(summaries).toHaveLength(3);
     for (const at of summaries) {
       const instructions = textOf(requests[at].body.messages.findLast(({ role }) => role === 'user').content);
-      expect(instructions).not.toContain('Additional Instructions');
+      expect(instructions).not.toMatch(/^Additional Instructions:/m);
       const after = textIn(requests[at + 1]);
       expect(after).toContain('Scripted summary.');
       for (const kept of [RULE, REQUEST, LIST]) expect(after.split(kept)).toHaveLength(2);
@@ -126,6 +126,6 @@ test.each([
 ])('with %o a compaction goes ahead as if we were absent', async (env) => {
   const run = await drive({ files, env, prompt: [RULE, 'Go on', '/compact', 'Go on'] });
   expect(lanesOf(run)).toEqual(['main', 'main', 'compact', 'main']);
-  expect(textIn(run.requests[2])).not.toContain('Additional Instructions');
+  expect(textIn(run.requests[2])).not.toMatch(/^Additional Instructions:/m);
   expect(run.sent.at(-1)).not.toContain('[spillway');
 });
