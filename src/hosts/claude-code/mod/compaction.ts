@@ -3,10 +3,8 @@ import { ask, runWhenIdle, session } from './bridge.ts';
 import type { Compaction, CompactionResult, Engine, Next } from './engine.ts';
 import { summariseWithFork } from './fork.ts';
 import { expectSummary } from './notes.ts';
-import type { Requests } from './protocol.ts';
+import { RECORDED_AFTER_MS, type Requests } from './protocol.ts';
 
-/** The client records a compaction, and the files that it put back, only after our hook has returned. */
-const RECORDED_AFTER_MS = 1000;
 /** Marks a compaction as the one that we queued. */
 const QUEUED = 'spillway:checkpoint';
 /** We have queued a summary, and no other has come first. */

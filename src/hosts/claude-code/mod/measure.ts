@@ -1,7 +1,7 @@
 import type { LimitFigures } from '../../../core/status.ts';
 import { ask, session, tell } from './bridge.ts';
 import type { Engine, Next } from './engine.ts';
-import { COSTLY_MISS_USD } from './protocol.ts';
+import { COSTLY_MISS_USD, RECORDED_AFTER_MS } from './protocol.ts';
 
 interface Measure {
   rateLimits: { kind: string; percentUsed: number; resetsAt?: string }[];
@@ -14,6 +14,15 @@ let lookedAtUsd = 0;
 /** Misses from before this process are old news. */
 let lookedUntil = Date.now();
 
+async function tellOfMisses($: Engine, causes: string[]): Promise<void> {
+  const after = lookedUntil;
+  const found = await ask($, 'misses', { after, causes });
+  // Two looks may overlap, and would find the same miss.
+  if (!found || after !== lookedUntil) return;
+  lookedUntil = found.until;
+  tell($, found.notice);
+}
+
 /** The client measures a session after each turn, and whenever a limit has moved by a point. */
 export async function onMeasure($: Engine, measure: Measure, next: Next<Measure, object>): Promise<object> {
   if (!session.config?.active) return next(measure);
@@ -25,9 +34,8 @@ export async function onMeasure($: Engine, measure: Measure, next: Next<Measure,
   if (limits.length > 0) tell($, (await ask($, 'limits', { limits }))?.notice);
   const usd = measure.cost?.usd ?? 0;
   if (session.config.settings.showActivity && Math.abs(usd - lookedAtUsd) >= COSTLY_MISS_USD) {
-    const found = await ask($, 'misses', { after: lookedUntil, causes: measure.promptCache?.lastMissCauses ?? [] });
-    [lookedAtUsd, lookedUntil] = [usd, found?.until ?? lookedUntil];
-    tell($, found?.notice);
+    lookedAtUsd = usd;
+    $.clock.after(RECORDED_AFTER_MS, () => tellOfMisses($, measure.promptCache?.lastMissCauses ?? []));
   }
   return next(measure);
 }

@@ -14,6 +14,8 @@ export const FETCH_TOOL = 'mcp__spillway__fetch';
 /** How one thread can get hidden text back with no prompt: our tool, the client's Read, or our CLI. */
 export type WayBack = 'tool' | 'file' | 'shell';
 
+/** The client writes a reply or a compaction to its transcript only after our hooks have returned. */
+export const RECORDED_AFTER_MS = 1000;
 /** A cheaper cache miss is not worth a line. */
 export const COSTLY_MISS_USD = 0.25;
 
