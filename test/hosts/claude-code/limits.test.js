@@ -33,7 +33,17 @@ test('a costly miss and a passed amount each get one line, which the model never
   const run = await drive({
     ...TERMINAL,
     env: { SPILLWAY_BUDGET_SESSION_USD: '1' },
-    prompt: ['One', { type: '/model sonnet' }, { keys: ['Enter'] }, 'Two', { after: 'A cache miss' }, 'Three'],
+    prompt: [
+      'One',
+      { after: 'has cost' },
+      { type: '/model sonnet' },
+      { after: 'Switch model?' },
+      { keys: ['Enter'] },
+      { after: 'Set model to' },
+      'Two',
+      { after: 'A cache miss' },
+      'Three',
+    ],
     steps: [...long, ...Array(3).fill({ text: 'Done.' })],
   });
   const screen = oneLine(run.screens.at(-1));

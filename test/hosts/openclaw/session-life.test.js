@@ -1,12 +1,13 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { drive, exec } from './drive.js';
 
-const AGE = { shell: 'find ~/.spillway/sessions -exec touch -t 202001010000 {} +' };
+/** Old enough for OpenClaw’s cleanup, and for every limit of ours. */
+const AGE = { shell: 'sleep 2; find ~/.spillway/sessions -exec touch -t 202001010000 {} +' };
 const PRUNE = { spillway: ['prune'] };
 
 test('an idle session’s outputs are kept as resumable, and go once OpenClaw has deleted it without a word', async () => {
   const session = await drive({
-    session: { maintenance: { pruneAfter: '5s', mode: 'warn' } },
+    session: { maintenance: { pruneAfter: '1s', mode: 'warn' } },
     script: [
       { spillway: ['install', 'openclaw'] },
       { openclaw: ['agent', '--local', '--session-key', 'agent:main:hook:nightly', '--message', 'build it'] },
