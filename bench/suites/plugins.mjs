@@ -52,7 +52,8 @@ export async function run() {
     for (let count = 1; count <= CALLS; count++) {
       const isFirst = count % CALLS_PER_SESSION === 1;
       if (isFirst) call = await openSession(`session-${count}`, 'show the error');
-      const seen = await call(`call-${count}`, `grep -rn word${count} src`, isFirst ? `${BULKY} ${count}` : 'one line');
+      const [command, output] = isFirst ? ['make', `${BULKY} ${count}`] : [`grep -rn word${count} src`, 'one line'];
+      const seen = await call(`call-${count}`, command, output);
       if (seen.startsWith('[spillway')) shortened++;
       if (!READINGS.includes(count)) continue;
       collect();
