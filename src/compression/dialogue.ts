@@ -28,9 +28,13 @@ export function transcriptBytes({ reader }: SessionRuntime, { transcript }: Orig
   return (reader && transcript && transcriptStats(reader, transcript)?.size) || 0;
 }
 
-export function readSession(runtime: SessionRuntime, origin: Origin): Transcript | undefined {
+export function readSession(
+  runtime: SessionRuntime,
+  origin: Origin,
+  maxBytes: number = MAX_READ_BYTES,
+): Transcript | undefined {
   const bytes = transcriptBytes(runtime, origin);
-  return bytes > 0 ? runtime.reader?.read(origin.transcript ?? '', Math.max(0, bytes - MAX_READ_BYTES)) : undefined;
+  return bytes > 0 ? runtime.reader?.read(origin.transcript ?? '', Math.max(0, bytes - maxBytes)) : undefined;
 }
 
 /** Where there is no transcript to read at a compaction, the dialogue is kept as it is said. */

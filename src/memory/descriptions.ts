@@ -59,6 +59,7 @@ export function matchingEntries(runtime: Runtime, prompt: string, entries: reado
 /** Gives the model the whole description of each briefly listed skill or agent that the prompt matches, once in a context. */
 export const handle: FeatureHandler<PromptEvent, SessionRuntime> = ({ origin, text: prompt }, runtime, roomChars) => {
   const matches = matchingEntries(runtime, prompt, shortenedIn(runtime, origin));
+  if (matches.length === 0) return undefined;
   const given = injectedKeys(runtime.home, origin.session);
   const keys: string[] = [];
   let text = HEADER;

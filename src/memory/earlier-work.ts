@@ -1,10 +1,11 @@
 import { lineageOf } from '../artifacts/lineage.ts';
 import { checkpointPaths, readCheckpoint } from '../compression/checkpoint/store.ts';
+import { readSession } from '../compression/dialogue.ts';
 import type { Runtime } from '../config/runtime.ts';
 import type { Origin } from '../core/events.ts';
 import { paragraphs } from '../core/markdown.ts';
 import { phrasing } from '../rules/wording.ts';
-import { type SessionRuntime, transcriptStats } from '../sessions/reader.ts';
+import type { SessionRuntime } from '../sessions/reader.ts';
 import { despiteFaults } from '../store/faults.ts';
 import { isFirstInSession } from '../store/once.ts';
 import { type Item, summaryItems } from './items.ts';
@@ -24,11 +25,9 @@ const NUMBERED_WORK = /(?<=#|\/(?:pull|issues|merge_requests)\/|\b(?:PR|issue|ti
 export const beginHistory = (home: string, session: string): boolean =>
   isFirstInSession(home, session, 'told', 'has-history');
 
-function hasEarlierHistory({ home, reader }: SessionRuntime, { session, transcript }: Origin): boolean {
-  if (lineageOf(home, session).length > 1) return true;
-  const size = reader && transcript && transcriptStats(reader, transcript)?.size;
-  if (!size) return false;
-  const { messages } = reader.read(transcript, Math.max(0, size - TRANSCRIPT_END_BYTES));
+function hasEarlierHistory(runtime: SessionRuntime, origin: Origin): boolean {
+  if (lineageOf(runtime.home, origin.session).length > 1) return true;
+  const messages = readSession(runtime, origin, TRANSCRIPT_END_BYTES)?.messages ?? [];
   return messages.some(({ role }) => role === 'assistant');
 }
 

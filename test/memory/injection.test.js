@@ -112,7 +112,7 @@ test('when an injection cannot be noted, nothing is injected and the fault is ke
   saveMemory(box.runtime(), STRIPE);
   mkdirSync(join(sessionFolder(box.home, 'session-a'), 'injected.jsonl'), { recursive: true });
   expect(await sessionIn(box).prompt(RELATED)).toBe('');
-  expect(faultsSince(box.home, 0)).toContainEqual(expect.objectContaining({ place: 'memory/on/prompt' }));
+  expect(faultsSince(box.home, 0)).toMatchObject([{ place: 'memory/on/prompt' }]);
 });
 
 test('a damaged memory hides no other', () => {
