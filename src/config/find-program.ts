@@ -1,6 +1,6 @@
 import { accessSync, constants, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
+import { expandHome } from './home.ts';
 
 function isProgram(path: string): boolean {
   try {
@@ -13,7 +13,7 @@ function isProgram(path: string): boolean {
 
 /** Finds a program without starting a process. Relative paths are skipped: they would lead into the repository. */
 export function findProgram(name: string, env: NodeJS.ProcessEnv): string | undefined {
-  const named = name.replace(/^~(?=[\\/])/, () => env.HOME ?? homedir());
+  const named = expandHome(name, env);
   const folders = (env.PATH ?? '').split(delimiter);
   const paths = /[\\/]/.test(named) ? [named] : folders.map((folder) => join(folder, named));
   const endings = process.platform === 'win32' ? ['.exe', ''] : [''];

@@ -2,7 +2,7 @@ import { closest } from 'fastest-levenshtein';
 import { clipped } from '../core/lines.ts';
 import { messageOf, UserError } from '../core/user-error.ts';
 import { SETTING_NAMES, SETTINGS, type SettingName, type Settings, variableOf } from './schema.ts';
-import type { Setting } from './setting.ts';
+import { NO_LIMIT, type Setting } from './setting.ts';
 
 /** The settings that one source gives, and what it gave that was set aside. */
 export interface Layer {
@@ -89,7 +89,7 @@ function addValue(layer: Layer, name: SettingName, given: unknown, label: string
   try {
     value = usersOwn && userOnly ? given : checkedValue(name, given, label);
   } catch (error) {
-    const shown = safest === Number.MAX_SAFE_INTEGER ? 'no limit' : JSON.stringify(safest);
+    const shown = safest === NO_LIMIT ? 'no limit' : JSON.stringify(safest);
     const meanwhile = safest === undefined ? 'It is ignored' : `It counts as ${shown}`;
     layer.warnings.push(`${messageOf(error)} ${meanwhile} until that is mended.`);
     layer.isWrong = true;

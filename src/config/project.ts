@@ -50,20 +50,13 @@ export function projectAt(cwd: string): Project {
   }
 }
 
-const superprojects = new WeakMap<Project, Project | undefined>();
-
-function findSuperproject({ root }: Project): Project | undefined {
+/** The outermost repository that has this one as a submodule. One that merely lies inside another has none. */
+export function superproject({ root }: Project): Project | undefined {
   const outer = projectAt(dirname(root));
   const list = join(outer.root, '.gitmodules');
   if (outer.root === root || !existsSync(list)) return undefined;
   const paths = Array.from(readFileSync(list, 'utf8').matchAll(/^\s*path ?= ?"?(.+?)"?\s*$/gm), ([, path]) => path);
   return paths.includes(relative(outer.root, root).replaceAll(sep, '/')) ? (superproject(outer) ?? outer) : undefined;
-}
-
-/** The outermost repository that has this one as a submodule. One that merely lies inside another has none. */
-export function superproject(project: Project): Project | undefined {
-  if (!superprojects.has(project)) superprojects.set(project, findSuperproject(project));
-  return superprojects.get(project);
 }
 
 export function moveWithoutOverwriting(from: string, to: string): void {

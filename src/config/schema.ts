@@ -1,4 +1,4 @@
-import { amount, choice, flag, lever, list, safestAt, text, userOnly, whole } from './setting.ts';
+import { amount, choice, flag, lever, limit, list, safestAt, text, toggle, userOnly, whole } from './setting.ts';
 
 /** No summary is longer, whatever its ratio. */
 export const MAX_SUMMARY_TOKENS = 20_000;
@@ -7,7 +7,7 @@ export const BUDGET_RANGE = [1000, 1_000_000] as const;
 
 /** Every setting by its full name. In a file, `a.b` may also be written as `b` inside an object `a`. */
 export const SETTINGS = {
-  enabled: lever(flag(true, 'Turns every hook on or off.'), false),
+  enabled: toggle(true, 'Turns every hook on or off.'),
   mode: safestAt('tidy', choice(['preview', 'tidy'], '`tidy` removes noise and never omits a distinct line.')),
   minReduceChars: whole(2000, 200, 'Results shorter than this always pass untouched.'),
   previewFromChars: whole(4000, 1000, 'Logs this long get a preview. Shorter ones lose only their noise.'),
@@ -26,18 +26,13 @@ export const SETTINGS = {
   defaultReadLimit: whole(400, 10, 'The lines that a capped read shows.'),
   defaultWebFetchChars: whole(50_000, 1000, 'Fetched pages longer than this get an outline.'),
   maskSecrets: userOnly(flag(true, 'Mask keys, tokens and passwords in everything that is stored.')),
-  maxStoredArtifacts: safestAt(
-    Number.MAX_SAFE_INTEGER,
-    userOnly(whole(2000, 1, 'Pruning keeps this many artifacts, beyond those of sessions that can be resumed.')),
+  maxStoredArtifacts: limit(
+    2000,
+    1,
+    'Pruning keeps this many artifacts, beyond those of sessions that can be resumed.',
   ),
-  maxArtifactAgeDays: safestAt(
-    Number.MAX_SAFE_INTEGER,
-    userOnly(whole(30, 1, 'Pruning removes older artifacts, unless their session can be resumed.')),
-  ),
-  maxStoreMegabytes: safestAt(
-    Number.MAX_SAFE_INTEGER,
-    userOnly(whole(500, 1, 'Past this size, beyond live sessions, the largest artifacts are pruned.')),
-  ),
+  maxArtifactAgeDays: limit(30, 1, 'Pruning removes older artifacts, unless their session can be resumed.'),
+  maxStoreMegabytes: limit(500, 1, 'Past this size, beyond live sessions, the largest artifacts are pruned.'),
   hookDeadlineMs: userOnly(whole(8000, 100, 'After this long a hook gives up. Hosts stop waiting at 12 seconds.')),
 
   previewHeadChars: whole(1600, 0, 'The most that a log’s preview takes from the start of an output.'),
@@ -62,13 +57,13 @@ export const SETTINGS = {
     whole(0, 0, 'Stop a command that can run away at this many lines. 0 stops it only at 64 MB of output.'),
   ),
 
-  enablePromptRecall: lever(flag(true, 'Answer a follow-up prompt with lines from this session’s artifacts.'), false),
+  enablePromptRecall: toggle(true, 'Answer a follow-up prompt with lines from this session’s artifacts.'),
   recallLimit: whole(3, 1, 'The most artifacts recalled for one prompt.', 20),
   recallMinScore: amount(4, 0, 100, 'The score an artifact needs to be recalled.'),
   maxRecallChars: whole(5000, 200, 'The most characters recalled for one prompt.', 10_000),
 
   namespace: userOnly(text('auto', 'Whose memories, skills and summaries to use; `auto` is this project’s.')),
-  autoSaveMemories: lever(flag(false, 'Save prompts that start with “remember that”.'), false),
+  autoSaveMemories: toggle(false, 'Save prompts that start with “remember that”.'),
   'context.maxTokens': whole(
     4000,
     50,
@@ -92,17 +87,17 @@ export const SETTINGS = {
   'grounding.includeHeader': flag(true, 'Start the recalled notes with a line on how to treat them.'),
   'grounding.citeSources': flag(true, 'Give each item’s priority, score and date beside its id.'),
 
-  'compression.auto': lever(flag(true, 'Summarise a long session when it ends.'), false),
+  'compression.auto': toggle(true, 'Summarise a long session when it ends.'),
   'compression.threshold': whole(8000, 100, 'A session longer than this many tokens is summarised when it ends.'),
   'compression.targetRatio': amount(0.2, ...RATIO_RANGE, 'The most a summary takes, as a share of its session.'),
   'compression.maxTokens': whole(1800, 200, 'The most tokens in a summary; `--ratio` lifts it.', MAX_SUMMARY_TOKENS),
   'compression.keepLastMessages': whole(4, 0, 'The latest messages that a summary keeps as they were.'),
 
-  'checkpoints.enabled': lever(
-    flag(true, 'At each compaction, store every call, add notes to the summary and write a checkpoint.'),
-    false,
+  'checkpoints.enabled': toggle(
+    true,
+    'At each compaction, store every call, add notes to the summary and write a checkpoint.',
   ),
-  'checkpoints.contract': lever(flag(true, 'Give the summariser the contract in your checkpoint profile.'), false),
+  'checkpoints.contract': toggle(true, 'Give the summariser the contract in your checkpoint profile.'),
   'checkpoints.fork': lever(
     choice(
       ['never', 'warm', 'always'],
@@ -129,47 +124,39 @@ export const SETTINGS = {
     'suggest',
     'off',
   ),
-  'longSessions.sweepEdits': lever(
-    flag(true, 'Let a sweep also move long inputs of old calls: Write and Edit bodies, and here-documents.'),
-    false,
+  'longSessions.sweepEdits': toggle(
+    true,
+    'Let a sweep also move long inputs of old calls: Write and Edit bodies, and here-documents.',
   ),
   'longSessions.keepRecent': userOnly(whole(20, 1, 'A sweep leaves the results of this many latest replies alone.')),
   'longSessions.maxRisk': safestAt(
     0,
     userOnly(amount(0.15, 0, 1, 'The most that one sweep may cost, as a share of what the session has cost so far.')),
   ),
-  'longSessions.compactFromTokens': safestAt(
-    Number.MAX_SAFE_INTEGER,
-    userOnly(whole(200_000, 20_000, 'The context size at which `auto` has Claude Code summarise.')),
+  'longSessions.compactFromTokens': limit(
+    200_000,
+    20_000,
+    'The context size at which `auto` has Claude Code summarise.',
   ),
-  'promptCache.deferTools': lever(
-    flag(true, 'List large built-in tools that you have not been using by name only. The agent can still load them.'),
-    false,
+  'promptCache.deferTools': toggle(
+    true,
+    'List large built-in tools that you have not been using by name only. The agent can still load them.',
   ),
-  'promptCache.briefListings': lever(
-    flag(
-      true,
-      'Describe by their first sentence the skills and agents that you have had for two weeks and never used.',
-    ),
-    false,
+  'promptCache.briefListings': toggle(
+    true,
+    'Describe by their first sentence the skills and agents that you have had for two weeks and never used.',
   ),
-  'promptCache.extendLifetime': lever(
-    flag(
-      true,
-      'Move a session from the 5-minute cache to the 1-hour one at the third expiry that this would have prevented.',
-    ),
-    false,
+  'promptCache.extendLifetime': toggle(
+    true,
+    'Move a session from the 5-minute cache to the 1-hour one at the third expiry that this would have prevented.',
   ),
-  'promptCache.keepWarm': lever(
-    flag(
-      true,
-      'Renew the prompt cache while the agent waits for a tool or a subagent, within 2% of the session’s cost.',
-    ),
-    false,
+  'promptCache.keepWarm': toggle(
+    true,
+    'Renew the prompt cache while the agent waits for a tool or a subagent, within 2% of the session’s cost.',
   ),
-  'promptCache.keepWarmWhileIdle': lever(
-    flag(false, 'Also renew the cache for a while when you are away. It is paid for even if you do not come back.'),
+  'promptCache.keepWarmWhileIdle': toggle(
     false,
+    'Also renew the cache for a while when you are away. It is paid for even if you do not come back.',
   ),
 
   'analytics.warningTokens': whole(0, 0, 'Warn once when a session’s context passes this many tokens; 0 never warns.'),

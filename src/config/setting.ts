@@ -1,5 +1,7 @@
 import * as z from 'zod/mini';
 
+export const NO_LIMIT = Number.MAX_SAFE_INTEGER;
+
 export interface Setting<Value> {
   fallback: Value;
   about: string;
@@ -21,7 +23,7 @@ export function flag(fallback: boolean, about: string): Setting<boolean> {
 
 export function whole(fallback: number, min: number, about: string, max?: number): Setting<number> {
   const expects = `a whole number ${max === undefined ? `of ${min} or more` : `from ${min} to ${max}`}`;
-  return { fallback, about, expects, schema: () => z.int().check(z.gte(min), z.lte(max ?? Number.MAX_SAFE_INTEGER)) };
+  return { fallback, about, expects, schema: () => z.int().check(z.gte(min), z.lte(max ?? NO_LIMIT)) };
 }
 
 export function amount(fallback: number, min: number, max: number, about: string): Setting<number> {
@@ -56,4 +58,14 @@ export function safestAt<Value>(safest: NoInfer<Value>, setting: Setting<Value>)
 /** Something that Spillway does. A project may turn it down to one of `less`, but never up. */
 export function lever<Value>(setting: Setting<Value>, ...less: [NoInfer<Value>, ...NoInfer<Value>[]]): Setting<Value> {
   return { ...setting, less, safest: less.at(-1) };
+}
+
+/** A lever that is on or off. */
+export function toggle(fallback: boolean, about: string): Setting<boolean> {
+  return lever(flag(fallback, about), false);
+}
+
+/** Past it something of the user's is deleted or summarised, so only they set it, and a wrong value means no limit. */
+export function limit(fallback: number, min: number, about: string): Setting<number> {
+  return safestAt(NO_LIMIT, userOnly(whole(fallback, min, about)));
 }

@@ -96,12 +96,7 @@ export interface LogContents<Value> {
 }
 
 export function readLog<Value>(path: string, schema: z.ZodMiniType<Value>): LogContents<Value> {
-  const contents: LogContents<Value> = { records: [], skipped: 0 };
-  for (const line of ifPresent(() => readFileSync(path, 'utf8'))?.split('\n') ?? []) {
-    if (line === '') continue;
-    const record = parseRecord(line, schema);
-    if (record === undefined) contents.skipped++;
-    else contents.records.push(record);
-  }
-  return contents;
+  const lines = (ifPresent(() => readFileSync(path, 'utf8')) ?? '').split('\n').filter((line) => line !== '');
+  const records = lines.map((line) => parseRecord(line, schema)).filter((record) => record !== undefined);
+  return { records, skipped: lines.length - records.length };
 }

@@ -1,4 +1,13 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { parse } from 'jsonc-parser';
@@ -79,6 +88,15 @@ describe.each(HOSTS)('the $name installer', ({ name, setup, path, event, before 
     setup.install(context);
     setup.uninstall(context);
     expect(readdirSync(dirname(file))).toEqual([]);
+  });
+
+  test('keeps a link that has taken the place of the folder that it made', () => {
+    const { box, context, file } = user();
+    setup.install(context);
+    renameSync(dirname(file), join(box.root, 'dot files'));
+    symlinkSync(join(box.root, 'dot files'), dirname(file));
+    expect(setup.uninstall(context).join()).toContain('Removed');
+    expect([lstatSync(dirname(file)).isSymbolicLink(), existsSync(file)]).toEqual([true, false]);
   });
 
   test('edits through a link', () => {

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
@@ -47,6 +47,19 @@ test('opencode: doctor notices a copy from another release, and uninstall leaves
   expect((await box.cli(['doctor', 'opencode'])).stdout).toContain('is from another release');
   await box.cli(['uninstall', 'opencode']);
   expect(existsSync(folder)).toBe(false);
+});
+
+test.each([
+  ['openclaw', '.openclaw/extensions/spillway/dist/plugin.mjs'],
+  ['pi', '.pi/agent/extensions/spillway/plugin.mjs'],
+])('%s: doctor says how to mend a copy that is gone', async (host, copy) => {
+  const box = sandbox();
+  await box.cli(['install', host]);
+  rmSync(join(box.env.HOME, copy));
+  expect(await box.cli(['doctor', host])).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining(`is gone. Run: spillway install ${host}`),
+  });
 });
 
 test('opencode: another plugin of our name is left alone', async () => {

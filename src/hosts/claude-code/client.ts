@@ -1,11 +1,9 @@
-import { execaSync } from 'execa';
 import { findProgram } from '../../config/find-program.ts';
 import { spillwayHome } from '../../config/home.ts';
 import { isOlder } from '../../core/versions.ts';
+import { versionOf } from '../kit/installation.ts';
 import { lastSeenAt } from '../kit/last-seen.ts';
 import { LEAST_MOD_CLIENT } from './capabilities.ts';
-
-const CLIENT_ANSWER_MS = 10_000;
 
 /** Which kind the last session was. Mods can be turned off remotely, so only a session can show that they are on. */
 export function lastSession(env: NodeJS.ProcessEnv): 'mod' | 'no-mod' | undefined {
@@ -19,6 +17,5 @@ export function clientHasMods(env: NodeJS.ProcessEnv): boolean {
   const seen = lastSession(env);
   if (seen) return seen === 'mod';
   const client = findProgram('claude', env);
-  const options = { env, extendEnv: false, reject: false, timeout: CLIENT_ANSWER_MS };
-  return !client || !isOlder(execaSync(client, ['--version'], options).stdout, LEAST_MOD_CLIENT);
+  return !client || !isOlder(versionOf(client, env), LEAST_MOD_CLIENT);
 }

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { type HookedHost, isOurs, listedHooks, settingsIn } from '../kit/command-hooks/listed.ts';
+import { type HookedHost, hooksIn, isOurs, settingsIn } from '../kit/command-hooks/listed.ts';
 import { configFolder, settingsFiles } from './settings-files.ts';
 
 const options = { timeout: 12 };
@@ -22,9 +22,7 @@ export const COMMAND_HOOKS: HookedHost = {
 };
 
 export function hasCommandHooks(env: NodeJS.ProcessEnv, projectRoot: string): boolean {
-  return settingsFiles(env, projectRoot).some((file) =>
-    listedHooks(settingsIn(file)).some((hook) => hook.event === 'PostToolUse' && isOurs(hook)),
-  );
+  return hooksIn(settingsFiles(env, projectRoot)).some((hook) => hook.event === 'PostToolUse' && isOurs(hook));
 }
 
 /** A command hook cannot ask the client about a call, so it distrusts whatever was stored before this time. */

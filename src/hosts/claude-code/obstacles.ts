@@ -1,27 +1,10 @@
-import { existsSync } from 'node:fs';
-import { readUserJson } from '../../config/user-file.ts';
-import { messageOf } from '../../core/user-error.ts';
+import { managedFiles, readSettings, type SettingsFile } from './settings-files.ts';
 
 /** The name under which the client knows the link that `install` makes. */
 export const LINKED_PLUGIN = 'spillway@skills-dir';
 const HOOK_SWITCHES = ['disableAllHooks', 'allowManagedHooksOnly'];
 
-interface SettingsFile {
-  file: string;
-  settings: Record<string, unknown>;
-  /** Why it could not be read. */
-  fault?: string;
-}
-
-function read(file: string): SettingsFile {
-  try {
-    return { file, settings: Object(readUserJson(file)) };
-  } catch (error) {
-    return { file, settings: {}, fault: messageOf(error) };
-  }
-}
-
-const readAll = (files: readonly string[]): SettingsFile[] => files.filter(existsSync).map(read);
+const readAll = (files: readonly string[]): SettingsFile[] => files.map((file) => readSettings(file));
 
 /** Each of our entries in `enabledPlugins`, with the file that has the last word on it. */
 export function ourSwitches(files: readonly string[]): Map<string, { isOn: boolean; file: string }> {
@@ -47,7 +30,11 @@ function linkBlockedBy(managed: readonly SettingsFile[]): string | undefined {
 }
 
 /** Why the client will not run `plugin`, by its settings `files`, weakest first, of which `managed` are the administrator's. */
-export function obstaclesTo(plugin: string, files: readonly string[], managed: readonly string[]): string[] {
+export function obstaclesTo(
+  plugin: string,
+  files: readonly string[],
+  managed: readonly string[] = managedFiles(),
+): string[] {
   const switchedOff = readAll(files).flatMap(({ file, settings, fault }) => [
     fault,
     ...HOOK_SWITCHES.map((name) => settings[name] === true && `${file} sets ${name}, which turns Spillway off`),

@@ -1,21 +1,12 @@
 import { join } from 'node:path';
 import { asList } from '../../sessions/fields.ts';
-import { fieldOf, isOurs, type ListedHook, listedHooks, settingsIn } from '../kit/command-hooks/listed.ts';
+import { type FiledHook, fieldOf, hooksIn, isOurs, type ListedHook, settingsIn } from '../kit/command-hooks/listed.ts';
 import { HOST_SPILL_CHARS } from './host-view.ts';
 import { configFolder, settingsFiles } from './settings-files.ts';
 
-/** A hook of the user's, or of another plugin, that may change what ours would change. */
-export type OtherHook = ListedHook & { file: string };
-
 /** One setting's value in each file, weakest first. */
 function valuesOf(name: string, env: NodeJS.ProcessEnv, projectRoot: string): unknown[] {
-  return settingsFiles(env, projectRoot).map((file) => fieldOf(settingsIn(file), name));
-}
-
-/** The plugins that are switched on, each as `name@marketplace`. */
-export function enabledPlugins(env: NodeJS.ProcessEnv, projectRoot: string): string[] {
-  const switches = Object.assign({}, ...valuesOf('enabledPlugins', env, projectRoot));
-  return Object.keys(switches).filter((name) => switches[name] === true);
+  return settingsFiles(env, projectRoot).map((file) => settingsIn(file)[name]);
 }
 
 /** How much of a command's output the client sends whole. A user can raise it with `bashOutputMaxChars`. */
@@ -24,9 +15,12 @@ export function shellOutputLimit(env: NodeJS.ProcessEnv, projectRoot: string): n
   return limits.findLast(Boolean) ?? HOST_SPILL_CHARS.shell;
 }
 
+/** Those of the plugins that are switched on. */
 function pluginHookFiles(env: NodeJS.ProcessEnv, projectRoot: string): string[] {
-  const installed = fieldOf(settingsIn(join(configFolder(env), 'plugins', 'installed_plugins.json')), 'plugins');
-  return (installed ? enabledPlugins(env, projectRoot) : [])
+  const installed = settingsIn(join(configFolder(env), 'plugins', 'installed_plugins.json')).plugins;
+  const switches = installed ? Object.assign({}, ...valuesOf('enabledPlugins', env, projectRoot)) : {};
+  return Object.keys(switches)
+    .filter((name) => switches[name] === true)
     .flatMap((name) => asList(fieldOf(installed, name)))
     .map((copy) => join(String(fieldOf(copy, 'installPath')), 'hooks', 'hooks.json'));
 }
@@ -40,16 +34,9 @@ function matchesAny({ matcher }: ListedHook, tools: readonly string[]): boolean 
   return !matcher || !/^[\w|]+$/.test(matcher) || matcher.split('|').some((name) => tools.includes(name));
 }
 
-export function otherHooks(
-  event: string,
-  tools: readonly string[],
-  env: NodeJS.ProcessEnv,
-  projectRoot: string,
-): OtherHook[] {
-  return [...settingsFiles(env, projectRoot), ...pluginHookFiles(env, projectRoot)].flatMap((file) =>
-    listedHooks(settingsIn(file))
-      .filter((hook) => hook.event === event && matchesAny(hook, tools))
-      .filter((hook) => !hook.isAsync && !isMute(hook.command) && !isOurs(hook))
-      .map((hook) => ({ ...hook, file })),
-  );
+/** The hooks of the user's, or of another plugin, that may change what ours would change. */
+export function otherHooks(event: string, tools: readonly string[], env: NodeJS.ProcessEnv, root: string): FiledHook[] {
+  return hooksIn([...settingsFiles(env, root), ...pluginHookFiles(env, root)])
+    .filter((hook) => hook.event === event && matchesAny(hook, tools))
+    .filter((hook) => !hook.isAsync && !isMute(hook.command) && !isOurs(hook));
 }

@@ -1,6 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { userHome } from '../../config/home.ts';
+import { readUserJson } from '../../config/user-file.ts';
+import { messageOf } from '../../core/user-error.ts';
+import { asFields, type Fields } from '../../sessions/fields.ts';
 
 const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: '/Library/Application Support/ClaudeCode',
@@ -18,7 +21,7 @@ export function managedFiles(folder: string = MANAGED_FOLDERS[process.platform] 
   return [join(folder, 'managed-settings.json'), ...names.sort().map((name) => join(dropIns, name))];
 }
 
-/** The client's settings files, weakest first. We only ever read them. */
+/** The client's settings files, weakest first. */
 export function settingsFiles(env: NodeJS.ProcessEnv, projectRoot: string): string[] {
   return [
     ...new Set([
@@ -28,6 +31,21 @@ export function settingsFiles(env: NodeJS.ProcessEnv, projectRoot: string): stri
       ...managedFiles(),
     ]),
   ];
+}
+
+export interface SettingsFile {
+  file: string;
+  settings: Fields;
+  /** Why it could not be read. The client then passes over it. */
+  fault?: string;
+}
+
+export function readSettings(file: string, maxBytes?: number): SettingsFile {
+  try {
+    return { file, settings: existsSync(file) ? asFields(readUserJson(file, maxBytes)) : {} };
+  } catch (error) {
+    return { file, settings: {}, fault: messageOf(error) };
+  }
 }
 
 export function pluginLink(env: NodeJS.ProcessEnv): string {

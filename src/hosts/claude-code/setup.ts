@@ -1,16 +1,16 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { projectAt } from '../../config/project.ts';
 import { readUserJson } from '../../config/user-file.ts';
 import type { HostSetup, SetupContext } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
 import { installerFor } from '../kit/command-hooks/installer.ts';
-import { cloneNotes, isOnPath, refuseOldNode } from '../kit/installation.ts';
+import { cloneNotes, isOnPath, notOurs, refuseOldNode, removeEmptyFolders } from '../kit/installation.ts';
 import { checkClaudeCode } from './check.ts';
 import { clientHasMods } from './client.ts';
 import { COMMAND_HOOKS } from './command-hooks.ts';
 import { LINKED_PLUGIN, obstaclesTo, ourSwitches } from './obstacles.ts';
-import { configFolder, managedFiles, pluginLink, settingsFiles } from './settings-files.ts';
+import { configFolder, pluginLink, settingsFiles } from './settings-files.ts';
 
 // The client loads a plugin that it finds in its skills folder, so with mods one link installs us and no setting is edited.
 
@@ -36,7 +36,7 @@ function givenFolder(context: SetupContext): string | undefined {
 }
 
 function unlessObstructed(context: SetupContext, plugin: string, done: string, ...notes: string[]): string[] {
-  const obstacles = obstaclesTo(plugin, filesFor(context), managedFiles());
+  const obstacles = obstaclesTo(plugin, filesFor(context));
   if (obstacles.length > 0) throw new UserError([done, 'But it will not run:', ...obstacles].join('\n  '));
   return [done, ...notes];
 }
@@ -71,8 +71,7 @@ export const setup: HostSetup = {
     if (plugin) return unlessObstructed(context, plugin, already, ...(await fitHooks(context)));
     const link = pluginLink(env);
     if (isOurLink(link)) rmSync(link);
-    else if (lstatSync(link, { throwIfNoEntry: false }))
-      throw new UserError(`${link} is in the way, and is not ours. Move it, then try again.`);
+    else if (lstatSync(link, { throwIfNoEntry: false })) throw notOurs(link);
     mkdirSync(dirname(link), { recursive: true });
     symlinkSync(pluginRoot, link, 'junction');
     const next = 'It is active from the next session. Check it with: spillway doctor';
@@ -84,11 +83,10 @@ export const setup: HostSetup = {
     const link = pluginLink(context.env);
     const plugin = installedPlugin(context);
     const removed = commandHooks.isInstalled(context) ? await commandHooks.uninstall(context) : [];
-    const wasLinked = isOurLink(link);
-    if (wasLinked) {
+    if (isOurLink(link)) {
       removed.push(`Removed ${link}.`);
       rmSync(link);
-      if (lstatSync(dirname(link)).isDirectory() && readdirSync(dirname(link)).length === 0) rmdirSync(dirname(link));
+      removeEmptyFolders(link, 1);
     }
     if (plugin && plugin !== LINKED_PLUGIN)
       throw new UserError(`It was installed from a marketplace. Remove it with: claude plugin uninstall ${plugin}`);

@@ -1,7 +1,7 @@
 import { basename, join, resolve } from 'node:path';
 import { expandHome, userHome } from '../../config/home.ts';
 import { findFiles } from '../../sessions/find-files.ts';
-import type { OnUnreadable, TranscriptReader } from '../../sessions/reader.ts';
+import type { TranscriptReader } from '../../sessions/reader.ts';
 import { contextSize } from './transcript/context-size.ts';
 import { LEVERS } from './transcript/levers.ts';
 import { isSubagentFile, placeOf } from './transcript/place.ts';
@@ -21,17 +21,12 @@ function transcriptFolders(env: NodeJS.ProcessEnv): string[] {
   );
 }
 
-/** The transcripts under some folders, in a stable order. A folder that cannot be listed goes to `onUnreadable`. */
-function transcriptsUnder(folders: readonly string[], onUnreadable?: OnUnreadable): string[] {
-  return findFiles(folders, /\.jsonl$/, onUnreadable);
-}
-
 export const reader: TranscriptReader = {
   host: 'claude-code',
   title: 'Claude Code',
   folderVariable: 'CLAUDE_CONFIG_DIR',
   folders: transcriptFolders,
-  find: transcriptsUnder,
+  find: (folders, onUnreadable) => findFiles(folders, /\.jsonl$/, onUnreadable),
   read: readTranscript,
   isSubagent: isSubagentFile,
   // A search is quickest from a rare first character, so the marker has no opening quote.

@@ -4,7 +4,7 @@ import { asCount, asFields, asList, asName, asTime, type Fields } from '../../se
 /** The model named on replies that the client made up itself, such as error messages. */
 export const NO_MODEL = '<synthetic>';
 
-function toCounts(usage: Fields): TokenCounts {
+export function toCounts(usage: Fields): TokenCounts {
   const tiers = asFields(usage.cache_creation);
   const cacheWrite1h = asCount(tiers.ephemeral_1h_input_tokens);
   const otherWrites = asCount(usage.cache_creation_input_tokens) - cacheWrite1h;

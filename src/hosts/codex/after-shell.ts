@@ -2,9 +2,8 @@ import type { Runtime } from '../../config/runtime.ts';
 import type { AfterToolEvent, ToolResult } from '../../core/events.ts';
 import type { HostCall } from '../../core/host.ts';
 import { CAN, NEVER_SHORTENED_CHARS } from '../kit/command-hooks/exchanges.ts';
-import { rivalHooks, settingsIn } from '../kit/command-hooks/listed.ts';
 import { type Call, inputText } from '../kit/command-hooks/payload.ts';
-import { hookFiles } from './hook-files.ts';
+import { rivals } from './hook-files.ts';
 import { type RecordedCommand, recordedCommand } from './session-record.ts';
 
 /** Codex cuts the middle out of a longer replacement. */
@@ -44,9 +43,7 @@ export function afterShell({ payload, origin, env }: Call): HostCall<Runtime> | 
     return { event: asSent, reply: () => undefined };
   }
   // Another hook may withhold or redact this result, and a preview or a recall would go round it.
-  if (hookFiles(env, origin.cwd).some((file) => rivalHooks(settingsIn(file), 'PostToolUse', 'Bash').length > 0)) {
-    return undefined;
-  }
+  if (rivals(env, origin.cwd).length > 0) return undefined;
   const recorded = transcript ? recordedCommand(transcript, callId) : undefined;
   const result = { ...call, ...outputOf(sent, recorded), exitCode: recorded?.exitCode, hostText: sent };
   // A replacement takes the status line with it, so there is none without a status to put back.

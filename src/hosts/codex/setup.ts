@@ -1,8 +1,9 @@
-import type { Finding, HostSetup } from '../../core/host.ts';
-import { clashFindings, hookFindings } from '../kit/command-hooks/check.ts';
+import type { HostSetup } from '../../core/host.ts';
+import { clashes, hookFindings } from '../kit/command-hooks/check.ts';
 import { installerFor } from '../kit/command-hooks/installer.ts';
 import type { HookedHost } from '../kit/command-hooks/listed.ts';
-import { hookFiles, userHooksFile } from './hook-files.ts';
+import { limited } from '../kit/findings.ts';
+import { rivals, userHooksFile } from './hook-files.ts';
 
 const TIMEOUT_SECONDS = 10;
 /** The most that Codex allows a hook at the end of a session. */
@@ -27,17 +28,14 @@ const CODEX: HookedHost = {
   activation: 'Codex skips hooks until you trust them: start codex, type /hooks and trust Spillway’s.',
 };
 
-const CODE_MODE: Finding[] = [
+const CODE_MODE = limited(
+  'code mode',
   'in code mode, which most of Codex’s models use, a script gets the output and no hook can shorten it. It is stored for recall, and no saving is credited',
   'to turn code mode off, save the output of `codex debug models --bundled`, set each tool_mode in it to "direct", and name that file as model_catalog_json in config.toml. Spillway does not set it',
   'it is not known whether OpenAI’s service accepts that, or how well those models work with direct tools. The file will not gain new models',
-].map((detail) => ({ level: 'limited', topic: 'code mode', detail }));
+);
 
 export const setup: HostSetup = {
   ...installerFor(CODEX),
-  check: (context) => [
-    ...hookFindings(CODEX, context),
-    ...CODE_MODE,
-    ...clashFindings(hookFiles(context.env, context.cwd), 'PostToolUse', ['Bash']),
-  ],
+  check: (context) => [...hookFindings(CODEX, context), ...CODE_MODE, ...clashes(rivals(context.env, context.cwd))],
 };

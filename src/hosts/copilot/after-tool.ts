@@ -6,9 +6,8 @@ import type { HostCall } from '../../core/host.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { copyArtifact } from '../kit/artifact-copies.ts';
 import { CAN, NEVER_SHORTENED_CHARS } from '../kit/command-hooks/exchanges.ts';
-import { rivalHooks, settingsIn } from '../kit/command-hooks/listed.ts';
 import { ANY_COPIES_FOLDER, copiesFolder, prepareCopies } from './copies.ts';
-import { hookFiles } from './folders.ts';
+import { rivals } from './folders.ts';
 import type { Call } from './payload.ts';
 import { type Unpacked, unpack } from './tool-results.ts';
 
@@ -16,18 +15,6 @@ import { type Unpacked, unpack } from './tool-results.ts';
 const MAX_VIEW_BYTES = 20_000;
 /** Where the client would send only a 900-character notice, a preview is a cost, paid to get the ending. */
 const CUT_PREVIEW_CHARS = 4000;
-/** The client takes hooks under its own names for an event and a tool, and under Claude Code's. */
-export const RESULT_EVENTS = ['postToolUse', 'PostToolUse'];
-export const namesOfTool = (toolName: string): string[] => [toolName, toolName === 'view' ? 'Read' : 'Bash'];
-
-/** Every hook is handed the original, so a preview could undo what another one withholds or redacts. */
-function hasRival({ env, origin }: Call, toolName: string): boolean {
-  return hookFiles(env, origin.cwd)
-    .map(settingsIn)
-    .some((settings) =>
-      RESULT_EVENTS.some((event) => namesOfTool(toolName).some((name) => rivalHooks(settings, event, name).length > 0)),
-    );
-}
 
 /** Whether `view` could give every line back whole, from a copy that holds it in quotes. */
 function isFetchable({ text }: ToolResult): boolean {
@@ -58,7 +45,8 @@ export function afterTool(call: Call): HostCall<Runtime> | undefined {
   const subject = result.subject.replace(ANY_COPIES_FOLDER, () => artifactsFolder(spillwayHome(env)));
   const isCandidate = isReplaceable && subject === result.subject && result.text.length >= NEVER_SHORTENED_CHARS;
   const copies = isCandidate ? copiesFolder(env, origin.session) : undefined;
-  if (copies && isFetchable(result) && !hasRival(call, result.toolName)) {
+  // Every hook is handed the original, so a preview could undo what another one withholds or redacts.
+  if (copies && isFetchable(result) && rivals(env, origin.cwd, [result.toolName]).length === 0) {
     prepareCopies(copies);
     return spill(unpacked, call, copies);
   }

@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { userHome } from '../../config/home.ts';
 import { projectAt } from '../../config/project.ts';
 import { namesIn } from '../../store/files.ts';
+import { type FiledHook, hooksIn, isRival } from '../kit/command-hooks/listed.ts';
 
 export function copilotFolder(env: NodeJS.ProcessEnv): string {
   return resolve(env.COPILOT_HOME || join(userHome(env), '.copilot'));
@@ -32,4 +33,11 @@ export function hookFiles(env: NodeJS.ProcessEnv, cwd: string): string[] {
   ]);
   const ofUser = ['settings.json', 'config.json'].map((name) => join(copilotFolder(env), name));
   return [...new Set([...jsonFilesIn(userHooksFolder(env)), ...ofUser, ...inProject])];
+}
+
+/** The other hooks that see these tools' results. The client takes Claude Code's names for an event and a tool too. */
+export function rivals(env: NodeJS.ProcessEnv, cwd: string, tools: readonly string[]): FiledHook[] {
+  const names = tools.flatMap((tool) => [tool, tool === 'view' ? 'Read' : 'Bash']);
+  const hooks = hooksIn(hookFiles(env, cwd));
+  return hooks.filter((hook) => isRival(hook, 'postToolUse', names) || isRival(hook, 'PostToolUse', names));
 }

@@ -3,14 +3,14 @@ import { readUserJson } from '../../config/user-file.ts';
 import type { Finding, HostSetup, SetupContext } from '../../core/host.ts';
 import { UserError } from '../../core/user-error.ts';
 import { writeAtomically } from '../../store/files.ts';
-import { clashFindings, hookFindings } from '../kit/command-hooks/check.ts';
+import { clashes, hookFindings } from '../kit/command-hooks/check.ts';
 import { installedNotes } from '../kit/command-hooks/installer.ts';
 import { fieldOf, type HookedHost, hookCommand, isOurs, listedHooks, settingsIn } from '../kit/command-hooks/listed.ts';
-import { missingFolders, removeMadeFolders } from '../kit/command-hooks/receipt.ts';
-import { isOnPath, refuseOldNode } from '../kit/installation.ts';
-import { namesOfTool, RESULT_EVENTS } from './after-tool.ts';
+import { missingFolders } from '../kit/command-hooks/receipt.ts';
+import { limited, problem } from '../kit/findings.ts';
+import { isOnPath, refuseOldNode, removeEmptyFolders } from '../kit/installation.ts';
 import { allCopiesFolders } from './copies.ts';
-import { copilotFolder, hookFiles, ownHooksFile } from './folders.ts';
+import { copilotFolder, hookFiles, ownHooksFile, rivals } from './folders.ts';
 import { HEARD_TOOLS, SHORTENED_TOOLS } from './tool-results.ts';
 
 const options = { timeoutSec: 10 };
@@ -30,12 +30,8 @@ const COPILOT: HookedHost = {
   activation: 'They run from the next session.',
 };
 
-const SPILL_LIMIT: Finding = {
-  level: 'limited',
-  topic: 'spill',
-  detail:
-    'logs and outputs that Copilot would cut are shortened. Past 20 KB Copilot itself sends only the start, so there a preview adds the ending and counts as a cost',
-};
+const SPILL_LIMIT =
+  'logs and outputs that Copilot would cut are shortened. Past 20 KB Copilot itself sends only the start, so there a preview adds the ending and counts as a cost';
 
 /** A hook that exits with an error before a tool denies the call, so ours ends in success even with no Node. */
 function neverFailing(command: string): object {
@@ -51,7 +47,7 @@ function refuseForeignHooks(file: string): void {
 
 /** Noted in our own file, as the client would take a receipt beside it for more hooks. */
 function madeFoldersFor(file: string): number {
-  return Number(fieldOf(fieldOf(settingsIn(file), 'spillway'), 'madeFolders')) || missingFolders(file);
+  return Number(fieldOf(settingsIn(file).spillway, 'madeFolders')) || missingFolders(file);
 }
 
 function install(context: SetupContext): string[] {
@@ -75,19 +71,18 @@ function uninstall({ env }: SetupContext): string[] {
   if (!existsSync(file)) return ['It was not installed.'];
   const madeFolders = madeFoldersFor(file);
   rmSync(file);
-  removeMadeFolders(file, madeFolders);
+  removeEmptyFolders(file, madeFolders);
   return [`Removed ${file}.`];
 }
 
 function check(context: SetupContext): Finding[] {
-  const files = hookFiles(context.env, context.cwd);
+  const { env, cwd } = context;
   // In another file of the hooks folder, the switch is for that file's hooks alone.
-  const switches = [ownHooksFile(context.env), ...files.filter((file) => !/[\\/]hooks[\\/][^\\/]+$/.test(file))]
-    .filter((file) => fieldOf(settingsIn(file), 'disableAllHooks') === true)
-    .map((file) => `disableAllHooks in ${file} turns Spillway off`)
-    .map((detail): Finding => ({ level: 'problem', topic: 'settings', detail }));
-  const clashes = RESULT_EVENTS.flatMap((event) => clashFindings(files, event, SHORTENED_TOOLS.flatMap(namesOfTool)));
-  return [...hookFindings(COPILOT, context), ...switches, SPILL_LIMIT, ...clashes];
+  const switches = [ownHooksFile(env), ...hookFiles(env, cwd).filter((file) => !/[\\/]hooks[\\/][^\\/]+$/.test(file))]
+    .filter((file) => settingsIn(file).disableAllHooks === true)
+    .flatMap((file) => problem('settings', `disableAllHooks in ${file} turns Spillway off`));
+  const limits = [...limited('spill', SPILL_LIMIT), ...clashes(rivals(env, cwd, SHORTENED_TOOLS))];
+  return [...hookFindings(COPILOT, context), ...switches, ...limits];
 }
 
 export const setup: HostSetup = {

@@ -3,7 +3,7 @@ import { total } from '../../core/lists.ts';
 import { promptTokens, type RequestUsage, type TokenCounts, totalTokens } from '../../core/usage.ts';
 import { asCount, asFields, asList, asName, asText, asTime, type Fields, jsonRows } from '../../sessions/fields.ts';
 import { findFiles } from '../../sessions/find-files.ts';
-import { emptyMessage, type Message } from '../../sessions/message.ts';
+import type { Message } from '../../sessions/message.ts';
 import type { Transcript, TranscriptReader } from '../../sessions/reader.ts';
 import {
   classifyCall,
@@ -11,6 +11,7 @@ import {
   emptyTranscript,
   inclusiveCounts,
   promptMessage,
+  replyMessage,
   resultsMessage,
   type ToolKinds,
 } from '../kit/transcript-parts.ts';
@@ -43,8 +44,7 @@ function toReply({ content, toolRequests, reasoningText, reasoningOpaque }: Fiel
       const fields = typeof input === 'string' ? { patch: input } : asFields(input);
       return classifyCall(KINDS, asText(toolCallId), asText(name), fields);
     });
-  const thinking = reasoningText || reasoningOpaque ? { text: asText(reasoningText) } : undefined;
-  return { ...emptyMessage('assistant', at), text: asText(content), calls, thinking };
+  return replyMessage(asText(content), calls, reasoningText || reasoningOpaque ? [asText(reasoningText)] : [], at);
 }
 
 function toMessages(type: unknown, data: Fields, at: number | undefined): Message[] {

@@ -1,10 +1,11 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Finding, HostSetup, SetupContext } from '../../core/host.ts';
-import { asList } from '../../sessions/fields.ts';
-import { clashFindings, hookFindings } from '../kit/command-hooks/check.ts';
+import { asFields, asList } from '../../sessions/fields.ts';
+import { clashes, hookFindings } from '../kit/command-hooks/check.ts';
 import { installerFor } from '../kit/command-hooks/installer.ts';
-import { fieldOf, type HookedHost, settingsIn } from '../kit/command-hooks/listed.ts';
+import { type HookedHost, hooksIn, isRival, settingsIn } from '../kit/command-hooks/listed.ts';
+import { limited, problem } from '../kit/findings.ts';
 import { readRestrictedBy, settingsFiles, userFolder } from './client-settings.ts';
 import { allTrays, MAX_LINE_CHARS, unreadReplies } from './tray.ts';
 
@@ -26,12 +27,10 @@ const GEMINI: HookedHost = {
   activation: 'They run from the next session, in the folders that you trust in Gemini CLI.',
 };
 
-function switches(files: readonly string[]): Finding[] {
-  return files.flatMap((file): Finding[] => {
-    const config = fieldOf(settingsIn(file), 'hooksConfig');
-    const isOff = fieldOf(config, 'enabled') === false || asList(fieldOf(config, 'disabled')).includes(options.name);
-    return isOff ? [{ level: 'problem', topic: 'settings', detail: `hooksConfig in ${file} turns Spillway off` }] : [];
-  });
+function switchFindings(file: string): Finding[] {
+  const { enabled, disabled } = asFields(settingsIn(file).hooksConfig);
+  const isOff = enabled === false || asList(disabled).includes(options.name);
+  return problem('settings', isOff && `hooksConfig in ${file} turns Spillway off`);
 }
 
 function spillDetail({ env, cwd }: SetupContext): string {
@@ -57,9 +56,9 @@ export const setup: HostSetup = {
     const files = settingsFiles(context.env, context.cwd);
     return [
       ...hookFindings(GEMINI, context),
-      ...switches(files),
-      { level: 'limited', topic: 'spill', detail: spillDetail(context) },
-      ...clashFindings(files, 'AfterTool', TOOLS),
+      ...files.flatMap(switchFindings),
+      ...limited('spill', spillDetail(context)),
+      ...clashes(hooksIn(files).filter((hook) => isRival(hook, 'AfterTool', TOOLS))),
     ];
   },
 };

@@ -2,19 +2,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { userHome } from '../../config/home.ts';
 import { type RequestUsage, totalTokens } from '../../core/usage.ts';
-import {
-  asCount,
-  asFields,
-  asList,
-  asName,
-  asText,
-  asTime,
-  type Fields,
-  jsonRows,
-  parseFields,
-} from '../../sessions/fields.ts';
+import { asCount, asFields, asList, asName, asText, asTime, type Fields, jsonRows } from '../../sessions/fields.ts';
 import { findFiles } from '../../sessions/find-files.ts';
-import { type CallResult, emptyMessage, joinTexts, type Message } from '../../sessions/message.ts';
+import { type CallResult, joinTexts, type Message } from '../../sessions/message.ts';
 import type { Transcript, TranscriptReader } from '../../sessions/reader.ts';
 import { readSlice } from '../../store/output-file.ts';
 import {
@@ -22,7 +12,9 @@ import {
   compactionMessages,
   emptyTranscript,
   inclusiveCounts,
+  parsedRow,
   promptMessage,
+  replyMessage,
   resultsMessage,
   type ToolKinds,
   textBlocks,
@@ -87,22 +79,14 @@ function toMessages(record: Fields, owner: Owner): Message[] {
   if (record.type !== 'gemini') return [];
   const used = asList(record.toolCalls).map(asFields);
   const thoughts = asList(record.thoughts).map((thought) => asText(asFields(thought).description));
-  const reply: Message = {
-    ...emptyMessage('assistant', at),
-    text: joinTexts(texts),
-    calls: used.map(({ id, name, args }) => classifyCall(KINDS, asText(id), asText(name), asFields(args))),
-    usage: toUsage(record, at, owner),
-    ...(thoughts.length > 0 && { thinking: { text: joinTexts(thoughts) } }),
-  };
+  const calls = used.map(({ id, name, args }) => classifyCall(KINDS, asText(id), asText(name), asFields(args)));
+  const reply = { ...replyMessage(joinTexts(texts), calls, thoughts, at), usage: toUsage(record, at, owner) };
   return [reply, resultsMessage(used.flatMap(toResult), asTime(used.at(-1)?.timestamp) ?? at)];
 }
 
 /** Older versions keep one JSON document. Newer ones append a row for each change. */
 function readRows(path: string, transcript: Transcript): Iterable<Fields> {
-  if (path.endsWith('.jsonl')) return jsonRows(path, transcript);
-  const whole = parseFields(readFileSync(path, 'utf8'));
-  if (!whole) transcript.skippedLines++;
-  return whole ? [whole] : [];
+  return path.endsWith('.jsonl') ? jsonRows(path, transcript) : [parsedRow(readFileSync(path, 'utf8'), transcript)];
 }
 
 function projectFolder(stateFolder: string): string {

@@ -1,12 +1,14 @@
 import type { Image } from '../../core/image.ts';
 import { promptTokens, type RequestUsage } from '../../core/usage.ts';
-import { asCount, asFields, asList, asName, asText, asTime, type Fields } from '../../sessions/fields.ts';
+import { asCount, asFields, asName, asText, asTime, type Fields } from '../../sessions/fields.ts';
 import { emptyMessage, joinTexts, type Message } from '../../sessions/message.ts';
 import type { Transcript } from '../../sessions/reader.ts';
 import {
+  blocksOf,
   classifyCall,
   compactionMessages,
   promptMessage,
+  replyMessage,
   resultsMessage,
   separateCounts,
   type ToolKinds,
@@ -15,14 +17,8 @@ import {
 
 // pi and OpenClaw, which is built on it, keep a session as the same tree of entries.
 
-function blocks(content: unknown, wanted: string): Fields[] {
-  return asList(content)
-    .map(asFields)
-    .filter(({ type }) => type === wanted);
-}
-
 function images(content: unknown): { images?: Image[] } {
-  const found = blocks(content, 'image').map(({ mimeType, data }) => ({
+  const found = blocksOf(content, 'image').map(({ mimeType, data }) => ({
     mediaType: asText(mimeType),
     base64: asText(data),
   }));
@@ -40,12 +36,11 @@ export function fromPiMessage(message: Fields, kinds: ToolKinds): Message | unde
     return resultsMessage([{ callId: asText(toolCallId), text, isError: hasFailed, ...images(content) }], at);
   }
   if (role !== 'assistant') return undefined;
-  const thoughts = blocks(content, 'thinking');
-  const thinking = { text: joinTexts(thoughts.map((block) => asText(block.thinking))) };
-  const calls = blocks(content, 'toolCall').map((call) =>
+  const thoughts = blocksOf(content, 'thinking').map((block) => asText(block.thinking));
+  const calls = blocksOf(content, 'toolCall').map((call) =>
     classifyCall(kinds, asText(call.id), asText(call.name), asFields(call.arguments)),
   );
-  return { ...emptyMessage('assistant', at), text, calls, startedAt: at, ...(thoughts.length > 0 && { thinking }) };
+  return { ...replyMessage(text, calls, thoughts, at), startedAt: at };
 }
 
 /** A fork copies entries with their ids and times, which together name a request. */

@@ -9,7 +9,7 @@ import { writeAtomically } from '../../store/files.ts';
 
 const BYTE_ORDER_MARK = '\uFEFF';
 /** What a file starts as when we make it. One that is edited back to this is deleted. */
-const NEW_FILE = '{\n}';
+export const NEW_FILE = '{\n}';
 
 const spliced = (text: string, start: number, end: number, put = ''): string =>
   text.slice(0, start) + put + text.slice(end);

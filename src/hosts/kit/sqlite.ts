@@ -49,11 +49,8 @@ export function sessionStats(
   select: (database: string, session: string) => Fields[],
 ): TranscriptStats | undefined {
   const stored = splitSessionPath(path);
-  const rows = stored && select(...stored);
-  return (
-    rows && {
-      size: total(rows, ({ size }) => asCount(size)),
-      mtimeMs: Math.max(...rows.map(({ changed }) => asCount(changed))),
-    }
-  );
+  if (!stored) return undefined;
+  const rows = select(...stored);
+  const mtimeMs = Math.max(...rows.map(({ changed }) => asCount(changed)));
+  return { size: total(rows, ({ size }) => asCount(size)), mtimeMs };
 }

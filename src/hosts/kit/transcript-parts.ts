@@ -1,5 +1,5 @@
 import type { TokenCounts } from '../../core/usage.ts';
-import { asCount, asFields, asList, asName, asText, type Fields } from '../../sessions/fields.ts';
+import { asCount, asFields, asList, asName, asText, type Fields, parseFields } from '../../sessions/fields.ts';
 import {
   type CallKind,
   type CallResult,
@@ -14,6 +14,19 @@ export function emptyTranscript(): Transcript {
   return { messages: [], isSubagent: false, sideRequests: [], listings: [], skippedLines: 0 };
 }
 
+/** Text that does not parse has no fields, and is counted as skipped. */
+export function parsedRow(text: string, transcript: Transcript): Fields {
+  const row = parseFields(text);
+  if (!row) transcript.skippedLines++;
+  return row ?? {};
+}
+
+export function blocksOf(content: unknown, wanted: string): Fields[] {
+  return asList(content)
+    .map(asFields)
+    .filter(({ type }) => type === wanted);
+}
+
 /** The texts of some content, which is one text or a list of blocks. */
 export function textBlocks(content: unknown): string[] {
   return typeof content === 'string' ? [content] : asList(content).map((block) => asText(asFields(block).text));
@@ -22,6 +35,12 @@ export function textBlocks(content: unknown): string[] {
 export function promptMessage(texts: readonly string[], at: number | undefined): Message {
   const text = joinTexts(texts).trim();
   return { ...emptyMessage('user', at), text, ...(text !== '' && { typed: [{ source: 'prompt', text }] }) };
+}
+
+/** A thought is empty where the host keeps only its encrypted form. */
+export function replyMessage(text: string, calls: ToolCall[], thoughts: readonly string[], at?: number): Message {
+  const thinking = thoughts.length > 0 ? { text: joinTexts(thoughts) } : undefined;
+  return { ...emptyMessage('assistant', at), text, calls, thinking };
 }
 
 export function resultsMessage(results: CallResult[], at: number | undefined): Message {

@@ -1,15 +1,17 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { openclaw } from '../../../hooks/package.json';
 import { spillwayHome } from '../../config/home.ts';
 import { readUserText } from '../../config/user-file.ts';
-import type { Finding, HostSetup } from '../../core/host.ts';
+import type { HostSetup } from '../../core/host.ts';
 import { shellQuoted } from '../../core/shell-quote.ts';
 import { UserError } from '../../core/user-error.ts';
 import { isOlder } from '../../core/versions.ts';
 import { writeAtomically } from '../../store/files.ts';
-import { copyFinding, isOnPath, PLUGIN_BUNDLE, removeCopy } from '../kit/installation.ts';
+import { copyFindings, PLUGIN_BUNDLE } from '../kit/copied-plugin.ts';
+import { limited, problem } from '../kit/findings.ts';
+import { isOnPath, removeEmptyFolders } from '../kit/installation.ts';
 import { editSettings, withListItem, withoutSetting, withSetting } from '../kit/settings-edit.ts';
 import { lastRunFindings } from './abilities.ts';
 import { installedVersion, settingsFile, stateFolder } from './locations.ts';
@@ -102,18 +104,14 @@ export const setup: HostSetup = {
     if (existsSync(settingsFile(env))) editOrAdvise(env, switchedOff, [`plugins uninstall ${ID}`]);
     if (!isInstalled(env)) return ['It was not installed.'];
     const folder = pluginFolder(env);
-    removeCopy(folder);
+    rmSync(folder, { recursive: true });
+    removeEmptyFolders(folder, 1);
     return [`Removed ${folder}, and its entry in ${settingsFile(env)}.`];
   },
 
-  check({ env, pluginRoot }) {
-    const notYet: Finding = { level: 'limited', topic: 'hooks', detail: 'no agent has run with the plugin yet' };
-    return [
-      copyFinding('openclaw', join(pluginFolder(env), PLUGIN_BUNDLE), pluginRoot),
-      ...[oldHost(env), switchedOffBy(settingsFile(env))].flatMap((detail): Finding[] =>
-        detail ? [{ level: 'problem', topic: 'settings', detail }] : [],
-      ),
-      ...(lastRunFindings(spillwayHome(env)) ?? [notYet]),
-    ];
-  },
+  check: ({ env, pluginRoot }) => [
+    ...copyFindings('openclaw', join(pluginFolder(env), PLUGIN_BUNDLE), pluginRoot),
+    ...problem('settings', oldHost(env), switchedOffBy(settingsFile(env))),
+    ...(lastRunFindings(spillwayHome(env)) ?? limited('hooks', 'no agent has run with the plugin yet')),
+  ],
 };

@@ -6,7 +6,7 @@ import { joinTexts } from '../../sessions/message.ts';
 import { type OnUnreadable, type Transcript, type TranscriptReader, UNKNOWN_FORM } from '../../sessions/reader.ts';
 import { namesIn } from '../../store/files.ts';
 import { query, sessionPaths, sessionStats, splitSessionPath } from '../kit/sqlite.ts';
-import { emptyTranscript, textBlocks } from '../kit/transcript-parts.ts';
+import { emptyTranscript, parsedRow, textBlocks } from '../kit/transcript-parts.ts';
 import { sessionStore } from './folders.ts';
 import { type OpencodeMessage, toMessages } from './messages.ts';
 
@@ -21,7 +21,6 @@ const LAYOUTS = [
 interface Session {
   info: Fields;
   messages: OpencodeMessage[];
-  skipped: number;
 }
 
 type Parse = (row: Fields) => Fields;
@@ -67,33 +66,30 @@ function readSecondLayout(database: string, id: string, parse: Parse): OpencodeM
   });
 }
 
-function readStored(database: string, id: string): Session {
-  let [about, skipped] = [asFields({}), 0];
-  const parse: Parse = ({ data }) => {
-    const parsed = parseFields(asText(data));
-    if (!parsed) skipped++;
-    return parsed ?? {};
-  };
+function readStored(database: string, id: string, transcript: Transcript): Session {
+  const parse: Parse = ({ data }) => parsedRow(asText(data), transcript);
+  let about: Fields = {};
   const messages = new Map<unknown, OpencodeMessage>();
   for (const { sessions, read } of layoutsIn(database)) {
     about = query(database, `SELECT * FROM ${sessions} WHERE id = ?`, id)[0] ?? about;
     for (const message of read(database, id, parse)) messages.set(message.info.id, message);
   }
   const info = { directory: about.directory, parentID: about.parent_id, revert: parseFields(asText(about.revert)) };
-  return { info, messages: [...messages.values()], skipped };
+  return { info, messages: [...messages.values()] };
 }
 
-function readExport(path: string): Session {
-  const exported = parseFields(readFileSync(path, 'utf8'));
-  const messages = asList(exported?.messages)
+function readExport(path: string, transcript: Transcript): Session {
+  const exported = parsedRow(readFileSync(path, 'utf8'), transcript);
+  const messages = asList(exported.messages)
     .map(asFields)
     .map(({ info, parts }) => ({ info: asFields(info), parts: asList(parts).map(asFields) }));
-  return { info: asFields(exported?.info), messages, skipped: exported ? 0 : 1 };
+  return { info: asFields(exported.info), messages };
 }
 
 function read(path: string): Transcript {
+  const transcript = emptyTranscript();
   const stored = splitSessionPath(path);
-  const { info, messages, skipped } = stored ? readStored(...stored) : readExport(path);
+  const { info, messages } = stored ? readStored(...stored, transcript) : readExport(path, transcript);
   const parent = asName(info.parentID);
   // What `/undo` took back stays in the session until the next prompt.
   const undoneFrom = messages.findIndex((message) => message.info.id === (asFields(info.revert).messageID ?? null));
@@ -102,24 +98,14 @@ function read(path: string): Transcript {
       undoneFrom >= 0 && place >= undoneFrom ? { ...row, isRewound: true } : row,
     ),
   );
-  return {
-    ...emptyTranscript(),
-    messages: rows,
-    isSubagent: parent !== undefined,
-    cwd: asName(info.directory),
-    skippedLines: skipped,
-  };
+  return { ...transcript, messages: rows, isSubagent: parent !== undefined, cwd: asName(info.directory) };
 }
 
 /** The folder also holds snapshots of whole projects, so only its top is looked at. */
 function sessionsIn(path: string, onUnreadable?: OnUnreadable): string[] {
   const isFile = statSync(path, { throwIfNoEntry: false })?.isFile();
-  const stores = isFile
-    ? [path]
-    : namesIn(path)
-        .filter((name) => STORE.test(name))
-        .sort()
-        .map((name) => join(path, name));
+  const names = isFile ? [] : namesIn(path).filter((name) => STORE.test(name));
+  const stores = isFile ? [path] : names.sort().map((name) => join(path, name));
   const looseFiles = join(path, 'storage', 'message');
   if (stores.length === 0 && existsSync(looseFiles))
     onUnreadable?.(looseFiles, 'Only later versions of opencode, which keep a database, are read.');

@@ -27,12 +27,10 @@ function outputFile({ details }: ToolResultEvent, note: string): string | undefi
 function wholeOutput(event: ToolResultEvent, sent: string): { text: string; partial?: string } {
   const [ending, note] = split(sent, CUT_NOTE);
   const path = outputFile(event, note);
-  if (path === undefined) return { text: sent, partial: note ? 'the host kept only the end' : undefined };
-  const { text, partial } = readOutputFile(path);
+  const saved = path === undefined ? undefined : readOutputFile(path);
   // An earlier extension may have changed the result, say to hide something, and its word stands.
-  return text.trimEnd().endsWith(ending.trimEnd())
-    ? { text, partial }
-    : { text: sent, partial: 'the host kept only the end' };
+  if (saved?.text.trimEnd().endsWith(ending.trimEnd())) return { text: saved.text, partial: saved.partial };
+  return { text: sent, partial: saved || note ? 'the host kept only the end' : undefined };
 }
 
 function unpackShell(event: ToolResultEvent, hostText: string): Unpacked {

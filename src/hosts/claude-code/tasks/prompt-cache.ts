@@ -12,6 +12,7 @@ import { sessionFolder } from '../../../store/layout.ts';
 import type { ModelUsage, TaskHandler } from '../mod/protocol.ts';
 import { DEFERRABLE_TOOLS, LOAD_TOOL } from '../prefix.ts';
 import { reader } from '../transcript.ts';
+import { toCounts } from '../usage-row.ts';
 import { readLiveSession, withOwnTranscript } from './live-session.ts';
 
 const expiriesSchema = z.object({ version: z.literal(1), expiries: z.number() });
@@ -30,7 +31,8 @@ export const creditDeferred: TaskHandler<'deferred'> = (runtime, origin, { tools
 };
 
 export const noteUse: TaskHandler<'used'> = (runtime, _origin, { tool }) => {
-  return saveToolHistory(runtime, reader, noteToolUse(loadToolHistory(runtime, reader), tool, runtime.now()));
+  saveToolHistory(runtime, reader, noteToolUse(loadToolHistory(runtime, reader), tool, runtime.now()));
+  return {};
 };
 
 export const watchFirstLoad: TaskHandler<'loaded'> = (runtime, origin, { hostVersion }) => {
@@ -45,16 +47,8 @@ export const nextPing: TaskHandler<'ping'> = (runtime, origin, question) => {
   return { at: live && pingDueAt(runtime, live.origin, live.requests, question), model: live?.model };
 };
 
-function countsOf(usage: ModelUsage): TokenCounts {
-  const cacheWrite1h = usage.ephemeral_1h_input_tokens ?? 0;
-  return {
-    input: usage.input_tokens,
-    output: usage.output_tokens,
-    cacheRead: usage.cache_read_input_tokens,
-    cacheWrite5m: usage.cache_creation_input_tokens - cacheWrite1h,
-    cacheWrite1h,
-  };
-}
+/** A mod is told of the 1-hour writes beside the other counts, where a transcript has them in `cache_creation`. */
+const countsOf = (usage: ModelUsage): TokenCounts => toCounts({ ...usage, cache_creation: usage });
 
 /** With `--no-session-persistence` the ledger is the only record of what a session cost. */
 export const noteTurn: TaskHandler<'turn'> = (runtime, origin, usage) => {

@@ -1,6 +1,6 @@
 import { asFields, asTime, type Fields } from '../../../sessions/fields.ts';
 import type { Message } from '../../../sessions/message.ts';
-import { contentBlocks } from './row.ts';
+import { blocksOf } from '../../kit/transcript-parts.ts';
 
 /** A line of a transcript, in the tree that `parentUuid` makes of them. */
 interface TreeNode {
@@ -31,11 +31,8 @@ export function addNode(tree: Tree, row: Fields, latestAt: number): TreeNode {
   const isBoundary = row.subtype === 'compact_boundary';
   const isRepeat = tree.byUuid.has(row.uuid);
   const named = isRepeat ? undefined : tree.byUuid.get(row.parentUuid ?? row.logicalParentUuid);
-  const isPrompt =
-    row.type === 'user' &&
-    !row.isMeta &&
-    !row.isCompactSummary &&
-    !contentBlocks(asFields(row.message).content).some(({ type }) => type === 'tool_result');
+  const hasResults = blocksOf(asFields(row.message).content, 'tool_result').length > 0;
+  const isPrompt = row.type === 'user' && !row.isMeta && !row.isCompactSummary && !hasResults;
   const isWrittenAgain = isRepeat || (asTime(row.timestamp) ?? latestAt) < latestAt;
   const previous = tree.nodes.at(-1);
   const node = {

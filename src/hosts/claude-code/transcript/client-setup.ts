@@ -1,12 +1,11 @@
 import { join } from 'node:path';
 import { userHome } from '../../../config/home.ts';
-import { readUserJson } from '../../../config/user-file.ts';
 import { shellQuoted } from '../../../core/shell-quote.ts';
 import { CACHE_LIFETIMES_MS, HOUR_MS, MINUTE_MS } from '../../../core/time.ts';
 import { asFields, asList, type Fields } from '../../../sessions/fields.ts';
 import type { ClientSetup, HostCommands, Listing } from '../../../sessions/reader.ts';
 import { COMPACTS_AT_TOKENS, SMALLEST_WINDOW_TOKENS, WINDOW_RESERVE_TOKENS } from '../prefix.ts';
-import { settingsFiles } from '../settings-files.ts';
+import { readSettings, settingsFiles } from '../settings-files.ts';
 
 const IDLE_SUMMARY = { fromTokens: 200_000, afterMs: 54 * MINUTE_MS };
 const LIFETIMES_MS = new Map<unknown, number>(Object.entries(CACHE_LIFETIMES_MS));
@@ -15,15 +14,7 @@ const MAX_FILE_BYTES = 50_000_000;
 
 const isOn = (value: unknown): boolean => /^(?:1|true|yes|on)$/i.test(`${value}`);
 const isOff = (value: unknown): boolean => /^(?:0|false|no|off)$/i.test(`${value}`);
-
-function jsonAt(file: string): Fields {
-  try {
-    return asFields(readUserJson(file, MAX_FILE_BYTES));
-  } catch {
-    // The client passes over a file that it cannot read, too.
-    return {};
-  }
-}
+const jsonAt = (file: string): Fields => readSettings(file, MAX_FILE_BYTES).settings;
 
 /** The servers that `claude mcp` knows of. A state file that names no project tells nothing. */
 function knownServers(state: Fields): string[] | undefined {

@@ -35,19 +35,16 @@ function withRest(kind: ListingKind, listings: Listing[], text: string): Listing
 
 /** What an attachment adds to the fixed start of every request. */
 export function listingsIn(attachment: Fields): Listing[] {
+  const { addedTypes, addedNames, addedLines, addedBlocks } = attachment;
   switch (attachment.type) {
     case 'skill_listing':
       return withRest('skill', skills(attachment), asText(attachment.content));
     case 'agent_listing_delta':
-      return withRest(
-        'agent',
-        named('agent', attachment.addedTypes, attachment.addedLines),
-        asList(attachment.addedLines).join('\n'),
-      );
+      return withRest('agent', named('agent', addedTypes, addedLines), asList(addedLines).join('\n'));
     case 'deferred_tools_delta':
-      return named('deferred-tool', attachment.addedNames, attachment.addedLines).map(withServer);
+      return named('deferred-tool', addedNames, addedLines).map(withServer);
     case 'mcp_instructions_delta':
-      return named('mcp-instructions', attachment.addedNames, attachment.addedBlocks).map((listing) => ({
+      return named('mcp-instructions', addedNames, addedBlocks).map((listing) => ({
         ...listing,
         server: listing.name.replace(/[^\w-]/g, '_'),
       }));

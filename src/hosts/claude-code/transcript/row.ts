@@ -1,20 +1,20 @@
 import type { Image } from '../../../core/image.ts';
 import { asFields, asText, asTime, type Fields } from '../../../sessions/fields.ts';
 import { type CallResult, emptyMessage, joinTexts, type Message } from '../../../sessions/message.ts';
+import { blocksOf, replyMessage } from '../../kit/transcript-parts.ts';
 import { toToolCall } from '../tool-calls.ts';
 import { promptText, typedInBlock, typedInRefusal } from './typed-text.ts';
 
 const NEVER_RAN = /^(?:<tool_use_error>|The user doesn't want|Permission |Claude requested permission)/;
 
-export function contentBlocks(content: unknown): Fields[] {
+function contentBlocks(content: unknown): Fields[] {
   return Array.isArray(content) ? content.map(asFields) : [{ type: 'text', text: content }];
 }
 
-const ofType = (blocks: Fields[], wanted: string): Fields[] => blocks.filter(({ type }) => type === wanted);
-const texts = (blocks: Fields[]): string[] => ofType(blocks, 'text').map(({ text }) => asText(text));
+const texts = (blocks: Fields[]): string[] => blocksOf(blocks, 'text').map(({ text }) => asText(text));
 
 function images(blocks: Fields[]): { images?: Image[] } {
-  const found = ofType(blocks, 'image').map(({ source }) => asFields(source));
+  const found = blocksOf(blocks, 'image').map(({ source }) => asFields(source));
   const toImage = ({ media_type, data }: Fields): Image => ({ mediaType: asText(media_type), base64: asText(data) });
   return found.length > 0 ? { images: found.map(toImage) } : {};
 }
@@ -32,20 +32,17 @@ function toResult(block: Fields): CallResult {
 }
 
 function toReply(blocks: Fields[]): Message {
-  const thoughts = blocks.filter(({ type }) => asText(type).endsWith('thinking'));
-  const thinking = { text: joinTexts(thoughts.map((block) => asText(block.thinking))) };
-  return {
-    ...emptyMessage('assistant'),
-    text: joinTexts(texts(blocks)).trim(),
-    calls: ofType(blocks, 'tool_use').map(({ id, name, input }) =>
-      toToolCall(asText(id), asText(name), asFields(input)),
-    ),
-    ...(thoughts.length > 0 && { thinking }),
-  };
+  const thoughts = blocks
+    .filter(({ type }) => asText(type).endsWith('thinking'))
+    .map(({ thinking }) => asText(thinking));
+  const calls = blocksOf(blocks, 'tool_use').map(({ id, name, input }) =>
+    toToolCall(asText(id), asText(name), asFields(input)),
+  );
+  return replyMessage(joinTexts(texts(blocks)).trim(), calls, thoughts);
 }
 
 function toUserMessage(row: Fields, blocks: Fields[], source: 'prompt' | 'queued'): Message {
-  const results = ofType(blocks, 'tool_result').map(toResult);
+  const results = blocksOf(blocks, 'tool_result').map(toResult);
   const isHuman = row.isMeta !== true && (asFields(row.origin).kind ?? 'human') === 'human';
   const typed = [
     ...(isHuman ? texts(blocks).flatMap((block) => typedInBlock(block, source)) : []),

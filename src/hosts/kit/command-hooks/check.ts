@@ -4,9 +4,11 @@ import { spillwayHome } from '../../../config/home.ts';
 import { readUserJson } from '../../../config/user-file.ts';
 import type { Finding, SetupContext } from '../../../core/host.ts';
 import { clipped } from '../../../core/lines.ts';
-import { cloneFindings, nodeFindings } from '../installation.ts';
+import { isoTime } from '../../../core/time.ts';
+import { limited, ok, problem } from '../findings.ts';
+import { cloneWarning, nodeFindings } from '../installation.ts';
 import { lastSeenAt } from '../last-seen.ts';
-import { type HookedHost, hearsTooLittle, isOurs, listedHooks, rivalHooks, scriptIn, settingsIn } from './listed.ts';
+import { type FiledHook, type HookedHost, hearsTooLittle, isOurs, listedHooks, scriptIn } from './listed.ts';
 
 /** The first line that does not parse, with no trailing comma allowed. */
 export function lineAtFault(text: string, allowsComments: boolean): number | undefined {
@@ -26,52 +28,42 @@ export function syntaxProblem({ name, allowsComments }: HookedHost, file: string
   return `${name} cannot read ${file} until you remove ${cause}`;
 }
 
-export function listing(host: HookedHost, context: SetupContext): Finding {
-  const topic = 'plugin';
+export function listing(host: HookedHost, context: SetupContext): Finding[] {
   const file = host.file(context.env);
   const listed = listedHooks(readUserJson(file)).filter(isOurs);
-  const problem = syntaxProblem(host, file);
-  if (problem) return { level: 'problem', topic, detail: problem };
+  const unreadable = syntaxProblem(host, file);
+  if (unreadable) return problem('plugin', unreadable);
   const mend = `Run: spillway install ${host.name}`;
   const missing = host.hooks.find(
     ({ event, matcher }) => !listed.some((hook) => hook.event === event && !hearsTooLittle(hook, matcher)),
   );
-  if (missing)
-    return { level: 'problem', topic, detail: `${file} lacks our ${missing.event} hook, or has an old one. ${mend}` };
+  if (missing) return problem('plugin', `${file} lacks our ${missing.event} hook, or has an old one. ${mend}`);
   const gone = listed.map(({ command }) => scriptIn(command)).find((script) => script && !existsSync(script));
-  if (gone) return { level: 'problem', topic, detail: `${file} starts ${gone}, which is gone. ${mend}` };
-  return { level: 'ok', topic, detail: `listed in ${file}` };
+  return gone ? problem('plugin', `${file} starts ${gone}, which is gone. ${mend}`) : ok('plugin', `listed in ${file}`);
 }
 
-function lastRun(host: HookedHost, { env }: SetupContext): Finding {
-  const topic = 'hooks';
+function lastRun(host: HookedHost, { env }: SetupContext): Finding[] {
   const seen = lastSeenAt(spillwayHome(env), host.name, 'hooks');
-  if (seen && seen >= statSync(host.file(env)).mtimeMs) {
-    return { level: 'ok', topic, detail: `they last started at ${new Date(seen).toISOString()}` };
-  }
-  return { level: 'limited', topic, detail: `they have not run since their file last changed. ${host.activation}` };
+  if (seen && seen >= statSync(host.file(env)).mtimeMs) return ok('hooks', `they last started at ${isoTime(seen)}`);
+  return limited('hooks', `they have not run since their file last changed. ${host.activation}`);
 }
 
 export function hookFindings(host: HookedHost, context: SetupContext): Finding[] {
   const unless = host.neverRewrites ? '' : ' unless execRewriteUnchecked is set';
-  const detail = `it judges permissions on the rewritten command, so there is no head cap, and no RTK${unless}`;
+  const noRewrite = `it judges permissions on the rewritten command, so there is no head cap, and no RTK${unless}`;
   return [
-    listing(host, context),
-    ...cloneFindings(context.pluginRoot),
+    ...listing(host, context),
+    ...limited('plugin', cloneWarning(context.pluginRoot)),
     ...nodeFindings(context),
-    lastRun(host, context),
-    { level: 'limited', topic: 'rewrite', detail },
+    ...lastRun(host, context),
+    ...limited('rewrite', noRewrite),
   ];
 }
 
-export function clashFindings(files: readonly string[], event: string, toolNames: readonly string[]): Finding[] {
-  return files.flatMap((file) => {
-    const settings = settingsIn(file);
-    const commands = toolNames.flatMap((tool) => rivalHooks(settings, event, tool).map(({ command }) => command));
-    return [...new Set(commands)].map((command) => ({
-      level: 'limited' as const,
-      topic: 'clash',
-      detail: `the ${event} hook \`${clipped(command, 80)}\` in ${file} may change results, so those it sees are not shortened`,
-    }));
-  });
+export function clashes(rivals: FiledHook[], may = 'change results, so those it sees are not shortened'): Finding[] {
+  const details = rivals.map(
+    ({ event, command, file }) =>
+      `the ${event} hook \`${clipped(command || 'with no command', 80)}\` in ${file} may ${may}`,
+  );
+  return limited('clash', ...new Set(details));
 }

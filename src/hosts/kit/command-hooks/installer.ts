@@ -5,16 +5,13 @@ import type { HostSetup, SetupContext } from '../../../core/host.ts';
 import { UserError } from '../../../core/user-error.ts';
 import { writeAtomically } from '../../../store/files.ts';
 import { cloneNotes, isOnPath, refuseOldNode } from '../installation.ts';
-import { editSettings } from '../settings-edit.ts';
+import { editSettings, NEW_FILE } from '../settings-edit.ts';
 import { lineAtFault, syntaxProblem } from './check.ts';
 import { withOurHooks, withoutOurHooks } from './edit.ts';
-import { type HookedHost, hookCommand, isOurs, listedHooks, settingsIn } from './listed.ts';
+import { type HookedHost, hookCommand, hooksIn, isOurs } from './listed.ts';
 import { keepReceipt, mended, mendOf, missingFolders, readReceipt, settleReceipt } from './receipt.ts';
 
-/** `editSettings` deletes a file that is edited back to this. */
-const NEW_FILE = '{\n}';
-
-const listsOurHooks = (file: string): boolean => listedHooks(settingsIn(file)).some(isOurs);
+const listsOurHooks = (file: string): boolean => hooksIn([file]).some(isOurs);
 
 function install(host: HookedHost, context: SetupContext): string[] {
   refuseOldNode(context);

@@ -4,7 +4,7 @@ import { parse } from 'jsonc-parser';
 import { readUserText } from '../../../config/user-file.ts';
 import type { SetupContext } from '../../../core/host.ts';
 import { shellQuoted } from '../../../core/shell-quote.ts';
-import { asList } from '../../../sessions/fields.ts';
+import { asFields, asList, type Fields } from '../../../sessions/fields.ts';
 
 /** One hook of ours. `options` are the host's own fields beside the command, such as its timeout. */
 export interface WantedHook {
@@ -54,11 +54,11 @@ export interface ListedHook {
 export const fieldOf = (value: unknown, name: string): unknown => Object(value)[name];
 
 /** Whatever can be read of a host's settings file. `doctor` is what reports a broken one. */
-export function settingsIn(file: string): unknown {
+export function settingsIn(file: string): Fields {
   try {
-    return existsSync(file) ? parse(readUserText(file)) : undefined;
+    return existsSync(file) ? asFields(parse(readUserText(file))) : {};
   } catch {
-    return undefined;
+    return {};
   }
 }
 
@@ -84,6 +84,12 @@ export function listedHooks(settings: unknown): ListedHook[] {
   );
 }
 
+export type FiledHook = ListedHook & { file: string };
+
+export function hooksIn(files: readonly string[]): FiledHook[] {
+  return files.flatMap((file) => listedHooks(settingsIn(file)).map((hook) => ({ ...hook, file })));
+}
+
 export function isOurs({ command }: ListedHook): boolean {
   return /(?:dist[\\/]hook\.cjs["']?|spillway hook) [a-z]/.test(command);
 }
@@ -99,7 +105,11 @@ function mayMatch({ matcher = '' }: ListedHook, toolName: string): boolean {
   return names.some((name) => toolName.includes(name));
 }
 
-/** The hooks of other tools that see the same result as ours, and whose answer a replacement would undo. */
+/** Whether a hook is another tool's and sees the same results as ours, so that a replacement would undo its answer. */
+export function isRival(hook: ListedHook, event: string, toolNames: readonly string[]): boolean {
+  return hook.event === event && !isOurs(hook) && toolNames.some((name) => mayMatch(hook, name));
+}
+
 export function rivalHooks(settings: unknown, event: string, toolName: string): ListedHook[] {
-  return listedHooks(settings).filter((hook) => hook.event === event && !isOurs(hook) && mayMatch(hook, toolName));
+  return listedHooks(settings).filter((hook) => isRival(hook, event, [toolName]));
 }

@@ -1,8 +1,9 @@
-import { existsSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod/mini';
 import { fingerprint } from '../../../core/fingerprint.ts';
-import { namesIn, readDerived, writeAtomically } from '../../../store/files.ts';
+import { readDerived, writeAtomically } from '../../../store/files.ts';
+import { removeEmptyFolders } from '../installation.ts';
 
 const receiptSchema = z.object({
   version: z.literal(1),
@@ -54,14 +55,5 @@ export function missingFolders(file: string): number {
 
 export function settleReceipt(file: string, { madeFolders }: Receipt): void {
   rmSync(receiptFor(file));
-  removeMadeFolders(file, madeFolders);
-}
-
-/** Removes the folders that were made for a file, if nothing else has been put in them. */
-export function removeMadeFolders(file: string, madeFolders: number): void {
-  let folder = dirname(file);
-  for (let left = madeFolders; left > 0 && namesIn(folder).length === 0; left--) {
-    rmdirSync(folder);
-    folder = dirname(folder);
-  }
+  removeEmptyFolders(file, madeFolders);
 }
