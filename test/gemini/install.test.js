@@ -68,6 +68,16 @@ describe.each(HOSTS)('the $name installer', ({ name, setup, path, event, before 
     expect(parse(read()).hooks[event]).toEqual([theirs, expect.anything()]);
   });
 
+  test('does not take another tool’s dist/hook.cjs for its own', () => {
+    const text = JSON.stringify({ hooks: { [event]: [{ hooks: [{ command: 'node guard/dist/hook.cjs redact' }] }] } });
+    const { context, read, details } = user(text);
+    expect(setup.isInstalled(context)).toBe(false);
+    setup.install(context);
+    expect(details('limited').join()).toContain('hook.cjs redact');
+    setup.uninstall(context);
+    expect(read()).toBe(text);
+  });
+
   test('keeps what the user changed after the install', () => {
     const { context, file, read } = user('{\n}');
     setup.install(context);

@@ -50,8 +50,8 @@ export function addNode(tree: Tree, row: Fields, latestAt: number): TreeNode {
 
 /**
  * Marks what the user rewound: a prompt off the live branch, and all that follows from it. Other lines leave the branch
- * too, such as the results of parallel calls, and those stay. After a sweep the user rewinds to the copy of a prompt,
- * which also takes back the original and what followed it up to that sweep.
+ * too, such as the results of parallel calls, and those stay. Where release 0.2.0 swept a session, the user rewinds to
+ * the copy of a prompt, which also takes back the original and what followed it up to that sweep.
  */
 export function markRewound({ nodes }: Tree): void {
   const live = new Set<TreeNode>();

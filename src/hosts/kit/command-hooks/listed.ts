@@ -90,8 +90,9 @@ export function hooksIn(files: readonly string[]): FiledHook[] {
   return files.flatMap((file) => listedHooks(settingsIn(file)).map((hook) => ({ ...hook, file })));
 }
 
+/** Other tools have a `dist/hook.cjs` too, so it counts only when it is given a host's name. */
 export function isOurs({ command }: ListedHook): boolean {
-  return /(?:dist[\\/]hook\.cjs["']?|spillway hook) [a-z]/.test(command);
+  return /(?:dist[\\/]hook\.cjs["']?|spillway hook) (?:claude-code|codex|copilot|gemini)(?![\w-])/.test(command);
 }
 
 /** Whether a hook of ours that should hear every tool is listed for some only. */
