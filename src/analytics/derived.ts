@@ -47,7 +47,7 @@ export function changedSince(sources: readonly Source[], since: number): (Source
 
 /** Raise the version when anything that is kept this way changes its fields, or how it is worked out. */
 const keptSchema = z.object({
-  version: z.literal(1),
+  version: z.literal(2),
   entries: z.array(z.object({ path: z.string(), stamp: z.string(), value: z.unknown() })),
 });
 
@@ -55,12 +55,12 @@ const keptSchema = z.object({
  * Works something out from each transcript that can be read. With `keep`, the values stay in the file of that name until
  * their transcript or `method` changes, or a reading leaves them out.
  */
-export function fromEachTranscript<Value>(
+export function fromEachTranscript<Value extends object>(
   runtime: Runtime,
   { sources, onProgress }: Reading,
   derive: (source: Source) => Value,
   keep?: { name: string; method: string },
-): (Source & { value: Value })[] {
+): (Source & Value)[] {
   const file = keep && join(cacheFolder(runtime.home), `${keep.name}.json`);
   const kept = new Map((file ? recallDerived(file, keptSchema) : undefined)?.entries.map((each) => [each.path, each]));
   const read = sources.flatMap(({ reader, path }, done) => {
@@ -76,6 +76,6 @@ export function fromEachTranscript<Value>(
   });
   const entries = read.map(({ entry }) => entry);
   if (file && (entries.length !== kept.size || entries.some((entry) => entry !== kept.get(entry.path))))
-    keepDerived(runtime, file, { version: 1, entries });
-  return read.map(({ reader, entry }) => ({ reader, path: entry.path, value: entry.value as Value }));
+    keepDerived(runtime, file, { version: 2, entries });
+  return read.map(({ reader, entry }) => ({ ...(entry.value as Value), reader, path: entry.path }));
 }

@@ -1,7 +1,7 @@
 import type { Runtime } from '../config/runtime.ts';
 import type { ModelRequest } from '../sessions/thread.ts';
 import { likelyRates, loadPrices } from './prices.ts';
-import { requestFacts } from './request-facts.ts';
+import { requestFacts, thinkingTokens } from './request-facts.ts';
 import { noteRequest, noteSummary, type ThreadState } from './thread-state.ts';
 
 /** The state once some more requests have been answered. */
@@ -18,6 +18,7 @@ export function afterRequests(
     const facts = requestFacts(request, likelyRates(prices, usage), state.cacheLifetimeMs);
     // A fork starts with copies of requests that another session paid for.
     const costUsd = (usage.session ?? session) === session ? facts.costUsd : 0;
-    return noteRequest(state, { ...facts, costUsd }, settings['longSessions.keepRecent']);
+    const measured = { ...facts, costUsd, thinkingTokens: thinkingTokens(request) };
+    return noteRequest(state, measured, settings['longSessions.keepRecent']);
   }, from);
 }

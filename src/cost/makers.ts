@@ -1,14 +1,12 @@
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '../core/time.ts';
+import { DAY_MS, MINUTE_MS } from '../core/time.ts';
 
 /** How one maker's prompt cache works. Prices are multiples of the input price, for a model that names none of its own. */
 export interface CacheRules {
   cacheRead: number;
   cacheWrite5m: number;
   cacheWrite1h: number;
-  /** How long an entry outlives its last use. It is the least, where the maker promises no more. */
+  /** How long an entry outlives its last use, unless written for an hour. It is the least, where the maker promises no more. */
   lifetimeMs: number;
-  /** The same for the dearer tier, where there is one. */
-  longLifetimeMs?: number;
   /** For a maker that may keep an entry longer than it promises: when the entry is surely gone. */
   goneAfterMs?: number;
   /** The maker caches by itself and need report no writes, so uncached input is what a write is elsewhere. */
@@ -17,7 +15,7 @@ export interface CacheRules {
 
 export const ANTHROPIC_CACHE: CacheRules = {
   ...{ cacheRead: 0.1, cacheWrite5m: 1.25, cacheWrite1h: 2 },
-  ...{ lifetimeMs: 5 * MINUTE_MS, longLifetimeMs: HOUR_MS, isAutomatic: false },
+  ...{ lifetimeMs: 5 * MINUTE_MS, isAutomatic: false },
 };
 
 /** OpenAI's and Google's: a write costs no more than plain input, except on the models that name a price for it. */

@@ -73,6 +73,7 @@ export function priceOf({ models, resolved }: Prices, model: string): Price | un
   return resolved.get(model);
 }
 
+/** The rates that one request paid, given its size, its speed and its region. */
 function ratesPaid(price: Price, request: PricedRequest): Rates {
   const { longContext, fastMultiplier, regionalMultiplier } = price;
   const rates = longContext && contextTokens(request) > longContext.aboveTokens ? longContext : price;
@@ -87,23 +88,17 @@ function ratesPaid(price: Price, request: PricedRequest): Rates {
   };
 }
 
-/** The rates that one request paid, given its model, its size, its speed and its region. */
-function ratesFor(prices: Prices, request: PricedRequest): Rates | undefined {
-  const price = priceOf(prices, request.model);
-  return price && ratesPaid(price, request);
+function likelyPrice(prices: Prices, name: string): Price {
+  const relative = Object.entries(builtIn.families).find(([word]) => name.includes(word))?.[1];
+  return priceOf(prices, relative ?? '') ?? toPrice(builtIn.commonModel, cacheRules(name), REGIONAL_MULTIPLIER);
 }
 
 /**
  * Rates to decide by. A model with no price takes those of the newest of its family, or of a common model: a decision
  * rests on the ratios between the rates, which change little. A sum of money made from them must be called an estimate.
  */
-export function likelyRates(prices: Prices, request: PricedRequest): Rates & { isEstimate: boolean } {
-  const known = ratesFor(prices, request);
-  if (known) return { ...known, isEstimate: false };
-  const name = plainModelName(request.model);
-  const relative = Object.entries(builtIn.families).find(([word]) => name.includes(word))?.[1];
-  const price = priceOf(prices, relative ?? '') ?? toPrice(builtIn.commonModel, cacheRules(name), REGIONAL_MULTIPLIER);
-  return { ...ratesPaid(price, request), isEstimate: true };
+export function likelyRates(prices: Prices, request: PricedRequest): Rates {
+  return ratesPaid(priceOf(prices, request.model) ?? likelyPrice(prices, plainModelName(request.model)), request);
 }
 
 export function costAt(rates: Rates, tokens: TokenCounts): number {
@@ -115,8 +110,8 @@ export function costAt(rates: Rates, tokens: TokenCounts): number {
 /** A request's cost in dollars, or undefined when its model has no price. */
 export function costOf(prices: Prices, request: PricedRequest): number | undefined {
   if (request.costUsd !== undefined) return request.costUsd;
-  const rates = ratesFor(prices, request);
-  return rates && costAt(rates, request);
+  const price = priceOf(prices, request.model);
+  return price && costAt(ratesPaid(price, request), request);
 }
 
 /** The same to decide by, which is an estimate where `costOf` gives nothing. */

@@ -1,33 +1,29 @@
 import { HOUR_MS, MINUTE_MS } from '../core/time.ts';
 import { estimateTokens } from '../core/token-estimate.ts';
-import { contextTokens, type TokenCounts } from '../core/usage.ts';
+import { contextTokens } from '../core/usage.ts';
+import type { ModelRequest } from '../sessions/thread.ts';
 import { cacheRules } from './makers.ts';
-import { costAt } from './prices.ts';
+import { costAt, type Rates } from './prices.ts';
 import type { RequestFacts } from './thread-state.ts';
 import { tokenScale } from './token-scale.ts';
 
 /** What a tool call takes beyond its input: its name, its id and its framing. */
 const CALL_FRAME_TOKENS = 50;
 
-interface AnsweredRequest {
-  startedAt: number;
-  usage: TokenCounts & { model: string };
-  /** `thinking` is anything truthy if the reply held a thinking block. */
-  reply: { text: string; calls: readonly { input: unknown }[]; thinking?: unknown };
-}
-
-/** The tokens of a reply's prose and calls. */
-export function visibleTokens({ usage, reply }: Omit<AnsweredRequest, 'startedAt'>): number {
+/** Models hide their thinking, so it is measured as the output that the reply's prose and calls do not explain. */
+export function thinkingTokens({ usage, reply }: ModelRequest): number {
+  if (!reply.thinking) return 0;
   const text = [reply.text, ...reply.calls.map(({ input }) => JSON.stringify(input))].join('\n');
-  return Math.round(estimateTokens(text) * tokenScale(usage.model)) + reply.calls.length * CALL_FRAME_TOKENS;
+  const visible = Math.round(estimateTokens(text) * tokenScale(usage.model)) + reply.calls.length * CALL_FRAME_TOKENS;
+  return Math.max(0, usage.output - visible);
 }
 
-/**
- * `rates` come from `likelyRates`. A request that wrote nothing does not show its cache tier, so give the lifetime
- * that the request before had. Models hide their thinking, so it is measured as the output that nothing else explains.
- */
-export function requestFacts(request: AnsweredRequest, rates: TokenCounts, previousLifetimeMs: number): RequestFacts {
-  const { startedAt, usage, reply } = request;
+/** A request that wrote nothing does not show its cache tier, so give the lifetime that the request before had. */
+export function requestFacts(
+  { startedAt, usage }: Pick<ModelRequest, 'startedAt' | 'usage'>,
+  rates: Rates,
+  previousLifetimeMs: number,
+): RequestFacts {
   const inputTokens = contextTokens(usage);
   const wrote = usage.cacheWrite1h + usage.cacheWrite5m > 0;
   const usesHourTier = wrote ? usage.cacheWrite1h > usage.cacheWrite5m : previousLifetimeMs === HOUR_MS;
@@ -37,7 +33,6 @@ export function requestFacts(request: AnsweredRequest, rates: TokenCounts, previ
     startedAt,
     inputTokens,
     outputTokens: usage.output,
-    thinkingTokens: reply.thinking ? Math.max(0, usage.output - visibleTokens(request)) : 0,
     costUsd: costAt(rates, usage),
     prices: {
       cacheRead: rates.cacheRead / 1e6,

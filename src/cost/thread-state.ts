@@ -38,8 +38,8 @@ export interface RequestFacts {
   /** Everything that was sent, cached or not. */
   inputTokens: number;
   outputTokens: number;
-  /** The part of the output that was thinking. */
-  thinkingTokens: number;
+  /** The part of the output that was thinking. Only a sweep needs it measured. */
+  thinkingTokens?: number;
   /** 0 for a request that a fork or a resume copied, as another session paid for it. */
   costUsd: number;
   /** In dollars. */
@@ -87,7 +87,7 @@ export function noteSummary(state: ThreadState): ThreadState {
 
 /** Call when a request has been answered. `keepRecent` is the setting `longSessions.keepRecent`. */
 export function noteRequest(previous: ThreadState, request: RequestFacts, keepRecent: number): ThreadState {
-  const { inputTokens, outputTokens, thinkingTokens, prices } = request;
+  const { inputTokens, outputTokens, thinkingTokens = 0, prices } = request;
   const wasCompacted = inputTokens + outputTokens < COMPACTED_SHARE * previous.contextTokens;
   const state = wasCompacted ? noteSummary(previous) : previous;
   const prefixTokens = state.requests === 0 ? inputTokens : Math.min(state.prefixTokens, inputTokens);

@@ -2,7 +2,8 @@ import type { Settings } from '../config/schema.ts';
 import { DAY_MS } from '../core/time.ts';
 import type { Message } from '../sessions/message.ts';
 import type { Listing } from '../sessions/reader.ts';
-import { noteToolUse, type ToolHistory } from './defer-tools.ts';
+import { noteToolUse } from './defer-tools.ts';
+import type { ToolHistory } from './tool-history.ts';
 
 /** A skill or an agent has this long, with its whole description, to be used. */
 const TRIAL_DAYS = 14;
@@ -44,10 +45,11 @@ export function noteListed(history: ToolHistory, listings: readonly Listed[], at
   return { ...history, listedSince };
 }
 
-/** Notes the skills and agents that a conversation used: those that the model called, and the commands that the user typed. */
-export function noteUsesIn(history: ToolHistory, messages: readonly Message[]): ToolHistory {
+/** Notes what a conversation used: the skills, agents and `tools` that the model called, and the commands that the user typed. */
+export function noteUsesIn(history: ToolHistory, messages: readonly Message[], tools: object = {}): ToolHistory {
   let noted = history;
   for (const { calls, typed = [], at = 0 } of messages) {
+    for (const { name } of calls) if (Object.hasOwn(tools, name)) noted = noteToolUse(noted, name, at);
     for (const { kind, target: name } of calls)
       if (name && (kind === 'skill' || kind === 'agent')) noted = noteToolUse(noted, keyOf({ kind, name }), at);
     for (const { source, about } of typed)

@@ -93,7 +93,7 @@ export interface Place {
   agent?: string;
 }
 
-/** Counts usage quickly, and from where it last stopped, in JSON Lines whose rows each say all of their own requests. */
+/** Counts usage quickly, in JSON Lines whose rows each say all of their own requests. */
 export interface UsageScan {
   /** A line without this ASCII text holds no usage, and is never parsed. */
   marker: string;

@@ -46,18 +46,13 @@ function isBetterRecord(candidate: RequestUsage, held: RequestUsage): boolean {
 /** Requests that only their size tells apart are filed under it, so that finding one stays quick. */
 const sizedKey = (usage: RequestUsage): string => `${usage.id} ${promptTokens(usage)}`;
 
-function findAmong<Usage extends RequestUsage>(namesakes: Usage[] | undefined, usage: RequestUsage): Usage | undefined {
-  return namesakes?.findLast((other) => isSameRequest(other, usage));
-}
-
 /** The set's record of the request that a row is about. */
 export function findRequest<Usage extends RequestUsage>(
   set: RequestSet<Usage>,
   usage: RequestUsage,
 ): Usage | undefined {
-  return (
-    findAmong(set.get(usage.id), usage) ?? (mayRepeat(usage) ? findAmong(set.get(sizedKey(usage)), usage) : undefined)
-  );
+  const under = (key: unknown): Usage | undefined => set.get(key)?.findLast((other) => isSameRequest(other, usage));
+  return under(usage.id) ?? (mayRepeat(usage) ? under(sizedKey(usage)) : undefined);
 }
 
 function keyOf(usage: RequestUsage): unknown {
@@ -108,14 +103,9 @@ export function originalsOf<Usage extends RequestUsage>(requests: readonly Usage
   return originals;
 }
 
-export function withoutCopies<Usage extends RequestUsage>(requests: readonly Usage[], gapMs?: number): Usage[] {
-  const originals = originalsOf(requests, gapMs);
+/** Each request once, oldest first, though resumed sessions, forks and parents of subagents log it again. */
+export function distinctRequests<Usage extends RequestUsage>(logged: Iterable<Usage>, copyGapMs?: number): Usage[] {
+  const requests = [...toRequestSet(logged).values()].flat().sort((a, b) => a.at - b.at);
+  const originals = originalsOf(requests, copyGapMs);
   return requests.filter((usage) => !originals.has(usage));
-}
-
-/** Oldest first. */
-export function requestsIn<Usage extends RequestUsage>(set: RequestSet<Usage>): Usage[] {
-  const requests: Usage[] = [];
-  for (const namesakes of set.values()) for (const usage of namesakes) requests.push(usage);
-  return requests.sort((a, b) => a.at - b.at);
 }

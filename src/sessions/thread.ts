@@ -1,7 +1,6 @@
 import { COMPACTED_SHARE, contextTokens, type RequestUsage } from '../core/usage.ts';
 import type { Message } from './message.ts';
 import type { Transcript } from './reader.ts';
-import { requestsIn, toRequestSet } from './request-set.ts';
 
 /** What the model holds now. */
 export interface PresentContext {
@@ -48,17 +47,15 @@ export interface ModelRequest {
 
 /** The requests of one agent, in order, each with what it added to the context. */
 export interface Thread {
-  isSubagent: boolean;
   requests: ModelRequest[];
   /** What came after the last request, and so was never paid for. */
   unsent: Message[];
   /** Other agents' requests that were logged in this file. */
   sideRequests: RequestUsage[];
-  skippedLines: number;
 }
 
 /** Every request that was paid for, the rewound ones too. */
-export function toThread({ messages, isSubagent, sideRequests, skippedLines }: Transcript): Thread {
+export function toThread({ messages, sideRequests }: Transcript): Thread {
   const requests: ModelRequest[] = [];
   const unsent: Message[] = [];
   let after: Message['compaction'];
@@ -74,14 +71,9 @@ export function toThread({ messages, isSubagent, sideRequests, skippedLines }: T
     requests.push({ usage, startedAt, sent: unsent.splice(0), reply: message, opensContext, after });
     after = undefined;
   }
-  return { isSubagent, requests, unsent, sideRequests, skippedLines };
+  return { requests, unsent, sideRequests };
 }
 
-/** Each request once, though resumed sessions and parents of subagents log it again. */
-export function distinctRequests(requests: Iterable<RequestUsage>): RequestUsage[] {
-  return requestsIn(toRequestSet(requests));
-}
-
-export function usageOf(thread: Thread): RequestUsage[] {
+export function usageOf(thread: { requests: { usage: RequestUsage }[]; sideRequests: RequestUsage[] }): RequestUsage[] {
   return [...thread.requests.map(({ usage }) => usage), ...thread.sideRequests];
 }

@@ -46,9 +46,9 @@ test.each(['claude-opus-4-99', 'gpt-99', 'constructor'])('gives %s no price, not
 });
 
 test.each([
-  ['claude-opus-4-6', { input: 5, cacheRead: 0.5, isEstimate: false }],
-  ['claude-opus-9', { input: 4, cacheRead: 0.2, cacheWrite1h: 8, isEstimate: true }],
-  ['our-own-model', { input: 3, output: 15, cacheWrite5m: 3.75, isEstimate: true }],
+  ['claude-opus-4-6', { input: 5, cacheRead: 0.5 }],
+  ['claude-opus-9', { input: 4, cacheRead: 0.2, cacheWrite1h: 8 }],
+  ['our-own-model', { input: 3, output: 15, cacheWrite5m: 3.75 }],
 ])('decides about %s by its own rates, or else by its family’s', (model, rates) => {
   expect(likelyRates(loadPrices(sandbox().home), usageOfRow(reply('a', { model })))).toMatchObject(rates);
 });

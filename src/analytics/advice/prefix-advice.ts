@@ -74,16 +74,12 @@ const pluginName = ({ kind, name }: Listing): string | undefined =>
 
 /** The plugins of which nothing was ever used. A plugin's skill may be called by its short name. */
 function unusedPlugins(items: readonly Listed[], used: ReadonlySet<string>): Map<string, Listed[]> {
-  const isUsed = (plugin: string, { kind, name }: Listed): boolean =>
-    used.has(`${kind} ${name}`) || used.has(`${kind} ${name.slice(plugin.length + 1)}`);
   const calls = [...used];
-  const plugins = [...groupedBy(items, (item) => pluginName(item) ?? '')].filter(
-    ([plugin, members]) =>
-      plugin !== '' &&
-      !members.some((member) => isUsed(plugin, member)) &&
-      !calls.some((call) => call.includes(` ${plugin}:`) || call.startsWith(`mcp plugin_${plugin}_`)),
-  );
-  return new Map(plugins);
+  const isUsed = (plugin: string, members: readonly Listed[]): boolean =>
+    members.some(({ kind, name }) => used.has(keyOf({ kind, name: name.slice(plugin.length + 1) }))) ||
+    calls.some((call) => call.includes(` ${plugin}:`) || call.startsWith(`mcp plugin_${plugin}_`));
+  const plugins = [...groupedBy(items, (item) => pluginName(item) ?? '')];
+  return new Map(plugins.filter(([plugin, members]) => plugin !== '' && !isUsed(plugin, members)));
 }
 
 function hideAdvice(kind: 'skill' | 'agent', unused: readonly Listed[], commands: HostCommands): Advice {
@@ -113,9 +109,7 @@ function adviceOnHost(threads: readonly RecordedThread[], current: Listed[], com
     proven.filter(({ server }) => server && !used.has(`mcp ${server}`)),
     ({ server = '' }) => server,
   );
-  const unused = proven.filter(
-    (item) => !used.has(`${item.kind} ${item.name}`) && !plugins.has(pluginName(item) ?? ''),
-  );
+  const unused = proven.filter((item) => !used.has(keyOf(item)) && !plugins.has(pluginName(item) ?? ''));
   // A plugin's skills can only be turned off together.
   const ownSkills = unused.filter((item) => item.kind === 'skill' && !pluginName(item));
   const agents = unused.filter(({ kind }) => kind === 'agent');

@@ -3,9 +3,8 @@ import type { Settings } from '../../config/schema.ts';
 import { total } from '../../core/lists.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
 import { isListedBriefly, noteListed } from '../../prompt-cache/brief-listings.ts';
-import { newToolHistory, noteFirstLoad, noteToolUse, toolsToDefer } from '../../prompt-cache/defer-tools.ts';
+import { newToolHistory, noteToolUse, toolsToDefer } from '../../prompt-cache/defer-tools.ts';
 import type { Listing } from '../../sessions/reader.ts';
-import { wasWarm } from '../savings/carrying.ts';
 import type { RecordedThread } from './threads.ts';
 
 /** What Spillway would have taken off the start of a thread's requests, in the model's tokens. */
@@ -66,18 +65,13 @@ export function deferredTools(
   const deferred = new Map<RecordedThread, Trim['tools']>();
   let history = newToolHistory();
   for (const thread of threads.toSorted((a, b) => startOf(a) - startOf(b))) {
-    const { steps, reader, isSubagent, hostVersion = '' } = thread;
+    const { reader, isSubagent, hostVersion = '' } = thread;
     if (isSubagent || !reader.levers) continue;
-    const { deferrableTools, loadTool } = reader.levers;
+    const { deferrableTools } = reader.levers;
     const names = toolsToDefer(Object.keys(deferrableTools), history, { now: startOf(thread), hostVersion }, settings);
     deferred.set(thread, Object.fromEntries(deferrable(thread).filter(([name]) => names.includes(name))));
-    for (const { tools, startedAt } of steps)
-      for (const tool of tools) if (deferrableTools[tool]) history = noteToolUse(history, tool, startedAt);
-    const at = steps.findIndex((step) => step.tools.includes(loadTool));
-    const [search, load] = [steps[at], steps[at + 1]];
-    if (!search || !load) continue;
-    const sizes = { previousInputTokens: search.inputTokens, cacheReadTokens: load.usage.cacheRead };
-    history = noteFirstLoad(history, { hostVersion, wasWarm: !load.opensContext && wasWarm(search, load), ...sizes });
+    for (const [key, at] of Object.entries(thread.lastUsedAt)) history = noteToolUse(history, key, at);
+    history.missedOnHost = thread.missedOnHost ?? history.missedOnHost;
   }
   return deferred;
 }

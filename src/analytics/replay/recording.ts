@@ -2,10 +2,11 @@ import { chooseSweep } from '../../compression/sweep/choose.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Settings } from '../../config/schema.ts';
 import { estimateResultTokens } from '../../core/token-estimate.ts';
-import { visibleTokens } from '../../cost/request-facts.ts';
+import { thinkingTokens } from '../../cost/request-facts.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
 import { noteUsesIn } from '../../prompt-cache/brief-listings.ts';
 import { newToolHistory } from '../../prompt-cache/defer-tools.ts';
+import { type ToolHistory, withFirstLoad } from '../../prompt-cache/tool-history.ts';
 import type { CallKind, Message, ToolCall } from '../../sessions/message.ts';
 import type { Transcript } from '../../sessions/reader.ts';
 import { type ModelRequest, toThread } from '../../sessions/thread.ts';
@@ -40,10 +41,8 @@ export interface RecordedRequest extends Pick<ModelRequest, 'usage' | 'startedAt
 }
 
 /** All that a replay needs of one transcript, as plain JSON. It holds counts and names, and none of the conversation. */
-export interface Recording extends Omit<Transcript, 'messages'> {
+export interface Recording extends Omit<Transcript, 'messages'>, Pick<ToolHistory, 'lastUsedAt' | 'missedOnHost'> {
   requests: RecordedRequest[];
-  /** When each skill and agent was last called, by its key. */
-  lastUsedAt: Record<string, number>;
   usedServers: string[];
 }
 
@@ -65,8 +64,7 @@ function waitsFor({ calls }: Message): RecordedRequest['waitsFor'] {
 function sweepable(request: ModelRequest, answers: Message[], settings: Settings): RecordedRequest['sweepable'] {
   const options = { settings: { ...settings, 'longSessions.keepRecent': 0 }, model: request.usage.model };
   const { freedTokens } = chooseSweep([request.reply, ...answers], options);
-  const thinkingTokens = request.reply.thinking ? Math.max(0, request.usage.output - visibleTokens(request)) : 0;
-  return { freedTokens, thinkingTokens };
+  return { freedTokens, thinkingTokens: thinkingTokens(request) };
 }
 
 /** Does once for a transcript all that does not depend on prices, or on what the policies decide. */
@@ -74,7 +72,8 @@ export function toRecording(runtime: Runtime, { reader, path }: Source): Recordi
   const [transcript, preview] = [reader.read(path), previewerFor(runtime, reader)];
   const calls = new Map<string, ToolCall>();
   let sight = newSight<Spill>();
-  const requests = toThread(transcript).requests.map((request, at, all): RecordedRequest => {
+  const all = toThread(transcript).requests;
+  const requests = all.map((request, at): RecordedRequest => {
     const { usage, startedAt, opensContext, after, sent, reply } = request;
     const tokensIn = (text: string): number => Math.round(estimateResultTokens(text) * tokenScale(usage.model));
     const counts = { results: 0, resultTokens: 0, cutByHost: 0 };
@@ -103,6 +102,9 @@ export function toRecording(runtime: Runtime, { reader, path }: Source): Recordi
     };
   });
   const { messages, ...about } = transcript;
-  const { lastUsedAt } = noteUsesIn(newToolHistory(), messages);
-  return { ...about, requests, lastUsedAt, usedServers: [...new Set(messages.flatMap(serversUsedIn))] };
+  const { deferrableTools, loadTool = '' } = reader.levers ?? {};
+  const uses = noteUsesIn(newToolHistory(), messages, deferrableTools);
+  const { lastUsedAt, missedOnHost } =
+    withFirstLoad(uses, all, { loadTool, hostVersion: about.hostVersion ?? '' }) ?? uses;
+  return { ...about, requests, lastUsedAt, missedOnHost, usedServers: [...new Set(messages.flatMap(serversUsedIn))] };
 }

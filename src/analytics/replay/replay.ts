@@ -6,6 +6,7 @@ import { groupedBy, total } from '../../core/lists.ts';
 import { costOf, loadPrices, type Prices } from '../../cost/prices.ts';
 import { outputRules } from '../../rules/output-rules.ts';
 import type { ClientSetup, Listing, TranscriptReader } from '../../sessions/reader.ts';
+import { usageOf } from '../../sessions/thread.ts';
 import { fromEachTranscript, type Reading } from '../derived.ts';
 import type { Lever } from '../savings/levers.ts';
 import { briefListings, deferredTools, listingTokens } from './prefix.ts';
@@ -62,10 +63,7 @@ export function openReplay(
     ? { name: 'recordings', method: fingerprint(JSON.stringify([settings, outputRules(runtime)])) }
     : undefined;
   const recordings = fromEachTranscript(runtime, reading, (source) => toRecording(runtime, source), keep);
-  const threads = toThreads(
-    recordings.map(({ value, ...source }) => ({ ...value, ...source })),
-    prices,
-  );
+  const threads = toThreads(recordings, prices);
   const readers = [...new Set(threads.map(({ reader }) => reader))];
   const clients = new Map(readers.map((reader) => [reader, reader.levers?.setup(env, project.root)]));
   const repriced = pricedMs && { cacheLifetimeMs: pricedMs, isLifetimeChosen: false };
@@ -79,10 +77,7 @@ export function openReplay(
     return simulate({ ...scenario, thread, levers, trim, client: own && { ...own, ...repriced, ...scenario.client } });
   };
   const play = (scenario: Scenario): Outcomes => new Map(threads.map((each) => [each, playThread(each, scenario)]));
-  const usages = threads.flatMap(({ ownSteps, sideRequests }) => [
-    ...ownSteps.map(({ usage }) => usage),
-    ...sideRequests,
-  ]);
+  const usages = threads.flatMap(({ ownSteps, sideRequests }) => usageOf({ requests: ownSteps, sideRequests }));
   const unpriced = usages.filter((usage) => costOf(prices, usage) === undefined).map(({ model }) => model);
   return {
     ...{ threads, prices, clients, brief, play },

@@ -115,7 +115,7 @@ function play(run: Run, recorded: Step, previous: Step | undefined, at: number):
   const costUsd = rest + contextCost(step, tokens, cached);
   run.outcome.costUsd += costUsd;
   const { startedAt, outputTokens, prices, cacheLifetimeMs, sweepable } = step;
-  const sizes = { inputTokens: tokens, outputTokens, thinkingTokens: sweepable?.thinkingTokens ?? 0 };
+  const sizes = { inputTokens: tokens, outputTokens, thinkingTokens: sweepable?.thinkingTokens };
   const facts = { startedAt, prices, cacheLifetimeMs, ...sizes, costUsd: step.isCopy ? 0 : costUsd };
   run.state = noteRequest(run.state, facts, run.settings['longSessions.keepRecent']);
   fetchBack(run, step);

@@ -1,7 +1,8 @@
 import { groupedBy, total } from '../../core/lists.ts';
 import type { RequestUsage } from '../../core/usage.ts';
-import { likelyCost, likelyRates, type Prices, type Rates } from '../../cost/prices.ts';
+import { likelyCost, type Prices } from '../../cost/prices.ts';
 import { addRequest, findRequest, originalsOf, type RequestSet } from '../../sessions/request-set.ts';
+import { usageOf } from '../../sessions/thread.ts';
 import type { Source } from '../derived.ts';
 import { type Priced, priceRequests } from '../savings/carrying.ts';
 import type { RecordedRequest, Recording } from './recording.ts';
@@ -9,7 +10,6 @@ import type { RecordedRequest, Recording } from './recording.ts';
 export interface Step extends Priced<RecordedRequest> {
   /** A fork or a resume copied this request from another transcript, where it is counted. */
   isCopy: boolean;
-  rates: Rates;
 }
 
 /** One agent's requests, priced and ready to be played again. */
@@ -28,13 +28,9 @@ export function toThreads(recordings: readonly (Source & Recording)[], prices: P
   const seen: RequestSet<RequestUsage & { owner: string }> = new Map();
   const families = new Map<string, string>();
   const originals = new Map(
-    [...groupedBy(recordings, ({ reader }) => reader)].flatMap(([{ copyGapMs }, own]) => {
-      const usages = own.flatMap(({ requests, sideRequests }) => [
-        ...requests.map(({ usage }) => usage),
-        ...sideRequests,
-      ]);
-      return [...originalsOf(usages, copyGapMs)];
-    }),
+    [...groupedBy(recordings, ({ reader }) => reader)].flatMap(([{ copyGapMs }, own]) => [
+      ...originalsOf(own.flatMap(usageOf), copyGapMs),
+    ]),
   );
   const original = (usage: RequestUsage): RequestUsage => originals.get(usage) ?? usage;
   const threads = recordings
@@ -50,9 +46,7 @@ export function toThreads(recordings: readonly (Source & Recording)[], prices: P
       const session = families.get(id) ?? owners.find(Boolean) ?? id;
       families.set(id, session);
       for (const { usage } of requests) addRequest(seen, { ...original(usage), owner: session });
-      const steps = priceRequests(requests, prices).map((step, at) =>
-        Object.assign(step, { isCopy: owners[at] !== undefined, rates: likelyRates(prices, step.usage) }),
-      );
+      const steps = priceRequests(requests, prices).map((step, at) => ({ ...step, isCopy: owners[at] !== undefined }));
       return { ...about, session, steps, ownSteps: steps.filter(({ isCopy }) => !isCopy) };
     });
   return threads.map((thread) => {

@@ -1,18 +1,16 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Runtime } from '../../config/runtime.ts';
 import { fingerprint } from '../../core/fingerprint.ts';
-import { groupedBy, total } from '../../core/lists.ts';
-import type { RequestUsage } from '../../core/usage.ts';
+import { total } from '../../core/lists.ts';
 import { loadPrices } from '../../cost/prices.ts';
-import { type ClientSetup, findTranscripts, type TranscriptReader, transcriptStats } from '../../sessions/reader.ts';
-import { namesIn } from '../../store/files.ts';
+import { findTranscripts, type TranscriptReader, transcriptStats } from '../../sessions/reader.ts';
 import { cacheFolder } from '../../store/layout.ts';
 import { keepDerived, recallDerived } from '../derived.ts';
-import { usageHistory } from '../usage/history.ts';
-import { type Audit, auditSchema, auditSession, type ThreadFile } from './audit.ts';
+import { type Audit, type Auditor, auditorFor, auditSchema, type ThreadFile } from './audit.ts';
 import { type LedgerDay, sessionRows } from './rollup.ts';
+import { merged, type Tally } from './tally.ts';
 import { auditWithoutTranscript } from './without-transcript.ts';
 
 /** Finding a session's ledger rows takes about as long as reading this much transcript. */
@@ -46,8 +44,9 @@ function findFiles(transcript: string, reader?: TranscriptReader): { files: Thre
   try {
     if (sizeOf(transcript) === undefined) return undefined;
     const folder = join(transcript.replace(/\.jsonl$/, ''), 'subagents');
-    const agents = (existsSync(folder) ? namesIn(folder) : []).flatMap((name) => {
-      const agent = /^agent-(.+)\.jsonl$/.exec(name)?.[1];
+    const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+    const agents = names.flatMap((name) => {
+      const agent = /^agent-(.+)\.jsonl$/.exec(basename(name))?.[1];
       return agent ? { path: join(folder, name), agent } : [];
     });
     const files = [{ path: transcript }, ...agents];
@@ -83,13 +82,8 @@ function sessionTranscripts(
   return new Map([...found, ...named]);
 }
 
-function rowCounts(days: readonly LedgerDay[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const [session, [events]] of days.flatMap(({ groups }) => groups.session)) {
-    counts.set(session, (counts.get(session) ?? 0) + events);
-  }
-  return counts;
-}
+const talliesBySession = (days: readonly LedgerDay[]): Map<string, Tally> =>
+  new Map(merged(days.flatMap(({ groups }) => groups.session)));
 
 /**
  * The audits of `sessions`, newest first, as far as the effort goes. An audit is kept until its session or the prices
@@ -107,20 +101,17 @@ export function currentAudits(
   if (effort) {
     const prices = loadPrices(runtime.home);
     const pricesStamp = fingerprint(JSON.stringify([...prices.models]));
-    const counts = rowCounts(days);
-    const mayHaveTurns = new Set(
-      rowCounts(days.filter(({ groups }) => groups.op.some(([op]) => op === 'turn'))).keys(),
-    );
+    const tallies = talliesBySession(days);
+    const mayHaveTurns = talliesBySession(days.filter(({ groups }) => groups.op.some(([op]) => op === 'turn')));
     const transcripts = sessionTranscripts(runtime, days, sessions, effort.readers);
     const stale = [...transcripts].reverse().flatMap(([session, { path: transcript, reader }]) => {
       if (!sessions.has(session)) return [];
       const files = findFiles(transcript, reader) ?? (mayHaveTurns.has(session) ? { files: [], bytes: 0 } : undefined);
       const size = effort.isRough ? Math.floor(100 * Math.log(files?.bytes ?? 0)) : files?.bytes;
-      const stamp = `${size} ${counts.get(session)} ${pricesStamp} ${METHOD}`;
+      const stamp = `${size} ${tallies.get(session)?.[0]} ${pricesStamp} ${METHOD}`;
       return files && entries.get(session)?.stamp !== stamp ? [{ session, stamp, ...files }] : [];
     });
-    const clients = new Map<TranscriptReader, ClientSetup | undefined>();
-    const paidAt = new Map<TranscriptReader, Map<number, RequestUsage[]>>();
+    const auditors = new Map<TranscriptReader, Auditor>();
     let bytesRead = 0;
     for (const [done, { session, stamp, files, bytes }] of stale.entries()) {
       effort.onProgress?.(done, stale.length);
@@ -132,16 +123,9 @@ export function currentAudits(
       const reader = effort.readers.find(({ host }) => rows.some((row) => row.host === host));
       if (!reader) continue;
       try {
-        if (!clients.has(reader)) clients.set(reader, reader.levers?.setup(runtime.env, runtime.project.root));
-        if (reader.copyGapMs !== undefined && !paidAt.has(reader))
-          paidAt.set(
-            reader,
-            groupedBy(usageHistory(runtime, {}, [reader]).requests, ({ at }) => at),
-          );
-        const audit =
-          files.length > 0
-            ? auditSession(reader, files, rows, prices, clients.get(reader), paidAt.get(reader))
-            : auditWithoutTranscript(rows, prices);
+        const auditor = auditors.get(reader) ?? auditorFor(runtime, reader, prices);
+        auditors.set(reader, auditor);
+        const audit = files.length > 0 ? auditor(files, rows) : auditWithoutTranscript(rows, prices);
         if (audit) entries.set(session, { session, stamp, audit });
         bytesRead += bytes + SESSION_OVERHEAD_BYTES;
       } catch {

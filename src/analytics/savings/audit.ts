@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type { Runtime } from '../../config/runtime.ts';
 import { groupedBy } from '../../core/lists.ts';
 import { markersIn } from '../../core/marker.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
@@ -8,9 +9,10 @@ import { costOf, likelyCost, type Prices } from '../../cost/prices.ts';
 import { SWEEP_RULE } from '../../cost/record-levers.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
 import type { ClientSetup, TranscriptReader } from '../../sessions/reader.ts';
-import { originalsOf } from '../../sessions/request-set.ts';
-import { distinctRequests, type Thread, toThread, usageOf } from '../../sessions/thread.ts';
+import { distinctRequests, originalsOf } from '../../sessions/request-set.ts';
+import { type Thread, toThread, usageOf } from '../../sessions/thread.ts';
 import { type LedgerRow, ledgerRowSchema } from '../../store/ledger.ts';
+import { usageHistory } from '../usage/history.ts';
 import { lifetimePrices, type PricedRequest, priceRequests } from './carrying.ts';
 import { auditChanges, changesHistory, summaryRequestCost } from './history-changes.ts';
 import type { Lever } from './levers.ts';
@@ -41,12 +43,20 @@ export interface ThreadFile {
 }
 
 export function newAudit(): Audit {
-  return { confirmed: 0, dropped: [], savedUsd: 0, billUsd: 0, requests: 0, unpricedRequests: 0 };
+  return { confirmed: 0, dropped: [], savedUsd: 0, byLever: {}, billUsd: 0, requests: 0, unpricedRequests: 0 };
 }
 
 export function credit(audit: Audit, lever: Lever | undefined, usd: number): void {
   audit.savedUsd += usd;
   if (lever) audit.byLever = { ...audit.byLever, [lever]: (audit.byLever?.[lever] ?? 0) + usd };
+}
+
+export function addToBill(audit: Audit, usages: readonly RequestUsage[], table: Prices): void {
+  for (const usage of usages) {
+    audit.requests++;
+    audit.billUsd += likelyCost(table, usage);
+    if (costOf(table, usage) === undefined) audit.unpricedRequests++;
+  }
 }
 
 /** A preview names its artifact. A capped read does not, but then its size shows which text was sent. */
@@ -143,7 +153,7 @@ function auditThread(
   credit(audit, 'deferred_tools', deferralSaving(requests, kinds.get('defer') ?? []));
   credit(audit, 'pings', rewritesSpared(requests, new Set(rows.filter(({ op }) => op === 'ping').map(next))));
   const moved = rows.find(({ op }) => op === 'lifetime');
-  if (moved) credit(audit, 'cache_lifetime', lifetimeSaving(requests, moved.at, table));
+  if (moved) credit(audit, 'cache_lifetime', lifetimeSaving(requests, moved.at));
   for (const row of kinds.get('request') ?? []) {
     const cost = ownRequestCost(row, requests[next(row)] ?? requests.at(-1), table);
     credit(audit, row.op === 'ping' ? 'pings' : undefined, -cost);
@@ -157,32 +167,26 @@ function auditThread(
   auditTexts(thread, unchanged, kinds.get('text') ?? [], audit);
 }
 
-/**
- * Checks one session's rows against its transcripts, and prices them by the requests that carried them. `paidAt` has
- * the host's requests by their time, where a fork's copies do not name the session that paid for them.
- */
-export function auditSession(
-  reader: TranscriptReader,
-  files: readonly ThreadFile[],
-  rows: readonly LedgerRow[],
-  table: Prices,
-  client: ClientSetup | undefined,
-  paidAt?: ReadonlyMap<number, RequestUsage[]>,
-): Audit {
-  const audit = newAudit();
-  const usages = files.flatMap(({ path, agent }) => {
-    const thread = toThread(reader.read(path));
-    const own = rows.filter((row) => row.agent === agent);
-    auditThread(thread, own, table, agent && client ? { ...client, idleSummary: undefined } : client, audit);
-    // A fork starts with copies of requests that another session paid for.
-    const session = thread.requests.at(-1)?.usage.session;
-    return usageOf(thread).filter((usage) => (usage.session ?? session) === session);
-  });
-  const copies = originalsOf([...usages.flatMap(({ at }) => paidAt?.get(at) ?? []), ...usages], reader.copyGapMs);
-  for (const usage of distinctRequests(usages.filter((each) => !copies.has(each)))) {
-    audit.requests++;
-    audit.billUsd += likelyCost(table, usage);
-    if (costOf(table, usage) === undefined) audit.unpricedRequests++;
-  }
-  return audit;
+/** Checks one session's rows against its transcripts, and prices them by the requests that carried them. */
+export type Auditor = (files: readonly ThreadFile[], rows: readonly LedgerRow[]) => Audit;
+
+export function auditorFor(runtime: Runtime, reader: TranscriptReader, table: Prices): Auditor {
+  const client = reader.levers?.setup(runtime.env, runtime.project.root);
+  // Where a fork's copies do not name the session that paid for them, the history tells them by their time.
+  const paid = reader.copyGapMs === undefined ? [] : usageHistory(runtime, {}, [reader]).requests;
+  const paidAt = groupedBy(paid, ({ at }) => at);
+  return (files, rows) => {
+    const audit = newAudit();
+    const usages = files.flatMap(({ path, agent }) => {
+      const thread = toThread(reader.read(path));
+      const own = rows.filter((row) => row.agent === agent);
+      auditThread(thread, own, table, agent && client ? { ...client, idleSummary: undefined } : client, audit);
+      // A fork starts with copies of requests that another session paid for.
+      const session = thread.requests.at(-1)?.usage.session;
+      return usageOf(thread).filter((usage) => (usage.session ?? session) === session);
+    });
+    const copies = originalsOf([...usages.flatMap(({ at }) => paidAt.get(at) ?? []), ...usages], reader.copyGapMs);
+    addToBill(audit, distinctRequests(usages.filter((each) => !copies.has(each))), table);
+    return audit;
+  };
 }

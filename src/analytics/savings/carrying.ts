@@ -1,4 +1,4 @@
-import { likelyCost, likelyRates, type Prices } from '../../cost/prices.ts';
+import { likelyCost, likelyRates, type Prices, type Rates } from '../../cost/prices.ts';
 import { requestFacts } from '../../cost/request-facts.ts';
 import type { CacheState, RequestFacts } from '../../cost/thread-state.ts';
 import type { ModelRequest } from '../../sessions/thread.ts';
@@ -6,14 +6,12 @@ import type { ModelRequest } from '../../sessions/thread.ts';
 /** A request with its cost, and what one more token in it would have cost, in dollars. */
 export type Priced<Request> = Request &
   RequestFacts & {
+    rates: Rates;
     /** The price of a token that the request before carried too: a cache read, or a write as far as the cache missed. */
     carryPrice: number;
   };
 
 export type PricedRequest = Priced<ModelRequest>;
-
-/** Only a sweep needs the size of a reply's thinking, so it is not measured here. */
-const NO_REPLY = { text: '', calls: [] };
 
 /** A model with no price takes its family's; callers count such requests and say so. */
 export function priceRequests<Request extends Pick<ModelRequest, 'usage' | 'startedAt'>>(
@@ -23,12 +21,12 @@ export function priceRequests<Request extends Pick<ModelRequest, 'usage' | 'star
   let previous: RequestFacts | undefined;
   return requests.map((request) => {
     const { usage } = request;
-    const lifetimeMs = previous?.cacheLifetimeMs ?? 0;
-    const facts = requestFacts({ ...request, reply: NO_REPLY }, likelyRates(table, usage), lifetimeMs);
+    const rates = likelyRates(table, usage);
+    const facts = requestFacts(request, rates, previous?.cacheLifetimeMs ?? 0);
     const hit = Math.min(1, usage.cacheRead / (previous ?? facts).inputTokens);
     const carryPrice = hit * facts.prices.cacheRead + (1 - hit) * facts.prices.cacheWrite;
     previous = facts;
-    return { ...request, ...facts, costUsd: likelyCost(table, usage), carryPrice };
+    return { ...request, ...facts, costUsd: likelyCost(table, usage), rates, carryPrice };
   });
 }
 

@@ -1,7 +1,6 @@
 import { total } from '../../core/lists.ts';
 import { HOUR_MS, SHORTEST_CACHE_MS } from '../../core/time.ts';
 import { CACHED_PREFIX_SHARE, extraRequestCost, rewriteCost } from '../../cost/costs.ts';
-import { likelyRates, type Prices } from '../../cost/prices.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
 import type { LedgerRow } from '../../store/ledger.ts';
 import { type PricedRequest, prefixPrice, wasWarm } from './carrying.ts';
@@ -17,12 +16,12 @@ export function rewritesSpared(requests: readonly PricedRequest[], pingedBefore:
 }
 
 /** From the move to the 1-hour cache on: the rewrites that five minutes would have brought, less its dearer writes. */
-export function lifetimeSaving(requests: readonly PricedRequest[], movedAt: number, table: Prices): number {
+export function lifetimeSaving(requests: readonly PricedRequest[], movedAt: number): number {
   const head = CACHED_PREFIX_SHARE * (requests[0]?.inputTokens ?? 0);
   return total([...requests.entries()], ([at, request]) => {
-    const [previous, { usage, startedAt, prices }] = [requests[at - 1], request];
+    const [previous, { usage, startedAt, prices, rates }] = [requests[at - 1], request];
     if (usage.at < movedAt || request.cacheLifetimeMs < HOUR_MS) return 0;
-    const cacheWrite = likelyRates(table, usage).cacheWrite5m / 1e6;
+    const cacheWrite = rates.cacheWrite5m / 1e6;
     const isSpared = previous && wasWarm(previous, request) && startedAt - previous.startedAt >= SHORTEST_CACHE_MS;
     const spared = isSpared ? rewriteCost(Math.max(0, usage.cacheRead - head), { ...prices, cacheWrite }) : 0;
     return spared - usage.cacheWrite1h * (prices.cacheWrite - cacheWrite);

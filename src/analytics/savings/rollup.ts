@@ -89,13 +89,9 @@ function eventOf(row: LedgerRow): SavingsEvent {
 
 /** The latest rows of the ledger as they were recorded, newest first. */
 export function recentEvents(home: string, limit: number): SavingsEvent[] {
-  const days: LedgerRow[][] = [];
-  let found = 0;
-  for (const day of ledgerDays(home).reverse()) {
-    if (found >= limit) break;
-    const { records } = readLedgerDay(home, day);
-    days.push(records.reverse().sort((a, b) => b.at - a.at));
-    found += records.length;
-  }
-  return days.flat().slice(0, limit).map(eventOf);
+  let rows: LedgerRow[] = [];
+  for (const day of ledgerDays(home).reverse())
+    if (rows.length < limit) rows = rows.concat(readLedgerDay(home, day).records.reverse());
+  rows.sort((a, b) => b.at - a.at);
+  return rows.slice(0, limit).map(eventOf);
 }

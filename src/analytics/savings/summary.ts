@@ -81,7 +81,7 @@ function figuresOf([events, baseline, returned, shortened, fetchBacks]: Tally): 
 }
 
 function splitByLever(audits: readonly Audit[], savedUsd: number): BillFigures['saved_usd_by_lever'] {
-  // An audit by version 0.1.0 names no lever, and nearly all that it found was from shortening.
+  // An audit that version 0.1.0 kept names no lever, and nearly all that it found was from shortening.
   const parts = audits.map((audit) => audit.byLever ?? ({ shortening: audit.savedUsd } as Record<string, number>));
   const sums = LEVERS.map((lever) => [lever, total(parts, (part) => part[lever] ?? 0)] as const);
   const all = [...sums, ['other', savedUsd - total(sums, ([, usd]) => usd)] as const];

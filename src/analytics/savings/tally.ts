@@ -30,11 +30,7 @@ export function tallyOf(row: LedgerRow): Tally {
   return [1, baseline, returned, Number(row.op === 'spill' || row.op === 'sweep'), Number(isFetchBack(row))];
 }
 
-export function sumOf(tallies: Iterable<Tally>): Tally {
-  let sum: Tally = [0, 0, 0, 0, 0];
-  for (const tally of tallies) sum = plus(sum, tally);
-  return sum;
-}
+export const sumOf = (tallies: readonly Tally[]): Tally => tallies.reduce(plus, [0, 0, 0, 0, 0]);
 
 function plus(a: Tally, b: Tally): Tally {
   return [a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3], a[4] + b[4]];

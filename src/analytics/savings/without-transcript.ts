@@ -1,9 +1,8 @@
-import { total } from '../../core/lists.ts';
 import { extraRequestCost } from '../../cost/costs.ts';
-import { costOf, type Prices } from '../../cost/prices.ts';
+import type { Prices } from '../../cost/prices.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
 import type { LedgerRow } from '../../store/ledger.ts';
-import { type Audit, credit, leverOfText, newAudit } from './audit.ts';
+import { type Audit, addToBill, credit, leverOfText, newAudit } from './audit.ts';
 import { priceRequests } from './carrying.ts';
 import { isFetchBack } from './tally.ts';
 
@@ -14,16 +13,14 @@ import { isFetchBack } from './tally.ts';
 export function auditWithoutTranscript(rows: readonly LedgerRow[], table: Prices): Audit | undefined {
   // A turn's counts are those of many requests, so its size must not pick the rates for a long context.
   const usages = rows.flatMap(({ op, at, model = '', usage }) =>
-    op === 'turn' && usage
-      ? { startedAt: at, usage: { ...usage, at, model, context: usage.input + 1, fast: false, sidechain: false } }
-      : [],
+    op === 'turn' && usage ? { ...usage, at, model, context: usage.input + 1, fast: false, sidechain: false } : [],
   );
-  const turns = priceRequests(usages, table);
+  const requests = usages.map((usage) => ({ usage, startedAt: usage.at }));
+  const turns = priceRequests(requests, table);
   const last = turns.at(-1);
   if (!last) return undefined;
-  const unpricedRequests = turns.filter(({ usage }) => costOf(table, usage) === undefined).length;
-  const billUsd = total(turns, ({ costUsd }) => costUsd);
-  const audit = { ...newAudit(), billUsd, requests: turns.length, unpricedRequests, hasNoTranscript: true };
+  const audit = { ...newAudit(), hasNoTranscript: true };
+  addToBill(audit, usages, table);
   for (const row of rows.filter(({ op }) => op !== 'turn')) {
     const { usage, prices } = turns.find(({ startedAt }) => startedAt >= row.at) ?? last;
     const tokens = (row.baseline - row.returned) * tokenScale(usage.model);

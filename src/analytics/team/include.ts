@@ -40,7 +40,7 @@ function addRun(
   run: Run,
   who: { person: string; session: string },
   { spanOf, prices }: Inclusion,
-  isNew: (low: number, high: number) => boolean,
+  isNew: (keys: Buffer, offset: number) => boolean,
 ): void {
   const { host, model, sidechain, project = '(not exported)', branch, agent, gapMs, nanoUsd } = run;
   const keys = Buffer.from(run.keys, 'base64');
@@ -49,8 +49,7 @@ function addRun(
   for (let place = 0, at = 0; place < gapMs.length; place++) {
     at += gapMs[place] ?? 0;
     const span = spanOf(at);
-    if (span === undefined || !isNew(keys.readInt32LE(place * KEY_BYTES), keys.readInt32LE(place * KEY_BYTES + 4)))
-      continue;
+    if (span === undefined || !isNew(keys, place * KEY_BYTES)) continue;
     // A model that only we have a price for is priced later, by the size of each request.
     if (!open || span !== openSpan || (!nanoUsd && costOf(prices, open) !== undefined)) {
       // biome-ignore format: one literal gives every row the same shape
@@ -87,12 +86,11 @@ export function addExports(
   if (files.length === 0) return new Map();
   const own = history.requests;
   const addKey = keySet();
-  const shortKey = (low: number, high: number): number => low * 2 ** 21 + (high >>> 11);
-  const ownByKey = new Map<number, Request>();
+  const ownByKey = new Map<bigint, Request>();
   for (const request of own) {
     const key = keyOf(request);
-    addKey(key.readInt32LE(0), key.readInt32LE(4));
-    ownByKey.set(shortKey(key.readInt32LE(0), key.readInt32LE(4)), request);
+    addKey(key, 0);
+    ownByKey.set(key.readBigInt64LE(), request);
   }
   const ownSessions = new Map([...new Set(own.map(({ session }) => session))].map((id) => [fingerprint(id), id]));
   const sessionOf = (exported: string): string => ownSessions.get(exported) ?? exported;
@@ -104,9 +102,9 @@ export function addExports(
   function add({ name, exportedAt, runs, savedUsd: saved }: UsageExport): void {
     const person = labelOf(name.normalize(), 60);
     let ownLead = 0;
-    const isNew = (low: number, high: number): boolean => {
-      const isAdded = addKey(low, high);
-      const twin = isAdded ? undefined : ownByKey.get(shortKey(low, high));
+    const isNew = (keys: Buffer, offset: number): boolean => {
+      const isAdded = addKey(keys, offset);
+      const twin = isAdded ? undefined : ownByKey.get(keys.readBigInt64LE(offset));
       if (twin) twin.person ??= person;
       ownLead += twin ? 1 : -1;
       return isAdded;

@@ -14,10 +14,10 @@ export function keyOf(request: Request): Buffer {
 }
 
 /**
- * Gives a function that adds a key, as its two halves, and says whether it was new. A `Set` would take ten times the
+ * Gives a function that adds the key at an offset, and says whether it was new. A `Set` would take ten times the
  * memory, and holds at most 2^24 members.
  */
-export function keySet(): (low: number, high: number) => boolean {
+export function keySet(): (keys: Buffer, offset: number) => boolean {
   let slots = new Int32Array(1 << 12);
   let size = 0;
   function put(low: number, high: number): boolean {
@@ -29,8 +29,8 @@ export function keySet(): (low: number, high: number) => boolean {
     slots[at + 1] = high;
     return true;
   }
-  return (low, high) => {
-    if (!put(low, high)) return false;
+  return (keys, offset) => {
+    if (!put(keys.readInt32LE(offset), keys.readInt32LE(offset + 4))) return false;
     if (++size < 0.35 * slots.length) return true;
     const old = slots;
     slots = new Int32Array(2 * old.length);

@@ -4,25 +4,19 @@ import { readDerived, writeAtomically } from '../../store/files.ts';
 import { cacheFolder } from '../../store/layout.ts';
 import { loggedBytes, loggedDays } from './history-log.ts';
 
-/** How far one transcript has been read. */
+/** A transcript as it was when it was last read, and what that reading passed over. */
 const bookmarkSchema = z.object({
   bytes: z.number(),
   modifiedAt: z.number(),
-  /** Where the last whole line starts. Reading goes on from there if that line still has the fingerprint `lastLine`. */
-  lastLineAt: z.number().check(z.gte(0)),
-  lastLine: z.string(),
   damagedLines: z.number(),
   rowsWithoutUsage: z.number(),
-  /** The file ends in part of a line, which its writer may yet finish. */
-  endsTorn: z.boolean(),
 });
 
-export type Bookmark = z.infer<typeof bookmarkSchema>;
 /** By the transcript's path. */
-export type Bookmarks = Record<string, Bookmark>;
+export type Bookmarks = Record<string, z.infer<typeof bookmarkSchema>>;
 
 /** Raised when the scan learns to read more from a row, so that the transcripts that remain are read again. */
-const VERSION = 3;
+const VERSION = 4;
 
 const fileSchema = z.object({
   version: z.literal(VERSION),
@@ -32,7 +26,7 @@ const fileSchema = z.object({
 
 const pathOf = (home: string, history: string): string => join(cacheFolder(home), 'usage', `${basename(history)}.json`);
 
-/** A bookmark vouches that the history holds what came before it, so all are void once the history has shrunk. */
+/** A bookmark vouches that the history holds all of its transcript, so all are void once the history has shrunk. */
 export function readBookmarks(home: string, history: string): Bookmarks {
   const saved = readDerived(pathOf(home, history), fileSchema);
   const isIntact = Object.entries(saved?.historyBytes ?? {}).every(

@@ -90,10 +90,11 @@ export function historyFolders(home: string): string[] {
 
 const logPath = (folder: string, day: string): string => join(folder, `${day}.jsonl`);
 
-export function loggedDays(folder: string): string[] {
+/** The UTC days that have a log, from that of `since` on. */
+export function loggedDays(folder: string, since: number = 0): string[] {
   return namesIn(folder)
-    .filter((name) => /^[\d-]{10}\.jsonl$/.test(name))
-    .map((name) => name.slice(0, 10))
+    .flatMap((name) => /^([\d-]{10})\.jsonl$/.exec(name)?.[1] ?? [])
+    .filter((day) => Date.parse(day) + DAY_MS > since)
     .sort();
 }
 
@@ -103,11 +104,8 @@ export function loggedBytes(folder: string, day: string): number {
 
 /** Every record of a UTC day. Scans that ran at once may have logged a request twice. */
 export function readLoggedDay(folder: string, day: string): Request[] {
-  const requests: Request[] = [];
-  for (const batch of readLog(logPath(folder, day), batchSchema).records) {
-    for (const row of batch.requests) requests.push(requestOf(row, batch));
-  }
-  return requests;
+  const batches = readLog(logPath(folder, day), batchSchema).records;
+  return batches.flatMap((batch) => batch.requests.map((row) => requestOf(row, batch)));
 }
 
 /** Appends one line for the requests that share a day, a session, a branch and an agent. */

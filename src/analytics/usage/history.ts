@@ -1,7 +1,7 @@
-import { dayOf } from '../../core/time.ts';
+import { total } from '../../core/lists.ts';
 import { messageOf } from '../../core/user-error.ts';
 import { type SessionRuntime, type TranscriptReader, transcriptStats } from '../../sessions/reader.ts';
-import { addRequest, type RequestSet, requestsIn, toRequestSet, withoutCopies } from '../../sessions/request-set.ts';
+import { distinctRequests } from '../../sessions/request-set.ts';
 import { historyFolders, loggedDays, readLoggedDay } from './history-log.ts';
 import { type OpenHistory, openHistory } from './open-history.ts';
 import { readRequests, type TranscriptFile } from './read-transcript.ts';
@@ -10,7 +10,7 @@ import type { Request } from './request.ts';
 interface ScanOptions {
   /** Milliseconds since the epoch. Transcripts last written before then are not opened. */
   since?: number;
-  /** Read transcripts from their start, whatever their bookmarks say. */
+  /** Read the transcripts that have not changed, too. */
   reread?: boolean;
   onProgress?: (doneBytes: number, totalBytes: number) => void;
 }
@@ -64,18 +64,17 @@ export function scanTranscripts(
     ({ path, stats }) =>
       reread || bookmarks[path]?.bytes !== stats.size || bookmarks[path].modifiedAt !== stats.mtimeMs,
   );
-  const totalBytes = changed.reduce((sum, { stats }) => sum + stats.size, 0);
+  const totalBytes = total(changed, ({ stats }) => stats.size);
   let doneBytes = 0;
   let savedBytes = 0;
   for (const transcript of changed) {
-    const read = ifReadable(transcript.path, () =>
-      readRequests(transcript, reread ? undefined : bookmarks[transcript.path]),
-    );
-    if (read) {
-      counts.newRequests += history.add(read.requests);
-      bookmarks[transcript.path] = read.bookmark;
-    }
-    doneBytes += transcript.stats.size;
+    const { path, stats } = transcript;
+    ifReadable(path, () => {
+      const { requests, ...skipped } = readRequests(transcript);
+      counts.newRequests += history.add(distinctRequests(requests));
+      bookmarks[path] = { bytes: stats.size, modifiedAt: stats.mtimeMs, ...skipped };
+    });
+    doneBytes += stats.size;
     onProgress?.(doneBytes, totalBytes);
     if (doneBytes - savedBytes < BOOKMARK_EVERY_BYTES && transcript !== changed.at(-1)) continue;
     history.saveBookmarks();
@@ -83,7 +82,7 @@ export function scanTranscripts(
   }
   for (const bookmark of transcripts.flatMap(({ path }) => bookmarks[path] ?? [])) {
     counts.files++;
-    counts.damagedLines += bookmark.damagedLines + Number(bookmark.endsTorn);
+    counts.damagedLines += bookmark.damagedLines;
     counts.rowsWithoutUsage += bookmark.rowsWithoutUsage;
   }
 }
@@ -96,23 +95,21 @@ export function usageHistory(
 ): UsageHistory {
   const { since = 0 } = options;
   const found = emptyHistory();
-  const byHost = readers.map((reader) => {
-    let all: RequestSet<Request> = new Map();
-    for (const folder of new Set(reader.folders(env))) {
+  const byHost = readers.flatMap((reader) => {
+    const logged = [...new Set(reader.folders(env))].flatMap((folder) => {
       const history = openHistory(home, folder);
       const paths = reader.find([folder], (path, reason) => found.unreadable.push({ path, reason }));
       const present = new Set(paths);
       for (const path of Object.keys(history.bookmarks)) if (!present.has(path)) delete history.bookmarks[path];
       scanTranscripts(history, { reader, folder }, paths, options, found);
-      if (all.size === 0) all = history.load(since);
-      else for (const request of requestsIn(history.load(since))) addRequest(all, request);
+      const requests = history.load(since);
       found.fault ??= history.fault;
-    }
-    const logged = requestsIn(all).filter(({ at }) => at >= since);
+      return requests;
+    });
     for (const request of logged) request.host = reader.host;
-    return withoutCopies(logged, reader.copyGapMs);
+    return distinctRequests(logged, reader.copyGapMs).filter(({ at }) => at >= since);
   });
-  return { ...found, requests: byHost.flat().sort((a, b) => a.at - b.at) };
+  return { ...found, requests: byHost.sort((a, b) => a.at - b.at) };
 }
 
 /** No reader's `copyGapMs` is longer. */
@@ -122,7 +119,7 @@ const LONGEST_COPY_GAP_MS = 100;
 export function usageOfAllHosts(runtime: SessionRuntime, since: number): Request[] {
   const own = usageHistory(runtime, { since }).requests;
   const logged = historyFolders(runtime.home).flatMap((folder) =>
-    loggedDays(folder).flatMap((day) => (day >= dayOf(since) ? readLoggedDay(folder, day) : [])),
+    loggedDays(folder, since).flatMap((day) => readLoggedDay(folder, day)),
   );
-  return withoutCopies(requestsIn(toRequestSet([...own, ...logged])), LONGEST_COPY_GAP_MS);
+  return distinctRequests([...own, ...logged], LONGEST_COPY_GAP_MS);
 }

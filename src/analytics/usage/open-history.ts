@@ -12,7 +12,7 @@ export interface OpenHistory {
   add(requests: readonly Request[]): number;
   saveBookmarks(): void;
   /** At least everything from `since` on. */
-  load(since: number): RequestSet<Request>;
+  load(since: number): Request[];
   /** The first failure to read or write the store. */
   fault?: string;
 }
@@ -20,46 +20,41 @@ export interface OpenHistory {
 export function openHistory(home: string, transcriptFolder: string): OpenHistory {
   const folder = historyFolder(home, transcriptFolder);
   const known: RequestSet<Request> = new Map();
-  const loadedDays = new Set<number>();
-  let fault: string | undefined;
+  const loadedDays = new Set<string>();
 
   function attempt<Value>(step: () => Value): Value | undefined {
     try {
       return step();
     } catch (error) {
-      fault ??= messageOf(error);
+      history.fault ??= messageOf(error);
       return undefined;
     }
   }
 
-  function loadDayAt(at: number): void {
-    const dayNumber = Math.floor(at / DAY_MS);
-    if (loadedDays.has(dayNumber)) return;
-    loadedDays.add(dayNumber);
-    for (const request of attempt(() => readLoggedDay(folder, dayOf(at))) ?? []) addRequest(known, request);
+  function loadDay(day: string): void {
+    if (loadedDays.has(day)) return;
+    loadedDays.add(day);
+    for (const request of attempt(() => readLoggedDay(folder, day)) ?? []) addRequest(known, request);
   }
 
-  const bookmarks = attempt(() => readBookmarks(home, folder)) ?? {};
-  return {
-    bookmarks,
+  const history: OpenHistory = {
+    bookmarks: {},
     add(requests) {
-      for (const { at } of requests) loadDayAt(at);
+      for (const { at } of requests) loadDay(dayOf(at));
       const outcomes = requests.map((request) => addRequest(known, request));
       const news = requests.filter((_request, place) => outcomes[place] !== 'known');
       attempt(() => appendToHistory(folder, news));
       return outcomes.filter((outcome) => outcome === 'new').length;
     },
     saveBookmarks() {
-      if (!fault) attempt(() => saveBookmarks(home, folder, bookmarks));
+      if (!history.fault) attempt(() => saveBookmarks(home, folder, history.bookmarks));
     },
     load(since) {
       // A reply can straddle midnight, and then its final record may be in either day.
-      const starts = (attempt(() => loggedDays(folder)) ?? []).map((day) => Date.parse(day));
-      for (const start of starts) if (start > since - 2 * DAY_MS) loadDayAt(start);
-      return known;
-    },
-    get fault() {
-      return fault;
+      for (const day of attempt(() => loggedDays(folder, since - DAY_MS)) ?? []) loadDay(day);
+      return [...known.values()].flat();
     },
   };
+  history.bookmarks = attempt(() => readBookmarks(home, folder)) ?? {};
+  return history;
 }

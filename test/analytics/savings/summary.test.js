@@ -199,9 +199,9 @@ describe('against the transcript', () => {
     },
   );
 
-  test('a subagent’s result is looked for in the subagent’s transcript', () => {
+  test.each(['subagents', 'subagents/workflows/w1'])('a subagent’s result is looked for under %s', (folder) => {
     const { record, save, audited } = setUp();
-    save(withResult(PREVIEW, 'inner').say(), 'session-a/subagents/agent-a1');
+    save(withResult(PREVIEW, 'inner').say(), `session-a/${folder}/agent-a1`);
     record(SPILL, { transcript: save(sessionScript().work(9)), agent: 'a1' });
     expect(audited().bill).toMatchObject({ confirmed: 1, saved_usd: 0.0162 });
   });
@@ -211,6 +211,15 @@ describe('against the transcript', () => {
     const text = () => sessionScript('parent').work(5).text() + sessionScript().say().text();
     record(SPILL, { transcript: save({ text }) });
     expect(audited().bill.paid_usd).toBeCloseTo(20_000 * WRITE + 100 * OUTPUT, 4);
+  });
+
+  test('with no transcript, what a memory cost is not put down to shortening', () => {
+    const { box, record, audited } = setUp();
+    const origin = { model: MODEL, transcript: join(box.root, 'never-written.jsonl') };
+    const usage = { input: 0, output: 100, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 40_000 };
+    record({ op: 'memory', baseline: 0, returned: 1000 }, origin);
+    record({ op: 'turn', baseline: 0, returned: 0, usage }, origin);
+    expect(audited().bill.saved_usd_by_lever).toMatchObject({ shortening: 0, other: -0.0162 });
   });
 
   test('a model with no price is flagged', () => {

@@ -1,4 +1,13 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, truncateSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
@@ -58,12 +67,13 @@ test('a transcript that grows by any steps gives what one reading gives', () => 
   fc.assert(fc.property(cuts, grow), { seed: 4, numRuns: 25, examples: [[[bytes.indexOf('\n')]]] });
 });
 
-test('what was read is not read again', () => {
+test('a transcript that has not changed is not read again, unless that is asked for', () => {
   const box = sandbox();
-  writeTranscript(box, ROWS);
+  const write = (rows) => utimesSync(writeTranscript(box, rows), NOON / 1000, NOON / 1000);
+  write(ROWS);
   outputOf(box);
-  writeTranscript(box, [reply('x', { output: 5 }), ROWS[1], reply('c', { output: 100 })]);
-  expect(outputOf(box)).toBe(111);
+  write([reply('x', { output: 5 }), ROWS[1]]);
+  expect([outputOf(box), outputOf(box, { reread: true })]).toEqual([11, 16]);
 });
 
 test('a transcript that was rewritten is read from its start', () => {

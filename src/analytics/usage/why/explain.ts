@@ -9,7 +9,7 @@ import type { CacheMiss } from './request-charge.ts';
 import { type CallCost, subjectsOf, type traceAll } from './trace-all.ts';
 import type { TracedRequest } from './trace-thread.ts';
 
-export interface Spender {
+interface Spender {
   name: string;
   calls: number;
   /** An estimate of the size of the results. */

@@ -1,3 +1,4 @@
+import { HOUR_MS } from '../../../core/time.ts';
 import { contextTokens, promptTokens, type RequestUsage } from '../../../core/usage.ts';
 import { cacheRules } from '../../../cost/makers.ts';
 import { costAt, costOf, likelyRates, type Prices } from '../../../cost/prices.ts';
@@ -32,7 +33,7 @@ function reasonFor(request: RequestUsage, previous: RequestUsage): CacheMiss['re
   const cache = cacheRules(request.model);
   // A session may change its lifetime, and what counts is the one that the cache was written with.
   const written = previous.cacheWrite1h + previous.cacheWrite5m > 0 ? previous : request;
-  const lifetimeMs = (written.cacheWrite1h > written.cacheWrite5m && cache.longLifetimeMs) || cache.lifetimeMs;
+  const lifetimeMs = written.cacheWrite1h > written.cacheWrite5m ? HOUR_MS : cache.lifetimeMs;
   if (request.at - previous.at > lifetimeMs) return 'expired';
   if (request.model !== previous.model) return 'modelChanged';
   // Such a cache promises no hit, so a miss need not mean that anything changed.

@@ -8,9 +8,19 @@ import type { Request } from '../request.ts';
 import { type ByCause, CAUSES, noCauses } from './causes.ts';
 import { type CacheMiss, chargeFor } from './request-charge.ts';
 
-export interface Growth {
+/** What is kept of a call between reports. Its command or path is not, as the host may delete the transcript. */
+export interface CallName {
+  tool: string;
+  /** Of a shell command, masked. */
+  family?: string;
+  /** The same in every copy of the call. Some hosts number their calls afresh in each session. */
+  key: string;
+}
+
+/** What a request added to its context. */
+export interface Growth extends Pick<ModelRequest, 'usage' | 'opensContext'> {
   tokens: ByCause;
-  results: { callId: string; tokens: number }[];
+  results: (CallName & { tokens: number })[];
 }
 
 /** Older clients often log a reply's length before it is complete. */
@@ -20,10 +30,16 @@ function replyTokens({ usage, reply }: ModelRequest): number {
 }
 
 /**
- * What a request added to its context. The sum is the host's own count. It is shared out by estimate: first to tool
- * results, then to the previous reply, and the rest to prompts, or to the set-up where the context is new.
+ * The sum is the host's own count. It is shared out by estimate: first to tool results, then to the previous reply, and
+ * the rest to prompts, or to the set-up where the context is new.
  */
-export function growthOf({ usage, sent }: ModelRequest, previous?: ModelRequest): Growth {
+export function growthOf(
+  request: ModelRequest,
+  before: ModelRequest | undefined,
+  names: Map<string, CallName>,
+): Growth {
+  const { usage, opensContext, sent } = request;
+  const previous = opensContext ? undefined : before;
   const tokens = noCauses();
   let left = Math.max(0, contextTokens(usage) - (previous ? contextTokens(previous.usage) : 0));
   const take = (wanted: number): number => {
@@ -33,10 +49,10 @@ export function growthOf({ usage, sent }: ModelRequest, previous?: ModelRequest)
   };
   const sizeOf = ({ text }: { text: string }): number => estimateTokens(text) * tokenScale(usage.model);
   if (!previous) {
-    const typed = sent.slice(Math.max(0, sent.findLastIndex(({ isSummary }) => isSummary) + 1));
+    const typed = sent.slice(sent.findLastIndex(({ isSummary }) => isSummary) + 1);
     tokens.prompts = take(total(typed, sizeOf));
     tokens.setUp = left;
-    return { tokens, results: [] };
+    return { usage, opensContext, tokens, results: [] };
   }
   const estimates = sent.flatMap(({ results }) => results).map((result) => ({ ...result, size: sizeOf(result) }));
   const estimated = total(estimates, ({ size }) => size);
@@ -44,7 +60,9 @@ export function growthOf({ usage, sent }: ModelRequest, previous?: ModelRequest)
   tokens.earlierReplies = take(replyTokens(previous));
   tokens.prompts = left;
   const fit = tokens.toolResults / Math.max(1, estimated);
-  return { tokens, results: estimates.map(({ callId, size }) => ({ callId, tokens: size * fit })) };
+  const nameOf = (callId: string): CallName => names.get(callId) ?? { tool: '(unknown)', key: callId };
+  const results = estimates.map(({ callId, size }) => ({ ...nameOf(callId), tokens: size * fit }));
+  return { usage, opensContext, tokens, results };
 }
 
 export interface TracedRequest {
@@ -53,26 +71,20 @@ export interface TracedRequest {
   miss?: CacheMiss;
 }
 
-interface TracedCall {
-  callId: string;
+export interface TracedCall extends CallName {
   tokens: number;
   /** Of its result: sent once, then carried by every request until a compaction. */
   cost: number;
 }
 
-export interface GrownRequest extends Growth {
-  usage: RequestUsage;
-  opensContext: boolean;
-}
-
-/** Gives the history's record of a request if this thread is to be charged for it. */
-export type Claim = (usage: RequestUsage) => Request | undefined;
-
-/** Shares out the cost of one agent's requests among the things in its context. */
+/**
+ * Shares out the cost of one agent's requests among the things in its context. `claim` gives the history's record of a
+ * request if this thread is to be charged for it.
+ */
 export function traceThread(
-  sent: readonly GrownRequest[],
+  sent: readonly Growth[],
   prices: Prices,
-  claim: Claim,
+  claim: (usage: RequestUsage) => Request | undefined,
 ): { requests: TracedRequest[]; calls: TracedCall[] } {
   const requests: TracedRequest[] = [];
   const held = noCauses();
@@ -95,7 +107,7 @@ export function traceThread(
   const calls: TracedCall[] = [];
   let laterPrice = 0;
   for (const { results, kept, perCarriedToken, perNewToken } of steps.reverse()) {
-    for (const { callId, tokens } of results) calls.push({ callId, tokens, cost: tokens * (perNewToken + laterPrice) });
+    for (const result of results) calls.push({ ...result, cost: result.tokens * (perNewToken + laterPrice) });
     laterPrice = kept * (perCarriedToken + laterPrice);
   }
   return { requests, calls };
