@@ -2,7 +2,6 @@ import { clipped } from '../core/lines.ts';
 import { UserError } from '../core/user-error.ts';
 import { failureLines, fileLines, noiseLines } from '../reduce/named-lines.ts';
 import type { Hints } from '../reduce/plan.ts';
-import { type Output, readLines } from '../reduce/read-lines.ts';
 import { stepsOf } from '../rules/output-steps.ts';
 import { builtInRulesFor } from '../rules/reducer.ts';
 import { type Artifact, textOf } from './artifact-file.ts';
@@ -28,22 +27,14 @@ export function lineTest(
   const { id, subject, exitCode } = artifact;
   const text = textOf(artifact);
   const rules = builtInRulesFor(text, subject);
-  const hints: Hints = {
-    tool: 'shell',
-    subject,
-    steps: stepsOf(subject),
-    exitCode,
-    depth: 'denoise',
-    maxChars: ROOM_CHARS,
-  };
-  const prefixes = rules.flatMap((rule) => rule.prefix ?? []);
-  const read = (): Output => readLines(text, prefixes);
+  const steps = stepsOf(subject);
+  const hints: Hints = { tool: 'shell', subject, steps, exitCode, rules, depth: 'denoise', maxChars: ROOM_CHARS };
   const found = (lines: Set<number>, what: string, name: string): Set<number> => {
     if (lines.size > 0) return lines;
     throw new UserError(`Artifact ${id} has no ${what} "${clipped(name, 60)}". Look for it with --grep.`);
   };
-  const ofFailure = failure ? found(failureLines(read(), failure, hints, rules), 'failure named', failure) : undefined;
-  const ofFile = file ? found(fileLines(read(), file, hints, rules), 'hunks or hits for the file', file) : undefined;
-  const noise = fold ? noiseLines(read(), hints, rules) : undefined;
+  const ofFailure = failure ? found(failureLines(text, failure, hints), 'failure named', failure) : undefined;
+  const ofFile = file ? found(fileLines(text, file, hints), 'hunks or hits for the file', file) : undefined;
+  const noise = fold ? noiseLines(text, hints) : undefined;
   return (line) => (ofFailure?.has(line) ?? true) && (ofFile?.has(line) ?? true) && !noise?.has(line);
 }

@@ -2,7 +2,7 @@ import general from '../../rules/output/general.json' with { type: 'json' };
 import { causeStated, EXPLANATION_MARK, FAILING_STATUS } from './alarm.ts';
 import { withoutTerminalCodes } from './clean.ts';
 import { windowOf } from './line.ts';
-import { compileRule, type Rule, roleOf } from './log/classify.ts';
+import { compileRule, roleOf } from './log/classify.ts';
 
 /** Every line that the general rule could take for a failure holds one of these, and most other lines hold none. */
 const WORTH_A_LOOK =
@@ -10,7 +10,7 @@ const WORTH_A_LOOK =
 const FAILED_TOTAL = /[1-9]\d* (?:\w+ )?(?:fail|error)|(?:fail\w*|errors?)\W{1,3}[1-9]/i;
 const SEARCHED_CHARS_PER_END = 100_000;
 
-let rules: Rule[] | undefined;
+const GENERAL_RULES = [compileRule('general', general, true)];
 
 /** Whether a line of totals counts at least one failure. */
 export function countsFailures(text: string): boolean {
@@ -21,8 +21,7 @@ export function countsFailures(text: string): boolean {
 function weightOf(line: string): number {
   const text = windowOf(line);
   if (!WORTH_A_LOOK.test(text)) return 0;
-  rules ??= [compileRule('general', general, true)];
-  const role = roleOf(text, rules);
+  const role = roleOf(text, GENERAL_RULES);
   if (role === 'suspect') return 1;
   if (role === 'summary') return countsFailures(text) ? 2 : 0;
   const isAssertion = role === 'detail' && EXPLANATION_MARK.test(text);

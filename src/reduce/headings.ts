@@ -58,3 +58,11 @@ export function linkByIndent(lines: readonly Line[], canHead: (above: Line, line
     if (open.length < MAX_DEPTH) open.push({ line, indent });
   }
 }
+
+/** The numbers of these lines, and of every heading that they stand under. */
+export function withHeadings(lines: readonly Line[]): Set<number> {
+  const found = new Set(lines);
+  // The loop reaches the lines that it adds, and so their parents too.
+  for (const { parent } of found) if (parent) found.add(parent);
+  return new Set(Array.from(found, ({ number }) => number));
+}

@@ -32,6 +32,10 @@ export interface Line {
   parent?: Line;
   /** Set for lines that no shape claims and a rule recognises. */
   role?: Role;
+  /** The name that the rule's pattern captured, and which pattern that was. */
+  capture?: { name: string; origin: string };
+  /** In a log, all the lines that have its template. */
+  kind?: readonly Line[];
 }
 
 /** A line as the output has it. Planners share these, so each marks up copies of its own. */
@@ -67,6 +71,10 @@ export function isFrame({ role }: Line): boolean {
 /** Whether no rule says what a line is. A suspect line only holds an alarming word. */
 export function isPlain({ role }: Line): boolean {
   return !role || role === 'suspect';
+}
+
+export function countOf({ kind }: Line): number {
+  return kind?.length ?? 1;
 }
 
 export function indentOf({ text }: Line): number {

@@ -1,3 +1,5 @@
+import { groupedBy } from '../core/lists.ts';
+
 /** The first of every list, then the second of every list, and so on, up to `limit` items. */
 export function inTurns<Item>(lists: readonly (readonly Item[])[], limit: number): Item[] {
   const items: Item[] = [];
@@ -10,6 +12,15 @@ export function inTurns<Item>(lists: readonly (readonly Item[])[], limit: number
 
 export function smallestFirst<Item>(groups: Iterable<Item[]>): Item[][] {
   return [...groups].sort((a, b) => a.length - b.length);
+}
+
+/** Groups by a number, the lowest first. */
+export function inLevels<Item>(items: readonly Item[], levelOf: (item: Item) => number): Item[][] {
+  return [...groupedBy(items, levelOf)].sort(([a], [b]) => a - b).map(([, level]) => level);
+}
+
+export function firstOfEach<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[] {
+  return Array.from(groupedBy(items, keyOf).values(), ([first]) => first as Item);
 }
 
 /** Up to `count` items from all through the list. The stride is irregular, so that it cannot fall in step with a cycle. */

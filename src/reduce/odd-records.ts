@@ -1,7 +1,8 @@
+import { groupedBy, total } from '../core/lists.ts';
 import { ALARM } from './alarm.ts';
 import { smallestFirst, spreadOver } from './lists.ts';
 
-/** Calls `visit` with each field of a record. */
+/** Calls `visit` with each field of a record. Iterating instead takes half as long again over a large document. */
 export type FieldReader<Item> = (item: Item, visit: (field: string | number, value: string) => void) => void;
 
 export interface OddRecord<Item> {
@@ -60,11 +61,9 @@ function rangeOf(values: readonly string[]): Norm['range'] {
 }
 
 function normOf(values: readonly string[], records: number): Norm {
-  const counts = new Map<string, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
   const few = Math.max(1, values.length * RARE_SHARE);
-  const usual = [...counts.values()].filter((count) => count > few);
-  const unusual = values.length - usual.reduce((sum, count) => sum + count, 0);
+  const usual = Array.from(groupedBy(values, String).values(), ({ length }) => length).filter((count) => count > few);
+  const unusual = values.length - total(usual, Number);
   const isCategory = usual.length > 0 && unusual <= Math.max(2, 2 * few) && !MOMENT.test(values[0] ?? '');
   const probe = spreadOver(values, 25);
   return {

@@ -1,3 +1,4 @@
+import { groupedBy } from '../core/lists.ts';
 import type { Step } from '../core/reduction.ts';
 import type { Line } from './line.ts';
 
@@ -39,13 +40,9 @@ export function labelTest(steps: readonly Step[]): (line: Line) => boolean {
  */
 export function partsOf(lines: readonly Line[], steps: readonly Step[]): Part[] {
   const places = new Map<string, number[]>();
-  const labels = fixedLabels(steps);
-  for (const pieces of labels) {
-    const key = pieces.join('\n');
-    if (places.has(key)) continue;
-    const found: number[] = [];
-    for (const [at, { text }] of lines.entries()) if (isLabel(text, pieces)) found.push(at);
-    places.set(key, found.length === labels.filter((other) => other.join('\n') === key).length ? found : []);
+  for (const [key, written] of groupedBy(fixedLabels(steps), (pieces) => pieces.join('\n'))) {
+    const found = lines.flatMap(({ text }, at) => (isLabel(text, written[0] ?? []) ? at : []));
+    if (found.length === written.length) places.set(key, found);
   }
   const parts: Part[] = [];
   let programs: Program[] = [];

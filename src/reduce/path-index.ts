@@ -30,22 +30,14 @@ function byName(all: readonly HiddenFile[]): string {
   return root && files.length > 1 ? `${root}{${folders.join(', ')}}` : root + folders.join(', ');
 }
 
-/** How many files lie under each folder at a depth. Gives undefined as soon as there are more than `limit` folders. */
-function countsAtDepth(files: readonly HiddenFile[], depth: number, limit: number): Map<string, number> | undefined {
-  const upToDepth = new RegExp(`^(?:[^/\\\\]*[/\\\\]){0,${depth}}`);
-  const counts = new Map<string, number>();
-  for (const { path } of files) {
-    const folder = upToDepth.exec(path)?.[0] ?? '';
-    if (counts.set(folder, (counts.get(folder) ?? 0) + 1).size > limit) return undefined;
-  }
-  return counts;
-}
-
+/** How many files lie under each folder at a depth. Gives undefined if there are more than `limit` folders. */
 function byFolder(files: readonly HiddenFile[], depth: number, limit: number): string | undefined {
   if (files.length === 0) return '';
-  const counts = countsAtDepth(files, depth, limit);
-  const folders = counts && [...counts].map(([folder, count]) => ({ path: folder.slice(0, -1) || '.', count }));
-  return folders && `${countedForModel(files.length, 'file')} under ${byName(folders)}`;
+  const upToDepth = new RegExp(`^(?:[^/\\\\]*[/\\\\]){0,${depth}}`);
+  const members = groupedBy(files, ({ path }) => upToDepth.exec(path)?.[0] ?? '');
+  if (members.size > limit) return undefined;
+  const folders = [...members].map(([folder, { length }]) => ({ path: folder.slice(0, -1) || '.', count: length }));
+  return `${countedForModel(files.length, 'file')} under ${byName(folders)}`;
 }
 
 /** Names the files of every gap if `room` allows, else their folders, as deep as fits, and at the least counts them. */

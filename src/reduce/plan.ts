@@ -1,5 +1,6 @@
 import type { ReduceRequest } from '../core/reduction.ts';
 import type { Line, Span } from './line.ts';
+import type { Rule } from './log/classify.ts';
 
 /** What a preview spends characters on, most urgent first. Each purpose has an allowance of its own. */
 export const PURPOSES = [
@@ -75,7 +76,8 @@ export interface Plan {
   remarks?: (isShown: IsShown, room: number) => (string | undefined)[];
 }
 
-export type Hints = Readonly<Omit<ReduceRequest, 'text'>>;
+/** What is known of an output besides its text. */
+export type Hints = Readonly<Omit<ReduceRequest, 'text'> & { rules: readonly Rule[] }>;
 
 /** A kind of answer that is recognised by its content. */
 export interface Shape {
@@ -88,6 +90,13 @@ export interface Shape {
 /** One pick for each line. */
 export function picksOf(purpose: Purpose, lines: readonly Line[], width?: number): Pick[] {
   return lines.slice(0, MAX_PICKS).map((line) => ({ purpose, lines: [line], width }));
+}
+
+/** The count of these lines, to follow the first of them. */
+export function tallyOf(lines: readonly Line[], sayingOf: (text: string) => string): Tally {
+  const line = lines[0] as Line;
+  const saying = sayingOf(line.text);
+  return { count: lines.length, areSame: lines.every(({ text }) => sayingOf(text) === saying), line };
 }
 
 /** Makes each pick depend on the one before, so that the first to be passed over ends the run. */

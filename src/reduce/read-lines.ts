@@ -1,6 +1,7 @@
 import { ALARM } from './alarm.ts';
 import { withoutRedraws, withoutTerminalCodes } from './clean.ts';
 import { type OutputLine, windowOf } from './line.ts';
+import type { Rule } from './log/classify.ts';
 import { templateOf } from './template.ts';
 
 /** Up to here every line is looked at. Further on, memory is held level by skimming. */
@@ -43,7 +44,8 @@ function prefixOf(text: string, prefixes: readonly RegExp[]): string {
 }
 
 /** Numbers lines as `linesOf` does. */
-export function readLines(raw: string, prefixes: readonly RegExp[]): Output {
+export function readLines(raw: string, rules: readonly Rule[]): Output {
+  const prefixes = rules.flatMap((rule) => rule.prefix ?? []);
   const lines: OutputLine[] = [];
   const deservesLook = skimmer();
   const hasCodes = raw.includes('\x1b') || raw.includes('\b') || raw.includes('\r');

@@ -1,12 +1,13 @@
+import type { Settings } from '../config/schema.ts';
 import { clipped } from '../core/lines.ts';
-import { groupedBy } from '../core/lists.ts';
+import { groupedBy, total } from '../core/lists.ts';
 import type { ReduceRequest, Reduction } from '../core/reduction.ts';
-import { budgetFor, type Tuning } from './budget.ts';
+import { budgetFor } from './budget.ts';
+import { withHeadings } from './headings.ts';
 import { charsIn, isBlank, type Line, shownText } from './line.ts';
 import { inTurns } from './lists.ts';
 import type { Rule } from './log/classify.ts';
 import { type Hints, MAX_PICKS, type Pick, type Plan, PURPOSES, type Purpose, picksOf } from './plan.ts';
-import { readLines } from './read-lines.ts';
 import { closeSmallGaps, render } from './render.ts';
 import { type Planned, planSections, repeatedLines } from './sections.ts';
 import { type Budget, type Selection, select, wholeLine } from './select.ts';
@@ -30,7 +31,6 @@ const KEY_PURPOSES: readonly Purpose[] = [
   'head',
   'body',
 ];
-const CLOSING_LINES = 100;
 const KEY_LINE_CHARS = 200;
 
 /** A reduction, with what `reduce --explain` tells of it. */
@@ -46,7 +46,7 @@ interface Draft {
 }
 
 function totalChars(plans: readonly Plan[]): number {
-  return plans.reduce((sum, plan) => sum + charsIn(plan.lines), 0);
+  return total(plans, (plan) => charsIn(plan.lines));
 }
 
 /** Every section gets its turn at each purpose, so that a long first section cannot starve the rest. */
@@ -56,23 +56,19 @@ function inOrderOfNeed(lists: readonly (readonly Pick[])[]): Pick[] {
   return PURPOSES.flatMap((purpose) => inTurns(turnsAt(purpose), 2 * MAX_PICKS));
 }
 
-function lastLinePicks(lines: readonly Line[], plans: readonly Plan[]): Pick[] {
+function lastLinePicks({ lines, plans }: Planned): Pick[] {
   const last = lines.findLast((line) => !isBlank(line));
   if (!last || plans.at(-1)?.picks.some((pick) => pick.purpose === 'last')) return [];
   return picksOf('last', [last]);
 }
 
-function without(hidden: Iterable<Line>, lines: readonly Line[]): Line[] {
+/** The lines that are not hidden, whole. The last line stays, and so does a heading above one that stays. */
+function allBut(hidden: Iterable<Line>, lines: readonly Line[]): Selection {
   const hiddenSet = new Set(hidden);
   hiddenSet.delete(lines.findLast((line) => !isBlank(line)) as Line);
-  for (const line of lines.toReversed()) {
-    if (line.parent && !hiddenSet.has(line) && !isBlank(line)) hiddenSet.delete(line.parent);
-  }
-  return lines.filter((line) => !hiddenSet.has(line));
-}
-
-function wholeLines(lines: readonly Line[]): Selection {
-  return new Map(lines.map((line) => [line.number, wholeLine(line)]));
+  const needed = withHeadings(lines.filter((line) => !hiddenSet.has(line) && !isBlank(line)));
+  const kept = lines.filter((line) => !hiddenSet.has(line) || needed.has(line.number));
+  return new Map(kept.map((line) => [line.number, wholeLine(line)]));
 }
 
 /** The answers that are shown whole: all of them if together they are small enough, or else small ones beside larger. */
@@ -85,69 +81,53 @@ function wholeAnswers(plans: readonly Plan[], { wholeAnswerChars = 0, maxChars, 
 }
 
 /** Remarks and labels are known only once lines are chosen, so a draft that runs over is chosen again with less room. */
-function fitted(
-  picks: Pick[],
-  budget: Budget,
-  output: Planned,
-  plans: readonly Plan[],
-  hints: Hints,
-): Draft | undefined {
+function fitted(picks: Pick[], budget: Budget, output: Planned): Draft | undefined {
+  const { plans } = output;
   const room = budget.chars;
-  const forLabels = plans.reduce((sum, plan) => sum + (plan.labelChars ?? 0), 0);
+  const forLabels = total(plans, (plan) => plan.labelChars ?? 0);
   let chars = room - Math.min(forLabels + room * REMARK_SHARE, room * 0.9);
   for (let attempt = 1; attempt <= MAX_FITTING_ATTEMPTS && chars > 0; attempt++) {
     const described = attempt < MAX_FITTING_ATTEMPTS - 1 ? plans : [];
     const selection = select(picks, { ...budget, chars }, output.totalLines);
     closeSmallGaps(output, selection, chars, budget.lines);
-    const body = render(described, selection, output, hints, room);
+    const body = render({ ...output, plans: described }, selection, room);
     if (body.length <= room) return { selection, body, forms: [...new Set(plans.flatMap((plan) => plan.form ?? []))] };
     chars -= Math.min(chars / 3, attempt * (body.length - room + (attempt * room) / 100));
   }
   return undefined;
 }
 
-/** These lines and no fewer, if they fit. */
-function allOf(kept: readonly Line[], output: Planned, plans: readonly Plan[], hints: Hints): Draft | undefined {
-  const { totalChars: room = hints.maxChars } = hints;
-  const selection = wholeLines(kept);
+/** All but the noise, if that fits. */
+function denoised(output: Planned): Draft | undefined {
+  const { isOptional, maxChars, totalChars: room = maxChars, wholeAnswerChars = 0 } = output.hints;
+  const noise = output.plans.flatMap((plan) => [...(plan.noise?.() ?? [])]);
+  const isIntact = noise.length === 0 && charsIn(output.lines) > wholeAnswerChars * MOSTLY_REDRAWN_SHARE;
+  if (isOptional && isIntact) return undefined;
+  const selection = allBut(noise, output.lines);
   closeSmallGaps(output, selection, 0);
-  const body = render(plans, selection, output, hints, room);
+  const body = render(output, selection, room);
   return body.length <= room ? { selection, body } : undefined;
 }
 
-function draftFor(output: Planned, hints: Hints, tuning: Tuning): Draft | undefined {
-  const { lines, plans } = output;
-  const { depth, isOptional, maxChars, totalChars: ceiling = maxChars, wholeAnswerChars = 0 } = hints;
+function draftFor(output: Planned, settings: Settings): Draft | undefined {
+  const { lines, plans, hints } = output;
+  const { depth, maxChars, totalChars: ceiling = maxChars } = hints;
   if (depth === 'tidy') {
     // A skimmed output may have distinct lines that were never read.
     if (lines.length < output.totalLines) return undefined;
-    const selection = wholeLines(without(repeatedLines(plans), lines));
-    return { selection, body: render([], selection, output, hints, maxChars) };
+    const selection = allBut(repeatedLines(plans), lines);
+    return { selection, body: render({ ...output, plans: [] }, selection, maxChars) };
   }
   const whole = wholeAnswers(plans, hints);
-  const others = plans.filter((plan) => !whole.includes(plan));
-  if (depth === 'denoise' || others.length === 0) {
-    const noise = others.flatMap((plan) => [...(plan.noise?.() ?? [])]);
-    const isIntact = isOptional && noise.length === 0 && charsIn(lines) > wholeAnswerChars * MOSTLY_REDRAWN_SHARE;
-    return isIntact ? undefined : allOf(without(noise, lines), output, others, hints);
-  }
+  const rest = { ...output, plans: plans.filter((plan) => !whole.includes(plan)) };
+  if (depth === 'denoise' || rest.plans.length === 0) return denoised(rest);
   if (totalChars(whole) > ceiling * MAX_WHOLE_SHARE) return undefined;
   const picks = inOrderOfNeed([
-    lastLinePicks(lines, others),
+    lastLinePicks(rest),
     whole.map(({ lines }): Pick => ({ purpose: 'whole', lines })),
-    ...others.map((plan) => plan.picks),
+    ...rest.plans.map((plan) => plan.picks),
   ]);
-  const hasCauses = picks.some(({ purpose }) => purpose === 'causes' || purpose === 'names');
-  const closing = lines.slice(-CLOSING_LINES);
-  const budget = budgetFor(tuning, {
-    inputChars: totalChars(others),
-    prefixFactor: charsIn(closing) / closing.reduce((sum, line) => sum + shownText(line).length + 1, 0),
-    roomChars: Math.min(maxChars + totalChars(whole), ceiling),
-    maxLines: hints.maxLines,
-    exitCode: hints.exitCode,
-    hasCauses,
-  });
-  return fitted(picks, budget, output, others, hints);
+  return fitted(picks, budgetFor(rest, totalChars(whole), settings), rest);
 }
 
 function keyLinesOf(plans: readonly Plan[], selection: Selection, count: number): string[] {
@@ -167,24 +147,26 @@ function keyLinesOf(plans: readonly Plan[], selection: Selection, count: number)
 /** The rule of the largest section, or of the one that found failures. */
 function leadingRule(plans: readonly Plan[]): string | undefined {
   const failing = plans.filter((plan) => plan.picks.some((pick) => pick.purpose === 'causes'));
-  if (plans.length === 1) return plans[0]?.rule;
   const sized = (failing.length > 0 ? failing : plans).map((plan) => ({ plan, chars: charsIn(plan.lines) }));
   return sized.sort((a, b) => b.chars - a.chars)[0]?.plan.rule;
 }
 
 /** Selects lines of an output; it never rewords one. Gives undefined when the output should stay whole. */
-export function reduce({ text, ...hints }: ReduceRequest, rules: readonly Rule[], tuning: Tuning): Outcome | undefined {
-  const prefixes = rules.flatMap((rule) => rule.prefix ?? []);
-  const output = planSections(readLines(text, prefixes), hints, rules);
+export function reduce(
+  { text, ...hints }: ReduceRequest,
+  rules: readonly Rule[],
+  settings: Settings,
+): Outcome | undefined {
+  const output = planSections(text, { ...hints, rules });
   const { plans } = output;
   const rule = leadingRule(plans);
   if (rule === undefined) return undefined;
-  const draft = draftFor(output, hints, tuning);
+  const draft = draftFor(output, settings);
   if (!draft || draft.selection.size === 0 || draft.body.length >= text.trimEnd().length) return undefined;
   const { selection } = draft;
   const partly = [...selection.values()].filter(
-    ({ line, spans }) => spans.reduce((sum, { start, end }) => sum + end - start, 0) < shownText(line).length,
+    ({ line, spans }) => total(spans, ({ start, end }) => end - start) < shownText(line).length,
   );
   const counts = { shownLines: selection.size, clippedLines: partly.length, totalLines: output.totalLines };
-  return { ...draft, ...counts, plans, rule, keyLines: keyLinesOf(plans, selection, tuning.keyLines) };
+  return { ...draft, ...counts, plans, rule, keyLines: keyLinesOf(plans, selection, settings.summaryLineBudget) };
 }

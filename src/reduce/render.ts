@@ -1,9 +1,9 @@
 import { total } from '../core/lists.ts';
 import { charsIn, type Line } from './line.ts';
-import { gapMarker, remarkMarker, tallyMarker } from './markers.ts';
-import type { Hints, IsShown, Plan } from './plan.ts';
-import type { Output } from './read-lines.ts';
-import { type Choice, gapCharsFor, type Selection, wholeLine } from './select.ts';
+import { gapMarker, remarkMarker } from './markers.ts';
+import type { IsShown, Plan } from './plan.ts';
+import type { Planned } from './sections.ts';
+import { type Choice, gapCharsFor, type Selection, wholeLine, withGaps } from './select.ts';
 
 /** A marker breaks the reader's stride, so it must save more than its own length. */
 const MAX_CLOSED_GAP_CHARS = 30;
@@ -28,7 +28,7 @@ function gapsIn(lines: readonly Line[], selection: Selection): Line[][] {
 
 /** Shows the runs of lines that are not worth the marker that would stand for them, as far as `roomChars` goes. */
 export function closeSmallGaps(
-  { lines, totalLines }: Output<Line>,
+  { lines, totalLines }: Planned,
   selection: Selection,
   roomChars: number,
   maxLines = totalLines,
@@ -52,7 +52,7 @@ export function closeSmallGaps(
 /** Each plan's words for its part of each gap, in order, with the line at which that part starts. */
 function labelsOf(plans: readonly Plan[], selection: Selection, room: number): [number, string][] {
   const labelled = plans.filter((plan) => plan.labelGaps);
-  const totalLines = labelled.reduce((sum, plan) => sum + plan.lines.length, 0);
+  const totalLines = total(labelled, (plan) => plan.lines.length);
   const labels = labelled.flatMap((plan) => {
     const gaps = gapsIn(plan.lines, selection);
     const words = plan.labelGaps?.(gaps, (room * plan.lines.length) / totalLines) ?? [];
@@ -62,46 +62,26 @@ function labelsOf(plans: readonly Plan[], selection: Selection, room: number): [
 }
 
 function rowsOf(choices: readonly Choice[], totalLines: number, labels: readonly [number, string][]): string[] {
-  const rows: string[] = [];
-  let next = 1;
-  let labelAt = 0;
-  const hideUpTo = (last: number): void => {
-    const from = labelAt;
-    while ((labels[labelAt]?.[0] ?? Number.POSITIVE_INFINITY) <= last) labelAt++;
-    const words = labels.slice(from, labelAt).map(([, label]) => label);
-    if (last >= next) rows.push(gapMarker(next, last, words.join('; ')));
-  };
-  for (const { line, shown, tally } of choices) {
-    hideUpTo(line.number - 1);
-    rows.push(shown);
-    if (tally) rows.push(tallyMarker(tally));
-    next = line.number + 1;
-  }
-  hideUpTo(totalLines);
-  return rows;
+  return withGaps(choices, totalLines, (first, last) => {
+    const words = labels.filter(([number]) => number >= first && number <= last).map(([, label]) => label);
+    return gapMarker(first, last, words.join('; '));
+  });
 }
 
 /** Writes the chosen lines in order, with a marker for every gap. Gap labels take what `roomChars` leaves. */
-export function render(
-  plans: readonly Plan[],
-  selection: Selection,
-  { lines, totalLines }: Output,
-  { isPartial }: Hints,
-  roomChars: number,
-): string {
+export function render({ lines, totalLines, plans, hints }: Planned, selection: Selection, roomChars: number): string {
   const isShown: IsShown = (line) => selection.has(line.number);
   const isSkimmed = lines.length < totalLines;
   // Lines that were never read, or never captured, would make every total too low.
-  const choices = [...selection.values()]
-    .map((choice) => (isSkimmed || isPartial ? { ...choice, tally: undefined } : choice))
-    .sort((a, b) => a.line.number - b.line.number);
+  const areCounted = !isSkimmed && !hints.isPartial;
+  const choices = [...selection.values()].map((choice) => (areCounted ? choice : { ...choice, tally: undefined }));
   if (isSkimmed) return [remarkMarker(SKIMMED_REMARK), ...rowsOf(choices, totalLines, [])].join('\n');
   const shortened = plans.filter((plan) => !plan.lines.every(isShown) || plan.lines.length === 1);
   const remarks = [...new Set(shortened.flatMap((plan) => plan.remarks?.(isShown, roomChars) ?? []))]
     .filter((remark) => remark !== undefined)
     .slice(0, MAX_REMARKS)
     .map((remark) =>
-      isPartial && /\d/.test(remark) ? `in the captured part only, which is not all: ${remark}` : remark,
+      hints.isPartial && /\d/.test(remark) ? `in the captured part only, which is not all: ${remark}` : remark,
     );
   if (shortened.some((plan) => plan.quotesFiles)) remarks.push(NUMBERING_REMARK);
   const tabled = shortened.filter((plan) => plan.table);

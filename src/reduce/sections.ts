@@ -1,11 +1,10 @@
 import { linkToHeadings } from './headings.ts';
 import { charsIn, copiesOf, type Line } from './line.ts';
-import type { Rule } from './log/classify.ts';
 import { planLog } from './log/plan-log.ts';
 import { hasTestTotals, isRunLine, readLog, readsAsLog } from './log/read-log.ts';
 import { labelTest, type Part, type Program, partsOf } from './parts.ts';
 import type { Hints, Plan, Shape } from './plan.ts';
-import type { Output } from './read-lines.ts';
+import { type Output, readLines } from './read-lines.ts';
 import { diff } from './shapes/diff.ts';
 import { history } from './shapes/history.ts';
 import { hits, isSearch } from './shapes/hits.ts';
@@ -39,17 +38,14 @@ function isSubstantial(lines: readonly Line[], start: number, end: number): bool
 /** Finds the stretches that have a shape. A shape is not asked again about lines that it has already walked. */
 function shapedSections(lines: readonly Line[], hints: Hints): Plan[] {
   const plans: Plan[] = [];
-  const searches = [...MARKED_SHAPES, ...RUN_SHAPES].map((shape) => ({
-    shape,
-    resumeAt: 0,
-    isRun: RUN_SHAPES.includes(shape),
-  }));
+  const searches = [...MARKED_SHAPES, ...RUN_SHAPES].map((shape) => ({ shape, resumeAt: 0 }));
   let logStart = 0;
   for (let start = 0; start < lines.length && plans.length < MAX_SECTIONS; start++) {
     for (const search of searches) {
       if (start < search.resumeAt) continue;
       const end = search.shape.extent(lines, start, hints);
-      search.resumeAt = end + (search.isRun && start - logStart > LONG_LOG_LINES ? LONG_LOG_STRIDE : 0);
+      search.resumeAt =
+        end + (start - logStart > LONG_LOG_LINES && RUN_SHAPES.includes(search.shape) ? LONG_LOG_STRIDE : 0);
       const isSection = end > start && isSubstantial(lines, start, end);
       const plan = isSection ? search.shape.plan(copiesOf(lines.slice(start, end)), hints) : undefined;
       if (!plan) continue;
@@ -76,12 +72,12 @@ function isAnswer(program: Program | undefined): boolean {
 }
 
 /** With no label between them, the answers that come before and after a run end where its own lines begin. */
-function splitAroundRun(part: Part, hints: Hints, rules: readonly Rule[]): Part[] {
+function splitAroundRun(part: Part, hints: Hints): Part[] {
   const { lines, programs } = part;
   const first = programs.findIndex((program) => !isAnswer(program));
   if (first < 0 || !programs.some(isAnswer)) return [part];
   const last = programs.findLastIndex((program) => !isAnswer(program));
-  const read = readLog(lines, hints, rules).lines;
+  const read = readLog(lines, hints).lines;
   const start = first > 0 ? read.findIndex(isRunLine) : 0;
   const end = last < programs.length - 1 ? read.findLastIndex(isRunLine) + 1 : lines.length;
   if (start < 0 || end <= start) return [part];
@@ -93,7 +89,7 @@ function splitAroundRun(part: Part, hints: Hints, rules: readonly Rule[]): Part[
   ].filter((each) => each.lines.length > 0);
 }
 
-function planPart({ lines, programs }: Part, hints: Hints, rules: readonly Rule[], isSkimmed: boolean): Plan[] {
+function planPart({ lines, programs }: Part, hints: Hints, isSkimmed: boolean): Plan[] {
   const holdsAnswer = programs.some(isAnswer);
   const isAllAnswer = holdsAnswer && programs.every(isAnswer);
   const isAllLog = programs.length > 0 && programs.every(({ prints }) => prints === 'log');
@@ -102,7 +98,7 @@ function planPart({ lines, programs }: Part, hints: Hints, rules: readonly Rule[
   const rest = outside(shaped, lines);
   if (rest.length === 0) return shaped;
 
-  const log = readLog(rest, hints, rules);
+  const log = readLog(rest, hints);
   const isSmall = chars <= (hints.wholeAnswerChars ?? 0) + 1;
   const isWanted = isAllAnswer && (isSmall || isSearch(hints));
   const isRun = (isAllLog && log.lines.some(isRunLine)) || (!isAllAnswer && hasTestTotals(log.lines));
@@ -112,26 +108,28 @@ function planPart({ lines, programs }: Part, hints: Hints, rules: readonly Rule[
   if (holdsAnswer || charsIn(rest) <= chars * (1 - MIN_SHAPED_SHARE)) {
     return [...shaped, planLog(log, isAskedFor)];
   }
-  return [planLog(shaped.length > 0 ? readLog(lines, hints, rules) : log, isAskedFor)];
+  return [planLog(shaped.length > 0 ? readLog(lines, hints) : log, isAskedFor)];
 }
 
 /** An output with its plans, and its lines as they have marked them. */
 export interface Planned extends Output<Line> {
   plans: Plan[];
+  hints: Hints;
 }
 
 /** Splits an output into stretches by its command and its content, and plans each as an answer or as a log. */
-export function planSections({ lines, totalLines }: Output, hints: Hints, rules: readonly Rule[]): Planned {
+export function planSections(text: string, hints: Hints): Planned {
+  const { lines, totalLines } = readLines(text, hints.rules);
   const { steps = [] } = hints;
   const isLabel = labelTest(steps);
-  const parts = partsOf(lines, steps).flatMap((part) => splitAroundRun(part, hints, rules));
+  const parts = partsOf(lines, steps).flatMap((part) => splitAroundRun(part, hints));
   const plans = parts.flatMap((part) => {
-    const ofPart = planPart(part, hints, rules, lines.length < totalLines);
+    const ofPart = planPart(part, hints, lines.length < totalLines);
     linkToHeadings(plannedLines(ofPart), isLabel);
     return ofPart;
   });
   plans.sort((a, b) => (a.lines.at(-1)?.number ?? 0) - (b.lines.at(-1)?.number ?? 0));
-  return { plans, lines: plannedLines(plans), totalLines };
+  return { plans, lines: plannedLines(plans), totalLines, hints };
 }
 
 const MIN_REPEATED_LINES = 4;

@@ -1,6 +1,6 @@
 import { excerptOf, mergedSpans, spansWithin } from './excerpt.ts';
 import { type Line, type Span, shownText } from './line.ts';
-import { tallyMarker } from './markers.ts';
+import { type gapMarker, tallyMarker } from './markers.ts';
 import type { Pick, Purpose, Tally } from './plan.ts';
 
 const DEFAULT_WIDTH_CHARS = 400;
@@ -40,13 +40,7 @@ function choiceOf(line: Line, pick: Pick, budget: Budget, earlier: Choice | unde
     ? [pick.span]
     : spansWithin(text, pick.purpose === 'whole' ? text.length : Math.floor(width));
   const spans = earlier || pick.span ? mergedSpans([...(earlier?.spans ?? []), ...wanted], text.length) : wanted;
-  return {
-    line,
-    spans,
-    shown: excerptOf(line, spans),
-    purpose: earlier?.purpose ?? pick.purpose,
-    tally: earlier?.tally,
-  };
+  return { purpose: pick.purpose, ...earlier, line, spans, shown: excerptOf(line, spans) };
 }
 
 /** What a pick would add, with the headings that its lines stand under. Gives undefined if that costs too much. */
@@ -106,4 +100,17 @@ export function select(picks: readonly Pick[], budget: Budget, totalLines: numbe
     allowances[pick.purpose] = allowance - offer.cost;
   }
   return selection;
+}
+
+/** The chosen lines in order, each with its count if it has one, and a marker for each run of lines between them. */
+export function withGaps(choices: readonly Choice[], totalLines: number, marker: typeof gapMarker): string[] {
+  const rows: string[] = [];
+  let next = 1;
+  for (const { line, shown, tally } of choices.toSorted((a, b) => a.line.number - b.line.number)) {
+    if (line.number > next) rows.push(marker(next, line.number - 1));
+    rows.push(shown);
+    if (tally) rows.push(tallyMarker(tally));
+    next = line.number + 1;
+  }
+  return next <= totalLines ? [...rows, marker(next, totalLines)] : rows;
 }

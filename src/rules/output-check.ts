@@ -1,9 +1,8 @@
-import { runInNewContext } from 'node:vm';
 import { clipped } from '../core/lines.ts';
-import { hasCode } from '../core/user-error.ts';
 import { copiesOf } from '../reduce/line.ts';
 import { classify, compileRule } from '../reduce/log/classify.ts';
 import { readLines } from '../reduce/read-lines.ts';
+import { ifInTime } from '../search/grep.ts';
 import type { RuleEntry } from './output-rules.ts';
 import { NO_ROLE, type OutputRule, patternsOf } from './output-schema.ts';
 
@@ -22,22 +21,12 @@ function hostileLines(source: string): string[] {
   );
 }
 
-function finishesInTime(work: () => void): boolean {
-  try {
-    runInNewContext('work()', { work }, { timeout: PATTERN_DEADLINE_MS });
-    return true;
-  } catch (error) {
-    if (hasCode(error, 'ERR_SCRIPT_EXECUTION_TIMEOUT')) return false;
-    throw error;
-  }
-}
-
 function wrongExamples(rule: OutputRule): string[] {
   const compiled = compileRule('', rule, false);
   return Object.entries(rule.examples ?? {}).flatMap(([expected, examples]) =>
     examples.flatMap((example) => {
-      const lines = copiesOf(readLines(example, compiled.prefix ? [compiled.prefix] : []).lines);
-      classify([lines], [compiled]);
+      const lines = copiesOf(readLines(example, [compiled]).lines);
+      classify(lines, [compiled]);
       const found = lines[0]?.role ?? NO_ROLE;
       return found === expected ? [] : `the example "${clipped(example, 60)}" has the role ${found}, not ${expected}.`;
     }),
@@ -46,16 +35,15 @@ function wrongExamples(rule: OutputRule): string[] {
 
 function faultsOf(rule: OutputRule): string[] {
   let current = '';
-  const wrong: string[] = [];
-  const isQuick = finishesInTime(() => {
+  const wrong = ifInTime(PATTERN_DEADLINE_MS, () => {
     for (const source of patternsOf(rule)) {
       current = source;
       const pattern = new RegExp(source);
       for (const line of [...hostileLines(source), ...Object.values(rule.examples ?? {}).flat()]) pattern.test(line);
     }
-    wrong.push(...wrongExamples(rule));
+    return wrongExamples(rule);
   });
-  return isQuick ? wrong : [`"${clipped(current, 60)}" is too slow on long lines. Avoid a repeat inside a repeat.`];
+  return wrong ?? [`"${clipped(current, 60)}" is too slow on long lines. Avoid a repeat inside a repeat.`];
 }
 
 /** What is wrong with a rule: its form, a pattern that backtracks without end, or examples that do not hold. */

@@ -33,14 +33,6 @@ function applicable(entries: readonly RuleEntry[], text: string, subject: string
   return rules.sort((a, b) => Number(a.isGeneral) - Number(b.isGeneral));
 }
 
-function rulesFor({ text, subject }: ReduceRequest, runtime: Runtime): Rule[] {
-  const entries = outputRules(runtime);
-  for (const { path } of entries.filter(({ state, layer }) => state === 'invalid' && layer === 'user')) {
-    recordFault(runtime.home, 'output rules', `${path} was skipped. Run \`spillway rules check\`.`, runtime.now());
-  }
-  return applicable(entries, text, subject);
-}
-
 /** For reading a stored output, which may come from another project than the present one. */
 export function builtInRulesFor(text: string, subject: string): Rule[] {
   return applicable(builtInRules(), text, subject);
@@ -48,12 +40,11 @@ export function builtInRulesFor(text: string, subject: string): Rule[] {
 
 /** The reduction, with the reasons for it. */
 export function outcomeWithRules(request: ReduceRequest, runtime: Runtime): Outcome | undefined {
-  const { previewHeadChars, previewTailChars, summaryLineBudget } = runtime.settings;
-  return reduce(request, rulesFor(request, runtime), {
-    headChars: previewHeadChars,
-    tailChars: previewTailChars,
-    keyLines: summaryLineBudget,
-  });
+  const entries = outputRules(runtime);
+  for (const { path } of entries.filter(({ state, layer }) => state === 'invalid' && layer === 'user')) {
+    recordFault(runtime.home, 'output rules', `${path} was skipped. Run \`spillway rules check\`.`, runtime.now());
+  }
+  return reduce(request, applicable(entries, request.text, request.subject), runtime.settings);
 }
 
 /** Shortens an output by the built-in, user and trusted project rules. Gives undefined when it should stay whole. */

@@ -21,16 +21,23 @@ export function compilePattern(source: string, ignoreCase: boolean): RegExp {
   }
 }
 
-/** Runs work that applies a user's pattern. A pattern that backtracks without end can only be stopped from outside. */
-export function withinPatternDeadline<Value>(work: () => Value): Value {
+/** Gives undefined if time runs out. A pattern that backtracks without end can only be stopped from outside. */
+export function ifInTime<Value extends object>(timeout: number, work: () => Value): Value | undefined {
   try {
-    return runInNewContext('work()', { work }, { timeout: PATTERN_DEADLINE_MS });
+    return runInNewContext('work()', { work }, { timeout });
   } catch (error) {
-    if (!hasCode(error, 'ERR_SCRIPT_EXECUTION_TIMEOUT')) throw error;
-    throw new UserError(
-      `The pattern was stopped after ${PATTERN_DEADLINE_MS / 1000} seconds. Drop a leading .* or a nested repeat such as (a+)+.`,
-    );
+    if (hasCode(error, 'ERR_SCRIPT_EXECUTION_TIMEOUT')) return undefined;
+    throw error;
   }
+}
+
+/** Runs work that applies a user's pattern. */
+export function withinPatternDeadline<Value extends object>(work: () => Value): Value {
+  const value = ifInTime(PATTERN_DEADLINE_MS, work);
+  if (value) return value;
+  throw new UserError(
+    `The pattern was stopped after ${PATTERN_DEADLINE_MS / 1000} seconds. Drop a leading .* or a nested repeat such as (a+)+.`,
+  );
 }
 
 export function isLong(text: string): boolean {

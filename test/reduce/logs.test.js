@@ -144,6 +144,13 @@ test('a tool that no rule knows keeps the line that breaks its pattern, with its
   expect(body).toContain(trouble.join('\n'));
 });
 
+test('an error is seen after any number of harmless lines that are worded like it', () => {
+  const ending = (at) => (at === 300 ? 'TimeoutError' : `Result${at}Ok`);
+  const lines = times(600, (at) => `job ${at} ended with ${ending(at)}: nothing to do`);
+  const request = { steps: [{ prints: 'log', isBounded: false }], exitCode: 1 };
+  expect(preview(lines, request)).toContain('job 300 ended with TimeoutError');
+});
+
 test('a server log keeps its rare records, and one of a repeated error with its count', () => {
   const lines = times(3000, (at) =>
     record(at, at % 20 ? `INFO served ${at} in ${20 + (at % 9)} ms` : `ERROR cache ${at} is cold`),

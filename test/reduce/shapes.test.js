@@ -254,3 +254,8 @@ test('a field that differs between records comes before a shorter one that seldo
   const body = preview(JSON.stringify(times(130, entry), null, 1));
   for (let at = 0; at < 130; at++) expect(body).toContain(`\t"1.${at}.0"`);
 });
+
+test('a comma between quotes does not start a column', () => {
+  const row = (at) => `${at},"${phrase(at)}${', and more'.repeat(at % 3)}",,${at === 700 ? 'stalled' : 'done'}`;
+  expect(preview(['id,name,note,state', times(1500, row)])).toContain('state: done ×1499, stalled ×1');
+});

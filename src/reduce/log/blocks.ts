@@ -1,6 +1,7 @@
+import { groupedBy } from '../../core/lists.ts';
 import { JOB_STATUS } from '../alarm.ts';
-import { indentOf, isBlank, isFrame, isPlain, type Line } from '../line.ts';
-import type { Census } from './census.ts';
+import { countOf, indentOf, isBlank, isFrame, isPlain, type Line, windowOf } from '../line.ts';
+import { templateOf } from '../template.ts';
 
 /** A failure or a warning, with the lines that belong to it. */
 export interface Block {
@@ -52,13 +53,15 @@ function isPeerError({ header }: Block, line: Line): boolean {
   return isTimestamped(line) || (header.role === 'error' && header.text.slice(0, 4) === line.text.slice(0, 4));
 }
 
-function continuesFailure(block: Block, line: Line, previous: Line, isRoutine: (line: Line) => boolean): boolean {
-  const { header, body } = block;
+function continuesBlock(block: Block, line: Line, isRoutine: (line: Line) => boolean): boolean {
+  const { kind, header, body } = block;
+  if (line.role === 'failure' || line.role === 'warning' || endsEveryBlock(line)) return false;
+  if (kind === 'warning') return continuesWarning(block, line);
   if (body.length >= MAX_BODY_LINES) return false;
   if (line.role === 'error') return !isPeerError(block, line);
   if (!isPlain(line) || isBlank(line)) return true;
   if (indentOf(line) > indentOf(header)) return true;
-  if (isBlank(previous) && indentOf(line) < indentOf(header) && indentOf(header) > 1) return false;
+  if (isBlank(body.at(-1) ?? header) && indentOf(line) < indentOf(header) && indentOf(header) > 1) return false;
   return !isRoutine(line) && !(isTimestamped(header) && isTimestamped(line) && body.length >= 2);
 }
 
@@ -86,12 +89,9 @@ function isListItem(lines: readonly Line[], at: number): boolean {
 
 function parentOf(lines: readonly Line[], at: number): Line | undefined {
   const indent = indentOf(lines[at] as Line);
-  if (indent < 2) return undefined;
-  for (let above = at - 1; above >= Math.max(0, at - HEADING_REACH); above--) {
-    const line = lines[above] as Line;
-    if (!isBlank(line) && indentOf(line) < indent) return line.role ? undefined : line;
-  }
-  return undefined;
+  const before = indent < 2 ? [] : lines.slice(Math.max(0, at - HEADING_REACH), at);
+  const parent = before.findLast((line) => !isBlank(line) && indentOf(line) < indent);
+  return parent?.role ? undefined : parent;
 }
 
 function leadInOf(lines: readonly Line[], at: number, floor: number, isRoutine: (line: Line) => boolean): Line[] {
@@ -115,11 +115,21 @@ export function opensBlock({ role }: Line): boolean {
   return role === 'failure' || role === 'error' || role === 'warning';
 }
 
+/** Equal for lines that start and end alike, whatever lies between: one line for each test, say. */
+function familyOf(line: Line): string {
+  const text = windowOf(line.text).trim();
+  const [first, last] = [text.slice(0, text.indexOf(' ') + 1), text.slice(text.lastIndexOf(' ') + 1)];
+  return `${indentOf(line)} ${templateOf(first)} ${templateOf(last)}`;
+}
+
 /** Finds every failure and warning. A block runs on until the output goes back to its routine. */
-export function blocksIn(lines: readonly Line[], { countOf, familyCountOf }: Census): Block[] {
+export function blocksIn(lines: readonly Line[], kinds: readonly Line[][]): Block[] {
   const failures = lines.filter(({ role }) => role === 'failure' || role === 'error').length;
+  // Only a failure's lines are tested for routine, so a log with none is spared this.
+  const families = groupedBy(failures > 0 ? kinds : [], ([first]) => familyOf(first as Line));
   // The lines of one failure recur in the next, so routine is what recurs more often than failures do.
-  const isRoutine = (line: Line): boolean => countOf(line) > failures + 3 || familyCountOf(line) > 4 * failures + 20;
+  const isRoutine = (line: Line): boolean =>
+    countOf(line) > failures + 3 || (families.get(familyOf(line))?.length ?? 0) > 4 * failures + 20;
   const blocks: Block[] = [];
   let open: Block | undefined;
   let heading: Line | undefined;
@@ -128,18 +138,11 @@ export function blocksIn(lines: readonly Line[], { countOf, familyCountOf }: Cen
     const line = lines[at] as Line;
     const { role } = line;
     if (lines[at - 1]?.number !== line.number - 1) open = undefined;
-    if (open && isInTitledReport(open, line)) {
+    const isReported = open && isInTitledReport(open, line);
+    if (open && (isReported || continuesBlock(open, line, isRoutine))) {
       open.body.push(line);
-      floor = at + 1;
+      if (isReported || open.kind === 'warning' || role) floor = at + 1;
       continue;
-    }
-    if (open && role !== 'failure' && role !== 'warning' && !endsEveryBlock(line)) {
-      const previous = lines[at - 1] as Line;
-      if (open.kind === 'warning' ? continuesWarning(open, line) : continuesFailure(open, line, previous, isRoutine)) {
-        open.body.push(line);
-        if (open.kind === 'warning' || role) floor = at + 1;
-        continue;
-      }
     }
     open = undefined;
     // An expected or actual value that no failure claims is a failure whose opening no rule knows.

@@ -1,10 +1,9 @@
 import { groupedBy } from '../../core/lists.ts';
 import { indentOf, isBlank, type Line, windowOf } from '../line.ts';
-import { bothEnds, fromBothEnds, inTurns } from '../lists.ts';
+import { bothEnds, firstOfEach, fromBothEnds, inTurns } from '../lists.ts';
 import { type IsShown, MAX_PICKS, type Pick, picksOf, type Tally } from '../plan.ts';
 import { partsOf, withoutListings } from './block-parts.ts';
 import { type Block, fullNameOf, isTimestamped, nameOf } from './blocks.ts';
-import type { Capture } from './classify.ts';
 import { type Failure, failuresIn, messageKindOf, sayingOf } from './failures.ts';
 
 const DETAIL_WIDTH_CHARS = 600;
@@ -71,7 +70,7 @@ function countOf(cause: Cause): number {
 }
 
 /** A kind with too many causes to show gives its total on one of them, if possible one with no count of its own. */
-function tallyOf(cause: Cause, kind: readonly Cause[], line: Line): Tally | undefined {
+function causeTally(cause: Cause, kind: readonly Cause[], line: Line): Tally | undefined {
   const canBear = (each: Cause, at: number): boolean => countOf(each) === 1 || at === CAUSES_PER_KIND - 1;
   if (kind.length > CAUSES_PER_KIND && cause === kind.find(canBear)) {
     return { count: kind.reduce((sum, each) => sum + countOf(each), 0), areSame: false, line };
@@ -90,7 +89,7 @@ function briefPicks(cause: Cause, kind: readonly Cause[]): { mention: Pick; expl
   const opening = said.filter((line, at) => at === 0 || line.role === 'error' || isRunOn(line, said[at - 1]));
   const frames = fullest.body.filter(({ role }) => role === 'frame');
   const frame = frames.find(({ number }) => number > (opening.at(-1)?.number ?? 0)) ?? frames.at(-1);
-  const tally = tallyOf(cause, kind, opening.at(-1) as Line);
+  const tally = causeTally(cause, kind, opening.at(-1) as Line);
   const mention: Pick = { purpose: 'causes', lines: [...nameOf(fullest), ...opening], width: BRIEF_WIDTH_CHARS, tally };
   const lines = frame ? [...said, frame] : said;
   return { mention, explanation: { purpose: 'details', lines, width: BRIEF_WIDTH_CHARS, needs: mention } };
@@ -117,19 +116,14 @@ function buriedErrors(blocks: readonly Block[]): Pick[] {
   const errors = blocks
     .flatMap(({ body }) => withoutListings(body).filter(({ role }) => role === 'error' || role === 'failure'))
     .slice(-MAX_PICKS);
-  const kinds = [...groupedBy(errors.reverse(), messageKindOf).values()];
-  return picksOf('details', inTurns(kinds, kinds.length), BRIEF_WIDTH_CHARS);
-}
-
-function firstOfEach(failures: readonly Failure[], keyOf: (block: Block) => string): Failure[] {
-  return [...groupedBy(failures, ({ fullest }) => keyOf(fullest)).values()].map(firstOf);
+  return picksOf('details', firstOfEach(errors.reverse(), messageKindOf), BRIEF_WIDTH_CHARS);
 }
 
 /** Shows each distinct cause once, then explains them, and only then names the other failures that share one. */
-export function planCauses(blocks: readonly Block[], captures: Map<Line, Capture>): CausePlan {
-  const failures = failuresIn(blocks, captures);
+export function planCauses(blocks: readonly Block[]): CausePlan {
+  const failures = failuresIn(blocks);
   const explained = failures.filter(({ message }) => message.length > 0);
-  const causes = groupedBy(explained, ({ message }) => message.map(sayingOf).join('\n')).values();
+  const causes = groupedBy(explained, ({ message }) => message.map(({ text }) => sayingOf(text)).join('\n')).values();
   const kinds = [...groupedBy(causes, (cause) => messageKindOf(firstOf(cause).message[0] as Line)).values()];
   const best = ranked(kinds);
   const briefs = best.map(({ cause, kind }) => briefPicks(cause, kind));
@@ -138,9 +132,9 @@ export function planCauses(blocks: readonly Block[], captures: Map<Line, Capture
 
   const isRepeat = (failure: Failure): boolean => !examples.has(failure) && !isLogged(failure);
   const repeatsByKind = kinds.map((kind) => inTurns(kind, MAX_PICKS).filter(isRepeat));
-  const repeats = firstOfEach(inTurns(repeatsByKind, MAX_PICKS), fullNameOf);
+  const repeats = firstOfEach(inTurns(repeatsByKind, MAX_PICKS), ({ fullest }) => fullNameOf(fullest));
   const bare = failures.filter(({ message }) => message.length === 0);
-  const unexplained = firstOfEach(bare, ({ header }) => sayingOf(header));
+  const unexplained = firstOfEach(bare, ({ fullest }) => sayingOf(fullest.header.text));
   const detailed = [...examples, ...unexplained].slice(0, MAX_DETAILED);
   const details = detailed.map(detailsOf);
   const cores = details.map(({ core }) => core);

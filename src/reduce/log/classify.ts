@@ -14,7 +14,7 @@ export interface Rule {
   name: string;
   prefix?: RegExp;
   matchers: readonly Matcher[];
-  /** A rule that applies to every output. It reads words, so lines of one template are all the same to it. */
+  /** A built-in rule that applies to every output. It is tried last, and says nothing of which tool ran. */
   isGeneral: boolean;
 }
 
@@ -22,20 +22,6 @@ interface RuleSource {
   prefixes?: readonly string[];
   patterns: Partial<Record<Role, readonly string[]>>;
 }
-
-/** The name that a pattern captured, and which pattern that was. */
-export interface Capture {
-  name: string;
-  origin: string;
-}
-
-interface Classification {
-  /** The rule that recognised most lines. */
-  rule: string;
-  captures: Map<Line, Capture>;
-}
-
-const SETTLED_STREAK = 100;
 
 const LONG_SUBJECT = '\n'.repeat(1000);
 
@@ -51,12 +37,11 @@ function patternOf(matcher: Matcher): RegExp {
 /** Anchored patterns are joined apart from the others, as one floating alternative would make all of them scan. */
 export function compileRule(name: string, { prefixes, patterns }: RuleSource, isGeneral: boolean): Rule {
   const matchers = ROLES.flatMap((role) => {
-    const sources = patterns[role] ?? [];
     const joined = (anchored: boolean): string =>
-      sources.flatMap((source) => (source.startsWith('^') === anchored ? `(?:${source})` : [])).join('|');
-    return [joined(true), joined(false)].flatMap((source) =>
-      source ? { rule: name, role, source, pattern: undefined } : [],
-    );
+      (patterns[role] ?? [])
+        .flatMap((source) => (source.startsWith('^') === anchored ? `(?:${source})` : []))
+        .join('|');
+    return [joined(true), joined(false)].filter(Boolean).map((source) => ({ rule: name, role, source }));
   });
   const prefix = prefixes?.length ? new RegExp(`^(?:${prefixes.join('|')})`) : undefined;
   return { name, prefix, matchers, isGeneral };
@@ -74,42 +59,25 @@ export function roleOf(text: string, rules: readonly Rule[]): Role | undefined {
   return matcherFor(text, rules)?.role;
 }
 
-function captureOf(text: string, matcher: Matcher): Capture | undefined {
+function captureOf(text: string, matcher: Matcher): Line['capture'] {
   const groups = patternOf(matcher).exec(text)?.slice(1) ?? [];
   const at = groups.findIndex((group) => group !== undefined);
   return at < 0 ? undefined : { name: groups[at] ?? '', origin: `${matcher.rule} ${matcher.source.length} ${at}` };
 }
 
-/**
- * Gives each line the role that the first rule to recognise it names. `kinds` holds the lines by template.
- * Once a template has had one verdict many times running, the rest of its lines take a shorter way.
- */
-export function classify(kinds: Iterable<readonly Line[]>, rules: readonly Rule[]): Classification {
-  const captures = new Map<Line, Capture>();
-  const particular = rules.filter(({ isGeneral }) => !isGeneral);
-  const scores = new Map(particular.map(({ name }) => [name, 0]));
-  for (const kind of kinds) {
-    let last: Matcher | undefined;
-    let streak = 0;
-    for (const line of kind) {
-      if (line.text === '') continue;
-      const text = windowOf(line.text);
-      const isSettled = streak >= SETTLED_STREAK;
-      const matcher =
-        isSettled && last && patternOf(last).test(text)
-          ? last
-          : matcherFor(text, isSettled && !last ? particular : rules);
-      streak = matcher === last && matcher?.role !== 'frame' ? streak + 1 : 0;
-      last = matcher;
-      if (!matcher) continue;
-      // Noise is mostly known by how it starts. It is only a suspect, as the words may be the title of a test.
-      line.role = matcher.role === 'noise' && causeStated(text) === 'full' ? 'suspect' : matcher.role;
-      const score = scores.get(matcher.rule);
-      if (score !== undefined) scores.set(matcher.rule, score + 1);
-      const capture = (line.role === 'failure' || line.role === 'warning') && captureOf(text, matcher);
-      if (capture) captures.set(line, capture);
-    }
+/** Gives each line the role that the first rule to recognise it names. Returns the rule that recognised most. */
+export function classify(lines: readonly Line[], rules: readonly Rule[]): string {
+  const scores = new Map(rules.filter(({ isGeneral }) => !isGeneral).map(({ name }) => [name, 0]));
+  for (const line of lines) {
+    const text = windowOf(line.text);
+    const matcher = text && matcherFor(text, rules);
+    if (!matcher) continue;
+    // Noise is mostly known by how it starts. It is only a suspect, as the words may be the title of a test.
+    line.role = matcher.role === 'noise' && causeStated(text) === 'full' ? 'suspect' : matcher.role;
+    if (line.role === 'failure' || line.role === 'warning') line.capture = captureOf(text, matcher);
+    const score = scores.get(matcher.rule);
+    if (score !== undefined) scores.set(matcher.rule, score + 1);
   }
   const [best] = [...scores].filter(([, lines]) => lines > 0).sort(([, a], [, b]) => b - a);
-  return { rule: best?.[0] ?? 'general', captures };
+  return best?.[0] ?? 'general';
 }

@@ -21,16 +21,11 @@ interface Shape {
 
 function shapesIn(lines: readonly Line[]): Shape[] {
   const worded = lines.map((line, at) => ({ line, at, words: [...new Set(windowOf(line.text).match(WORD))] }));
-  const uses = new Map<string, { first: number; last: number; count: number }>();
-  for (const { at, words } of worded) {
-    for (const word of words) {
-      const { first = at, count = 0 } = uses.get(word) ?? {};
-      uses.set(word, { first, last: at, count: count + 1 });
-    }
-  }
+  const everyUse = worded.flatMap(({ at, words }) => words.map((word) => ({ word, at })));
+  const uses = groupedBy(everyUse, ({ word }) => word);
   const isUsual = (word: string): boolean => {
-    const { first = 0, last = 0, count = 0 } = uses.get(word) ?? {};
-    return count >= Math.max(MIN_ALIKE, USUAL_SHARE * (last - first));
+    const all = uses.get(word) ?? [];
+    return all.length >= Math.max(MIN_ALIKE, USUAL_SHARE * ((all.at(-1)?.at ?? 0) - (all[0]?.at ?? 0)));
   };
   return [...groupedBy(worded, ({ words }) => words.filter(isUsual).join(' '))].flatMap(([words, alike]) =>
     words ? { words: words.split(' '), alike: alike.map(({ line }) => line) } : [],

@@ -1,9 +1,8 @@
 import { JOB_STATUS, STEP_START } from '../alarm.ts';
 import { isFailureLine } from '../failure-line.ts';
-import { isBlank, type Line, type Span } from '../line.ts';
+import { countOf, isBlank, type Line, type Span } from '../line.ts';
 import { type Pick, picksOf, unbroken } from '../plan.ts';
 import { isTimestamped } from './blocks.ts';
-import type { CountOf } from './census.ts';
 import { isRoutine } from './noise.ts';
 
 const REACH_LINES = 200;
@@ -44,11 +43,7 @@ export function endsBadly(lines: readonly Line[]): boolean {
 }
 
 /** The ending with no holes in it, and the lines before that which are not routine, nearest first. */
-export function endingOf(
-  lines: readonly Line[],
-  hasFailed: boolean,
-  countOf: CountOf,
-): { picks: Pick[]; before: Line[] } {
+export function endingOf(lines: readonly Line[], hasFailed: boolean): { picks: Pick[]; before: Line[] } {
   const isDull = (line: Line): boolean => isRoutine(line) || (!hasFailed && countOf(line) > FEW);
   const nearestFirst = lines.slice(-REACH_LINES).reverse();
   const isEcho = (line: Line, at: number): boolean => line.text === nearestFirst[at - 1]?.text;
@@ -60,7 +55,7 @@ export function endingOf(
 }
 
 /** The first lines that say something, which often name what was run. */
-export function headPicks(lines: readonly Line[], isTelling: (line: Line) => boolean, countOf: CountOf): Pick[] {
+export function headPicks(lines: readonly Line[], isTelling: (line: Line) => boolean): Pick[] {
   const first = lines.slice(0, REACH_LINES).filter((line) => !isBlank(line));
   const telling = first.slice(0, HEAD_LINES).filter((line) => isTelling(line) && countOf(line) <= FEW);
   return picksOf('head', telling);

@@ -14,12 +14,8 @@ const PLACE_UNDER_A_HEADING = /^\s*\d+:\d+/;
 function placeOf({ header, heading, body: [pointer] }: Block): { path: string; error: string; lines: Line[] } | [] {
   const text = windowOf(header.text);
   if (!COMPILER_ERROR.test(text)) return [];
-  const placed = pointer?.text.includes('--> ')
-    ? pointer.text
-    : PLACE_UNDER_A_HEADING.test(text)
-      ? `${heading?.text}:0`
-      : text;
-  const lines = pointer && placed === pointer.text ? [header, pointer] : [header];
+  const lines = pointer?.text.includes('--> ') ? [header, pointer] : [header];
+  const placed = lines[1]?.text ?? (PLACE_UNDER_A_HEADING.test(text) ? `${heading?.text}:0` : text);
   const [place, path] = PLACE.exec(windowOf(placed)) ?? [];
   return path ? { path, error: place + header.text, lines } : [];
 }

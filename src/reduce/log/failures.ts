@@ -3,7 +3,6 @@ import { causeStated, EXPLANATION_MARK } from '../alarm.ts';
 import { indentOf, isBlank, isPlain, type Line, windowOf } from '../line.ts';
 import { gistOf, templateOf } from '../template.ts';
 import { type Block, isTimestamped } from './blocks.ts';
-import type { Capture } from './classify.ts';
 
 /** A place in a file, at the start of a message. */
 const PLACE = /^[\s[\]A-Z]{0,12}?(?:[^\s:]{1,300}(?::\[?\d+(?:[:,]\d+)?\]?|\(\d+(?:,\d+)?\))|\d+:\d+)[: -]+/;
@@ -32,7 +31,7 @@ export function messageKindOf(line: Line): number {
 }
 
 /** What a message says, wherever and whenever it was said. */
-export function sayingOf({ text }: Line): string {
+export function sayingOf(text: string): string {
   return gistOf(text.replace(PLACE, ''));
 }
 
@@ -72,10 +71,10 @@ function messageOf(block: Block): Line[] {
 }
 
 /** The nth report of a name by one pattern is the same failure as its nth report by another. */
-export function failuresIn(blocks: readonly Block[], captures: Map<Line, Capture>): Failure[] {
+export function failuresIn(blocks: readonly Block[]): Failure[] {
   const turns = new Map<string, number>();
   const identityOf = (block: Block): string | Block => {
-    const capture = captures.get(block.header);
+    const { capture } = block.header;
     if (!capture) return block;
     const key = `${capture.name}\n${capture.origin}`;
     turns.set(key, (turns.get(key) ?? 0) + 1);

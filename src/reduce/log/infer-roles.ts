@@ -1,6 +1,5 @@
-import { indentOf, isBlank, isPlain, type Line } from '../line.ts';
+import { countOf, indentOf, isBlank, isPlain, type Line } from '../line.ts';
 import { opensBlock } from './blocks.ts';
-import type { CountOf } from './census.ts';
 
 const SOURCE_POINTER = /^\s{0,8}(?:--> |,-\[|╭─\[|┌─ )/;
 const ENDS_IN_A_PLACE = /:\d+:? ?$/;
@@ -19,17 +18,15 @@ function isPlaceOfNext(lines: readonly Line[], at: number): boolean {
 }
 
 /** Gives roles that follow from a line's surroundings, for the tools that no rule knows. */
-export function inferRoles(lines: readonly Line[], countOf: CountOf, hasFailed: boolean): void {
+export function inferRoles(lines: readonly Line[], hasFailed: boolean): void {
   // Whatever stands above a pointer into the source is a diagnostic.
-  for (let at = 1; at < lines.length; at++) {
-    const [above, line] = [lines[at - 1] as Line, lines[at] as Line];
-    if (line.role !== 'frame' || !SOURCE_POINTER.test(line.text) || isBlank(above)) continue;
-    if (isPlain(above)) above.role = 'warning';
-  }
-  for (let at = 0; at < lines.length; at++) {
-    const line = lines[at] as Line;
+  lines.forEach(({ role, text }, at) => {
+    const above = role === 'frame' && SOURCE_POINTER.test(text) && lines[at - 1];
+    if (above && isPlain(above) && !isBlank(above)) above.role = 'warning';
+  });
+  lines.forEach((line, at) => {
     if (line.role === 'frame' && isPlaceOfNext(lines, at)) line.role = 'heading';
-  }
+  });
   // When a run failed and no rule can say where, a few rare lines that sound like trouble are taken for its errors.
   if (!hasFailed || lines.some(({ role }) => role === 'failure' || role === 'error')) return;
   const suspects = lines.filter((line) => line.role === 'suspect' && countOf(line) <= MAX_PROMOTED);

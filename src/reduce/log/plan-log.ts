@@ -2,13 +2,11 @@ import { groupedBy } from '../../core/lists.ts';
 import { JOB_STATUS } from '../alarm.ts';
 import { countsFailures } from '../failure-line.ts';
 import { linkByIndent } from '../headings.ts';
-import { isBlank, isPlain, type Line, type Role, windowOf } from '../line.ts';
+import { countOf, isBlank, isPlain, type Line, type Role, windowOf } from '../line.ts';
 import { inTurns, smallestFirst } from '../lists.ts';
 import { MAX_PICKS, type Pick, type Plan, picksOf, unbroken } from '../plan.ts';
-import { templateOf } from '../template.ts';
 import { type Block, blocksIn, linkToBlocks } from './blocks.ts';
 import { planCauses } from './causes.ts';
-import type { CountOf } from './census.ts';
 import { differingLines } from './differing.ts';
 import { endingOf, endsBadly, failedStretch, headPicks } from './ending.ts';
 import { planErrorFiles } from './error-files.ts';
@@ -37,15 +35,12 @@ function labelOf(gap: readonly Line[], differing: ReadonlySet<Line>): string {
 }
 
 /** Every kind gets its turn, the rarest first, and one with many members says how many it has. */
-function differingPicks(differing: Iterable<Line>, countOf: CountOf): Pick[] {
-  const kinds = smallestFirst(groupedBy(differing, ({ text }) => templateOf(text)).values()).map((kind) =>
-    picksOf('differs', kind).map((pick, at) => {
-      const [line] = pick.lines as [Line];
-      return at === 0 && kind.length >= MIN_COUNTED && kind.length === countOf(line)
-        ? { ...pick, tally: { count: countOf(line), areSame: false, line } }
-        : pick;
-    }),
-  );
+function differingPicks(differing: readonly Line[]): Pick[] {
+  const kinds = smallestFirst(groupedBy(differing, ({ kind }) => kind).values()).map((alike) => {
+    const [line, count] = [alike[0] as Line, alike.length];
+    const tally = count >= MIN_COUNTED && count === countOf(line) ? { count, areSame: false, line } : undefined;
+    return picksOf('differs', alike).with(0, { purpose: 'differs', lines: [line], tally });
+  });
   return inTurns(kinds, MAX_PICKS);
 }
 
@@ -68,9 +63,9 @@ function surroundingPicks({ lines, hasFailed }: Log, lists: readonly Line[][]): 
 }
 
 /** Finds a log's failures and warnings, and puts every line under the one that it belongs to. */
-export function blocksOfLog({ lines, census, hasFailed }: Log): Block[] {
-  inferRoles(lines, census.countOf, hasFailed);
-  const blocks = blocksIn(lines, census);
+export function blocksOfLog({ lines, kinds, hasFailed }: Log): Block[] {
+  inferRoles(lines, hasFailed);
+  const blocks = blocksIn(lines, kinds);
   linkToBlocks(blocks);
   linkByIndent(lines, (above, line) => (above.role === 'passed' ? !line.role : !above.role && !above.parent?.role));
   return blocks;
@@ -81,7 +76,7 @@ export function blocksOfLog({ lines, census, hasFailed }: Log): Block[] {
  * With `isAskedFor`, the agent wants more of it than a verdict, so all that is not plainly the run's is kept if there is room.
  */
 export function planLog(log: Log, isAskedFor: boolean): Plan {
-  const { lines, census, rule, captures } = log;
+  const { lines, rule } = log;
   const blocks = blocksOfLog(log);
   const ofKind = (wanted: Block['kind']): Block[] => blocks.filter(({ kind }) => kind === wanted);
   const failures = ofKind('failure');
@@ -92,7 +87,7 @@ export function planLog(log: Log, isAskedFor: boolean): Plan {
   const isStepExplained = failures.some(({ header }) => isInStep(header) && !JOB_STATUS.test(header.text));
   const matters = (line: Line): boolean => !isStepExplained || isInStep(line);
   const relevant = failures.filter(({ header }) => matters(header));
-  const causes = planCauses(relevant, captures);
+  const causes = planCauses(relevant);
   const files = planErrorFiles(relevant);
   const run = {
     ...log,
@@ -100,7 +95,7 @@ export function planLog(log: Log, isAskedFor: boolean): Plan {
     hasFailed: log.hasFailed || endsBadly(lines.slice(0, end)),
   };
   const warned = ofKind('warning').filter(({ header }) => matters(header));
-  const warnings = warningKinds(warned, captures);
+  const warnings = warningKinds(warned);
 
   const claimed = new Set(blocks.flatMap(({ header, body }) => [header, ...body]));
   const isLoose = (line: Line): boolean => !isRoutine(line) && !claimed.has(line);
@@ -113,7 +108,7 @@ export function planLog(log: Log, isAskedFor: boolean): Plan {
     return withSurroundings(alike, lines);
   };
   const hidden = isAskedFor ? noise() : undefined;
-  const ending = endingOf(run.lines, run.hasFailed || failures.length > 0, census.countOf);
+  const ending = endingOf(run.lines, run.hasFailed || failures.length > 0);
   const reports = causes.leading.map(({ body }) => body.filter(({ role }, at) => role || at < NEAR_LINES));
   return {
     rule,
@@ -123,12 +118,12 @@ export function planLog(log: Log, isAskedFor: boolean): Plan {
       ...ending.picks,
       ...files.picks,
       ...causes.picks,
-      ...differingPicks([...differing].filter(matters), census.countOf),
+      ...differingPicks([...differing].filter(matters)),
       ...surroundingPicks(run, [ending.before, inTurns(reports, MAX_PICKS)]),
       ...warningPicks(warnings),
       ...reportPicks(lines, (line) => !isRoutine(line) && (isPlain(line) || line.role === 'summary')),
-      ...headPicks(lines, isTelling, census.countOf),
-      ...rarePicks(lines, census.kinds, isTelling),
+      ...headPicks(lines, isTelling),
+      ...rarePicks(log, isTelling),
       ...picksOf('body', hidden ? lines.filter((line) => isTelling(line) && !hidden.has(line) && !isBlank(line)) : []),
     ],
     noise,

@@ -2,10 +2,12 @@ import { groupedBy } from '../../core/lists.ts';
 import { isBlank, type Line, windowOf } from '../line.ts';
 import { bothEnds, smallestFirst, spreadOver } from '../lists.ts';
 import { survey } from '../odd-records.ts';
-import { MAX_PICKS, type Pick, type Purpose, picksOf } from '../plan.ts';
+import { MAX_PICKS, type Pick, type Purpose, picksOf, tallyOf } from '../plan.ts';
 import { gistOf } from '../template.ts';
+import type { Log } from './read-log.ts';
 
 const WORD = /(?<![\w./@-])[A-Za-z\u00c0-\u1fff]{3,30}(?![\w/@-]|\.\w)|[\u2e80-\ud7ff]{2}/g;
+const BETWEEN_CELLS = /[\s=]+/;
 const MAX_KINDS_WEIGHED = 10_000;
 const MAX_LINES_SURVEYED = 6000;
 const MIN_ROWS = 30;
@@ -41,18 +43,11 @@ function mostNovel(kinds: readonly (readonly Line[])[]): Line[] {
 
 /** Lines with the same number of words are read as rows, to find the one whose status or figure stands out. */
 function oddRows(lines: readonly Line[]): Line[] {
-  const rows = lines.map((line) => ({
-    line,
-    cells: windowOf(line.text)
-      .trim()
-      .split(/[\s=]+/),
-  }));
+  const rows = lines.map((line) => ({ line, cells: windowOf(line.text).trim().split(BETWEEN_CELLS) }));
   return [...groupedBy(rows, ({ cells }) => cells.length).values()]
     .filter((alike) => alike.length >= MIN_ROWS)
-    .flatMap((alike) =>
-      survey(alike, ({ cells }, visit) => cells.forEach((cell, at) => void visit(at, cell))).odd.slice(0, 8),
-    )
-    .map(({ item }) => item.line);
+    .map((alike) => survey(alike, ({ cells }, visit) => cells.forEach((cell, at) => void visit(at, cell))))
+    .flatMap(({ odd }) => odd.slice(0, 8).map(({ item }) => item.line));
 }
 
 /** In output of one record over several lines, such as YAML, an odd line is of use only with its record's name. */
@@ -65,11 +60,9 @@ function withRecordNames(found: readonly Line[], lines: readonly Line[]): Pick[]
 }
 
 function exampleOf(purpose: Purpose, kind: readonly Line[]): Pick[] {
-  const [line] = kind;
-  if (!line || kind.length <= FEW) return picksOf(purpose, kind);
-  const gist = gistOf(line.text);
-  const areSame = kind.every(({ text }) => gistOf(text) === gist);
-  return [{ purpose, lines: [line], tally: { count: kind.length, areSame, line } }];
+  return kind.length <= FEW
+    ? picksOf(purpose, kind)
+    : [{ purpose, lines: kind.slice(0, 1), tally: tallyOf(kind, gistOf) }];
 }
 
 function isWorthAnExample([first]: readonly Line[]): boolean {
@@ -77,11 +70,7 @@ function isWorthAnExample([first]: readonly Line[]): boolean {
 }
 
 /** Picks for the lines that belong to no failure or warning: the suspicious, the odd, the rare, and one of each routine. */
-export function rarePicks(
-  lines: readonly Line[],
-  allKinds: readonly Line[][],
-  isLoose: (line: Line) => boolean,
-): Pick[] {
+export function rarePicks({ lines, kinds: allKinds }: Log, isLoose: (line: Line) => boolean): Pick[] {
   const isWanted = (line: Line): boolean => isLoose(line) && !isBlank(line);
   const kinds = smallestFirst(allKinds.map((kind) => kind.filter(isWanted)).filter((kind) => kind.length > 0));
   const loose = lines.slice(-MAX_LINES_SURVEYED).filter(isWanted);

@@ -1,9 +1,10 @@
+import { groupedBy } from '../../core/lists.ts';
 import { copiesOf, isBlank, type Line, type OutputLine, type Role, windowOf } from '../line.ts';
 import { shareOf, spreadOver } from '../lists.ts';
 import type { Hints } from '../plan.ts';
+import { templateOf } from '../template.ts';
 import { isTimestamped } from './blocks.ts';
-import { type Census, censusOf } from './census.ts';
-import { type Capture, classify, type Rule, roleOf } from './classify.ts';
+import { classify, type Rule, roleOf } from './classify.ts';
 
 /** Colour codes that a log store wrote out as text. */
 const SPELLED_COLOUR = /\^\[\[[\d;]{0,20}[mK]/g;
@@ -23,9 +24,9 @@ const MIN_RUN_SHARE = 0.25;
 /** Lines with their roles, and what was learnt in giving them. */
 export interface Log {
   lines: readonly Line[];
-  census: Census;
+  /** The lines by template. */
+  kinds: Line[][];
   rule: string;
-  captures: Map<Line, Capture>;
   hasFailed: boolean;
 }
 
@@ -62,7 +63,7 @@ function inferPrefixes(lines: readonly Line[], rules: readonly Rule[]): void {
 }
 
 /** Gives copies of the lines their roles, seeing through what wrappers have added to them. */
-export function readLog(output: readonly OutputLine[], { exitCode }: Hints, rules: readonly Rule[]): Log {
+export function readLog(output: readonly OutputLine[], { exitCode, rules }: Hints): Log {
   const lines = copiesOf(output);
   for (const line of lines) {
     if (!line.text.includes('^[[')) continue;
@@ -70,8 +71,9 @@ export function readLog(output: readonly OutputLine[], { exitCode }: Hints, rule
     line.text = line.text.replace(SPELLED_COLOUR, '');
   }
   inferPrefixes(lines, rules);
-  const census = censusOf(lines);
-  return { lines, census, ...classify(census.kinds, rules), hasFailed: Boolean(exitCode) };
+  const kinds = [...groupedBy(lines, ({ text }) => templateOf(text)).values()];
+  for (const kind of kinds) for (const line of kind) line.kind = kind;
+  return { lines, kinds, rule: classify(lines, rules), hasFailed: Boolean(exitCode) };
 }
 
 function hasRole(lines: readonly Line[], ...roles: Role[]): boolean {

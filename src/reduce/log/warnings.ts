@@ -1,10 +1,9 @@
 import { groupedBy } from '../../core/lists.ts';
 import { type Line, windowOf } from '../line.ts';
-import { inTurns, smallestFirst } from '../lists.ts';
-import { MAX_PICKS, type Pick, picksOf, type Tally } from '../plan.ts';
+import { firstOfEach, inTurns, smallestFirst } from '../lists.ts';
+import { MAX_PICKS, type Pick, picksOf, type Tally, tallyOf } from '../plan.ts';
 import { partsOf } from './block-parts.ts';
 import { type Block, fullNameOf, isTimestamped, nameOf } from './blocks.ts';
-import type { Capture } from './classify.ts';
 import { messageKindOf, sayingOf } from './failures.ts';
 
 const RULE_CODE = /\b[A-Z]{1,5}\d{3,5}\b|\[[-\w/.:=+]{3,60}\]$/;
@@ -15,9 +14,9 @@ const FEW = 3;
 const SEVERAL = 8;
 
 /** Warnings by the rule that raised them, or else by their wording. */
-export function warningKinds(blocks: readonly Block[], captures: Map<Line, Capture>): Block[][] {
+export function warningKinds(blocks: readonly Block[]): Block[][] {
   const kindOf = ({ header }: Block): string | number =>
-    captures.get(header)?.name ??
+    header.capture?.name ??
     (isTimestamped(header) ? undefined : RULE_CODE.exec(windowOf(header.text))?.[0]) ??
     messageKindOf(header);
   return smallestFirst(groupedBy(blocks, kindOf).values());
@@ -29,28 +28,25 @@ function locatedName(block: Block): Line[] {
   return frame ? [...nameOf(block), frame] : nameOf(block);
 }
 
-function tallyOf(kind: readonly Block[]): Tally | undefined {
-  const { header: line } = kind[0] as Block;
-  const saying = sayingOf(line);
-  const areSame = kind.every(({ header }) => sayingOf(header) === saying);
-  return kind.length > FEW ? { count: kind.length, areSame, line } : undefined;
+function kindTally(kind: readonly Block[]): Tally | undefined {
+  const headers = kind.map(({ header }) => header);
+  return kind.length > FEW ? tallyOf(headers, sayingOf) : undefined;
 }
 
 /** The values that members of a kind state, each once and the rarest first. Ids that differ in every member are left out. */
 function statedValues(kind: readonly Block[]): Line[] {
   const details = kind.slice(0, MAX_PICKS).flatMap(({ body }) => body.filter(({ role }) => role === 'detail'));
   const fields = smallestFirst(groupedBy(details, ({ text }) => text.split(/[=:]/, 1)[0]).values());
-  return fields.flatMap((lines) => {
-    const values = [...groupedBy(lines, sayingOf).values()];
-    return values.length <= FEW ? values.map(([line]) => line as Line) : [];
-  });
+  const values = fields.map((lines) => firstOfEach(lines, ({ text }) => sayingOf(text)));
+  return values.filter(({ length }) => length <= FEW).flat();
 }
 
 /** One example of every kind with its count, the commonest and then the rarest; then the rest of the rare kinds; then what the examples say. */
 export function warningPicks(kinds: readonly (readonly Block[])[]): Pick[] {
   const listed = [...kinds.slice(-1), ...kinds.slice(0, -1).slice(0, MAX_KINDS)];
   const pickOf = (lines: Line[], tally?: Tally): Pick => ({ purpose: 'warnings', lines, tally });
-  const said = new Set(listed.map(([block]) => fullNameOf(block as Block)));
+  const examples = listed.map(([block]) => block as Block);
+  const said = new Set(examples.map(fullNameOf));
   const isRepeat = (block: Block): boolean =>
     said.has(fullNameOf(block)) && block.body.every(({ role }) => role !== 'frame');
   const others = (least: number, most: number): Pick[] =>
@@ -58,9 +54,8 @@ export function warningPicks(kinds: readonly (readonly Block[])[]): Pick[] {
       .flatMap((kind) => (kind.length > least && kind.length <= most ? kind.slice(1) : []))
       .filter((block) => !isRepeat(block))
       .map((block) => pickOf(locatedName(block)));
-  const examples = listed.map(([block]) => block as Block);
   return [
-    ...listed.map((kind) => pickOf(locatedName(kind[0] as Block), tallyOf(kind))),
+    ...listed.map((kind) => pickOf(locatedName(kind[0] as Block), kindTally(kind))),
     ...others(1, FEW),
     ...picksOf('warnings', inTurns(listed.map(statedValues), MAX_KINDS)),
     ...[...examples.slice(1), ...examples.slice(0, 1)].map((block) =>

@@ -15,12 +15,9 @@ const DEFINITIONS = [
   `^\\s{0,12}(?!${STATEMENT})(?:(?:${TYPE}|<[^()]{1,80}>) ){1,6}[*&]{0,2}([\\w:~]{1,120}(?:<[\\w, ]{1,40}>)?)\\(${PARAMETER}`,
   '^(\\w[\\w<>]{0,80}::~?\\w{1,80})\\(',
   `^\\s{1,8}${MODIFIERS}(?:[gs]et )?(?!${STATEMENT}|function)([\\w$#]{1,80})(?:<[^()]{1,80}>)?\\([^'"()]*\\)(?::[^=]{1,120}| const)? \\{$`,
-];
-
-let patterns: RegExp[] | undefined;
+].map((source) => new RegExp(source));
 
 /** The name that a line of source defines, if it does. */
 export function definedName(text: string): string | undefined {
-  patterns ??= DEFINITIONS.map((source) => new RegExp(source));
-  return patterns.find((pattern) => pattern.test(text))?.exec(text)?.[1];
+  return DEFINITIONS.find((pattern) => pattern.test(text))?.exec(text)?.[1];
 }

@@ -1,6 +1,6 @@
 import { groupedBy } from '../../core/lists.ts';
 import { charsIn, type Line, windowOf } from '../line.ts';
-import { fromBothEnds, inTurns } from '../lists.ts';
+import { fromBothEnds, inLevels, inTurns } from '../lists.ts';
 import { indexChars, indexOfPaths } from '../path-index.ts';
 import { MAX_PICKS, type Pick, type Plan, type Purpose, type Shape, type Tally, unbroken } from '../plan.ts';
 import { templateOf } from '../template.ts';
@@ -84,7 +84,7 @@ function patternOf(hunk: readonly Line[]): string {
     .join();
 }
 
-function tallyOf(hunks: readonly Line[][]): Tally | undefined {
+function editTally(hunks: readonly Line[][]): Tally | undefined {
   const edits = new Set(hunks.map((hunk) => hunk.flatMap((line) => (isChange(line) ? line.text : [])).join('\n')));
   const line = hunks[0]?.findLast(isChange);
   return line && { count: hunks.length, areSame: edits.size === 1, line };
@@ -121,38 +121,24 @@ function inSteps(hunks: readonly Line[][]): Pick[] {
   return inTurns(lists, MAX_PICKS);
 }
 
-/** Conflicts and one of each repeated edit; then, rank by rank, changed logic and the trivial hunks; then the rest. */
-function hunkPicks(files: readonly FileDiff[]): Pick[] {
-  const ranks = [...groupedBy(files, rankOf)].sort(([a], [b]) => a - b).filter(([rank], at) => at === 0 || rank < 3);
-  const planned = ranks.map(([, ofRank]) => {
-    const hunks = inTurns(
-      ofRank.map((file) => file.hunks),
-      20 * MAX_PICKS,
-    );
-    const groups = [...groupedBy(hunks, patternOf).values()];
-    const common = groups.filter((group) => group.length >= MIN_ALIKE_TO_FOLD);
-    const distinct = groups
-      .filter((group) => group.length < MIN_ALIKE_TO_FOLD)
-      .flat()
-      .slice(0, MAX_PICKS);
-    const weighed = distinct
-      .map((hunk) => ({ hunk, logic: Math.min(STEP_LINES, logicIn(hunk)) }))
-      .sort((a, b) => b.logic - a.logic);
-    const first = [
-      ...hunks.filter((hunk) => hunk.some(({ text }) => CONFLICT.test(text))).map((hunk) => pickOf('outline', hunk)),
-      ...common.map((group) =>
-        pickOf(ofRank === ranks[0]?.[1] ? 'extremes' : 'body', changedPart(group[0] ?? []), tallyOf(group)),
-      ),
-      // A rewritten function and one changed constant may matter equally.
-      ...inSteps(fromBothEnds(weighed.flatMap(({ hunk, logic }) => (logic > 0 ? [hunk] : [])))),
-      ...inSteps(weighed.flatMap(({ hunk, logic }) => (logic > 0 ? [] : [hunk]))),
-    ];
-    return {
-      first,
-      rest: [...distinct, ...inTurns(common, MAX_PICKS).map(changedPart)].map((lines) => pickOf('body', lines)),
-    };
-  });
-  return [...planned.flatMap(({ first }) => first), ...planned.flatMap(({ rest }) => rest)];
+/** Conflicts and one of each repeated edit; then changed logic and the trivial hunks. The rest waits for other ranks. */
+function hunkPicks(files: readonly FileDiff[], isFirstRank: boolean): { first: Pick[]; rest: Pick[] } {
+  const byFile = files.map((file) => file.hunks);
+  const hunks = inTurns(byFile, 20 * MAX_PICKS);
+  const groups = [...groupedBy(hunks, patternOf).values()];
+  const common = groups.filter((group) => group.length >= MIN_ALIKE_TO_FOLD);
+  const distinct = groups.flatMap((group) => (group.length < MIN_ALIKE_TO_FOLD ? group : [])).slice(0, MAX_PICKS);
+  const byLogic = inLevels(distinct, (hunk) => -Math.min(STEP_LINES, logicIn(hunk)));
+  const logical = byLogic.filter(([hunk = []]) => logicIn(hunk) > 0);
+  const first = [
+    ...hunks.filter((hunk) => hunk.some(({ text }) => CONFLICT.test(text))).map((hunk) => pickOf('outline', hunk)),
+    ...common.map((group) => pickOf(isFirstRank ? 'extremes' : 'body', changedPart(group[0] ?? []), editTally(group))),
+    // A rewritten function and one changed constant may matter equally.
+    ...inSteps(fromBothEnds(logical.flat())),
+    ...inSteps(byLogic.slice(logical.length).flat()),
+  ];
+  const rest = [...distinct, ...inTurns(common, MAX_PICKS).map(changedPart)].map((lines) => pickOf('body', lines));
+  return { first, rest };
 }
 
 /** Plans every diff among `lines`, which may hold other text between them. A file with no hunk shown is named in a gap. */
@@ -165,13 +151,17 @@ export function planDiffs(lines: readonly Line[], maxChars: number): Plan {
   }
   const fileAt = new Map(files.map((file) => [file.name ?? file.header[0], file]));
   const facts = files.filter(({ name }) => !name).map(({ header }) => header);
+  // What a program wrote is shown only where there is nothing else.
+  const written = files.filter(({ path }) => !GENERATED.test(path));
+  const ranks = inLevels(written.length > 0 ? written : files, rankOf).map((rank, at) => hunkPicks(rank, at === 0));
   return {
     rule: 'diff',
     lines,
     quotesFiles: true,
     picks: [
       ...(charsIn(facts.flat()) <= maxChars / 6 ? facts.map((header) => pickOf('outline', header)) : []),
-      ...hunkPicks(files),
+      ...ranks.flatMap(({ first }) => first),
+      ...ranks.flatMap(({ rest }) => rest),
     ],
     remarks: () => ["one file's hunks can be asked for by name (--file)"],
     labelChars: Math.min(
@@ -203,6 +193,15 @@ export function endOfDiff(lines: readonly Line[], start: number): number {
     if (text.startsWith('--- FAIL') || text.startsWith('--- PASS')) break;
   }
   return end;
+}
+
+/** The lines of every diff among these. */
+export function diffLinesIn(lines: readonly Line[]): Line[] {
+  let end = 0;
+  return lines.filter((_line, at) => {
+    if (at >= end) end = endOfDiff(lines, at);
+    return at < end;
+  });
 }
 
 export const diff: Shape = {

@@ -3,7 +3,7 @@ import { groupedBy } from '../../core/lists.ts';
 import { isBlank, type Line } from '../line.ts';
 import { inTurns } from '../lists.ts';
 import { MAX_PICKS, type Pick, picksOf, type Shape } from '../plan.ts';
-import { endOfDiff, planDiffs } from './diff.ts';
+import { diffLinesIn, endOfDiff, planDiffs } from './diff.ts';
 
 const COMMIT = /^commit [0-9a-f]{7,64}\b/;
 const COMMIT_PART =
@@ -13,29 +13,27 @@ const COMMIT_LINES = 30;
 interface Commit {
   /** The line with its hash, and the first line of its message. */
   name: Line[];
+  /** All but its diff. */
   lines: Line[];
-  patch: Line[];
 }
 
-function commitsIn(lines: readonly Line[]): Commit[] {
+/** Also puts each line that has no parent yet under its commit's name. */
+function commitsIn(lines: readonly Line[], patched: ReadonlySet<Line>): Commit[] {
   const commits: Commit[] = [];
-  for (let at = 0; at < lines.length; at++) {
-    const line = lines[at] as Line;
-    if (COMMIT.test(line.text)) commits.push({ name: [line], lines: [], patch: [] });
-    const commit = commits.at(-1) as Commit;
-    const end = endOfDiff(lines, at);
-    for (let inside = at; inside < end; inside++) commit.patch.push(lines[inside] as Line);
-    if (end > at) at = end - 1;
-    else commit.lines.push(line);
-    if (commit.name.length === 1 && line.text.startsWith('    ') && !isBlank(line)) commit.name.push(line);
+  for (const line of lines) {
+    if (COMMIT.test(line.text)) commits.push({ name: [], lines: [] });
+    const { name, lines: own } = commits.at(-1) as Commit;
+    line.parent ??= name.at(-1);
+    if (patched.has(line)) continue;
+    own.push(line);
+    if (name.length === 0 || (name.length === 1 && line.text.startsWith('    ') && !isBlank(line))) name.push(line);
   }
   return commits;
 }
 
 export const history: Shape = {
   extent(lines, start) {
-    const first = lines[start]?.text ?? '';
-    if (!first.startsWith('commit ') || !COMMIT.test(first)) return start;
+    if (!COMMIT.test(lines[start]?.text ?? '')) return start;
     let end = start + 1;
     while (end < lines.length) {
       const { text } = lines[end] as Line;
@@ -48,14 +46,9 @@ export const history: Shape = {
   },
 
   plan(lines, { maxChars }) {
-    const commits = commitsIn(lines);
-    const patched = commits.flatMap(({ patch }) => patch);
+    const patched = diffLinesIn(lines);
     const diffs = patched.length > 0 ? planDiffs(patched, maxChars) : undefined;
-    for (const { name, lines: own, patch } of commits) {
-      for (const line of [...own, ...patch]) {
-        if (line !== name[0]) line.parent ??= line.number > (name[1]?.number ?? 0) ? name.at(-1) : name[0];
-      }
-    }
+    const commits = commitsIn(lines, new Set(patched));
     const listed = commits.slice(0, MAX_PICKS);
     const messages = listed.map((commit): Pick => ({ purpose: 'body', lines: commit.lines.slice(0, COMMIT_LINES) }));
     const patches = groupedBy(diffs?.picks ?? [], ({ purpose }) => purpose === 'body');

@@ -1,7 +1,7 @@
 import { countedForModel } from '../../core/figures.ts';
 import { groupedBy } from '../../core/lists.ts';
 import { charsIn, type Line, windowOf } from '../line.ts';
-import { inTurns, shareOf, smallestFirst } from '../lists.ts';
+import { firstOfEach, inTurns, shareOf, smallestFirst } from '../lists.ts';
 import { indexChars, indexOfPaths } from '../path-index.ts';
 import { endOfRun, type Hints, MAX_PICKS, type Pick, picksOf, type Shape } from '../plan.ts';
 import { templateOf } from '../template.ts';
@@ -82,7 +82,7 @@ function unusualIn(found: readonly Hit[]): Hit[] {
 
 /** Files take turns. After each one's first hit, text that was not seen before comes ahead of repeats. */
 function inOrderOfNews(found: readonly Hit[], files: readonly Hit[][]): Hit[] {
-  const news = new Set([...groupedBy(found, (hit) => contentOf(hit).trim()).values()].map(([first]) => first));
+  const news = new Set(firstOfEach(found, (hit) => contentOf(hit).trim()));
   const isNews = (hit: Hit, at: number): boolean => at === 0 || news.has(hit);
   const fresh = files.map((file) => file.filter(isNews));
   const repeats = files.map((file) => file.filter((hit, at) => !isNews(hit, at)));

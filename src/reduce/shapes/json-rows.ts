@@ -6,7 +6,7 @@ import { bothEnds } from '../lists.ts';
 import { remarkMarker } from '../markers.ts';
 import type { OddRecord } from '../odd-records.ts';
 import { picksOf, unbroken } from '../plan.ts';
-import { select, wholeLine } from '../select.ts';
+import { select, wholeLine, withGaps } from '../select.ts';
 import { membersOf, valueStart } from './json-scan.ts';
 
 /** The keys that name a record, best first. */
@@ -144,11 +144,6 @@ export function rowsOf(
   const budget = { chars: chars - gapWords, allowances: { odd: chars / 4, extremes: chars / 3 } };
   const shown =
     charsIn(rows) <= chars ? rows.map((line) => wholeLine(line)) : [...select(picks, budget, members.length).values()];
-  const gap = (first: number, end: number): string[] => (first < end ? [`[items ${first}-${end - 1}]`] : []);
-  shown.sort((a, b) => a.line.number - b.line.number);
-  return [
-    ...head,
-    ...shown.flatMap((choice, at) => [...gap(shown[at - 1]?.line.number ?? 0, choice.line.number - 1), choice.shown]),
-    ...gap(shown.at(-1)?.line.number ?? 0, members.length),
-  ];
+  // Items are numbered from 0, as in a path.
+  return [...head, ...withGaps(shown, members.length, (first, last) => `[items ${first - 1}-${last - 1}]`)];
 }

@@ -3,24 +3,15 @@ import type { Span } from '../line.ts';
 /** Members past this many are not read, which holds memory level. */
 export const MAX_MEMBERS = 200_000;
 
-const QUOTE = 34;
-const COMMA = 44;
-const BACKSLASH = 92;
-
-function isOpening(unit: number): boolean {
-  return unit === 123 || unit === 91;
-}
-
-function isClosing(unit: number): boolean {
-  return unit === 125 || unit === 93;
+function depthStep(char: string | undefined): number {
+  return char === '{' || char === '[' ? 1 : char === '}' || char === ']' ? -1 : 0;
 }
 
 /** The offset of the quote that closes the string opened at `start`, or `limit`. */
 function closingQuote(text: string, start: number, limit: number): number {
   for (let at = start + 1; at < limit; at++) {
-    const unit = text.charCodeAt(at);
-    if (unit === QUOTE) return at;
-    if (unit === BACKSLASH) at++;
+    if (text[at] === '"') return at;
+    if (text[at] === '\\') at++;
   }
   return limit;
 }
@@ -35,17 +26,15 @@ function pastBlanks(text: string, start: number): number {
 export function depthChange(text: string): number {
   let depth = 0;
   for (let at = 0; at < text.length; at++) {
-    const unit = text.charCodeAt(at);
-    if (unit === QUOTE) at = closingQuote(text, at, text.length);
-    else if (isOpening(unit)) depth++;
-    else if (isClosing(unit)) depth--;
+    if (text[at] === '"') at = closingQuote(text, at, text.length);
+    else depth += depthStep(text[at]);
   }
   return depth;
 }
 
 /** Where the value of a member starts: after its key, if it has one. */
 export function valueStart(text: string, { start, end }: Span): number {
-  if (text.charCodeAt(start) !== QUOTE) return start;
+  if (text[start] !== '"') return start;
   const colon = pastBlanks(text, closingQuote(text, start, end) + 1);
   return text[colon] === ':' ? pastBlanks(text, colon + 1) : start;
 }
@@ -60,15 +49,14 @@ export function membersOf(text: string, { start, end }: Span): Span[] {
   let depth = 0;
   let lastSeen = from;
   for (let at = from; at < end && depth >= 0 && members.length < MAX_MEMBERS; at++) {
-    const unit = text.charCodeAt(at);
-    if (unit === QUOTE) at = closingQuote(text, at, end - 1);
-    else if (isOpening(unit)) depth++;
-    else if (isClosing(unit)) depth--;
-    else if (unit === COMMA && depth === 0) {
+    const char = text.charAt(at);
+    depth += depthStep(char);
+    if (char === '"') at = closingQuote(text, at, end - 1);
+    else if (char === ',' && depth === 0) {
       members.push({ start: from, end: at + 1 });
       from = pastBlanks(text, at + 1);
     }
-    if (unit > 32 && depth >= 0) lastSeen = at + 1;
+    if (char > ' ' && depth >= 0) lastSeen = at + 1;
   }
   return lastSeen > from ? [...members, { start: from, end: lastSeen }] : members;
 }

@@ -29,15 +29,21 @@ interface Outline {
   roomChars: number;
 }
 
-function add(outline: Outline, purpose: Purpose, start: number, end: number): void {
-  if (outline.picks.length < MAX_PICKS) outline.picks.push(...outline.document.picksFor(purpose, { start, end }));
+function add({ picks, document }: Outline, purpose: Purpose, span: Span): void {
+  if (picks.length < MAX_PICKS) picks.push(...document.picksFor(purpose, span));
+}
+
+/** The start of a span, as much as there may be room for, in pieces that can be taken one by one. */
+function piecesOf({ start, end }: Span, pieceChars: number, roomChars: number): Span[] {
+  const count = Math.ceil(Math.min(end - start, roomChars) / pieceChars);
+  const starts = Array.from({ length: count }, (_, at) => start + at * pieceChars);
+  return starts.map((from) => ({ start: from, end: Math.min(end, from + pieceChars) }));
 }
 
 function addCollection(outline: Outline, path: string, members: readonly Span[], depth: number): void {
   const { text } = outline.document;
   const { odd, tallies } = survey(members, (member, visit) => {
-    const start = valueStart(text, member);
-    const value = text.slice(start, member.end);
+    const value = text.slice(valueStart(text, member), member.end);
     if (/^[[{]/.test(value)) readJsonFields(value, visit);
     else visit('value', value.slice(0, 200).replace(/^"|"?,?$/g, ''));
   });
@@ -57,7 +63,7 @@ function addCollection(outline: Outline, path: string, members: readonly Span[],
     return;
   }
   outline.remarks.push(`${path} has ${count}`);
-  for (const { item } of odd.slice(0, MAX_ODD_RECORDS)) add(outline, 'odd', item.start, item.end);
+  for (const { item } of odd.slice(0, MAX_ODD_RECORDS)) add(outline, 'odd', item);
   if (members[0]) addValue(outline, members[0], `${path}.*`, depth + 1);
 }
 
@@ -67,28 +73,22 @@ function addValue(outline: Outline, member: Span, path: string, depth: number): 
   const { text } = outline.document;
   const start = valueStart(text, member);
   const isContainer = text[start] === '[' || text[start] === '{';
-  if (member.end - member.start <= SMALL_VALUE_CHARS || !isContainer || depth >= MAX_DEPTH) {
-    const chars = member.end - member.start <= SMALL_VALUE_CHARS ? SMALL_VALUE_CHARS : LONG_STRING_CHARS;
-    add(outline, 'head', member.start, Math.min(member.end, member.start + chars));
-    if (!isContainer && depth <= 2 && member.end - member.start > chars) addLongString(outline, member);
+  const isSmall = ({ start, end }: Span): number => Number(end - start <= SMALL_VALUE_CHARS);
+  if (isSmall(member) || !isContainer || depth >= MAX_DEPTH) {
+    add(outline, 'head', isSmall(member) ? member : { ...member, end: member.start + LONG_STRING_CHARS });
+    // A long text near the top of a document is what the document was fetched for.
+    if (isSmall(member) || isContainer || depth > 2) return;
+    for (const piece of piecesOf(member, 2 * LONG_STRING_CHARS, outline.roomChars)) add(outline, 'body', piece);
     return;
   }
-  add(outline, 'head', member.start, start + 1);
+  add(outline, 'head', { ...member, end: start + 1 });
   const members = membersOf(text, { start, end: member.end });
   if (text[start] === '[' ? members.length > 2 : members.length > MAX_FIELDS) {
     addCollection(outline, path, members, depth);
     return;
   }
-  const isSmall = ({ start, end }: Span): number => Number(end - start <= SMALL_VALUE_CHARS);
   for (const inner of members.toSorted((a, b) => isSmall(b) - isSmall(a)))
     addValue(outline, inner, `${path}.${keyOf(text, inner).slice(0, 60) || '*'}`, depth + 1);
-}
-
-/** A long text near the top of a document is what the document was fetched for. */
-function addLongString(outline: Outline, { start, end }: Span): void {
-  const step = 2 * LONG_STRING_CHARS;
-  for (let at = start; at < Math.min(end, start + outline.roomChars); at += step)
-    add(outline, 'body', at, Math.min(end, at + step));
 }
 
 export const json: Shape = {
@@ -107,27 +107,22 @@ export const json: Shape = {
 
   plan(lines, { maxChars }) {
     const outline: Outline = { document: documentOf(lines), picks: [], tables: [], remarks: [], roomChars: maxChars };
-    const { text } = outline.document;
+    const { text, picksFor, ending } = outline.document;
     const starts = [0, ...Array.from(text.matchAll(/\}\n(?=\{)/g), (found) => found.index + found[0].length)];
     const documents = starts.map((start, at) => ({ start, end: (starts[at + 1] ?? text.length + 1) - 1 }));
     if (documents.length > 2) addCollection(outline, 'the series', documents, 0);
     else for (const document of documents) addValue(outline, document, '$', 0);
-    add(outline, 'last', Math.max(text.lastIndexOf('\n') + 1, text.length - 80), text.length);
     const spare = outline.picks
       .filter(({ purpose }) => purpose === 'head')
       .map((pick): Pick => ({ ...pick, purpose: 'body' }));
-    const rest = Array.from({ length: Math.ceil(Math.min(maxChars, text.length) / SMALL_VALUE_CHARS) }, (_, at) =>
-      outline.document.picksFor('body', {
-        start: at * SMALL_VALUE_CHARS,
-        end: Math.min(text.length, (at + 1) * SMALL_VALUE_CHARS),
-      }),
-    ).flat();
+    const pieces = piecesOf({ start: 0, end: text.length }, SMALL_VALUE_CHARS, maxChars);
+    const rest = pieces.flatMap((piece) => picksFor('body', piece));
     const { tables } = outline;
     linkByIndent(lines, ({ text }) => text.includes('"'));
     return {
       rule: 'json',
       lines,
-      picks: [...outline.picks, ...spare, ...(tables.length > 0 ? [] : unbroken(rest))],
+      picks: [...outline.picks, ...ending(80), ...spare, ...(tables.length > 0 ? [] : unbroken(rest))],
       ...(tables.length > 0 && {
         form: 'records as columns and rows',
         labelChars: maxChars * (1 - SKELETON_SHARE),

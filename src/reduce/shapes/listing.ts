@@ -1,7 +1,6 @@
-import { groupedBy } from '../../core/lists.ts';
 import { extremeRows } from '../extremes.ts';
 import type { Line } from '../line.ts';
-import { shareOf } from '../lists.ts';
+import { inLevels, shareOf } from '../lists.ts';
 import { indexChars, indexOfPaths } from '../path-index.ts';
 import { endOfRun, picksOf, type Shape, unbroken } from '../plan.ts';
 
@@ -16,12 +15,11 @@ const MAX_ENTRIES_IN_LEVEL = 80;
 interface Entry {
   line: Line;
   path: string;
-  /** The line that names its folder, in a recursive listing. */
-  heading?: Line;
   /** The mode, owner and size that a long listing gives. */
   facts: string[];
 }
 
+/** In a recursive listing, each entry is also put under the line that names its folder. */
 function entriesIn(lines: readonly Line[]): Entry[] {
   const entries: Entry[] = [];
   let heading: Line | undefined;
@@ -31,16 +29,18 @@ function entriesIn(lines: readonly Line[]): Entry[] {
     const long = LONG_ENTRY.exec(line.text);
     const name = long?.[4] ?? line.text;
     const path = heading ? `${heading.text.slice(0, -1)}/${name}` : name;
-    if (name !== '.' && name !== '..') entries.push({ line, path, heading, facts: long?.slice(1, 4) ?? [] });
+    if (name === '.' || name === '..') continue;
+    line.parent = heading;
+    entries.push({ line, path, facts: long?.slice(1, 4) ?? [] });
   }
   return entries;
 }
 
 /** A project's main files lie near its top. */
 function shallowest(entries: readonly Entry[]): Entry[] {
-  const levels = [...groupedBy(entries, ({ path }) => path.split('/').length)].sort(([a], [b]) => a - b);
-  const end = levels.findIndex(([, level]) => level.length > MAX_ENTRIES_IN_LEVEL);
-  return levels.slice(0, end < 0 ? undefined : end).flatMap(([, level]) => level);
+  const levels = inLevels(entries, ({ path }) => path.split('/').length);
+  const end = levels.findIndex((level) => level.length > MAX_ENTRIES_IN_LEVEL);
+  return levels.slice(0, end < 0 ? undefined : end).flat();
 }
 
 function isListed(text: string): boolean {
@@ -58,7 +58,6 @@ export const listing: Shape = {
     if (shareOf(entries, ({ path, facts }) => facts.length > 0 || /\w[/\\.][A-Za-z_@.]/.test(path)) < 0.6)
       return undefined;
     const entryAt = new Map(entries.map((entry) => [entry.line, entry]));
-    for (const { line, heading } of entries) line.parent = heading;
     const sized = entries.flatMap(({ line, facts }) => (facts[0]?.startsWith('-') ? line : []));
     const labelChars = indexChars(entries.map(({ path }) => path));
     const namesFit = labelChars <= maxChars * 0.9;

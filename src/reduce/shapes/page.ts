@@ -1,5 +1,5 @@
 import type { Span } from '../line.ts';
-import { MAX_PICKS, type Pick, type Purpose, type Shape } from '../plan.ts';
+import { MAX_PICKS, type Purpose, type Shape } from '../plan.ts';
 import { documentOf } from './spans.ts';
 
 const PAGE_START = /^\s{0,20}<(?:!doctype html|html[\s>])/i;
@@ -52,12 +52,8 @@ export const page: Shape = {
   },
 
   plan(lines) {
-    const { text, picksFor } = documentOf(lines);
-    const picks: Pick[] = passagesIn(text).flatMap(({ purpose, ...span }) => picksFor(purpose, span));
-    const ending = picksFor('last', {
-      start: Math.max(text.lastIndexOf('\n') + 1, text.length - 40),
-      end: text.length,
-    });
-    return picks.length > 0 ? { rule: 'web-page', lines, picks: [...picks, ...ending] } : undefined;
+    const { text, picksFor, ending } = documentOf(lines);
+    const picks = passagesIn(text).flatMap(({ purpose, ...span }) => picksFor(purpose, span));
+    return picks.length > 0 ? { rule: 'web-page', lines, picks: [...picks, ...ending(40)] } : undefined;
   },
 };

@@ -1,15 +1,17 @@
 import { countedForModel } from '../../core/figures.ts';
-import { groupedBy } from '../../core/lists.ts';
+import { groupedBy, total } from '../../core/lists.ts';
 import { type CellReader, extremeRows, figureIn, wordCells } from '../extremes.ts';
 import { type Line, windowOf } from '../line.ts';
 import { shareOf, smallestFirst, spreadOver } from '../lists.ts';
 import { isLogRecord } from '../log/read-log.ts';
 import { type FieldReader, survey, talliesInWords } from '../odd-records.ts';
-import { endOfRun, type Hints, type Pick, type Plan, picksOf, type Shape, unbroken } from '../plan.ts';
+import { endOfRun, type Hints, type Pick, type Plan, picksOf, type Shape, tallyOf, unbroken } from '../plan.ts';
 import { gistOf, templateOf } from '../template.ts';
 import { readJsonFields } from './json-scan.ts';
 
 const DELIMITERS = ['\t', '|', '│', ',', ';'];
+/** A comma between quotes is part of its cell. */
+const CSV_CELL = /(?<=^|,)(?:"[^"]*"?|[^",])*/g;
 const RULER = /^[-+=|: ─┼├┤┌┬┐└┴┘]+$/;
 const FIRST_ROWS = 4;
 const MAX_HEADER_LINES = 4;
@@ -28,15 +30,15 @@ const TOTAL_ROW = /^\W{0,3}(?:total|all files|sum)\b/i;
 function nameReader(rows: readonly Line[], cellsOf: CellReader): ((row: Line) => string) | undefined {
   const sample = spreadOver(rows, SAMPLE_ROWS).map(cellsOf);
   const column = sample[0]?.findIndex((_, at) => {
-    const names = sample.map((cells) => cells[at]?.trim() ?? '').filter((name) => /\p{L}{2}/u.test(name));
+    const names = sample.map((cells) => cells[at] ?? '').filter((name) => /\p{L}{2}/u.test(name));
     return new Set(names).size >= sample.length * 0.9;
   });
-  return column === undefined || column < 0 ? undefined : (row) => cellsOf(row)[column]?.trim() ?? '';
+  return column === undefined || column < 0 ? undefined : (row) => cellsOf(row)[column] ?? '';
 }
 
 /** Gaps give the names of the lines that they hide, if all the names fit in `roomChars`. */
 export function namedGaps(names: ReadonlyMap<Line, string>, roomChars: number): Partial<Plan> {
-  const labelChars = [...names.values()].reduce((sum, name) => sum + name.length + 2, 0);
+  const labelChars = total([...names.values()], (name) => name.length + 2);
   if (labelChars === 0 || labelChars > roomChars) return {};
   return { labelChars, labelGaps: (gaps) => gaps.map((gap) => gap.flatMap((row) => names.get(row) || []).join(', ')) };
 }
@@ -93,10 +95,8 @@ function troublePicks(lines: readonly Line[]): Pick[] {
   return smallestFirst(kinds.values())
     .slice(0, MAX_KINDS_OF_TROUBLE)
     .map((kind) => {
-      const line = kind[0] as Line;
-      const areSame = new Set(kind.map(({ text }) => gistOf(text))).size === 1;
-      const tally = kind.length > 2 ? { count: kind.length, areSame, line } : undefined;
-      return { purpose: 'warnings', lines: [line], width: RECORD_WIDTH_CHARS, tally };
+      const tally = kind.length > 2 ? tallyOf(kind, gistOf) : undefined;
+      return { purpose: 'warnings', lines: kind.slice(0, 1), width: RECORD_WIDTH_CHARS, tally };
     });
 }
 
@@ -114,16 +114,10 @@ export const jsonLog: Shape = {
   },
 };
 
-function cellsOf(text: string, delimiter: string): string[] {
-  const cells = text.slice(0, MAX_ROW_CHARS).split(delimiter, MAX_COLUMNS);
-  if (delimiter !== ',' || !text.includes('"')) return cells;
-  const joined: string[] = [];
-  let isOpen = false;
-  for (const cell of cells) {
-    joined.push(isOpen ? `${joined.pop()},${cell}` : cell);
-    if (cell.split('"').length % 2 === 0) isOpen = !isOpen;
-  }
-  return joined;
+function cellsIn(text: string, delimiter: string): string[] {
+  const row = text.slice(0, MAX_ROW_CHARS);
+  const quoted = delimiter === ',' && row.includes('"') ? row.match(CSV_CELL) : null;
+  return quoted?.slice(0, MAX_COLUMNS) ?? row.split(delimiter, MAX_COLUMNS);
 }
 
 /** The mark that splits a line and its third follower into the same three or more cells. */
@@ -132,8 +126,8 @@ function delimiterAt(lines: readonly Line[], start: number): string | undefined 
   const later = lines[start + 3]?.text ?? '';
   return DELIMITERS.find((mark) => {
     if (!first.includes(mark) || !later.includes(mark) || (mark === ',' && first.includes(', '))) return false;
-    const { length } = cellsOf(first, mark);
-    return length >= 3 && length === cellsOf(later, mark).length;
+    const { length } = cellsIn(first, mark);
+    return length >= 3 && length === cellsIn(later, mark).length;
   });
 }
 
@@ -145,24 +139,19 @@ export const table: Shape = {
 
   plan(lines, hints) {
     const delimiter = delimiterAt(lines, 0) ?? '';
-    const [header = [], second = []] = [lines[0], lines[2]].map((line) =>
-      cellsOf(line?.text ?? '', delimiter).map((cell) => cell.trim()),
-    );
-    const isRegular = shareOf(lines, ({ text }) => cellsOf(text, delimiter).length === header.length) >= 0.8;
+    const cellsOf = (line?: Line): string[] => cellsIn(line?.text ?? '', delimiter).map((cell) => cell.trim());
+    const [header, second] = [cellsOf(lines[0]), cellsOf(lines[2])];
+    const isRegular = shareOf(lines, (line) => cellsOf(line).length === header.length) >= 0.8;
     const isCode = shareOf(lines, ({ text }) => /^\s+\S.*[,;{(]$/.test(text.slice(0, 300))) > 0.5;
     const isTestRun = shareOf(lines, ({ text }) => /^(?:ok|FAIL|\?)\s|\| (?:PASS|FAIL) \|/.test(text)) > 0.3;
     if (!isRegular || isCode || isTestRun || shareOf(lines, isLogRecord) > 0.5) return undefined;
     const hasHeader = header.every((cell, at) => !/^-?\d/.test(cell) && (cell === '' || cell !== second[at]));
     const rows = lines.slice(Number(hasHeader)).filter(({ text }) => !RULER.test(text));
-    const readFields: FieldReader<Line> = ({ text }, visit) => {
-      const cells = cellsOf(text, delimiter);
+    const readFields: FieldReader<Line> = (line, visit) => {
+      const cells = cellsOf(line);
       if (cells.length !== header.length) visit('cells', String(cells.length));
-      else
-        for (const [at, cell] of cells.entries()) visit((hasHeader && header[at]) || `column ${at + 1}`, cell.trim());
+      else for (const [at, cell] of cells.entries()) visit((hasHeader && header[at]) || `column ${at + 1}`, cell);
     };
-    return planRecords(
-      { rule: 'table', lines, rows, cellsOf: ({ text }) => cellsOf(text, delimiter), readFields },
-      hints,
-    );
+    return planRecords({ rule: 'table', lines, rows, cellsOf, readFields }, hints);
   },
 };

@@ -1,6 +1,5 @@
-import { groupedBy } from '../../core/lists.ts';
 import { type Line, windowOf } from '../line.ts';
-import { shareOf } from '../lists.ts';
+import { firstOfEach, shareOf } from '../lists.ts';
 import { picksOf, type Shape } from '../plan.ts';
 
 /** A node, as Playwright writes it (`- button "Save" [ref=e7]`) or as Chrome's DevTools do (`uid=1_7 button "Save"`). */
@@ -34,9 +33,7 @@ export const snapshot: Shape = {
     );
     const controls = [CONTROL, /^link$/].flatMap((roles) => nodes.filter(({ role, name }) => name && roles.test(role)));
     // A name that recurs, as in every row of a table, is shown once here, and again among the text.
-    const firsts = [...groupedBy(controls, ({ role, name }) => role + name).values()].flatMap((alike) =>
-      alike.slice(0, 1),
-    );
+    const firsts = firstOfEach(controls, ({ role, name }) => role + name);
     const worded = nodes.flatMap(({ role, name, line }) =>
       role !== 'row' && (name || !role || TEXT.test(windowOf(line.text))) ? line : [],
     );

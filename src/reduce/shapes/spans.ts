@@ -9,6 +9,8 @@ export interface Document {
   text: string;
   /** Turns a span of the text into picks of the lines, or parts of lines, that it covers. */
   picksFor: (purpose: Purpose, span: Span) => Pick[];
+  /** The end of the last line. */
+  ending: (chars: number) => Pick[];
 }
 
 export function documentOf(lines: readonly Line[]): Document {
@@ -27,17 +29,18 @@ export function documentOf(lines: readonly Line[]): Document {
     }
     return low;
   };
-  return {
-    text: lines.map(({ text }) => text).join('\n'),
-    picksFor(purpose, { start, end }) {
-      const first = lineAt(start);
-      const covered = lines.slice(first, lineAt(end - 1) + 1);
-      if (covered.every(({ text }) => text.length <= SHORT_LINE_CHARS)) return [{ purpose, lines: covered }];
-      return covered.map((line, at) => {
-        const from = starts[first + at] as number;
-        const span = { start: Math.max(0, start - from), end: Math.min(line.text.length, end - from) };
-        return { purpose, lines: [line], span: line.text.length > SHORT_LINE_CHARS ? span : undefined };
-      });
-    },
+  const picksFor: Document['picksFor'] = (purpose, { start, end }) => {
+    const first = lineAt(start);
+    const covered = lines.slice(first, lineAt(end - 1) + 1);
+    if (covered.every(({ text }) => text.length <= SHORT_LINE_CHARS)) return [{ purpose, lines: covered }];
+    return covered.map((line, at) => {
+      const from = starts[first + at] as number;
+      const span = { start: Math.max(0, start - from), end: Math.min(line.text.length, end - from) };
+      return { purpose, lines: [line], span: line.text.length > SHORT_LINE_CHARS ? span : undefined };
+    });
   };
+  const text = lines.map((line) => line.text).join('\n');
+  const ending = (chars: number): Pick[] =>
+    picksFor('last', { start: Math.max(starts.at(-1) ?? 0, text.length - chars), end: text.length });
+  return { text, picksFor, ending };
 }

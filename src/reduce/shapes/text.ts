@@ -1,7 +1,6 @@
-import { groupedBy } from '../../core/lists.ts';
 import { linkByIndent } from '../headings.ts';
 import { charsIn, indentOf, isBlank, type Line, windowOf } from '../line.ts';
-import { shareOf } from '../lists.ts';
+import { inLevels, shareOf } from '../lists.ts';
 import { type Block, blocksIn } from '../log/blocks.ts';
 import { planCauses } from '../log/causes.ts';
 import { RECORD_NAME, rarePicks } from '../log/rare-lines.ts';
@@ -56,7 +55,7 @@ function isUnmistakable({ kind, body }: Block): boolean {
 /** The outermost levels of indentation, as many as fit whole. They are the records' names in most nested text. */
 function outerLevels(lines: readonly Line[], roomChars: number): Line[] {
   const named = lines.filter(({ text }) => /[\p{L}\d]/u.test(windowOf(text)));
-  const levels = [...groupedBy(named, indentOf)].sort(([a], [b]) => a - b).map(([, level]) => level);
+  const levels = inLevels(named, indentOf);
   let spare = roomChars;
   return levels.slice(0, -1).flatMap((level) => {
     spare -= charsIn(level) + level.length * GAP_CHARS;
@@ -78,19 +77,20 @@ function bodyPicks(lines: readonly Line[], roomChars: number): Pick[] {
 }
 
 /** Plans an answer that has no other shape: source, prose, nested settings, or rows lined up with spaces. */
-export function planText({ lines, census, captures }: Log, hints: Hints): Plan {
+export function planText(log: Log, hints: Hints): Plan {
+  const { lines, kinds } = log;
   const { tool, subject, maxChars } = hints;
   const isWritten = isWrittenText(lines, hints);
   // A file of a few templates over and over is data, whatever its name, and its odd lines matter.
-  const isData = !isWritten || census.kinds.length < lines.length / (5 * LINES_PER_TEMPLATE_IN_DATA);
-  const blocks = blocksIn(lines, census).filter(
+  const isData = !isWritten || kinds.length < lines.length / (5 * LINES_PER_TEMPLATE_IN_DATA);
+  const blocks = blocksIn(lines, kinds).filter(
     (block) => isUnmistakable(block) || (!isWritten && block.kind === 'failure'),
   );
-  const isRepetitive = isData && census.kinds.length < lines.length / LINES_PER_TEMPLATE_IN_DATA;
+  const isRepetitive = isData && kinds.length < lines.length / LINES_PER_TEMPLATE_IN_DATA;
   const trouble = [
     ...picksOf('totals', lines.filter(({ role }) => role === 'keep').slice(-ENDING_LINES)),
-    ...planCauses(blocks, captures).picks.filter(({ purpose }) => purpose === 'causes'),
-    ...rarePicks(lines, census.kinds, ({ role }) => isRepetitive || (isData && role === 'suspect')),
+    ...planCauses(blocks).picks.filter(({ purpose }) => purpose === 'causes'),
+    ...rarePicks(log, ({ role }) => isRepetitive || (isData && role === 'suspect')),
     ...picksOf('ending', lines.slice(-ENDING_LINES).reverse()),
   ];
   const rows = isWritten ? undefined : planAlignedRows(lines, hints);
