@@ -38,7 +38,9 @@ export interface Excerpt {
   more?: string;
 }
 
+/** The part of an artifact that is asked for. */
 interface Span {
+  artifact: Artifact;
   first: number;
   last: number;
   /** Characters to skip in the first line. */
@@ -47,8 +49,8 @@ interface Span {
   isWanted?: (line: number) => boolean;
 }
 
-function spanOf({ id, lines: stored }: Artifact, { lines, column = 1 }: ExcerptRequest): Span {
-  if (lines === undefined) return { first: 1, last: stored.length, offset: column - 1 };
+function rangeOf({ id, lines: stored }: Artifact, lines: string | undefined): Pick<Span, 'first' | 'last'> {
+  if (lines === undefined) return { first: 1, last: stored.length };
   const [, from, dash, to] = /^(\d+)(?:\s*([-–:,])\s*(\d+)?)?$/.exec(lines.trim()) ?? [];
   const first = Number(from);
   const last = to ? Number(to) : dash ? Number.POSITIVE_INFINITY : first;
@@ -58,18 +60,27 @@ function spanOf({ id, lines: stored }: Artifact, { lines, column = 1 }: ExcerptR
     );
   }
   if (first > stored.length) throw new UserError(`Artifact ${id} ends at line ${stored.length}, before line ${first}.`);
-  return { first, last: Math.min(last, stored.length), offset: column - 1 };
+  return { first, last: Math.min(last, stored.length) };
 }
 
-function* linesIn(
-  lines: readonly string[],
-  { first, last, offset, isWanted }: Span,
-  maxChars: number,
-): Generator<Quote> {
+function spanOf(artifact: Artifact, { lines, column = 1, ...filter }: ExcerptRequest): Span {
+  return { artifact, ...rangeOf(artifact, lines), offset: column - 1, isWanted: lineTest(artifact, filter) };
+}
+
+/** The numbers of the wanted lines; with a pattern, of those that match it. */
+function matchingLines({ artifact, first, last, isWanted }: Span, pattern?: RegExp): number[] {
+  const found: number[] = [];
   for (let line = first; line <= last; line++) {
     if (isWanted?.(line) === false) continue;
-    const text = plainText(lines[line - 1] ?? '');
-    let start = line === first ? safeCut(text, offset) : 0;
+    if (!pattern || plainText(artifact.lines[line - 1] ?? '').search(pattern) >= 0) found.push(line);
+  }
+  return found;
+}
+
+function* linesIn(span: Span, maxChars: number): Generator<Quote> {
+  for (const line of matchingLines(span)) {
+    const text = plainText(span.artifact.lines[line - 1] ?? '');
+    let start = line === span.first ? safeCut(text, span.offset) : 0;
     if (start === 0 && text.length < maxChars) yield { line, text };
     else {
       for (let end: number; start < text.length; start = end) {
@@ -80,15 +91,6 @@ function* linesIn(
   }
 }
 
-function matchingLines({ lines }: Artifact, { first, last, isWanted }: Span, pattern: RegExp | undefined): number[] {
-  const found: number[] = [];
-  for (let line = first; line <= last; line++) {
-    if (isWanted?.(line) === false) continue;
-    if (!pattern || plainText(lines[line - 1] ?? '').search(pattern) >= 0) found.push(line);
-  }
-  return found;
-}
-
 function* widened(matches: readonly number[], { first, last }: Span, context: number): Generator<number> {
   let line = first;
   for (const match of matches) {
@@ -96,20 +98,15 @@ function* widened(matches: readonly number[], { first, last }: Span, context: nu
   }
 }
 
-function* matchesIn(lines: readonly string[], wanted: Iterable<number>, span: Span, pattern: RegExp): Generator<Quote> {
+function* matchesIn(span: Span, wanted: Iterable<number>, pattern: RegExp): Generator<Quote> {
   for (const line of wanted) {
-    const text = plainText(lines[line - 1] ?? '');
+    const text = plainText(span.artifact.lines[line - 1] ?? '');
     if (isLong(text)) yield* piecesMatching(pattern, text, line, line === span.first ? span.offset : 0);
     else yield { line, text };
   }
 }
 
-function filled(
-  quotes: Iterable<Quote>,
-  { last }: Span,
-  maxChars: number,
-  print: (quote: Quote, previous?: Quote) => string,
-): Excerpt {
+function filled(quotes: Iterable<Quote>, { last }: Span, maxChars: number, print: typeof afterGap): Excerpt {
   const lines: Quote[] = [];
   let next: Excerpt['next'];
   let chars = 0;
@@ -147,8 +144,9 @@ function afterGap({ line, text }: Quote, previous?: Quote): string {
   return previous && previous.line < line - 1 ? `${gapMarker(previous.line + 1, line - 1)}\n${text}` : text;
 }
 
-function rangeExcerpt(artifact: Artifact, span: Span, filter: ExcerptRequest, maxChars: number): Excerpt {
-  const excerpt = filled(linesIn(artifact.lines, span, maxChars), span, maxChars, afterGap);
+function rangeExcerpt(span: Span, filter: ExcerptRequest, maxChars: number): Excerpt {
+  const { artifact } = span;
+  const excerpt = filled(linesIn(span, maxChars), span, maxChars, afterGap);
   const flags = filterFlags(filter);
   const [first, last] = [excerpt.lines[0], excerpt.lines.at(-1)];
   if (!first || !last) return framed(artifact, excerpt, `no text there${flags && ` with${flags}`}`);
@@ -159,43 +157,37 @@ function rangeExcerpt(artifact: Artifact, span: Span, filter: ExcerptRequest, ma
   return framed(artifact, excerpt, contents, flags);
 }
 
-function grepExcerpt(
-  artifact: Artifact,
-  span: Span,
-  request: ExcerptRequest & { grep: string },
-  maxChars: number,
-): Excerpt {
-  const { grep, ignoreCase = false, context = 0 } = request;
+function grepExcerpt(span: Span, grep: string, request: ExcerptRequest, maxChars: number): Excerpt {
+  const { ignoreCase = false, context = 0 } = request;
   const pattern = compilePattern(grep, ignoreCase);
   return withinPatternDeadline(() => {
-    const matches = matchingLines(artifact, span, pattern);
-    const quotes = matchesIn(artifact.lines, widened(matches, span, context), span, pattern);
+    const matches = matchingLines(span, pattern);
+    const quotes = matchesIn(span, widened(matches, span, context), pattern);
     const excerpt = filled(quotes, span, maxChars, (quote) => `${placeOf(quote)}: ${quote.text}`);
     const hint = matches.length > 0 ? '' : ' (JavaScript syntax, as in a|b; -i ignores case)';
     const flags = ` --grep=${shellQuoted(grep)}${ignoreCase ? ' -i' : ''}${context ? ` -C ${context}` : ''}${filterFlags(request)}`;
-    return framed(artifact, excerpt, `matches on ${matches.length} of lines ${span.first}-${span.last}${hint}`, flags);
+    const contents = `matches on ${matches.length} of lines ${span.first}-${span.last}${hint}`;
+    return framed(span.artifact, excerpt, contents, flags);
   });
 }
 
 /** The asked-for part of an artifact, without colour codes, in a size that reaches the model whole. */
 export function excerptOf(artifact: Artifact, request: ExcerptRequest = {}): Excerpt {
   const { grep, maxChars = EXCERPT_CHARS } = request;
-  const span = { ...spanOf(artifact, request), isWanted: lineTest(artifact, request) };
-  if (grep === undefined) return rangeExcerpt(artifact, span, request, maxChars);
-  return grepExcerpt(artifact, span, { ...request, grep }, maxChars);
+  const span = spanOf(artifact, request);
+  return grep === undefined ? rangeExcerpt(span, request, maxChars) : grepExcerpt(span, grep, request, maxChars);
 }
 
 /** The asked-for lines exactly as stored, with no frame and no bound. */
 export function rawExcerptOf(artifact: Artifact, request: ExcerptRequest = {}): string {
   const { grep, ignoreCase = false, context = 0 } = request;
-  const span = { ...spanOf(artifact, request), isWanted: lineTest(artifact, request) };
+  const span = spanOf(artifact, request);
   if (grep === undefined && !span.isWanted) {
     const finalNewline = artifact.finalNewline || span.last < artifact.lines.length;
-    return textOf({ ...artifact, lines: artifact.lines.slice(span.first - 1, span.last), finalNewline }).slice(
-      span.offset,
-    );
+    const lines = artifact.lines.slice(span.first - 1, span.last);
+    return textOf({ ...artifact, lines, finalNewline }).slice(span.offset);
   }
   const pattern = grep === undefined ? undefined : compilePattern(grep, ignoreCase);
-  const matches = withinPatternDeadline(() => matchingLines(artifact, span, pattern));
+  const matches = withinPatternDeadline(() => matchingLines(span, pattern));
   return Array.from(widened(matches, span, context), (line) => `${artifact.lines[line - 1]}\n`).join('');
 }

@@ -7,15 +7,10 @@ import { wordFilterOf } from '../search/word-filter.ts';
 import { recordFault } from '../store/faults.ts';
 import { writeAtomically } from '../store/files.ts';
 import { cacheFolder } from '../store/layout.ts';
-import { readIntactArtifact, storedIds } from './artifact-file.ts';
+import { type Artifact, readIntactArtifact, storedIds } from './artifact-file.ts';
 
 /** What a search needs to know of an artifact before it opens it. */
-export interface IndexEntry {
-  id: string;
-  at: number;
-  session: string;
-  project: string;
-  tool: string;
+export interface IndexEntry extends Pick<Artifact, 'id' | 'at' | 'session' | 'project' | 'tool'> {
   filter: Uint8Array;
 }
 

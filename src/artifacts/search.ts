@@ -1,13 +1,15 @@
 import { isProject, type Project } from '../config/project.ts';
 import type { Runtime } from '../config/runtime.ts';
 import { clipped } from '../core/lines.ts';
+import { total } from '../core/lists.ts';
 import { dayOf } from '../core/time.ts';
 import { UserError } from '../core/user-error.ts';
 import { type Hit, pickHits, printHits } from '../search/hits.ts';
 import type { Quote } from '../search/passages.ts';
-import { type RankedPassage, type Ranking, rankPassages, termsIn } from '../search/rank-passages.ts';
+import { type RankedPassage, rankPassages, type Searchable, termsIn } from '../search/rank-passages.ts';
 import { phraseOf, type Term, termsOf } from '../search/terms.ts';
 import { readIntactArtifact } from './artifact-file.ts';
+import type { ArtifactInfo } from './index-log.ts';
 import { listArtifacts } from './list.ts';
 import { type Reach, WIDER } from './reach.ts';
 import { type Candidates, candidatesFor } from './search-candidates.ts';
@@ -29,13 +31,8 @@ interface SearchOptions {
   reach?: Reach;
 }
 
-interface SearchHit extends Quote {
-  id: string;
+interface SearchHit extends Quote, Pick<ArtifactInfo, 'id' | 'subject' | 'tool' | 'session' | 'at'> {
   score: number;
-  subject: string;
-  tool: string;
-  session: string;
-  at: number;
   context: Quote[];
 }
 
@@ -99,11 +96,7 @@ function readAll(runtime: Runtime, ids: readonly string[], terms: readonly Term[
 }
 
 /** When most of the query's words are nowhere, some may be misspelt. Gives each such word with its likely spelling. */
-async function respellings(
-  { missing }: Ranking<ArtifactSource>,
-  terms: readonly Term[],
-  sources: readonly ArtifactSource[],
-): Promise<Map<string, string>> {
+async function respellings(sources: Searchable[], terms: Term[], missing: Term[]): Promise<Map<string, string>> {
   const plainWords = (some: readonly Term[]): string[] =>
     some.flatMap((term) => (term.kind === 'word' ? term.words : []));
   const suspects = plainWords(missing).filter((word) => /^[a-z]{5,30}$/.test(word));
@@ -132,13 +125,9 @@ function hitOf({ source, score, quote, context }: Hit<ArtifactSource>): SearchHi
 }
 
 /** How many artifacts that were not read may hold as much of the query as the best line does. */
-function unreadRivals(
-  { inOrder, weights }: Candidates,
-  readCount: number,
-  best?: RankedPassage<ArtifactSource>,
-): number {
+function unreadRivals({ inOrder, weights }: Candidates, readCount: number, best?: RankedPassage<Searchable>): number {
   const held = best ? termsIn(best, [...weights.keys()]) : [];
-  const bar = held.reduce((sum, term) => sum + (term.words.length === 1 ? (weights.get(term) ?? 0) : 0), 0);
+  const bar = total(held, (term) => (term.words.length === 1 ? (weights.get(term) ?? 0) : 0));
   return inOrder.slice(readCount).filter(({ score }) => score > bar * RIVAL_SHARE).length;
 }
 
@@ -169,7 +158,7 @@ export async function searchArtifacts(
   const ids = candidates.inOrder.map(({ id }) => id);
   const { sources, count, damaged } = all ? readAll(runtime, ids, terms, limit) : readBatch(runtime, ids);
   const ranking = rankPassages(sources, terms);
-  const spellings = await respellings(ranking, terms, sources);
+  const spellings = await respellings(sources, terms, ranking.missing);
   const respelt = terms.map((term) => ({ ...term, words: term.words.map((word) => spellings.get(word) ?? word) }));
   const { passages } = spellings.size > 0 ? rankPassages(sources, respelt) : ranking;
 

@@ -14,6 +14,7 @@ const RULE_FILE = /^[^.].*\.jsonc?$/i;
 const BUILT_IN = import.meta.glob<{ default: OutputRule }>('../../rules/output/*.json', { eager: true });
 
 type RuleLayer = 'project' | 'user' | 'built-in';
+type Approval = (name: string, text: string) => boolean;
 
 export type RuleEntry = { name: string; layer: RuleLayer; path?: string } & (
   | { state: 'active' | 'replaced'; rule: OutputRule }
@@ -34,13 +35,13 @@ function nameOf(path: string): string {
 }
 
 function rulePathsIn(folder: string): string[] {
-  let isFolder = false;
   try {
-    isFolder = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ?? false;
+    if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
   } catch {
     // A repository may put a file or a looping link on the way to its rules, and then it has none.
+    return [];
   }
-  const names = isFolder ? namesIn(folder).filter((name) => RULE_FILE.test(name)) : [];
+  const names = namesIn(folder).filter((name) => RULE_FILE.test(name));
   return names.sort().map((name) => join(folder, name));
 }
 
@@ -50,20 +51,12 @@ export function projectRulePaths(runtime: Runtime): string[] {
   return folder === userRulesFolder(runtime) ? [] : rulePathsIn(folder);
 }
 
-/** Line endings are left out of what is trusted, as git may change them on checkout. */
-function readRuleText(path: string): string {
-  return readUserText(path, MAX_RULE_BYTES).replaceAll('\r\n', '\n');
-}
-
 /** Reads a rule file. With `approved`, the file is not even parsed unless that accepts its text. */
-export function readRule(
-  path: string,
-  layer: RuleLayer,
-  approved?: (name: string, text: string) => boolean,
-): RuleEntry {
+export function readRule(path: string, layer: RuleLayer, approved?: Approval): RuleEntry {
   const entry = { name: nameOf(path), layer, path };
   try {
-    const text = readRuleText(path);
+    // Line endings are left out of what is trusted, as git may change them on checkout.
+    const text = readUserText(path, MAX_RULE_BYTES).replaceAll('\r\n', '\n');
     if (approved && !approved(entry.name, text)) return { ...entry, state: 'untrusted' };
     return { ...entry, state: 'active', rule: parseOutputRule(parseUserJson(text, path), path) };
   } catch (error) {
@@ -71,11 +64,7 @@ export function readRule(
   }
 }
 
-function layerOf(
-  paths: readonly string[],
-  layer: RuleLayer,
-  approved?: (name: string, text: string) => boolean,
-): RuleEntry[] {
+function layerOf(paths: readonly string[], layer: RuleLayer, approved?: Approval): RuleEntry[] {
   const entries = paths.slice(0, MAX_RULE_FILES).map((path) => readRule(path, layer, approved));
   const path = paths[MAX_RULE_FILES];
   const cause = `${path}: a folder holds at most ${MAX_RULE_FILES} rules, so this one and those after it were not read.`;

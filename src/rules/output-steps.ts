@@ -6,14 +6,8 @@ import { EXPANSION, printingPipelines, type Stages } from '../shell/printing-pip
 const MAX_STAGE_CHARS = 2000;
 const MAX_NESTED_WRAPPERS = 6;
 
-type PatternList = Exclude<keyof typeof rule, 'version' | 'about' | 'examples'>;
-
-const compiled = new Map<PatternList, RegExp>();
-
-function patternFor(list: PatternList): RegExp {
-  const pattern = compiled.get(list) ?? new RegExp(rule[list].join('|'));
-  compiled.set(list, pattern);
-  return pattern;
+function patternFor(list: Exclude<keyof typeof rule, 'version' | 'about' | 'examples'>): RegExp {
+  return new RegExp(rule[list].join('|'));
 }
 
 /** A command's words as one line, first as written and then with each wrapper, such as `sudo`, taken off. */

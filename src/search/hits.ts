@@ -1,3 +1,4 @@
+import { groupedBy } from '../core/lists.ts';
 import { placeOf, type Quote, quoteAt } from './passages.ts';
 import type { RankedPassage, Searchable } from './rank-passages.ts';
 
@@ -40,18 +41,13 @@ function candidatesOf<Source extends Quotable>(ranked: readonly RankedPassage<So
   return candidates.sort((a, b) => b.worth - a.worth).slice(0, limit);
 }
 
-function outwardsFrom(at: number, reach: number, count: number): number[] {
-  return Array.from({ length: reach }, (_, step) => [at + step + 1, at - step - 1])
-    .flat()
-    .filter((near) => near >= 0 && near < count);
-}
-
 function addContext(hits: readonly Hit<Quotable>[], maxChars: number): void {
   const shown = new Set(hits.map(({ source, at }) => `${source.id}:${at}`));
   let room = maxChars;
   for (const [rank, { source, at, quote, context }] of hits.slice(0, CONTEXT_BY_RANK.length).entries()) {
     const reach = quote.column ? 1 : (CONTEXT_BY_RANK[rank] ?? 0);
-    for (const near of outwardsFrom(at, reach, source.passages.starts.length)) {
+    const outwards = Array.from({ length: reach }, (_, step) => [at + step + 1, at - step - 1]).flat();
+    for (const near of outwards.filter((each) => each >= 0 && each < source.passages.starts.length)) {
       const neighbour = quoteAt(source.passages, near);
       const chars = contextLine(neighbour).length + 1;
       if (chars > room || shown.has(`${source.id}:${near}`) || neighbour.text.trim() === '') continue;
@@ -89,23 +85,20 @@ function linesFrom(id: string, hits: readonly Hit<Quotable>[]): string[] {
     { quote, rank, text: hitLine(id, quote) },
     ...context.map((near) => ({ quote: near, rank, text: contextLine(near) })),
   ]);
-  const blocks: { rank: number; lastLine: number; texts: string[] }[] = [];
-  for (const { quote, rank, text } of rows.sort((a, b) => byPlace(a.quote, b.quote))) {
-    const open = quote.line - (blocks.at(-1)?.lastLine ?? 0) <= 2 ? blocks.pop() : undefined;
-    blocks.push({
-      rank: Math.min(rank, open?.rank ?? rank),
-      lastLine: quote.line,
-      texts: [...(open?.texts ?? []), text],
-    });
+  const blocks: (typeof rows)[] = [];
+  for (const row of rows.sort((a, b) => byPlace(a.quote, b.quote))) {
+    const open = blocks.at(-1);
+    if (open && row.quote.line - (open.at(-1)?.quote.line ?? 0) <= 2) open.push(row);
+    else blocks.push([row]);
   }
-  return blocks.sort((a, b) => a.rank - b.rank).flatMap(({ texts }) => texts);
+  const bestRank = (block: typeof rows): number => Math.min(...block.map(({ rank }) => rank));
+  return blocks.sort((a, b) => bestRank(a) - bestRank(b)).flatMap((block) => block.map(({ text }) => text));
 }
 
 /** Hits under their source's heading. Every quoted line starts with its number, so none can pose as part of a frame. */
 export function printHits(hits: readonly Hit<Quotable>[]): string {
-  const from = (source: Quotable): Hit<Quotable>[] => hits.filter((hit) => hit.source === source);
-  return [...new Set(hits.map(({ source }) => source))]
-    .flatMap((source) => [source.heading, ...linesFrom(source.id, from(source))])
+  return [...groupedBy(hits, ({ source }) => source)]
+    .flatMap(([source, own]) => [source.heading, ...linesFrom(source.id, own)])
     .join('\n')
     .replace(/[\r\v\f\u0085\u2028\u2029]/g, ' ');
 }

@@ -1,3 +1,4 @@
+import { total } from '../core/lists.ts';
 import { matcherOf, STRENGTH } from './matcher.ts';
 import { type Passages, passagesOf, quoteAt } from './passages.ts';
 import type { Term } from './terms.ts';
@@ -56,9 +57,9 @@ function matchesOf(term: Term, sources: readonly Searchable[], titles: Passages)
   const matcher = matcherOf(term);
   const titled = new Set([...matcher(titles).keys()].map((at) => titles.lines[at]));
   const bySource = sources.map(({ passages }, at) => ({ strengths: matcher(passages), inTitle: titled.has(at + 1) }));
-  const total = sources.reduce((sum, { passages }) => sum + passages.starts.length, 0);
-  const holders = bySource.reduce((sum, { strengths }) => sum + strengths.size, 0);
-  const weight = Math.log(1 + total / Math.max(holders, 1)) * (term.kind === 'pair' ? PAIR_WEIGHT : 1);
+  const count = total(sources, ({ passages }) => passages.starts.length);
+  const holders = total(bySource, ({ strengths }) => strengths.size);
+  const weight = Math.log(1 + count / Math.max(holders, 1)) * (term.kind === 'pair' ? PAIR_WEIGHT : 1);
   return { term, weight, bySource };
 }
 
@@ -93,7 +94,7 @@ export function rankPassages<Source extends Searchable>(
     });
   });
   const missing = matches.filter(({ bySource }) => bySource.every(({ strengths }) => strengths.size === 0));
-  const fullScore = matches.reduce((sum, { term, weight }) => sum + (term.kind === 'pair' ? 0 : weight), 0);
+  const fullScore = total(matches, ({ term, weight }) => (term.kind === 'pair' ? 0 : weight));
   return { passages: passages.sort((a, b) => b.score - a.score), missing: missing.map(({ term }) => term), fullScore };
 }
 

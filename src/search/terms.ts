@@ -1,3 +1,4 @@
+import { firstOfEach } from '../reduce/lists.ts';
 import { forEachWord, isDigitAt, isUnspacedAt, stemOf } from './words.ts';
 
 /** Something to look for: one word in any of its forms, or words in a row with any marks between them. */
@@ -70,15 +71,6 @@ function chunksOf(query: string): string[] {
   return spaced.split(/\s+/).map((chunk) => chunk.slice(0, MAX_TERM_CHARS));
 }
 
-function distinct(terms: readonly Term[]): Term[] {
-  const byKey = new Map<string, Term>();
-  for (const term of terms) {
-    const key = term.words.map(stemOf).join(' ');
-    if (!byKey.has(key)) byKey.set(key, term);
-  }
-  return [...byKey.values()];
-}
-
 /** What a question or a name asks for. Words that only hold a sentence together are left out. */
 export function termsOf(query: string): Term[] {
   const stopWords = new Set(STOP_WORDS.split(' '));
@@ -89,7 +81,8 @@ export function termsOf(query: string): Term[] {
     const isPair = right.length === 1 && both.length === 2 && both.every(isWanted);
     return isPair ? [{ words: both.flatMap((term) => term.words), kind: 'pair' }] : [];
   });
-  return distinct([...chunks.flat().filter(isWanted), ...pairs]).slice(0, MAX_TERMS);
+  const terms = [...chunks.flat().filter(isWanted), ...pairs];
+  return firstOfEach(terms, ({ words }) => words.map(stemOf).join(' ')).slice(0, MAX_TERMS);
 }
 
 /** The whole query as one phrase, which finds a pasted message and a query of stop words alone. */

@@ -69,11 +69,10 @@ export function wordFilterOf(text: string): Uint8Array {
 }
 
 function holds(filter: Uint8Array, probes: readonly number[]): boolean {
-  for (let at = 0; at < probes.length; at++) {
-    const bit = (probes[at] ?? 0) % (filter.length * 8);
-    if (((filter[bit >> 3] ?? 0) & (1 << (bit & 7))) === 0) return false;
-  }
-  return true;
+  return probes.every((probe) => {
+    const bit = probe % (filter.length * 8);
+    return (filter[bit >> 3] ?? 0) & (1 << (bit & 7));
+  });
 }
 
 /** Gives, for a filter, how well its text may match the term. */

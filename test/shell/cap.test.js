@@ -7,7 +7,6 @@ import { describe, expect, test } from 'vitest';
 import { MAX_OUTPUT_BYTES } from '../../src/core/limits.ts';
 import { judgeCommand } from '../../src/rules/command-policy.ts';
 import { capped as cappedPipeline, whatCapCut } from '../../src/shell/cap.ts';
-import { withSpansReplaced } from '../../src/shell/parse.ts';
 import { sandbox } from '../support/sandbox.js';
 import { runInShell, SHELLS } from '../support/shells.js';
 
@@ -15,7 +14,10 @@ const numbers = (first, last) => Array.from({ length: last - first + 1 }, (_, at
 
 function capped(command, maxLines = 0) {
   const unbounded = judgeCommand(command).pipelines.filter((pipeline) => pipeline.unbounded);
-  return withSpansReplaced(command, unbounded, (text) => cappedPipeline(text, maxLines));
+  return unbounded.reduceRight(
+    (line, { start, end }) => line.slice(0, start) + cappedPipeline(line.slice(start, end), maxLines) + line.slice(end),
+    command,
+  );
 }
 
 function project() {

@@ -28,8 +28,8 @@ const MAX_ERROR_LINES = 10;
 
 const isWord = ({ words }: Term): boolean => words.length === 1;
 
-function holds(lines: readonly string[], term: Term): boolean {
-  return matcherOf(term)(passagesOf(lines)).size > 0;
+function holds(title: string, term: Term): boolean {
+  return matcherOf(term)(passagesOf([title])).size > 0;
 }
 
 function isCloseMatch(best: Passage, terms: readonly Term[], fullScore: number): boolean {
@@ -37,11 +37,6 @@ function isCloseMatch(best: Passage, terms: readonly Term[], fullScore: number):
   const hasName = held.some(({ kind, words }) => kind === 'name' && words.join('').length >= MIN_NAME_CHARS);
   if (hasName) return best.score >= fullScore * MIN_COVERAGE.withName;
   return held.filter(isWord).length > 1 && best.score >= fullScore * MIN_COVERAGE.plain;
-}
-
-function passageMatching(pattern: RegExp, { text, starts }: Passages): number[] {
-  const index = text.search(pattern);
-  return index < 0 ? [] : [starts.findLastIndex((start) => start <= index)];
 }
 
 function failurePassages({ text, starts }: Passages): number[] {
@@ -53,33 +48,25 @@ function failurePassages({ text, starts }: Passages): number[] {
 }
 
 /** A key line is stored clipped, with its blanks folded. */
-function patternFor(keyLine: string): RegExp {
+function passageOfKeyLine(keyLine: string, { text, starts }: Passages): number[] {
   const escaped = keyLine.replace(/…$/, '').replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  return new RegExp(escaped.replaceAll(' ', '\\s+'), 'g');
+  const index = text.search(new RegExp(escaped.replaceAll(' ', '\\s+')));
+  return index < 0 ? [] : [starts.findLastIndex((start) => start <= index)];
 }
 
 /** An artifact's summary, then its error lines if they were asked for, or else its first lines. */
 function keyPassages(source: ArtifactSource, wantsFailure: boolean): number[] {
-  const summary = source.info.summary.flatMap((line) => passageMatching(patternFor(line), source.passages));
+  const summary = source.info.summary.flatMap((line) => passageOfKeyLine(line, source.passages));
   const errors = wantsFailure ? failurePassages(source.passages) : [];
   const found = [...summary, ...errors];
   return found.length > 0 ? found : source.passages.starts.slice(0, OPENING_PASSAGES).map((_start, at) => at);
-}
-
-/** "What did that grep find": the latest artifact whose command has all the prompt's words. */
-function namedSource(
-  sources: readonly ArtifactSource[],
-  { terms, wantsFailure }: FollowUp,
-): ArtifactSource | undefined {
-  const named = sources.filter(({ title }) => terms.filter(isWord).every((term) => holds([title], term)));
-  return (wantsFailure && named.find(({ info }) => hasFailed(info))) || named[0];
 }
 
 function byLines(sources: readonly ArtifactSource[], { terms, refersBack, wantsFailure }: FollowUp): Recalled[] {
   const { passages, missing, fullScore } = rankPassages(sources, terms);
   const [best] = passages;
   if (!best) return [];
-  const unknown = missing.filter((term) => isWord(term) && !holds([best.source.title], term));
+  const unknown = missing.filter((term) => isWord(term) && !holds(best.source.title, term));
   const isMostlyKnown = unknown.length * 2 <= terms.filter(isWord).length;
   if (!(refersBack && isMostlyKnown) && !isCloseMatch(best, terms, fullScore)) return [];
   const leaders = passages.filter(({ score }) => score >= best.score * MIN_SHARE_OF_BEST);
@@ -95,9 +82,10 @@ function byLines(sources: readonly ArtifactSource[], { terms, refersBack, wantsF
 
 /** Which of the sources, newest first, answer a follow-up, and with which lines. */
 export function chooseRecalled(sources: readonly ArtifactSource[], followUp: FollowUp): Recalled[] {
-  const { refersBack, wantsFailure } = followUp;
-  const source = refersBack ? namedSource(sources, followUp) : undefined;
+  const { terms, refersBack, wantsFailure } = followUp;
+  // "What did that grep find" means the latest artifact whose command has all the prompt's words.
+  const named = sources.filter(({ title }) => refersBack && terms.filter(isWord).every((term) => holds(title, term)));
+  const source = named.find(({ info }) => wantsFailure && hasFailed(info)) ?? named[0];
   if (!source) return byLines(sources, followUp);
-  const passages = keyPassages(source, wantsFailure);
-  return [{ source, score: REFERENCE_SCORE, passages }];
+  return [{ source, score: REFERENCE_SCORE, passages: keyPassages(source, wantsFailure) }];
 }

@@ -6,7 +6,6 @@ import type { HostCapabilities } from '../../core/events.ts';
 import { type JudgedPipeline, judgeCommand } from '../../rules/command-policy.ts';
 import { isLeftAlone } from '../../rules/left-alone.ts';
 import { capped } from '../../shell/cap.ts';
-import { withSpansReplaced } from '../../shell/parse.ts';
 import { ifPlainPrograms, STATUS_IS_AN_ANSWER } from '../../shell/users-shell.ts';
 import { askRtk } from './rtk.ts';
 
@@ -96,11 +95,14 @@ function proposeCap(line: ReadOnlyLine, host: RewriteHost, { settings, home }: R
 }
 
 function withChanges(line: ReadOnlyLine, changes: Map<JudgedPipeline, string>, host: RewriteHost): string {
-  const last = line.pipelines.at(-1);
-  // A final comment or `;` is left off, so that an ending can follow.
-  const command = line.command.slice(0, last?.end);
+  const { command, pipelines } = line;
+  const last = pipelines.at(-1);
   const ending = host.usersShell && last?.answersInStatus && changes.has(last) ? STATUS_IS_AN_ANSWER : '';
-  return withSpansReplaced(command, line.pipelines, (text, pipeline) => changes.get(pipeline) ?? text) + ending;
+  // What lies between the pipelines stays as typed. A final comment or `;` is left off, so that an ending can follow.
+  const parts = pipelines.map(
+    (each, at) => command.slice(pipelines[at - 1]?.end ?? 0, each.start) + (changes.get(each) ?? textOf(line, each)),
+  );
+  return parts.join('') + ending;
 }
 
 const BACKENDS = {

@@ -1,37 +1,27 @@
+import { isDeepStrictEqual } from 'node:util';
 import { shellQuoted } from '../../core/shell-quote.ts';
 import { type Pipeline, parseLine, type SimpleCommand } from '../../shell/parse.ts';
 
 export const RTK = 'rtk';
 
-/** A command with its words as they were typed, so that a change of quoting counts as a change. */
-interface Spelling {
-  surroundings: string;
-  words: string[];
+/** A command's words as they were typed, so that a change of quoting counts as a change. */
+function typedWords({ name, args }: SimpleCommand, line: string): string[] {
+  return [name, ...args].map((word) => line.slice(word.start, word.end));
 }
 
-function spellingOf({ assignments, name, args, redirects }: SimpleCommand, line: string): Spelling {
-  const words = [name, ...args].map((word) => line.slice(word.start, word.end));
-  return { surroundings: JSON.stringify([assignments, redirects]), words };
+/** Everything about a pipeline but its commands' words. */
+function skeletonOf({ joiner, stages }: Pipeline): unknown[] {
+  return [joiner, ...stages.map(({ assignments, redirects }) => [assignments, redirects])];
 }
 
-function sameWords(left: readonly string[], right: readonly string[]): boolean {
-  return left.length === right.length && left.every((word, at) => word === right[at]);
-}
-
-/** The ways RTK may spell a command: with `rtk` in front, or for `cat`, as `rtk read`. */
-function rtkSpellings(words: readonly string[]): string[][] {
-  const spellings = [[RTK, ...words]];
-  if (words[0] !== 'cat') return spellings;
+/** What RTK may put after `rtk`: the command itself, or `read` for `cat`, `head` and `tail`. */
+function rtkSpellings(words: readonly string[]): (readonly string[])[] {
+  const [, end, count, file] = /^(head|tail) (?:-n ?|-|--lines[= ])(\d+) ([^\s-]\S*)$/.exec(words.join(' ')) ?? [];
+  if (count && file) return [words, ['read', file, `--${end}-lines`, count]];
   const files = words.slice(1).filter((word) => !word.startsWith('-'));
   const flags = words.slice(1).filter((word) => word.startsWith('-'));
-  if (flags.some((flag) => flag !== '-n')) return spellings;
-  return [...spellings, [RTK, 'read', ...flags, ...files], [RTK, 'read', ...files, ...flags]];
-}
-
-/** `head -20 f` as `rtk read f --head-lines 20`, and the same for `tail`. */
-function rtkRangeSpellings(words: readonly string[]): string[][] {
-  const [, end, count, file] = /^(head|tail) (?:-n ?|-|--lines[= ])(\d+) ([^\s-]\S*)$/.exec(words.join(' ')) ?? [];
-  return count && file ? [[RTK, 'read', file, `--${end}-lines`, count]] : [];
+  if (words[0] !== 'cat' || flags.some((flag) => flag !== '-n')) return [words];
+  return [words, ['read', ...flags, ...files], ['read', ...files, ...flags]];
 }
 
 /**
@@ -45,21 +35,17 @@ export function checkedAnswer(
   program: string,
 ): Map<Pipeline, string> | undefined {
   const proposed = parseLine(answer);
-  if (proposed.kind !== 'parsed' || proposed.pipelines.length !== pipelines.length) return undefined;
+  if (proposed.kind !== 'parsed') return undefined;
+  if (!isDeepStrictEqual(proposed.pipelines.map(skeletonOf), pipelines.map(skeletonOf))) return undefined;
   const texts = new Map<Pipeline, string>();
   for (const [at, pipeline] of pipelines.entries()) {
-    const { joiner, stages } = pipeline;
-    const theirs = proposed.pipelines[at];
-    if (theirs?.joiner !== joiner || theirs.stages.length !== stages.length) return undefined;
-    for (const [place, stage] of stages.entries()) {
-      const theirStage = theirs.stages[place];
-      if (!theirStage) return undefined;
-      const [before, after] = [spellingOf(stage, command), spellingOf(theirStage, answer)];
-      if (before.surroundings !== after.surroundings) return undefined;
-      if (sameWords(before.words, after.words)) continue;
-      const allowed = [...rtkSpellings(before.words), ...rtkRangeSpellings(before.words)];
-      if (place < stages.length - 1 || !allowed.some((words) => sameWords(words, after.words))) return undefined;
-      const { start, end } = theirStage.name;
+    const theirs = proposed.pipelines[at] as Pipeline;
+    for (const [place, stage] of theirs.stages.entries()) {
+      const [before, after] = [typedWords(pipeline.stages[place] as SimpleCommand, command), typedWords(stage, answer)];
+      if (isDeepStrictEqual(before, after)) continue;
+      const isAllowed = rtkSpellings(before).some((words) => isDeepStrictEqual([RTK, ...words], after));
+      if (!isAllowed || place < theirs.stages.length - 1) return undefined;
+      const { start, end } = stage.name;
       texts.set(pipeline, answer.slice(theirs.start, start) + shellQuoted(program) + answer.slice(end, theirs.end));
     }
   }
