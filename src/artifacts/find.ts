@@ -4,7 +4,7 @@ import { UserError } from '../core/user-error.ts';
 import { type Artifact, prunedAt, readArtifact, storedIds } from './artifact-file.ts';
 import type { ArtifactInfo } from './index-log.ts';
 import { listArtifacts } from './list.ts';
-import { type Reach, refusal } from './reach.ts';
+import { type Reach, reachByWholeId, refusal } from './reach.ts';
 
 function idsStarting(home: string, prefix: string, reach?: Reach): string[] {
   if (prefix.length === 8) return [prefix];
@@ -24,7 +24,7 @@ export function findArtifact(home: string, idOrPrefix: string, reach?: Reach): A
   if (ids.length > 1)
     throw new UserError(`${prefix} starts ${ids.length} ids (${ids.slice(0, 5).join(', ')}). Give more of it.`);
   const artifact = ids[0] && readArtifact(home, ids[0]);
-  const reason = artifact && reach && refusal(reach, artifact);
+  const reason = artifact && reach && refusal(reachByWholeId(home, reach, artifact), artifact);
   if (reason) throw new UserError(reason);
   if (artifact) return artifact;
   const at = prunedAt(home, prefix);

@@ -22,6 +22,8 @@ export const artifactInfoSchema = z.object({
   project: z.string(),
   tool: z.string(),
   subject: z.string(),
+  /** All of a command that `subject` shortens or puts on one line, less the text of its here-documents. */
+  command: z.optional(z.string()),
   exitCode: z.optional(z.number()),
   rule: z.string(),
   lineCount: z.number(),
@@ -38,6 +40,11 @@ export const artifactInfoSchema = z.object({
 });
 
 export type ArtifactInfo = z.infer<typeof artifactInfoSchema>;
+
+/** What a permission rule must judge. On the one line of a subject, a here-document would read as more commands. */
+export function commandOf({ command, subject }: ArtifactInfo): string {
+  return command ?? subject.split('<<', 1).join('');
+}
 
 export function indexArtifact(home: string, info: ArtifactInfo): void {
   appendRecord(join(sessionFolder(home, info.session), INDEX_FILE), info);

@@ -46,6 +46,12 @@ export function ownCommandRead(toolName: string, command: string): OwnRead | und
   return namesUs(command) ? ownCalls(command).map(readBy).find(Boolean) : undefined;
 }
 
+/** Whether all of a call's result is in our store already, as it ran nothing else. */
+export function onlyReadsStore(toolName: string, command: string): boolean {
+  const isRead = (words: string[]): boolean => readBy(ownArguments(words) ?? []) !== undefined;
+  return isOwnTool(toolName) || (namesUs(command) && simpleCommands(command).every(isRead));
+}
+
 /** Whether a call reads our store: through one of our tools, our CLI, or any tool aimed at an artifact's file. */
 export function ownRead(
   { tool, toolName, subject }: Pick<ToolResult, 'tool' | 'toolName' | 'subject'>,

@@ -71,7 +71,7 @@ function expired(artifacts: readonly Stored[], { settings, now }: Runtime): Stor
   return chosen;
 }
 
-function removeArtifacts({ home, now }: Runtime, ids: readonly string[]): void {
+export function removeArtifacts({ home, now }: Runtime, ids: readonly string[]): void {
   if (ids.length === 0) return;
   for (const id of ids) rmSync(artifactPath(home, id), { force: true });
   notePruned(home, ids, now());

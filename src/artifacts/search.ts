@@ -169,7 +169,7 @@ export async function searchArtifacts(
   const footer = notes.map((note) => `\n[${note}]`).join('');
   const hits = pickHits(passages, limit, MAX_RESULT_CHARS - footer.length - 1);
   const nothing = reach
-    ? `No line matches in the ${entries.length} artifacts of this ${reach.sessions ? 'session' : 'project'}. Try other words. ${WIDER}`
+    ? `No line matches in the ${entries.length} artifacts ${reach.sessions ? 'of this session' : 'that belong to no session'}. Try other words. ${WIDER}`
     : nothingFound(count - damaged, entries.length, index.entries.length);
   const text = `${printHits(hits) || nothing}${footer}`;
   return { hits: hits.map(hitOf), artifacts: entries.length, complete: gaps.length === 0, notes, text };

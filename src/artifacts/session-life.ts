@@ -15,8 +15,14 @@ const UNSEEN_MARKER = 'unseen';
 const RECORD_FILE = 'session.json';
 const KEPT_FILE = 'kept.jsonl';
 
-/** `copies` are the places where the host may keep the session. It is absent where the host does not tell. */
-const recordSchema = z.object({ version: z.literal(1), session: z.string(), copies: z.optional(z.array(z.string())) });
+const recordSchema = z.object({
+  version: z.literal(1),
+  session: z.string(),
+  /** The places where the host may keep the session. Absent where the host does not tell. */
+  copies: z.optional(z.array(z.string())),
+  /** The disk that held the host's folder then. */
+  device: z.optional(z.number()),
+});
 const keptSchema = z.object({ version: z.literal(1), path: z.string(), print: z.string() });
 type SessionRecord = z.infer<typeof recordSchema>;
 type Hosted = Pick<Origin, 'session' | 'transcript' | 'hostCopies'>;
@@ -43,7 +49,8 @@ export function noteSession(home: string, { session, transcript, hostCopies }: H
   // A run that names another place, or none, does not undo a copy of the session's own that is still there.
   const lasting = earlier?.filter((copy) => basename(copy).includes(session.slice(0, 8)) && existsSync(copy)) ?? [];
   const copies = named ? [...new Set([...named, ...lasting])] : earlier;
-  writeAtomically(join(folder, RECORD_FILE), JSON.stringify({ version: 1, session, copies }));
+  const device = copies?.[0] ? deviceOf(copies[0]) : undefined;
+  writeAtomically(join(folder, RECORD_FILE), JSON.stringify({ version: 1, session, copies, device }));
 }
 
 export function noteSessionActive(home: string, origin: Hosted, now: number): void {
@@ -65,10 +72,13 @@ export function whereIs(copy: string, known: Iterable<string> = []): string | un
     .find(existsSync);
 }
 
-/** A disk that is not mounted leaves no folder, an empty one, or a link to nothing. */
-export function isOutOfSight(copy: string): boolean {
+const deviceOf = (copy: string): number | undefined => ifPresent(() => statSync(projectsOf(copy)).dev);
+
+/** A disk that is not mounted leaves no folder, an empty one, one on another `device`, or a link to nothing. */
+export function isOutOfSight(copy: string, device: number | undefined): boolean {
   const names = namesIn(projectsOf(copy));
-  return names.length === 0 || (names.includes(basename(dirname(copy))) && !existsSync(dirname(copy)));
+  const isLinkToNothing = names.includes(basename(dirname(copy))) && !existsSync(dirname(copy));
+  return names.length === 0 || isLinkToNothing || (device !== undefined && device !== deviceOf(copy));
 }
 
 /** For how long a session's copy has been out of sight, counted from when that was first noticed. */
@@ -99,10 +109,13 @@ export function lastActiveAt(folder: string): number {
   return Math.max(changedAt(folder), changedAt(join(folder, INDEX_FILE)));
 }
 
-export function isLive(folder: string, now: number): boolean {
+export function hasEnded(folder: string): boolean {
   const endedAt = changedAt(join(folder, ENDED_MARKER));
-  const hasEnded = endedAt > 0 && endedAt >= changedAt(join(folder, INDEX_FILE));
-  return !hasEnded && now - lastActiveAt(folder) < SILENCE_MS;
+  return endedAt > 0 && endedAt >= changedAt(join(folder, INDEX_FILE));
+}
+
+export function isLive(folder: string, now: number): boolean {
+  return !hasEnded(folder) && now - lastActiveAt(folder) < SILENCE_MS;
 }
 
 const printOf = (path: string): string | undefined => ifPresent(() => fingerprint(readFileSync(path, 'utf8')));
@@ -114,7 +127,8 @@ export function keepWithSession(home: string, origin: Hosted, path: string): voi
   appendRecord(join(sessionFolder(home, origin.session), KEPT_FILE), record);
 }
 
-export function removeKeptFiles(home: string, folder: string): void {
+export function removeKeptFiles(home: string, folder: string, since: number = 0): void {
   for (const { path, print } of readLog(join(folder, KEPT_FILE), keptSchema).records)
-    if (printOf(join(home, path)) === print) rmSync(join(home, path), { force: true });
+    if (changedAt(join(home, path)) >= since && printOf(join(home, path)) === print)
+      rmSync(join(home, path), { force: true });
 }

@@ -33,3 +33,8 @@ export function mayBeStoreRead(
   if (typeof input.command === 'string') return mayReadStore(input.command, folder);
   return isOwnTool(tool) || namesArtifactFile(input.file_path ?? input.path, folder);
 }
+
+/** The calls of `spillway show` and `spillway search` in a command line, going by their words alone. */
+export function storeCommands(command: string): string[] {
+  return command.match(/(?<=(?:spillway|cli\.cjs)["']? )(?:show|search) [^;&|\n]*/g) ?? [];
+}

@@ -13,6 +13,7 @@ const MAX_SUBJECT_CHARS = 500;
 const MAX_KEY_LINE_CHARS = 200;
 /** A file is written in parts of this size, so that a huge output is not held several times over. */
 const PART_CHARS = 50_000;
+const HERE_DOCUMENT = /(?<!<)<<-? *(['"]?)(\w+)\1(?<restOfLine>.*)(?:\n.*)*?\n\t*\2$/gm;
 
 /** What the caller knows of a text. `subject` is what was run or read, and `summary` holds key lines of the text. */
 export type About = Pick<ArtifactInfo, 'tool' | 'subject' | 'rule'> &
@@ -28,6 +29,12 @@ export function newArtifactId(home: string): string {
 
 export function storedSubject(subject: string, runtime: Runtime): string {
   return clipped(maskSecrets(subject, runtime).text, MAX_SUBJECT_CHARS);
+}
+
+function wholeCommand(subject: string, runtime: Runtime): string | undefined {
+  const isOtherToolsInput = subject.startsWith('{"');
+  if (isOtherToolsInput || subject === clipped(subject, MAX_SUBJECT_CHARS)) return undefined;
+  return maskSecrets(subject.replace(HERE_DOCUMENT, '$<restOfLine>'), runtime).text;
 }
 
 function lineCount(text: string): number {
@@ -67,6 +74,7 @@ export function storeText(runtime: Runtime, origin: Origin, about: About, given:
     agent,
     project: project.key,
     subject: storedSubject(about.subject, runtime),
+    command: wholeCommand(about.subject, runtime),
     summary: keyLines.map((line) => clipped(maskSecrets(line, runtime).text, MAX_KEY_LINE_CHARS)),
     partial: isSecret ? 'all of it is masked, as the call may print a secret' : about.partial,
     masked: count || (isSecret ? 1 : undefined),

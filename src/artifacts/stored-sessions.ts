@@ -41,17 +41,17 @@ function recordIn(folder: string): ReturnType<typeof readSessionRecord> {
 export function storedSessions({ home, now, settings }: Runtime): StoredSession[] {
   const records = sessionFolders(home).map((folder) => ({ folder, ...recordIn(folder) }));
   const known = new Set(records.flatMap(({ copies = [] }) => copies.map(projectsOf)));
-  const standingOf = (folder: string, copies?: string[]): Standing => {
+  const standingOf = (folder: string, copies?: string[], device?: number): Standing => {
     const isThere = copies?.some(existsSync) || copies?.some((copy) => whereIs(copy, known));
     if (isThere) noteSeenAgain(folder);
     if (isLive(folder, now())) return 'live';
     if (!copies || isThere) return isThere ? 'resumable' : 'unknown';
-    if (!copies[0] || !isOutOfSight(copies[0])) return 'gone';
+    if (!copies[0] || !isOutOfSight(copies[0], device)) return 'gone';
     return unseenFor(folder, now()) < settings.maxArtifactAgeDays * DAY_MS ? 'resumable' : 'unknown';
   };
   const sessions = new Map<string, StoredSession>();
-  for (const { folder, session, copies } of records) {
-    const own = standingOf(folder, copies);
+  for (const { folder, session, copies, device } of records) {
+    const own = standingOf(folder, copies, device);
     sessions.set(folder, { folder, session, own, standing: own });
   }
   for (const { session, own } of sessions.values()) {

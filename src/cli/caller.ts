@@ -1,5 +1,7 @@
 import { type Reach, sessionReach } from '../artifacts/reach.ts';
+import { hasEnded } from '../artifacts/session-life.ts';
 import type { Runtime } from '../config/runtime.ts';
+import { sessionFolder } from '../store/layout.ts';
 
 /** Hosts name the session to the programs that they start. Our plugins set the first, where a host has none of its own. */
 const SESSION_VARIABLES = [
@@ -17,16 +19,22 @@ export function callersSessions(env: NodeJS.ProcessEnv): string[] {
   return SESSION_VARIABLES.flatMap((name) => env[name] || []);
 }
 
-export function agentsReach(runtime: Runtime): Reach {
-  const reaches = callersSessions(runtime.env).map((session) => sessionReach(runtime, session));
+function agentsReach(runtime: Runtime, named: readonly string[]): Reach {
+  const reaches = named.map((session) => sessionReach(runtime, session));
   if (reaches.length === 0) return { project: runtime.project };
   const sessions = new Set(reaches.flatMap((reach) => reach.sessions ?? []));
   return { sessions: [...sessions], denied: reaches.flatMap(({ denied }) => denied ?? []) };
+}
+
+/** A server is told of a session only when it starts, and may outlive it, as in Claude Code after `/clear`. */
+export function serversReach(runtime: Runtime): Reach {
+  const isCurrent = (session: string): boolean => !hasEnded(sessionFolder(runtime.home, session));
+  return agentsReach(runtime, callersSessions(runtime.env).filter(isCurrent));
 }
 
 /** Gives undefined for a person or a script, who reach everything. */
 export function callersReach(runtime: Runtime, isTerminal: boolean): Reach | undefined {
   const { env } = runtime;
   const isAgent = callersSessions(env).length > 0 || (!isTerminal && AGENT_VARIABLES.some((name) => env[name]));
-  return isAgent ? agentsReach(runtime) : undefined;
+  return isAgent ? agentsReach(runtime, callersSessions(env)) : undefined;
 }

@@ -82,9 +82,14 @@ export interface AfterToolEvent extends BaseEvent {
   storeOnly?: boolean;
 }
 
+/** Whether a host's rules now deny a call that was made `at` some earlier time. `commands` gives each one's words. */
+export type Denies = (call: { tool: string; subject: string; at: number; commands(): string[][] }) => boolean;
+
 export interface PromptEvent extends BaseEvent {
   kind: 'prompt';
   text: string;
+  /** From a host whose rules we can read. */
+  denies?: Denies;
   /** When the deny rules last changed, on a host that cannot be asked whether they cover what was stored before. */
   rulesChangedAt?: number;
 }

@@ -1,6 +1,7 @@
 import { noteFork, settleFork } from '../artifacts/lineage.ts';
 import { pruneIfDue, removeGoneSessions } from '../artifacts/prune.ts';
 import { isKnownSession, noteSessionActive, noteSessionEnded } from '../artifacts/session-life.ts';
+import { noteResumedRun, removeUnsavedRun } from '../artifacts/unsaved-run.ts';
 import { type Decision, PASS } from '../core/decisions.ts';
 import type { LifecycleEvent } from '../core/events.ts';
 import type { SessionRuntime } from '../sessions/reader.ts';
@@ -27,12 +28,14 @@ export function onLifecycle<Event extends LifecycleEvent>(
     despiteFaults(home, 'prune', () => {
       if (event.source === 'resume' && transcript && !isKnownSession(home, session))
         noteFork(home, session, transcript);
+      if (event.source === 'resume') noteResumedRun(runtime, event.origin);
       noteSessionActive(home, event.origin, now());
       if (!pruneIfDue(runtime)) removeGoneSessions(runtime);
     });
   } else despiteFaults(home, 'fork', () => settleFork(home, session));
   const gather = (): Decision => (settings.enabled ? gatherContributions(event, runtime, handlers) : PASS);
   if (event.kind !== 'session-end') return gather();
+  despiteFaults(home, 'prune', () => removeUnsavedRun(runtime, session));
   if (noteSessionEnded(home, event.origin)) return whileEnding(home, event.origin, now(), gather);
   removeGoneSessions(runtime);
   return PASS;

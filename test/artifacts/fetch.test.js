@@ -74,7 +74,6 @@ test('an agent reaches its own session and those that it came from, less what is
 
 test.each([
   [{ CLAUDE_CODE_SESSION_ID: 'session-a' }, [], ['session-a']],
-  [{ CLAUDECODE: '1' }, [], ['neighbour', 'session-a']],
   [{ CLAUDE_CODE_SESSION_ID: 'session-a' }, ['--everywhere'], ['neighbour', 'session-a', 'stranger']],
   [{}, [], ['neighbour', 'session-a', 'stranger']],
 ])('with %j and %j, the commands reach %j', async (env, flags, reached) => {
@@ -87,6 +86,36 @@ test.each([
     const { stdout } = await box.cli([...args, ...flags]);
     expect([...new Set(stdout.match(/(?<=of )(?:session-a|neighbour|stranger)/g))].sort()).toEqual(reached);
   }
+});
+
+test('an agent whose session is not named reaches this project’s runs, and a session’s output only by its whole id', async () => {
+  const box = sandbox({ GEMINI_CLI: '1' });
+  const places = [{ session: 'terminal-1' }, { session: 'neighbour' }, { session: 'terminal-2', project: 'elsewhere' }];
+  const ids = places.map(
+    (place) => storeOutput(box, `pay of ${place.session}`, { ...place, subject: `make of ${place.session}` }).id,
+  );
+  const reached = async (...args) => [
+    ...new Set((await box.cli(args)).stdout.match(/(?<=of )(?:terminal-\d|neighbour)/g)),
+  ];
+  for (const args of [
+    ['search', 'pay'],
+    ['list'],
+    ['show', '--run', 'make'],
+    ['show', ...ids.map((id) => id.slice(0, 7))],
+  ])
+    expect(await reached(...args)).toEqual(['terminal-1']);
+  expect(await reached('show', ...ids)).toEqual(['terminal-1', 'neighbour']);
+  noteDenied(box.home, 'neighbour', { denied: [ids[1]], allowed: [] });
+  expect(await reached('show', ...ids)).toEqual(['terminal-1']);
+});
+
+test('a stored copy of what a search printed is withheld while anything is denied', async () => {
+  const box = sandbox();
+  const denied = storeOutput(box, 'payroll 7741').id;
+  const { id } = storeOutput(box, 'payroll 7741\n3 passing', { subject: 'spillway search payroll; npm test' });
+  expect(await fetcher(box)({ id })).toContain('3 passing');
+  noteDenied(box.home, 'session-a', { denied: [denied], allowed: [] });
+  expect(await fetcher(box)({ id })).toContain('A permission rule now denies');
 });
 
 test('a JSONPath gives exact values, from JSON as programs print it', async () => {

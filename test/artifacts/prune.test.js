@@ -1,13 +1,15 @@
-import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { storedIds } from '../../src/artifacts/artifact-file.ts';
 import { findArtifact } from '../../src/artifacts/find.ts';
+import { sessionArtifacts } from '../../src/artifacts/index-log.ts';
 import { lineageOf, noteFork, noteParent } from '../../src/artifacts/lineage.ts';
 import { prune, removeGoneSessions } from '../../src/artifacts/prune.ts';
 import { searchArtifacts } from '../../src/artifacts/search.ts';
 import { keepWithSession, noteSessionActive, noteSessionEnded } from '../../src/artifacts/session-life.ts';
 import { DAY_MS, HOUR_MS } from '../../src/core/time.ts';
+import { onLifecycle } from '../../src/pipeline/on-lifecycle.ts';
 import { sessionFolder, sessionsFolder } from '../../src/store/layout.ts';
 import { recordInLedger } from '../../src/store/ledger.ts';
 import { sandbox } from '../support/sandbox.js';
@@ -146,6 +148,44 @@ test.each([
   expect(keptAfter(140)).toBe(1);
   unmount();
   expect([keptAfter(200), keptAfter(231)]).toEqual([1, 0]);
+});
+
+test('a session on a disk that is not mounted is kept, though the host has written a new one in its place', () => {
+  const box = sandbox();
+  const [{ transcript }] = [saved(box, 'first', 'output'), saved(box, 'next')];
+  const record = join(sessionFolder(box.home, 'first'), 'session.json');
+  const noted = JSON.parse(readFileSync(record, 'utf8'));
+  rmSync(transcript);
+  expect(prune(box.runtime(), true).kept).toBe(0);
+  box.write(record, JSON.stringify({ ...noted, device: noted.device + 1 }));
+  expect(prune(later(box, 2 * DAY_MS))).toMatchObject({ removed: 0, resumable: 1 });
+});
+
+test.each([
+  ['goes if the host saved none of it', { isSaved: false, wasLive: false }, 1],
+  ['stays if the host saved it', { isSaved: true, wasLive: false }, 2],
+  ['stays if another run may have stored it', { isSaved: false, wasLive: true }, 2],
+])('what a resumed run stored %s', (_how, { isSaved, wasLive }, left) => {
+  const box = sandbox();
+  const { session, transcript } = saved(box, 'first', 'output');
+  const origin = { host: 'test', session, cwd: box.project, transcript };
+  const tell = (event, ms) => onLifecycle({ ...event, origin, can: {} }, later(box, ms), {});
+  const keep = (name, ms) => {
+    const path = box.write(join(box.home, name), name);
+    utimesSync(path, new Date(), new Date(Date.now() + ms));
+    keepWithSession(box.home, origin, path);
+    return path;
+  };
+  box.write(transcript, 'earlier rows\n');
+  const earlier = keep('earlier.md', 0);
+  if (wasLive) noteSessionActive(box.home, origin, Date.now());
+  tell({ kind: 'session-start', source: 'resume' }, 1000);
+  storeOutput(box, 'a side question', { session, subject: 'cat side', at: Date.now() + 2000 });
+  const made = keep('made.md', 2000);
+  if (isSaved) box.write(transcript, 'earlier rows\nand more\n');
+  tell({ kind: 'session-end' }, 3000);
+  const counts = [storedIds(box.home), sessionArtifacts(box.home, session), [earlier, made].filter(existsSync)];
+  expect(counts.map(({ length }) => length)).toEqual([left, left, left]);
 });
 
 test('a transcript that was moved to another of the host’s folders is still there', () => {

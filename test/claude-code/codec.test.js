@@ -176,7 +176,7 @@ describe('our own reading commands', () => {
     expect(withoutOwnCalls(command)).not.toBe('echo');
   });
 
-  test('the prompt stays for another session’s file, and for a text that is older than a deny rule', async () => {
+  test('the prompt stays for another session’s file, and is forced for a text that is older than a deny rule', async () => {
     const box = client();
     const read = async (tool_name, tool_input) =>
       (await box.send(box.payload('PreToolUse', { tool_name, tool_input })))?.permissionDecision;
@@ -186,8 +186,9 @@ describe('our own reading commands', () => {
     expect([await readFile(older), await readFile(storeOutput(box, 'text'))]).toEqual(['allow', undefined]);
     box.write(join(box.project, '.claude/settings.json'), '{"permissions": {"deny": ["Read(./private/**)"]}}');
     const newer = storeOutput(box, 'text', { session, at: Date.now() + 5000 });
-    expect([await readFile(older), await readFile(newer)]).toEqual([undefined, 'allow']);
-    expect(await read('Bash', { command: 'spillway search text' })).toBeUndefined();
+    expect([await readFile(older), await readFile(newer)]).toEqual(['ask', 'allow']);
+    expect(await read('Bash', { command: 'spillway search text | head' })).toBe('ask');
+    expect(await read('mcp__spillway__search', { query: 'text' })).toBe('ask');
   });
 
   test('a prompt is not given a text that is older than a deny rule', async () => {

@@ -8,6 +8,7 @@ import { setup } from '../../src/hosts/codex/setup.ts';
 import { PLUGIN } from '../support/build-plugin.js';
 import { ledgerRows } from '../support/ledger-rows.js';
 import { sandbox } from '../support/sandbox.js';
+import { storeOutput } from '../support/stored-output.js';
 
 const LINES = Array.from({ length: 700 }, (_, at) => `ok ${at + 1} - totals the cart for customer ${at * 7}`).join(
   '\n',
@@ -83,4 +84,26 @@ test('doctor explains code mode and the setting that ends it, which the install 
   const said = setup.check(context).flatMap(({ topic, detail }) => (topic === 'code mode' ? [detail] : []));
   expect(said.join('\n')).toMatch(/no hook can shorten[\s\S]*model_catalog_json[\s\S]*not known whether/);
   expect(existsSync(join(env.HOME, '.codex', 'config.toml'))).toBe(false);
+});
+
+test.each([
+  ['prefix_rule(pattern = ["git", "log"], decision = "forbidden")', true],
+  [
+    "\ufeffprefix_rule(\r\n  decision='forbidden',\r\n  pattern=['git', ['show', 'log'],],\r\n  match=['git log'],\r\n)",
+    true,
+  ],
+  ['prefix_rule(pattern = ["git", "push"], decision = "forbidden")', false],
+  ['prefix_rule(pattern = ["git"], decision = "prompt")', false],
+  ['# prefix_rule(pattern = ["git"], decision = "forbidden")', false],
+  ['prefix_rule(pattern = computed, decision = "forbidden")', false],
+])('under the rule %j, an earlier `git log` is withheld: %s', async (rule, isDenied) => {
+  const box = sandbox();
+  const { id } = storeOutput(box, LINES, { subject: 'cd app\ngit log -p' });
+  box.write(join(box.env.HOME, '.codex/rules/own.rules'), rule);
+  const send = (payload) =>
+    respond('codex', () => decode({ session_id: 'session-a', cwd: box.project, ...payload }, box.env), box.env);
+  await send({ hook_event_name: 'UserPromptSubmit', prompt: 'Go on.' });
+  const tool_input = { command: `cat ${box.home}/artifacts/${id}.json` };
+  const reply = await send({ hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input });
+  expect(reply?.hookSpecificOutput.permissionDecision === 'deny').toBe(isDenied);
 });

@@ -1,10 +1,11 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { respond } from '../../src/entry/stages/respond.ts';
 import { decode } from '../../src/hosts/gemini/codec.ts';
 import { ledgerRows } from '../support/ledger-rows.js';
 import { sandbox } from '../support/sandbox.js';
+import { storeOutput } from '../support/stored-output.js';
 
 const LINES = Array.from({ length: 700 }, (_, at) => `ok ${at + 1} - totals the cart for customer ${at * 7}`).join(
   '\n',
@@ -67,6 +68,7 @@ test.each([
   ['.gemini/settings.json', '{ "tools": { "core": ["run_shell_command"] } }'],
   ['.gemini/settings.json', '{ "hooks": { "AfterTool": [{ "hooks": [{ "command": "annotate" }] }] } }'],
   ['.gemini/policies/a.toml', '[[rule]]\r\ntoolName = ["glob", "read_file"]\r\ndecision = "ask_user"\r\n'],
+  ['.gemini/policies/a.toml', '[[rule]]\ntoolName = '],
   ['.gemini/policies/a.toml', "[[rule]]\ntoolName = '*'\ndecision = 'deny'\n"],
 ])('nothing is shortened or credited when %s holds %j', async (path, text) => {
   const { box, shell } = client();
@@ -97,6 +99,41 @@ test('a copy is read only by its own session, and by one that has loaded its pre
   box.write(join(tray, '../chats/s.jsonl'), JSON.stringify({ content: preview }));
   expect(await before('other', { file_path })).toBeUndefined();
 });
+
+test('our CLI and server show a whole id only to its own session, unless the user is asked', async () => {
+  const { box, send, shell } = client();
+  const id = /^\[spillway (\w+)/.exec(await shell(LINES))[1];
+  const run = storeOutput(box, 'text', { session: 'terminal-1' }).id;
+  const isRefused = async (session_id, tool_name, tool_input) =>
+    (await send({ hook_event_name: 'BeforeTool', session_id, tool_name, tool_input })) !== undefined;
+  for (const session of ['session-1', 'other']) {
+    expect(await isRefused(session, 'mcp_spillway_show', { id })).toBe(session === 'other');
+    expect(await isRefused(session, 'run_shell_command', { command: `spillway show ${id}` })).toBe(session === 'other');
+  }
+  for (const args of [run, `${id} --everywhere`])
+    expect(await isRefused('other', 'run_shell_command', { command: `spillway show ${args}` })).toBe(false);
+});
+
+test.each([
+  ['commandPrefix = ["ls", "make check"]', 5, true],
+  ['commandRegex = "ma.e"', 5, true],
+  ['', 5, true],
+  ['', -5, false],
+  ['commandPrefix = "make ch"', 5, false],
+  ['[[rule]]\ntoolName = "*"\ncommandPrefix = "make"\ndecision = "allow"\npriority = 9', 5, false],
+])(
+  'a rule to deny with %j, written %d seconds after a call, withholds its result: %s',
+  async (fields, seconds, isDenied) => {
+    const { box, send, shell } = client();
+    const file_path = /read (\S+)\]/.exec(await shell(LINES))[1];
+    const policy = `\ufeff[[rule]]\r\ntoolName = "run_shell_command"\ndecision = "deny"\npriority = 1\n${fields}`;
+    const file = box.write(join(box.env.HOME, '.gemini/policies/a.toml'), policy);
+    utimesSync(file, new Date(), new Date(Date.now() + seconds * 1000));
+    await send({ hook_event_name: 'BeforeAgent', prompt: 'Go on.' });
+    const reply = await send({ hook_event_name: 'BeforeTool', tool_name: 'read_file', tool_input: { file_path } });
+    expect(reply?.reason.includes('rule now denies') ?? false).toBe(isDenied);
+  },
+);
 
 test('a rule that guards only some files does not stop previews', async () => {
   const { box, shell } = client();

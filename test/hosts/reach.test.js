@@ -90,11 +90,12 @@ test.each(Object.keys(HOSTS))('in %s a session reads its own outputs, and a late
     steps: [...first, shell('build', 'node suite.js 400 0'), ...reads('own'), ...reads('other')],
   });
   expect(seen.build).not.toContain(HIDDEN);
-  for (const way of ['File', 'Show', 'Search']) expect(seen[`own${way}`]).toContain(HIDDEN);
+  for (const way of ['File', 'Show']) expect(seen[`own${way}`]).toContain(HIDDEN);
+  // Gemini CLI does not name its session to a command, so there our CLI needs a whole id.
+  expect(seen.ownSearch.includes(HIDDEN)).toBe(host !== 'gemini');
   expect(seen.otherFile).toContain('another session’s');
   expect(seen.otherFolder).toContain('other sessions’ outputs');
-  // Gemini CLI does not name its session to a command, so there our CLI is bounded by the project.
-  if (host !== 'gemini') expect(seen.otherShow + seen.otherSearch).not.toContain(HIDDEN);
+  expect(seen.otherShow + seen.otherSearch).not.toContain(HIDDEN);
   expect(artifacts).toHaveLength(1);
 });
 
@@ -136,4 +137,32 @@ test('what a rule of opencode now denies does not come back by any way', async (
     ],
   });
   for (const way of ['show', 'read', 'fetch']) expect(seen[way]).toContain('rule now denies');
+});
+
+test.each([
+  ['codex', '.codex/rules/own.rules', 'prefix_rule(pattern = ["node", "suite.js"], decision = "forbidden")'],
+  [
+    'gemini',
+    '.gemini/policies/own.toml',
+    '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "node suite.js"\ndecision = "deny"\npriority = 900',
+  ],
+])('what a rule of %s now denies does not come back', async (host, file, rule) => {
+  const { shell, first = [] } = HOSTS[host];
+  const { seen } = await session(host, {
+    files: { ...PROJECT, 'rule.txt': rule },
+    prompts: ['Build it.', 'Look.'],
+    steps: [
+      ...first,
+      shell('build', 'node suite.js 400 0'),
+      shell('before', `sed -n 300p ${FILE}`),
+      shell('forbid', `install -D rule.txt ~/${file}`),
+      END,
+      shell('again', 'node suite.js 1 0'),
+      shell('file', `sed -n 300p ${FILE}`),
+      shell('show', `${CLI} show ${ID}`),
+    ],
+  });
+  expect(seen.before).toContain(HIDDEN);
+  expect(seen.again).not.toContain('1 passing');
+  for (const way of ['file', 'show']) expect(seen[way]).toContain('rule now denies');
 });

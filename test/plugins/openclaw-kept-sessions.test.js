@@ -15,12 +15,12 @@ vi.mock('../../src/hosts/kit/sqlite.ts', async () => {
   return { query: (path) => JSON.parse(readFileSync(path, 'utf8')).map((id) => ({ id })) };
 });
 
-function open() {
+function open(config) {
   const box = sandbox();
   const register = (api, modules) => registerWithOpenClaw(api, respond, box.env, modules);
-  const { hooks } = fakeOpenClaw(register, { workspace: box.project });
+  const { hooks } = fakeOpenClaw(register, { workspace: box.project, config });
   const keeps = (ids, agent = 'main') =>
-    box.write(join(box.env.HOME, '.openclaw/agents', agent, 'agent/openclaw-agent.sqlite'), JSON.stringify(ids));
+    box.write(join(box.project, 'agents', agent, 'agent/openclaw-agent.sqlite'), JSON.stringify(ids));
   const run = (sessionId, more) =>
     hooks.model_call_started({ runId: crypto.randomUUID() }, { agentId: 'main', sessionId, ...more });
   const standings = () =>
@@ -56,4 +56,17 @@ test.each([
   expect(existsSync(sessionFolder(box.home, 'one'))).toBe(true);
   await hooks.session_end({ reason }, { sessionId: 'one', sessionKey });
   expect(existsSync(sessionFolder(box.home, 'one'))).toBe(stays);
+});
+
+test.each([
+  ['sessions.json', 'openclaw-agent.sqlite'],
+  ['chats.json', 'chats.main.sqlite'],
+  ['all.sqlite', 'all.sqlite'],
+])('with session.store at %s, the sessions are looked for in %s', async (store, database) => {
+  const config = {};
+  const { box, run, standings } = open(config);
+  config.session = { store: join(box.root, 'elsewhere', store) };
+  box.write(join(box.root, 'elsewhere', database), '["one"]');
+  await run('one');
+  expect(standings()).toEqual({ one: 'resumable' });
 });

@@ -106,10 +106,39 @@ describe('a result', () => {
     expect(content[0].text).toContain('partial: the host cut off the ending and the exit status');
   });
 
+  test('of another tool that the host cut does not pass for a whole one', async () => {
+    const cut = { content: [{ type: 'text', text: log(4000).slice(0, 100_000) }] };
+    const { content } = await (await open()).run.finish('browser', {}, cut);
+    expect(content[0].text).toMatch(/^step 0 .*the text above is not its end\.\]$/s);
+  });
+
+  test.each([
+    [{ mcp: { servers: { docs: { command: 'docs' } } } }, 'an MCP server'],
+    [{ agents: { entries: { ops: { tools: { exec: { host: 'node' } } } } } }, 'a remote node'],
+    [{ mcp: { servers: { docs: { enabled: false } } } }, undefined],
+  ])('is not touched at all under %j, where the host would cut one from %s', async (config, source) => {
+    const { box, host } = await open({ config });
+    expect(host.hasMiddleware()).toBe(!source);
+    expect(lastRunFindings(box.home)[0].detail).toContain(source ?? 'exec, read');
+  });
+
+  test('of a tool that is now denied is neither recalled nor read', async () => {
+    const config = {};
+    const { host, run } = await open({ config });
+    const path = /read (\S+)\]/.exec(await run.exec('make', `${log(2000)}\nError: shard 41 drifted`, 1))[1];
+    config.tools = { deny: ['group:runtime'] };
+    expect((await run.prompt('Show me the drifted error from that output again')).appendContext).toBeUndefined();
+    const read = () => host.hooks.before_tool_call({ toolName: 'read', params: { path } }, run.context);
+    expect((await read()).blockReason).toContain('rule now denies');
+    config.tools = {};
+    expect((await run.prompt('Show me the drifted error from that output again')).appendContext).toContain('shard 41');
+    expect(await read()).toBeUndefined();
+  });
+
   test.each([
     ['an image', 'read', { content: [{ type: 'text', text: log(900) }, { type: 'image' }] }],
     ['a running command', 'exec', { content: [{ type: 'text', text: log(900) }], details: { status: 'running' } }],
-    ['another tool’s', 'browser', { content: [{ type: 'text', text: log(4000).slice(0, 100_000) }] }],
+    ['another tool’s', 'browser', { content: [{ type: 'text', text: log(2000) }] }],
     ['malformed', 'exec', { content: null }],
   ])('that is %s is left alone', async (_name, tool, result) => {
     expect(await (await open()).run.finish(tool, { command: 'make', path: 'a.log' }, result)).toBeUndefined();

@@ -14,7 +14,13 @@ export function fakeOpenClaw(register, { workspace, config = {}, pluginConfig, e
       config: { current: () => config },
       events: { onAgentEvent: (listener) => Object.assign(host, { listener }) },
       sandbox: { resolveWorkspaceAuthority: () => ({ sandboxed }) },
-      agent: { resolveAgentWorkspaceDir: () => workspace, session: { getSessionEntry: () => entry } },
+      agent: {
+        resolveAgentWorkspaceDir: () => workspace,
+        session: {
+          getSessionEntry: () => entry,
+          resolveStorePath: (store, { agentId }) => store ?? `${workspace}/agents/${agentId}/sessions/sessions.json`,
+        },
+      },
     },
     on: (name, handler) => Object.assign(hooks, { [name]: handler }),
     registerAgentToolResultMiddleware: (middleware) => Object.assign(host, { middleware }),

@@ -169,7 +169,7 @@ export class ListCommand extends StoreCommand {
       limit: this.limit === undefined ? defaultLimit : wholeArgument('--limit', this.limit, 1),
     });
     this.report(artifacts, () => {
-      if (artifacts.length === 0 && reach) return `Nothing of this session is stored. ${WIDER}`;
+      if (artifacts.length === 0 && reach) return `Nothing within this session’s reach is stored. ${WIDER}`;
       if (artifacts.length === 0) return 'Nothing is stored here yet. Try: spillway run -- ls -lR /usr/share';
       const rows = artifacts.map(({ id, at, exitCode, lineCount, subject }) => {
         const when = DateTime.fromMillis(at).toFormat('yyyy-MM-dd HH:mm');

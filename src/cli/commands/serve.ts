@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { Command, Option } from 'clipanion';
+import { serversReach } from '../caller.ts';
 import { GROUPS, pluginRoot, SpillwayCommand } from '../command.ts';
 
 export class HookCommand extends SpillwayCommand {
@@ -29,8 +30,11 @@ export class McpCommand extends SpillwayCommand {
     examples: [['Add it to Claude Code', 'claude mcp add spillway -- $0 mcp']],
   });
 
+  everywhere = Option.Boolean('--everywhere', false, { description: 'Let the client search every session’s outputs.' });
+
   async execute(): Promise<void> {
     const { serve } = await import('../mcp/server.ts');
-    await serve(this.context.stdin, this.context.stdout, () => this.withReader(this.openRuntime()));
+    const reachOf = this.everywhere ? () => undefined : serversReach;
+    await serve(this.context.stdin, this.context.stdout, () => this.withReader(this.openRuntime()), reachOf);
   }
 }

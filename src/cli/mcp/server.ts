@@ -4,32 +4,22 @@ import { McpServer } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { version } from '../../../package.json';
 import type { SessionRuntime } from '../../sessions/reader.ts';
-import type { McpTool } from './tool.ts';
 import { budget, savings } from './tools/analytics.ts';
-import { search, show } from './tools/artifacts.ts';
+import { type ReachOf, search, show } from './tools/artifacts.ts';
 import { context, memoryDelete, memoryGet, memoryList, memorySave } from './tools/memory.ts';
-
-const TOOLS: readonly McpTool[] = [
-  budget,
-  savings,
-  search,
-  show,
-  context,
-  memoryDelete,
-  memoryGet,
-  memoryList,
-  memorySave,
-];
 
 /** Serves until `input` ends, in whichever revision of the protocol the client opens with. */
 export async function serve(
   input: Readable,
   output: Writable,
   openRuntime: () => Promise<SessionRuntime>,
+  reachOf: ReachOf,
 ): Promise<void> {
+  const memory = [context, memoryDelete, memoryGet, memoryList, memorySave];
+  const tools = [budget, savings, search(reachOf), show(reachOf), ...memory];
   const openServer = (): McpServer => {
     const server = new McpServer({ name: 'spillway', version }, { capabilities: { tools: { listChanged: false } } });
-    for (const register of TOOLS) register(server, openRuntime);
+    for (const register of tools) register(server, openRuntime);
     return server;
   };
   serveStdio(openServer, {

@@ -1,5 +1,5 @@
 import { type ArtifactInfo, CONVERSATION_RULE } from '../../artifacts/index-log.ts';
-import { ownCommandRead } from '../../artifacts/own-read.ts';
+import { onlyReadsStore } from '../../artifacts/own-read.ts';
 import { callStore } from '../../artifacts/store-call.ts';
 import { storeText } from '../../artifacts/store-text.ts';
 import { clipped } from '../../core/lines.ts';
@@ -58,7 +58,7 @@ export function storeHistory(situation: Situation, maxMs: number): StoredHistory
   const until = performance.now() + maxMs;
   const store = callStore(runtime, origin, CALL_RULE);
   const calls = new Map<string, StoredCall>();
-  const wanted = uses.filter(({ name, command = '', result }) => !result.neverRan && !ownCommandRead(name, command));
+  const wanted = uses.filter(({ name, command = '', result }) => !result.neverRan && !onlyReadsStore(name, command));
   for (const use of wanted.toReversed()) {
     if (performance.now() > until) break;
     const [result, text] = [store.result(use, use.result), longInput(use)];

@@ -1,3 +1,4 @@
+import { judgeArtifacts } from '../../artifacts/judge.ts';
 import { noteSessionActive } from '../../artifacts/session-life.ts';
 import { notesAtPrompt } from '../../compression/notes/hooks.ts';
 import { warnOfSize } from '../../compression/size-notices.ts';
@@ -19,6 +20,9 @@ const HANDLERS: Handlers<PromptEvent> = {
 };
 
 export function promptStage(event: PromptEvent, runtime: Runtime): Decision {
-  despiteFaults(runtime.home, 'session', () => noteSessionActive(runtime.home, event.origin, runtime.now()));
+  const { origin, denies } = event;
+  despiteFaults(runtime.home, 'session', () => noteSessionActive(runtime.home, origin, runtime.now()));
+  // If this fails, nothing is recalled.
+  if (denies) judgeArtifacts(runtime.home, origin.session, denies);
   return gatherContributions(event, withReader(runtime, event.origin.host), HANDLERS);
 }

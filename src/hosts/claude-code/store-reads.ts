@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { readIntactArtifact } from '../../artifacts/artifact-file.ts';
 import { fetchReads } from '../../artifacts/fetch.ts';
-import type { ArtifactInfo } from '../../artifacts/index-log.ts';
+import { type ArtifactInfo, commandOf } from '../../artifacts/index-log.ts';
 import { settleFork } from '../../artifacts/lineage.ts';
 import { idsShownBy, ownCommandRead, withoutOwnCalls } from '../../artifacts/own-read.ts';
 import { sessionReach } from '../../artifacts/reach.ts';
@@ -38,17 +39,25 @@ function storeRead({ home }: Runtime, { session }: Origin, { tool, input }: Chec
   return { artifacts: named(idsShownBy(line)), rest: tool === 'Bash' ? withoutOwnCalls(line) : undefined };
 }
 
-/** The call that would get an artifact's text anew. A rule that denies it holds for the artifact too. */
-function callBehind({ tool, subject }: ArtifactInfo): CheckQuestion | undefined {
-  // A subject is one line, on which a here-document would read as more commands.
-  const command = subject.split('<<', 1).join('');
-  if (tool === 'Bash' || tool === 'run') return { tool: 'Bash', input: { command } };
-  if (tool === 'PowerShell') return { tool, input: { command } };
-  if (/^(?:Read|Write|\w*Edit)$/.test(tool)) return { tool: 'Read', input: { file_path: subject } };
-  if (tool === 'Grep' || tool === 'Glob')
-    return { tool, input: { pattern: subject, path: / (\S+)$/.exec(subject)?.[1] } };
-  if (tool === 'WebFetch') return { tool, input: { url: subject, prompt: '' } };
-  return tool.startsWith('mcp__') ? { tool, input: {} } : undefined;
+const readOf = (file_path: string): CheckQuestion => ({ tool: 'Read', input: { file_path } });
+
+/** The client leaves the files that a rule denies out of a search. Each hit is a path, or starts with one. */
+function filesQuotedBy(home: string, id: string): string[] {
+  const lines = readIntactArtifact(home, id)?.lines ?? [];
+  return [...new Set(lines.flatMap((line) => /^(?:[A-Z]:)?[^:]{1,300}(?=:|(?<=^\S+)$)/.exec(line)?.[0] ?? []))];
+}
+
+/** The calls that would get an artifact's text anew. A rule that denies one of them holds for the artifact too. */
+function callsBehind(home: string, info: ArtifactInfo): CheckQuestion[] {
+  const { id, tool, subject } = info;
+  if (['Bash', 'PowerShell', 'run'].includes(tool))
+    return [{ tool: tool === 'run' ? 'Bash' : tool, input: { command: commandOf(info) } }];
+  if (/^(?:Read|Write|\w*Edit)$/.test(tool)) return [readOf(subject)];
+  const search = { tool, input: { pattern: subject, path: / (\S+)$/.exec(subject)?.[1] } };
+  if (tool === 'Glob') return [search];
+  if (tool === 'Grep') return [search, ...filesQuotedBy(home, id).map(readOf)];
+  if (tool === 'WebFetch') return [{ tool, input: { url: subject, prompt: '' } }];
+  return tool.startsWith('mcp__') ? [{ tool, input: {} }] : [];
 }
 
 /** For the mod, which has the client judge each of these calls. A fork's parent is found first, or it would go unjudged. */
@@ -63,17 +72,24 @@ export async function describeStoreRead(
     await sleep(FORK_WAIT.everyMs);
   const { artifacts, rest } = storeRead(runtime, origin, question);
   const denied = new Set(sessionReach(runtime, origin.session).denied);
-  const reads = artifacts.flatMap((info) => {
-    const call = callBehind(info);
-    return call ? { id: info.id, call, isDenied: denied.has(info.id) } : [];
-  });
+  const reads = artifacts.map((info) => ({
+    id: info.id,
+    calls: callsBehind(runtime.home, info),
+    isDenied: denied.has(info.id),
+  }));
   return { rest, reads };
 }
 
-/** For a command hook, which leaves the prompt where a deny rule is newer than a text. */
-export function mayApproveRead(runtime: Runtime, origin: Origin, question: CheckQuestion, root: string): boolean {
+/** For a command hook, which cannot have a call judged. So the user is asked where a deny rule is newer than a text. */
+export function decisionOnRead(
+  runtime: Runtime,
+  origin: Origin,
+  question: CheckQuestion,
+  root: string,
+): 'allow' | 'ask' | undefined {
   settleFork(runtime.home, origin.session);
   const { artifacts, rest } = storeRead(runtime, origin, question);
   const changedAt = denyRulesChangedAt(runtime.env, root);
-  return rest === 'echo' && artifacts.every(({ at }) => at >= changedAt);
+  if (artifacts.some(({ at }) => at < changedAt)) return 'ask';
+  return rest === 'echo' ? 'allow' : undefined;
 }

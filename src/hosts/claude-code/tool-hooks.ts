@@ -18,6 +18,10 @@ import { asPlainContext, callLabel } from './wording.ts';
 type Call = AnyCall<CommonPayload>;
 
 const FIRST_LINE_CHARS = 200;
+const REASONS = {
+  allow: 'It only reads Spillway’s store.',
+  ask: 'It may read output that was stored before your deny rules changed.',
+};
 
 /** Command hooks run side by side and the last to finish wins, so we give way to any other. */
 function hasRival({ payload, origin, env }: Call): boolean {
@@ -27,12 +31,15 @@ function hasRival({ payload, origin, env }: Call): boolean {
 /** Approves a call that only reads what its session stored. The client's deny and ask rules still outrank this answer. */
 function approveOwnRead({ payload, origin, env }: Call): HostCall<Runtime> {
   const question = { tool: payload.tool_name ?? '', input: payload.tool_input ?? {} };
-  const isOwnRead = async (runtime: Runtime): Promise<boolean> =>
-    mayBeStoreRead(question, artifactsFolder(runtime.home)) &&
-    (await import('./store-reads.ts')).mayApproveRead(runtime, origin, question, projectRoot(origin, env));
-  const approval = { permissionDecision: 'allow', permissionDecisionReason: 'It only reads Spillway’s store.' };
-  const run = async (runtime: Runtime): Promise<unknown> =>
-    (await isOwnRead(runtime)) ? hookReply(payload, approval) : undefined;
+  const run = async (runtime: Runtime): Promise<unknown> => {
+    if (!mayBeStoreRead(question, artifactsFolder(runtime.home))) return undefined;
+    const { decisionOnRead } = await import('./store-reads.ts');
+    const permissionDecision = decisionOnRead(runtime, origin, question, projectRoot(origin, env));
+    return (
+      permissionDecision &&
+      hookReply(payload, { permissionDecision, permissionDecisionReason: REASONS[permissionDecision] })
+    );
+  };
   return { task: 'own-read', origin, run };
 }
 

@@ -5,6 +5,7 @@ import type { HostCall } from '../../core/host.ts';
 import { atPrompt, atSessionEnd, atSessionStart, beforeCall, beforeShell } from '../kit/command-hooks/exchanges.ts';
 import { hookReply, readCall } from '../kit/command-hooks/payload.ts';
 import { afterShell } from './after-shell.ts';
+import { deniedByRules } from './forbidden.ts';
 import { forkedFrom, placesOfRecord } from './session-record.ts';
 
 /** Codex ignores new input that comes without `allow`, and still applies its own rules and approvals to it. */
@@ -19,7 +20,7 @@ export function decode(input: unknown, env: NodeJS.ProcessEnv): HostCall<Runtime
     case 'UserPromptSubmit': {
       const parent = forkedFrom(call.payload.transcript_path);
       if (parent) noteParent(spillwayHome(env), call.origin.session, parent);
-      return atPrompt(call, prompt ?? '');
+      return atPrompt(call, prompt ?? '', deniedByRules(env, call.origin.cwd));
     }
     case 'PreToolUse':
       return beforeCall(call, tool === 'Bash' ? beforeShell(call, rewriteFields) : undefined, (reason) =>

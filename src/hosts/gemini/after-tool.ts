@@ -9,8 +9,9 @@ import { artifactsFolder } from '../../store/layout.ts';
 import { CAN, NEVER_SHORTENED_CHARS } from '../kit/command-hooks/exchanges.ts';
 import { rivalHooks, settingsIn } from '../kit/command-hooks/listed.ts';
 import { type Call, hookReply, inputText } from '../kit/command-hooks/payload.ts';
-import { cutChars, readRestrictedBy, settingsFiles } from './client-settings.ts';
+import { cutChars, settingsFiles } from './client-settings.ts';
 import { fittingInTags, hostViewOf } from './host-view.ts';
+import { mayHavePolicyFlag, readRestrictedBy } from './policies.ts';
 import { asUntrusted, type Unpacked, unpack, withTagsDisarmed } from './tool-results.ts';
 import {
   dropReply,
@@ -83,7 +84,8 @@ function fetchBack(unpacked: Unpacked, call: Call, tray: string): HostCall<Runti
 
 export function afterTool(call: Call, tray: string): HostCall<Runtime> | undefined {
   const { payload, origin, env } = call;
-  if (payload.tool_name === 'read_file') writeAtomically(readProof(env, origin.session), '');
+  const proof = readProof(env, origin.session);
+  if (payload.tool_name === 'read_file' && !existsSync(proof) && !mayHavePolicyFlag()) writeAtomically(proof, '');
   if (payload.original_request_name) {
     dropReply(tray, inputText(payload, 'file_path'));
     return undefined;

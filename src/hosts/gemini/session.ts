@@ -9,6 +9,7 @@ import { readDerived, writeAtomically } from '../../store/files.ts';
 import { sessionFolder } from '../../store/layout.ts';
 import { atPrompt, atSessionStart } from '../kit/command-hooks/exchanges.ts';
 import type { Call } from '../kit/command-hooks/payload.ts';
+import { deniedByPolicies } from './policies.ts';
 import { leadingToTray, readProof, tidyTray } from './tray.ts';
 
 // A headless run puts what a hook adds at the start in front of the prompt, and a resumed session then drops the
@@ -40,7 +41,8 @@ export function startExchange(call: Call, tray: string | undefined): HostCall<Ru
 }
 
 export function promptExchange(call: Call, tray: string | undefined): HostCall<Runtime> {
-  const { event, reply: hostReply } = atPrompt(call, (call.payload.prompt ?? '').replace(ADDED_BY_OTHERS, ''));
+  const typed = (call.payload.prompt ?? '').replace(ADDED_BY_OTHERS, '');
+  const { event, reply: hostReply } = atPrompt(call, typed, deniedByPolicies(call.env, call.origin.cwd));
   const reply = (decision: Decision, runtime: Runtime): unknown => {
     const { text: added, notice } = decision.kind === 'context' ? decision : { text: '', notice: undefined };
     const text = afterHeld(heldFile(call, runtime.home), tray ? leadingToTray(added, runtime.home, tray) : added);

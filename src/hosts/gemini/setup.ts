@@ -6,7 +6,8 @@ import { clashes, hookFindings } from '../kit/command-hooks/check.ts';
 import { installerFor } from '../kit/command-hooks/installer.ts';
 import { type HookedHost, hooksIn, isRival, settingsIn } from '../kit/command-hooks/listed.ts';
 import { limited, problem } from '../kit/findings.ts';
-import { readRestrictedBy, settingsFiles, userFolder } from './client-settings.ts';
+import { settingsFiles, userFolder } from './client-settings.ts';
+import { readRestrictedBy } from './policies.ts';
 import { allTrays, MAX_LINE_CHARS, unreadReplies } from './tray.ts';
 
 const TIMEOUT_MS = 10_000;

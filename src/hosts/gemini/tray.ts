@@ -40,8 +40,8 @@ export function allTrays(env: NodeJS.ProcessEnv): string[] {
 }
 
 /**
- * The file that says that `read_file` has run since the client started. Until then a policy that we cannot see, such as
- * one given by a flag, may deny it, and the model would get that denial in place of its result.
+ * The file that says that `read_file` has run since the client started, with no policy given by a flag. Otherwise
+ * something that we cannot see may deny it, and the model would get that denial in place of its result.
  */
 export function readProof(env: NodeJS.ProcessEnv, session: string): string {
   return join(sessionFolder(spillwayHome(env), session), 'reads-files');

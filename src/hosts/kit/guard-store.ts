@@ -1,5 +1,7 @@
-import { readIntactArtifact } from '../../artifacts/artifact-file.ts';
+import { type Artifact, readIntactArtifact } from '../../artifacts/artifact-file.ts';
+import { TERMINAL_SESSION } from '../../artifacts/index-log.ts';
 import { refusal, sessionReach } from '../../artifacts/reach.ts';
+import { isOwnTool, storeCommands } from '../../artifacts/store-names.ts';
 import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Origin } from '../../core/events.ts';
@@ -40,6 +42,17 @@ function namedFiles(input: GuardedCall['input'], env: NodeJS.ProcessEnv): (strin
     .flatMap((text) => Array.from(text.replaceAll(folder, '.spillway/artifacts').matchAll(STORE_FILE), ([, id]) => id));
 }
 
+/** The whole ids that a call gives our MCP server or our CLI, which the host may not tell whose call it is. */
+function shownIds({ tool = '', input }: GuardedCall): string[] {
+  const isServers = isOwnTool(tool) && tool.endsWith('show');
+  const calls = isServers
+    ? [String(input.id)]
+    : storeCommands(String(input.command)).filter((each) => each.startsWith('show'));
+  return calls.flatMap((each) =>
+    each.includes('--everywhere') ? [] : (each.toLowerCase().match(/\b[a-z0-9]{8}\b/g) ?? []),
+  );
+}
+
 /**
  * The write guard, and a check of what a call reads from the store's files, for a host that may not ask before it
  * reads outside the project.
@@ -49,13 +62,20 @@ export function guardCall(
   call: GuardedCall,
   env: NodeJS.ProcessEnv,
 ): HostCall<Runtime> | undefined {
-  const ids = namedFiles(call.input, env);
-  if (ids.length === 0) return guardWrites(otherwise, call);
+  const [files, shown] = [namedFiles(call.input, env), shownIds(call)];
+  if (files.length + shown.length === 0) return guardWrites(otherwise, call);
   const origin = call.origin();
   const run = (runtime: Runtime): unknown => {
     const reach = sessionReach(runtime, origin.session);
-    const artifacts = ids.flatMap((id) => (id && readIntactArtifact(runtime.home, id)) || []);
-    const reason = ids.includes(undefined) ? WHOLE_STORE : artifacts.map((each) => refusal(reach, each)).find(Boolean);
+    const open = (id?: string): Artifact | [] => (id && readIntactArtifact(runtime.home, id)) || [];
+    // `spillway run` stores outside any session where it is told of none, and `show` judges those by itself.
+    const artifacts = [
+      ...files.flatMap(open),
+      ...shown.flatMap(open).filter(({ session }) => !session.startsWith(TERMINAL_SESSION)),
+    ];
+    const reason = files.includes(undefined)
+      ? WHOLE_STORE
+      : artifacts.map((each) => refusal(reach, each)).find(Boolean);
     if (reason) return call.refuse(reason);
     // A command that reads the store is never rewritten.
     return otherwise && 'task' in otherwise ? otherwise.run(runtime) : undefined;

@@ -6,7 +6,7 @@ import type { RunContext } from './api.ts';
 import { shellTakesCap } from './before-exec.ts';
 import type { Host } from './host.ts';
 import { pluginSettings } from './plugin-settings.ts';
-import { obstacleToFetchBack, obstacleToRewrite } from './policy.ts';
+import { obstacleToFetchBack, obstacleToRewrite, obstacleToShortening } from './policy.ts';
 
 const UNKNOWN_RELEASE = 'this release of OpenClaw is laid out in a way that Spillway does not know; update Spillway';
 
@@ -30,7 +30,7 @@ export function abilities(host: Host, context: RunContext): Finding[] {
   const hidden = unreachable && `${unreachable}, so the agent could not read an artifact back`;
   const judged = modules ? obstacleToRewrite(api, modules, context) : UNKNOWN_RELEASE;
   const rewrites = shellTakesCap(env) ? 'RTK or the cap' : 'RTK; the cap needs SHELL to be bash or zsh';
-  const unshortened = modules?.runningCommand ? hidden : UNKNOWN_RELEASE;
+  const unshortened = modules?.runningCommand ? (obstacleToShortening(api) ?? hidden) : UNKNOWN_RELEASE;
   return [
     finding('previews', 'exec, read and web_fetch, successes and failures', unshortened),
     finding('rewrite', rewrites, process.platform === 'win32' ? 'the shell is PowerShell' : (judged ?? hidden)),

@@ -9,6 +9,8 @@ export interface ToolPolicy {
 
 interface OpenClawConfig {
   tools?: ToolPolicy;
+  mcp?: { servers?: Record<string, { enabled?: boolean }> };
+  session?: { store?: string };
   agents?: { entries?: Record<string, { tools?: ToolPolicy }> };
   plugins?: {
     entries?: Record<string, { hooks?: { allowConversationAccess?: boolean; allowPromptInjection?: boolean } }>;
@@ -75,6 +77,7 @@ export interface OpenClawApi {
     agent: {
       resolveAgentWorkspaceDir(config: OpenClawConfig, agentId?: string): string;
       session: {
+        resolveStorePath(store: string | undefined, agent: Pick<RunContext, 'agentId'>): string;
         getSessionEntry(
           session: SessionRef,
         ): { permissionMode?: string; execHost?: string; sandbox?: string } | undefined;

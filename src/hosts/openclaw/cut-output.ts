@@ -8,6 +8,7 @@ const CUT_CHARS = 100_000;
 const KEPT_HEAD_CHARS = 80_000;
 const KEPT_TAIL_CHARS = 16_000;
 
+export const CUT_NOTE = '\n[This result was cut at 100,000 characters, so the text above is not its end.]';
 export const DISCARDED_NOTE = '[earlier output was discarded';
 
 /** The cut falls one short where it would split a character. */

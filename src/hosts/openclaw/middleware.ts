@@ -2,8 +2,9 @@ import { spillwayHome } from '../../config/home.ts';
 import { despiteFaults } from '../../store/faults.ts';
 import { afterCall } from './after-call.ts';
 import type { FinishedCall, RunContext, ToolOutput } from './api.ts';
-import { bothEnds, wasCut } from './cut-output.ts';
+import { bothEnds, CUT_NOTE, wasCut } from './cut-output.ts';
 import { callKey, HOST_NAME, type Host, processMemory, take } from './host.ts';
+import { obstacleToShortening } from './policy.ts';
 import { innerCall, onlyText } from './tool-results.ts';
 
 /** It must not throw: OpenClaw would send the model an error in place of the result. */
@@ -15,7 +16,8 @@ async function replacementFor(host: Host, call: FinishedCall, context: RunContex
   if (given === undefined) return undefined;
   const reply = await host.ask(() => afterCall(host, call, context, given, record));
   // The cut is there because of us, so it is mended even when the pipeline stands aside or fails.
-  const mended = (): string | undefined => (record && wasCut(given) ? innerCall(call, given, record)?.text : undefined);
+  const mended = (): string | undefined =>
+    wasCut(given) ? ((record && innerCall(call, given, record)?.text) ?? given + CUT_NOTE) : undefined;
   const text = typeof reply === 'string' ? reply : safely(mended);
   return text === undefined ? undefined : { ...call.result, content: [{ type: 'text', text: bothEnds(text) }] };
 }
@@ -23,8 +25,8 @@ async function replacementFor(host: Host, call: FinishedCall, context: RunContex
 export function shortenResults(host: Host): void {
   const { api, modules } = host;
   const runningCommand = modules?.runningCommand;
-  // Without the host's records, a middleware would cost long commands their endings, which is worse than no previews.
-  if (!runningCommand) return;
+  // A middleware must not cost long results their endings, which is worse than no previews.
+  if (!runningCommand || obstacleToShortening(api)) return;
   // The host lists a command only while it runs, and announces its first output.
   const stopListening = api.runtime.events.onAgentEvent(({ runId, stream, data }) => {
     const commandId = stream === 'tool' ? data?.partialResult?.details?.sessionId : undefined;

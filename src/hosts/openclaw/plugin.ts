@@ -6,7 +6,7 @@ import type { OpenClawApi } from './api.ts';
 import { beforeCall, sessionVariable } from './before-exec.ts';
 import { HOST_NAME, type Host, originOf, processMemory } from './host.ts';
 import { type HostModules, hostModules } from './host-modules.ts';
-import { noteKeptSessions } from './kept-sessions.ts';
+import { databasesOf, noteKeptSessions } from './kept-sessions.ts';
 import { shortenResults } from './middleware.ts';
 import { pluginSettings, withArtifactDir } from './plugin-settings.ts';
 import { followSessions } from './prompts.ts';
@@ -27,7 +27,7 @@ function watchRuns(host: Host): void {
       origin: originOf(host, context),
       run(runtime) {
         noteLastRun(runtime.home, abilities(host, context));
-        noteKeptSessions(runtime, originOf(host, context), context.agentId);
+        noteKeptSessions(runtime, originOf(host, context), databasesOf(host.api, context.agentId));
       },
     }));
   });

@@ -2,7 +2,8 @@ import type { OpenClawApi, RunContext, ToolArgs, ToolPolicy } from './api.ts';
 import { processMemory } from './host.ts';
 import type { HostModules } from './host-modules.ts';
 
-const NAMES_FOR_READ = ['read', 'group:fs', '*'];
+/** The group by which a policy may name each tool whose results we store. */
+const GROUPS: Partial<Record<string, string>> = { read: 'group:fs', exec: 'group:runtime', web_fetch: 'group:web' };
 
 /** The values of each `tools.exec` setting under which a command runs here, and nobody looks at its text. */
 const UNJUDGED = { mode: ['full'], security: ['full'], ask: ['off'], host: ['auto', 'gateway'] };
@@ -23,18 +24,30 @@ function sessionOf({ runtime }: OpenClawApi, { agentId, sessionKey }: RunContext
   };
 }
 
+export function isBarred(api: OpenClawApi, context: RunContext, tool: string): boolean {
+  const namesIt = (names: string[]): boolean =>
+    names.some((name) => [tool, GROUPS[tool], '*'].includes(name.toLowerCase()));
+  return toolPolicies(api, context).some(
+    ({ allow = [], deny = [] }) => namesIt(deny) || (allow.length > 0 && !namesIt(allow)),
+  );
+}
+
 /** Why the agent could not read an artifact back, if it could not. Then nothing may be hidden from it. */
 export function obstacleToFetchBack(api: OpenClawApi, context: RunContext): string | undefined {
   const { mode, sandboxed } = sessionOf(api, context);
   if (sandboxed) return 'the session is sandboxed';
   if (mode !== 'full') return `the session’s permission mode is ${mode}`;
-  const policies = toolPolicies(api, context);
-  if (policies.some(({ fs }) => fs?.workspaceOnly)) return 'tools.fs.workspaceOnly is set';
-  const namesRead = (names: string[]): boolean => names.some((name) => NAMES_FOR_READ.includes(name.toLowerCase()));
-  const barred = policies.some(
-    ({ allow = [], deny = [] }) => namesRead(deny) || (allow.length > 0 && !namesRead(allow)),
-  );
-  return barred ? 'the read tool is not allowed' : undefined;
+  if (toolPolicies(api, context).some(({ fs }) => fs?.workspaceOnly)) return 'tools.fs.workspaceOnly is set';
+  return isBarred(api, context, 'read') ? 'the read tool is not allowed' : undefined;
+}
+
+/** Why shortening would cost some results their endings, if it would. See `cut-output.ts`. */
+export function obstacleToShortening({ runtime }: OpenClawApi): string | undefined {
+  const { mcp, tools, agents } = runtime.config.current();
+  const policies = [tools, ...Object.values(agents?.entries ?? {}).map((agent) => agent.tools)];
+  const hasServer = Object.values(mcp?.servers ?? {}).some(({ enabled }) => enabled !== false);
+  const source = hasServer ? 'an MCP server' : policies.some((each) => each?.exec?.host === 'node') && 'a remote node';
+  return source ? `OpenClaw would then drop the end of a long result from ${source}` : undefined;
 }
 
 /**

@@ -52,7 +52,7 @@ export interface ToolOutput {
 }
 
 export interface UserMessage {
-  message: { id: string };
+  message: { id: string; agent?: string };
   parts: { id: string; sessionID: string; messageID: string; type: string; text?: string; synthetic?: boolean }[];
 }
 

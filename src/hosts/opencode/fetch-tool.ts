@@ -1,10 +1,11 @@
 import * as z from 'zod/mini';
+import { judgeArtifacts } from '../../artifacts/judge.ts';
 import type { Origin } from '../../core/events.ts';
 import { fetchBack } from '../../pipeline/spill/fetch-back.ts';
 import { FETCH_DESCRIPTION, FETCH_FAILED, FETCH_NAME, FETCH_SCHEMA } from '../kit/fetch-tool.ts';
 import { type Respond, runTask } from '../kit/in-process.ts';
 import type { OpencodeInput, PluginTool } from './api.ts';
-import { accessToFetch, judgeArtifacts, rulesOf } from './permissions.ts';
+import { accessToFetch, deniedBy, rulesOf } from './permissions.ts';
 
 export function fetchTool(
   plugin: OpencodeInput & { respond: Respond; env: NodeJS.ProcessEnv },
@@ -25,7 +26,7 @@ export function fetchTool(
       const origin = originOf(sessionID);
       const call = { callId: callID, toolName: FETCH_NAME, input };
       const answer = await runTask(plugin, origin, 'fetch', (runtime) => {
-        judgeArtifacts(runtime, sessionID, rules ?? [], plugin);
+        judgeArtifacts(runtime.home, sessionID, deniedBy(rules, plugin));
         return fetchBack(runtime, origin, call);
       });
       if (!answer || answer.isError) throw new Error(answer?.text ?? FETCH_FAILED);

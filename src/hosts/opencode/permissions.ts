@@ -1,10 +1,6 @@
 import { relative, resolve } from 'node:path';
-import { type ArtifactInfo, sessionArtifacts } from '../../artifacts/index-log.ts';
-import { lineageOf } from '../../artifacts/lineage.ts';
-import { noteDenied } from '../../artifacts/reach.ts';
-import type { Runtime } from '../../config/runtime.ts';
+import type { Denies } from '../../core/events.ts';
 import { asFields, type Fields } from '../../sessions/fields.ts';
-import { simpleCommands } from '../../shell/commands.ts';
 import { FETCH_NAME } from '../kit/fetch-tool.ts';
 import type { OpencodeInput, PermissionRule } from './api.ts';
 
@@ -46,29 +42,17 @@ export function accessToFetch(
   return !rule || (rule.action === 'ask' && rule.permission === '*') ? 'allow' : rule.action;
 }
 
-/** Whether the rules now deny the read, command or page whose output an artifact holds. */
-function isDenied(
-  rules: readonly PermissionRule[],
+/** Judges an earlier read, command or page by the rules. */
+export function deniedBy(
+  rules: readonly PermissionRule[] = [],
   { directory, worktree = directory }: OpencodeInput,
-  { tool, subject, isInput }: ArtifactInfo,
-): boolean {
-  const subjects: Partial<Record<string, () => string[]>> = {
-    read: () => [relative(worktree, resolve(directory, subject)).replaceAll('\\', '/')],
-    bash: () => simpleCommands(subject).map((words) => words.join(' ')),
-    webfetch: () => [subject],
+): Denies {
+  return ({ tool, subject, commands }) => {
+    const subjects: Partial<Record<string, () => string[]>> = {
+      read: () => [relative(worktree, resolve(directory, subject)).replaceAll('\\', '/')],
+      bash: () => commands().map((words) => words.join(' ')),
+      webfetch: () => [subject],
+    };
+    return (subjects[tool]?.() ?? []).some((each) => ruleFor(rules, tool, each)?.action === 'deny');
   };
-  return !isInput && (subjects[tool]?.() ?? []).some((each) => ruleFor(rules, tool, each)?.action === 'deny');
-}
-
-/** Call before the agent reads the store by any way, so that what the rules now deny is withheld. */
-export function judgeArtifacts(
-  { home }: Runtime,
-  session: string,
-  rules: readonly PermissionRule[],
-  place: OpencodeInput,
-): void {
-  const verdicts = { denied: [] as string[], allowed: [] as string[] };
-  for (const info of lineageOf(home, session).flatMap((each) => sessionArtifacts(home, each)))
-    verdicts[isDenied(rules, place, info) ? 'denied' : 'allowed'].push(info.id);
-  noteDenied(home, session, verdicts);
 }

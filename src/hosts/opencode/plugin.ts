@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { noteAncestry } from '../../artifacts/ancestry.ts';
+import { judgeArtifacts } from '../../artifacts/judge.ts';
 import { noteParent } from '../../artifacts/lineage.ts';
 import { mayReadStore } from '../../artifacts/store-names.ts';
 import { logDialogue } from '../../compression/dialogue.ts';
@@ -22,7 +23,7 @@ import { fetchTool } from './fetch-tool.ts';
 import { sessionStore } from './folders.ts';
 import { keepUsage } from './keep-usage.ts';
 import { KINDS, refusalReason } from './messages.ts';
-import { accessToFetch, judgeArtifacts, rulesOf } from './permissions.ts';
+import { accessToFetch, deniedBy, rulesOf } from './permissions.ts';
 import { HISTORY, promptFacts } from './sweep.ts';
 import { afterCall, beforeCall } from './tool-exchanges.ts';
 
@@ -147,8 +148,8 @@ export async function opencodeHooks(
       if (objection) throw new Error(objection);
       const base = baseOf(call.sessionID);
       if (mayReadStore(String(args.command ?? args.filePath ?? args.path), artifactsFolder(spillwayHome(env)))) {
-        const rules = (await rulesOf(client, call.sessionID, sessions.get(call.sessionID)?.agent)) ?? [];
-        await runTask(door, base.origin, 'rules', (runtime) => judgeArtifacts(runtime, call.sessionID, rules, input));
+        const denies = deniedBy(await rulesOf(client, call.sessionID, sessions.get(call.sessionID)?.agent), input);
+        await runTask(door, base.origin, 'rules', ({ home }) => judgeArtifacts(home, call.sessionID, denies));
       }
       const refuse = (reason: string): Error => new Error(reason);
       const writing = { origin: () => base.origin, tool: call.tool, input: args, refuse };
@@ -165,7 +166,8 @@ export async function opencodeHooks(
       const session = sessions.memo(sessionID);
       const opening = session.started ? '' : await start(sessionID, session);
       if (session.parent) return;
-      const added = await tell(sessionID, { kind: 'prompt', text: typedText(output) });
+      const denies = deniedBy(await rulesOf(client, sessionID, output.message.agent), input);
+      const added = await tell(sessionID, { kind: 'prompt', text: typedText(output), denies });
       const text = [opening, added].filter(Boolean).join('\n\n');
       // Parts are sorted by their ids.
       const id = `${output.parts.at(-1)?.id ?? `prt_${output.message.id}`}_spillway`;

@@ -99,6 +99,35 @@ test('what a rule now denies is withheld from every way back, until the rule goe
   expect((await box.cli(['search', 'payroll'])).stdout).not.toContain('7741');
 });
 
+test.each([
+  ['on a later line', { subject: 'echo start\ncat .env' }, true],
+  ['past the subject’s end', { subject: `echo ${'x'.repeat(600)}; cat .env` }, true],
+  ['after a here-document', { subject: "tee a <<'END'\ntext\nEND\ncat .env" }, true],
+  ['only inside a here-document', { subject: "tee a <<'END'\ncat .env\nEND" }, false],
+  ['among a search’s hits', { tool: 'Grep', subject: 'payroll' }, true],
+])('what is denied may stand %s', async (_where, about, isDenied) => {
+  const box = sandbox();
+  const { id } = storeOutput(box, 'a.txt:1:payroll day\n.env:3:payroll 7741', { session: 'session-one', ...about });
+  const verdict = ({ input }) =>
+    /(?:^|; )cat \.env$/m.test(input.command) || input.file_path === '.env'
+      ? { decision: 'deny', rule: 'Read(.env)' }
+      : ALLOW;
+  expect('deny' in (await (await fakeClient(box, { verdict })).fetch({ id }))).toBe(isDenied);
+});
+
+test.each([
+  ['mcp__gone', true],
+  ['mcp__gone__*', true],
+  ['mcp__gone__rows', true],
+  ['mcp__go', false],
+])('under the rule %s, a result of a server that has gone is withheld: %s', async (rule, isDenied) => {
+  const box = sandbox();
+  storeOutput(box, 'payroll 7741', { session: 'session-one', tool: 'mcp__gone__rows' });
+  const verdict = ({ tool }) => (tool === 'mcp__gone__rows' ? Promise.reject(new Error('no such tool')) : ALLOW);
+  const { fetch } = await fakeClient(box, { verdict, settings: { permissions: { deny: [rule] } } });
+  expect((await fetch({ query: 'payroll' })).result.includes('7741')).toBe(!isDenied);
+});
+
 test('a long session’s calls are judged once, and again when the settings change', async () => {
   const box = sandbox();
   for (let at = 0; at < 60; at++) storeOutput(box, `payroll ${at}`, { session: 'session-one', subject: `cat ${at}` });
@@ -113,12 +142,4 @@ test('a long session’s calls are judged once, and again when the settings chan
   expect(checks).toBe(60);
   settings.permissions = { deny: ['Bash(cat:*)'] };
   expect((await fetch({ query: 'payroll' })).result).toContain('No line matches');
-});
-
-test('our server is not searched for a session that it was never told of', async () => {
-  const client = await fakeClient(sandbox());
-  const search = { tool: 'mcp__spillway__search', query: 'payroll' };
-  expect(await before(client, search)).toEqual({});
-  client.$.session.id = async () => 'after-clear';
-  expect((await before(client, search)).deny).toContain('before /clear');
 });

@@ -5,14 +5,15 @@ import { StdioClientTransport as CurrentTransport } from '@modelcontextprotocol/
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
+import { noteSessionEnded } from '../../../src/artifacts/session-life.ts';
 import { recordInLedger } from '../../../src/store/ledger.ts';
 import { PLUGIN } from '../../support/build-plugin.js';
 import { sandbox } from '../../support/sandbox.js';
 import { storeOutput } from '../../support/stored-output.js';
 
-async function connect(box) {
+async function connect(box, ...flags) {
   const client = new Client({ name: 'test', version: '1' });
-  const args = [join(PLUGIN, 'dist/cli.cjs'), 'mcp'];
+  const args = [join(PLUGIN, 'dist/cli.cjs'), 'mcp', ...flags];
   await client.connect(new StdioClientTransport({ command: process.execPath, args, env: box.env, cwd: box.project }));
   onTestFinished(() => client.close());
   const call = async (name, input = {}) => {
@@ -45,7 +46,7 @@ test('savings and budget answer as the commands do, and see rows written while t
 });
 
 test('search finds a line, show gives it back, and a replaced artifact is read anew', async () => {
-  const box = sandbox();
+  const box = sandbox({ SPILLWAY_SESSION: 'session-a' });
   storeOutput(box, 'compiling\nECONNREFUSED 127.0.0.1:5432\ndone\n', { id: 'abcd1234' });
   const { call } = await connect(box);
   expect((await call('search', { query: 'ECONNREFUSED' })).text).toMatch(/abcd1234.*2.*ECONNREFUSED 127/s);
@@ -56,7 +57,7 @@ test('search finds a line, show gives it back, and a replaced artifact is read a
 });
 
 test('nothing outside the store is shown', async () => {
-  const box = sandbox();
+  const box = sandbox({ SPILLWAY_SESSION: 'session-a' });
   box.write(join(box.root, 'outside.txt'), 'private words');
   storeOutput({ ...box, home: box.root }, 'private words', { id: 'linked12' });
   storeOutput(box, 'public words', { id: 'abcd1234' });
@@ -103,21 +104,19 @@ test('the server answers what it was sent, and ends when its input closes', asyn
   expect(JSON.parse(stdout).result.content[0].text).toContain('"saved_tokens":0');
 });
 
-test('the server reaches the session that its host names, or else the project, and nothing wider', async () => {
+test('the server searches only the session that its host names, until that ends, unless the user widens it', async () => {
   const box = sandbox();
   const places = [{ session: 'session-a' }, { session: 'neighbour' }, { session: 'stranger', project: 'elsewhere' }];
   const id = places.map((place) => storeOutput(box, `payroll of ${place.session}`, place).id).join();
-  const reached = async () => {
-    const { call } = await connect(box);
+  const reached = async ({ call }) => {
     const answers = [await call('search', { query: 'payroll' }), await call('show', { id })];
-    return answers.map(({ text }) =>
-      text
-        .match(/(?<=payroll of )[\w-]+/g)
-        .sort()
-        .join(),
-    );
+    return answers.map(({ text }) => (text.match(/(?<=payroll of )[\w-]+/g) ?? []).sort().join());
   };
-  expect(await reached()).toEqual(['neighbour,session-a', 'neighbour,session-a']);
+  expect(await reached(await connect(box))).toEqual(['', 'neighbour,session-a']);
+  expect(await reached(await connect(box, '--everywhere'))).toEqual(Array(2).fill('neighbour,session-a,stranger'));
   box.env.CLAUDE_CODE_SESSION_ID = 'session-a';
-  expect(await reached()).toEqual(['session-a', 'session-a']);
+  const named = await connect(box);
+  expect(await reached(named)).toEqual(['session-a', 'session-a']);
+  noteSessionEnded(box.home, { session: 'session-a' });
+  expect((await reached(named))[0]).toBe('');
 });

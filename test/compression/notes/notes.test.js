@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readArtifact, textOf } from '../../../src/artifacts/artifact-file.ts';
+import { sessionArtifacts } from '../../../src/artifacts/index-log.ts';
 import { beforeSummary } from '../../../src/compression/checkpoint/before-summary.ts';
 import { saveCheckpoint } from '../../../src/compression/checkpoint/save.ts';
 import { findCheckpoint } from '../../../src/compression/checkpoint/store.ts';
@@ -185,6 +186,16 @@ describe('the index', () => {
     expect(estimateTokens(index)).toBeLessThanOrEqual(1000);
     expect(index).toMatch(/part79\.go.*and \d+ more.*go test \.\/part79 .*and \d+ more/s);
   });
+});
+
+test('a line that reads the store is stored only if it ran something else too', () => {
+  const one = session();
+  one.say('Check it.');
+  for (const command of ['spillway show abcd1234', 'spillway show abcd1234; npm test'])
+    one.add(tool('Bash', { command }, '3 passing'));
+  one.compact();
+  const stored = sessionArtifacts(one.box.home, 'session-one').filter((info) => info.tool === 'Bash');
+  expect(stored.map(({ subject }) => subject)).toEqual(['spillway show abcd1234; npm test']);
 });
 
 test('calls that there was no time for, or no way to store, are not promised', () => {

@@ -69,3 +69,56 @@ test('a session that the client does not save can fetch, and leaves nothing', as
   expect(toolResults[1].seen).toContain('ok 300 - totals');
   expect(['artifacts', 'sessions'].flatMap((folder) => readdirSync(join(home, folder)))).toEqual([]);
 });
+
+test('a run of a saved session that the client does not save leaves nothing of its own', async () => {
+  const { toolResults, cli } = await drive({
+    files: { 'run.log': noisyLog(900), 'first.sh': 'cat run.log', 'aside.sh': 'cat run.log' },
+    settings: { permissions: { allow: ['Bash'] } },
+    setup: `${earlier(`go --session-id ${SESSION}`)}; ${earlier(`again --resume ${SESSION}`)}`,
+    args: ['--resume', SESSION, '--no-session-persistence'],
+    steps: [{ text: 'Ready.' }, bash('sh first.sh'), { text: 'Ran.' }, bash('sh aside.sh'), { text: 'Done.' }],
+  });
+  expect(toolResults.at(-1).seen).toMatch(/^\[spillway /);
+  expect(JSON.parse((await cli(['list', '--json'])).stdout).map(({ subject }) => subject)).toEqual(['sh first.sh']);
+});
+
+test.each([['/clear'], [`/resume ${SESSION}`]])(
+  'after %s, our server no longer searches the session before',
+  async (command) => {
+    const search = { tool: 'mcp__spillway__search', input: { query: 'customer 861' } };
+    const { toolResults } = await drive({
+      interactive: true,
+      files: { 'run.log': noisyLog(900), 'check.sh': 'cat run.log' },
+      settings: { permissions: { allow: ['Bash', 'mcp__spillway'] } },
+      setup: earlier(`go --session-id ${SESSION}`),
+      args: ['--mcp-config', JSON.stringify({ mcpServers: { spillway: server } })],
+      prompt: ['Check.', { type: command, settleMs: 3000 }, 'Look.'],
+      steps: [{ text: 'Ready.' }, bash('sh check.sh'), search, { text: 'Ran.' }, search, { text: 'Done.' }],
+    });
+    expect(toolResults.slice(1).map(({ seen }) => seen.includes('ok 124 - totals'))).toEqual([true, false]);
+  },
+);
+
+test('a stored search is withheld once a rule denies a file among its hits', async () => {
+  const { toolResults } = await drive({
+    summary: 'Work goes on.',
+    files: { 'private/a.csv': 'payroll account 7741\n' },
+    setup: `${earlier(`go --session-id ${SESSION} --tools Grep`)}; ${earlier(`/compact --resume ${SESSION}`)}`,
+    args: ['--resume', SESSION],
+    prompt: [
+      'Look.',
+      { bash: `mkdir -p .claude; echo '{"permissions":{"deny":["Read(./private/**)"]}}' > .claude/settings.json` },
+      { waitMs: 3000 },
+      'Again.',
+    ],
+    steps: [
+      { tool: 'Grep', input: { pattern: 'payroll', output_mode: 'content' } },
+      { text: 'Found.' },
+      fetch({ query: 'payroll' }),
+      { text: 'Here.' },
+      fetch({ query: 'payroll' }),
+      { text: 'Done.' },
+    ],
+  });
+  expect(toolResults.slice(1).map(({ seen }) => seen.includes('7741'))).toEqual([true, false]);
+});

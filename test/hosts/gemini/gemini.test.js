@@ -165,3 +165,17 @@ test('RTK on request keeps the other arguments; a hidden rule against read_file 
   expect(run.seen.rewritten).toMatch(/filtered by rtk\)\n\.:\ninner\.txt/);
   expect(run.seen.first.match(/cart case/g)).toHaveLength(600);
 });
+
+test('a policy from a flag that denies only reads under ~/.gemini costs no result', async () => {
+  const run = await playIsolated(PLAYER, {
+    files: PROJECT,
+    homeFiles: { 'flag.toml': POLICY + rule('deny', 200, `toolName = "read_file"\nargsPattern = '\\.gemini/'`) },
+    flags: ['--policy', '{{home}}/flag.toml'],
+    commands: [INSTALL],
+    prompts: ['Look around.'],
+    steps: [{ name: 'read', tool: 'read_file', input: { file_path: 'suite.js' } }, shell('log', 'node suite.js 600 0')],
+  });
+  onTestFinished(run.remove);
+  expect(run.seen.read).toContain('process.argv');
+  expect(run.seen.log.match(/cart case/g)).toHaveLength(600);
+});

@@ -8,7 +8,7 @@ const PORT = 18789;
 const TOKEN = 'made-up-token';
 const START_SECONDS = 240;
 
-function settingsFor(url, project, { tools, plugins, session }) {
+function settingsFor(url, project, { tools, plugins, session, mcp }) {
   const models = [{ id: 'm', name: 'm', contextWindow: 200_000, maxTokens: 4096 }];
   return {
     models: { providers: { mock: { baseUrl: `${url}/v1`, apiKey: 'made-up', api: 'openai-completions', models } } },
@@ -24,6 +24,7 @@ function settingsFor(url, project, { tools, plugins, session }) {
     tools: { web: { fetch: { ssrfPolicy: { allowedHostnames: ['127.0.0.1'] } } }, ...tools },
     plugins,
     session,
+    mcp,
   };
 }
 

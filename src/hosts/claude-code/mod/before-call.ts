@@ -1,7 +1,7 @@
 import { challengeCall } from '../../../core/write-guard.ts';
 import { session } from './bridge.ts';
 import type { CallAnswer, Engine, Next, ToolCall } from './engine.ts';
-import { isOwnRead, isStaleServer, ruleOnWrapped, STALE_SERVER } from './permissions.ts';
+import { isOwnRead, ruleOnWrapped } from './permissions.ts';
 import { rewriteOf } from './rewrites.ts';
 
 /** The calls that would have passed on a mask or a stub, and were refused. A repeat goes through. */
@@ -20,7 +20,6 @@ export async function onBeforeCall($: Engine, call: ToolCall, next: Next<ToolCal
     challenged.add(challenge.key);
     return { deny: challenge.reason };
   }
-  if (await isStaleServer($, tool)) return { deny: STALE_SERVER };
   const question = { tool, input: answer.updatedInput ?? typed };
   const inside = await ruleOnWrapped($, question);
   const reason = inside?.reason ?? `The rule ${inside?.rule} covers the command inside.`;

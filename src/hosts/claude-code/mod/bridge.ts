@@ -19,8 +19,6 @@ export const session: {
   absence?: 'old-client' | 'disabled';
   /** Settles once `config` has been asked for. */
   loading?: Promise<unknown>;
-  /** The id that the client's process began with. `/clear` and `/resume` give it another. */
-  firstId?: string;
   permissionMode?: string;
   transcript?: string;
   /** It began empty in this process, and so was neither resumed nor forked. */
@@ -77,7 +75,6 @@ export async function ask<Kind extends keyof Requests>(
   agent?: string,
 ): Promise<Answer<Kind> | undefined> {
   const [id, cwd, model] = await Promise.all([$.session.id(), $.session.cwd(), $.session.model()]);
-  session.firstId ??= id;
   const origin = { host: 'claude-code', session: id, cwd, agent, transcript: session.transcript };
   return send($, { kind, origin: agent ? origin : { ...origin, model }, ask: question }, TASK_TIMEOUT_MS);
 }

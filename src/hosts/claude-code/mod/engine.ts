@@ -53,6 +53,7 @@ export interface Engine {
 }
 
 interface ClientSettings {
+  permissions?: { deny?: string[] };
   promptCacheTtl?: string;
   sandbox?: { enabled?: boolean };
   hooks?: Record<string, unknown>;

@@ -1,4 +1,4 @@
-import { isOwnTool, mayBeStoreRead } from '../../../artifacts/store-names.ts';
+import { mayBeStoreRead } from '../../../artifacts/store-names.ts';
 import { withoutRunWrapper } from '../run-wrapper.ts';
 import { ask, session } from './bridge.ts';
 import type { CheckQuestion, Engine, Verdict } from './engine.ts';
@@ -7,6 +7,13 @@ import { isDefaultAsk } from './rewrites.ts';
 /** Each verdict is a round trip to the client, so past this many they are kept while its settings stay the same. */
 const FRESHLY_JUDGED = 50;
 let judged: { settings: string; verdicts: Map<string, Promise<Verdict>> } | undefined;
+
+/** The client will not judge a tool that the session lacks, such as one of a server that has gone. */
+async function onAbsentTool($: Engine, tool: string): Promise<Verdict> {
+  const { deny = [] } = (await $.settings.read()).permissions ?? {};
+  const rule = deny.find((each) => `${tool}__`.startsWith(each.endsWith('*') ? each.slice(0, -1) : `${each}__`));
+  return { decision: rule ? 'deny' : 'allow', rule };
+}
 
 /**
  * Has the client judge the calls whose results a read of our store would give, and the store withhold those that a rule
@@ -19,16 +26,22 @@ export async function applyDenyRules(
   const answer = await ask($, 'storeRead', question);
   if (!answer) return undefined;
   const { reads, rest } = answer;
-  const settings = reads.length > FRESHLY_JUDGED ? JSON.stringify(await $.settings.read()) : undefined;
+  const settings =
+    reads.flatMap(({ calls }) => calls).length > FRESHLY_JUDGED ? JSON.stringify(await $.settings.read()) : undefined;
   if (settings !== undefined && settings !== judged?.settings) judged = { settings, verdicts: new Map() };
   const verdicts = (settings !== undefined && judged?.verdicts) || new Map<string, Promise<Verdict>>();
+  const isDeniedNow = async (call: CheckQuestion): Promise<boolean> => {
+    const key = JSON.stringify(call);
+    if (!verdicts.has(key))
+      verdicts.set(
+        key,
+        $.tool.check(call).catch(() => onAbsentTool($, call.tool)),
+      );
+    const verdict = await verdicts.get(key);
+    return verdict?.decision === 'deny' && verdict.rule !== undefined;
+  };
   const denials = await Promise.all(
-    reads.map(async ({ call }) => {
-      const key = JSON.stringify(call);
-      if (!verdicts.has(key)) verdicts.set(key, $.tool.check(call));
-      const verdict = await verdicts.get(key);
-      return verdict?.decision === 'deny' && verdict.rule !== undefined;
-    }),
+    reads.map(async ({ calls }) => (await Promise.all(calls.map(isDeniedNow))).includes(true)),
   );
   const idsWhere = (isDenied: boolean): string[] =>
     reads.filter((_, at) => denials[at] === isDenied).map(({ id }) => id);
@@ -55,12 +68,4 @@ export async function ruleOnWrapped($: Engine, { tool, input }: CheckQuestion): 
   if (command === undefined) return undefined;
   const verdict = await $.tool.check({ tool, input: { ...input, command } });
   return verdict.rule && verdict.decision !== 'allow' ? verdict : undefined;
-}
-
-export const STALE_SERVER =
-  'This server still serves the session before /clear or /resume. Run `spillway show` or `spillway search` instead.';
-
-/** The client names the session to our MCP server only when it starts it. */
-export async function isStaleServer($: Engine, tool: string): Promise<boolean> {
-  return isOwnTool(tool) && /(?:show|search)$/.test(tool) && (await $.session.id()) !== session.firstId;
 }

@@ -73,10 +73,10 @@ export interface Tasks {
     ask: { callId: string; input: Record<string, unknown> };
     answer: { text: string; isError?: boolean; image?: Image };
   };
-  /** The artifacts that a call may read, each with the call that made it. `rest` is the line with `echo` for our command. */
+  /** The artifacts that a call may read, each with the calls behind it. `rest` is the line with `echo` for our command. */
   storeRead: {
     ask: CheckQuestion;
-    answer: { rest?: string; reads: { id: string; call: CheckQuestion; isDenied: boolean }[] };
+    answer: { rest?: string; reads: { id: string; calls: CheckQuestion[]; isDenied: boolean }[] };
   };
   denied: { ask: { denied: string[]; allowed: string[] }; answer: object };
   prepare: {

@@ -1,6 +1,6 @@
 import type { Runtime } from '../../../config/runtime.ts';
 import type { Decision } from '../../../core/decisions.ts';
-import type { HostCapabilities } from '../../../core/events.ts';
+import type { Denies, HostCapabilities } from '../../../core/events.ts';
 import type { EventCall, HostCall } from '../../../core/host.ts';
 import { MAX_CONTEXT_CHARS } from '../../../core/limits.ts';
 import { despiteFaults } from '../../../store/faults.ts';
@@ -32,9 +32,9 @@ export function atSessionStart(call: Call): EventCall<Runtime> {
   return { event: { kind: 'session-start', origin, can: CAN, source }, reply };
 }
 
-export function atPrompt(call: Call, text: string): EventCall<Runtime> {
+export function atPrompt(call: Call, text: string, denies?: Denies): EventCall<Runtime> {
   return {
-    event: { kind: 'prompt', origin: call.origin, can: CAN, text },
+    event: { kind: 'prompt', origin: call.origin, can: CAN, text, denies },
     reply: (decision) => contextReply(call, decision),
   };
 }
