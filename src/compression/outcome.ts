@@ -68,21 +68,26 @@ export function isStillRunning({ input }: ToolCall, { text }: CallResult): boole
 
 /**
  * What came of a call, or undefined where that is not known. Only a build, a test run or the like can have `passed`.
- * Its output is read too, as a status of 0 may be that of the `head` after it.
+ * Its output is read too, as a status of 0 may be that of the `head` after it. Parsing is most of the cost, so a
+ * caller that knows `isCheck` passes it.
  */
-export function outcomeOf(call: ToolCall, result: CallResult): Outcome | undefined {
+export function outcomeOf(
+  call: ToolCall,
+  result: CallResult,
+  isCheck: boolean = runsCheck(call.command ?? ''),
+): Outcome | undefined {
   const { command = '' } = call;
   const { text, isError, neverRan } = result;
   if (neverRan) return { verdict: 'refused' };
   if (isError) return { verdict: 'failed', reason: failureReason(text) };
   if (!command || isStillRunning(call, result)) return undefined;
-  const prints = stepsOf(command).map((step) => step.prints);
-  const isCheck = runsCheck(command);
   if (isCheck && statusCovers(command, runsCheck)) return { verdict: 'passed' };
   const said = isCheck ? readOutput(text, command) : undefined;
   if (said) return said;
-  const runsProgram = prints.includes('unknown') || prints.includes('log');
-  if (runsProgram && FATAL_LINE.test(text) && !statusCovers(command, () => true))
-    return { verdict: 'failed', reason: failureReason(text) };
-  return prints.at(-1) === 'log' && NO_OUTPUT.test(text) ? { verdict: 'passed' } : undefined;
+  if (NO_OUTPUT.test(text)) return stepsOf(command).at(-1)?.prints === 'log' ? { verdict: 'passed' } : undefined;
+  const hasCrashed =
+    FATAL_LINE.test(text) && stepsOf(command).some(({ prints }) => prints === 'unknown' || prints === 'log');
+  return hasCrashed && !statusCovers(command, () => true)
+    ? { verdict: 'failed', reason: failureReason(text) }
+    : undefined;
 }

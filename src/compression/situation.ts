@@ -9,7 +9,7 @@ import { type Obligations, obligationsOf } from './checkpoint/guard.ts';
 import { type Checkpoint, readCheckpoint } from './checkpoint/store.ts';
 import { type Workspace, workspaceOf } from './checkpoint/workspace.ts';
 import { readDialogue, readSession } from './dialogue.ts';
-import { type PendingList, pendingList } from './notes/asking-list.ts';
+import { pendingList } from './notes/asking-list.ts';
 import { sentencesOf } from './notes/prose.ts';
 import { NOTES_CHARS, type Quotes, quoteUser } from './notes/quotes.ts';
 import { type UserMessage, userMessages } from './notes/user-messages.ts';
@@ -37,7 +37,8 @@ export interface Situation {
   written?: Checkpoint;
   typedSince: UserMessage[];
   owed: Obligations;
-  list?: PendingList;
+  /** The agent's last list of questions, quoted. */
+  list?: string;
   workspace: Workspace;
 }
 

@@ -1,5 +1,6 @@
+import { groupedBy } from '../core/lists.ts';
 import { shellQuoted } from '../core/shell-quote.ts';
-import { runsCheck, stepsOf } from '../rules/output-steps.ts';
+import { stepsOf } from '../rules/output-steps.ts';
 import type { CallResult, Message, ToolCall } from '../sessions/message.ts';
 import { simpleCommands } from '../shell/commands.ts';
 import { isStillRunning, outcomeOf } from './outcome.ts';
@@ -68,16 +69,16 @@ export function openTasks(uses: readonly ToolUse[]): string[] {
 
 const lineOf = (words: readonly string[]): string => words.map(shellQuoted).join(' ');
 
-function workingCommands(line: string): string[][] {
-  return simpleCommands(line).filter((words) => {
-    const prints = INCIDENTAL.test(words[0] ?? '') ? undefined : stepsOf(lineOf(words))[0]?.prints;
-    return prints === 'log' || prints === 'unknown';
-  });
-}
-
 /** `go test` or `npm run build`: what runs of one task share, whatever their arguments. */
 const taskOf = (words: readonly string[]): string =>
   lineOf(words.slice(0, /^(?:run|-m)$/.test(words[1] ?? '') ? 3 : 2));
+
+/** A line's builds and tests, or else the commands in it that do other work. */
+function chiefCommands(line: string): { chief: string[][]; isCheck: boolean } {
+  const commands = simpleCommands(line).filter(([program = '']) => !INCIDENTAL.test(program));
+  const byOutput = groupedBy(commands, (words) => stepsOf(lineOf(words))[0]?.prints);
+  return { chief: byOutput.get('log') ?? byOutput.get('unknown') ?? [], isCheck: byOutput.has('log') };
+}
 
 /** A pass says more than a run with no verdict, and the same command more than one like it. */
 const proofOf = ({ label }: Failure, later: Failure['later']): number =>
@@ -88,22 +89,21 @@ export function runsOf(uses: readonly ToolUse[]): { runs: Run[]; failures: Failu
   const runs: Run[] = [];
   const failures = new Map<string, Failure & { folder: string; tasks: string[] }>();
   for (const use of uses) {
-    const commands = use.command && !use.result.neverRan ? workingCommands(use.command) : [];
-    if (commands.length === 0) continue;
-    const folder = FOLDER.exec(use.command ?? '')?.[1] ?? '';
-    const checks = commands.filter((words) => runsCheck(lineOf(words)));
-    const chief = checks.length > 0 ? checks : commands;
-    const run = { use, label: chief.map(lineOf).join('; '), isCheck: checks.length > 0 };
+    const { command = '', result } = use;
+    const { chief, isCheck } = chiefCommands(result.neverRan ? '' : command);
+    if (chief.length === 0) continue;
+    const folder = FOLDER.exec(command)?.[1] ?? '';
+    const run = { use, label: chief.map(lineOf).join('; '), isCheck };
     const [key, tasks] = [`${folder} ${run.label}`, chief.map(taskOf)];
-    const { verdict, reason } = outcomeOf(use, use.result) ?? {};
+    const { verdict, reason } = outcomeOf(use, result, isCheck) ?? {};
     runs.push(run);
     if (verdict === 'failed') {
       failures.delete(key);
       failures.set(key, { ...run, reason, folder, tasks });
-    } else if (!isStillRunning(use, use.result))
+    } else if (!isStillRunning(use, result))
       for (const failure of failures.values()) {
         const isHere = folder === failure.folder || folder === '' || failure.folder === '';
-        const isAlike = run.isCheck ? failure.tasks.every((task) => tasks.includes(task)) : run.label === failure.label;
+        const isAlike = isCheck ? failure.tasks.every((task) => tasks.includes(task)) : run.label === failure.label;
         const later = { ...run, hasPassed: verdict === 'passed' };
         if (isHere && isAlike && proofOf(failure, later) > proofOf(failure, failure.later)) failure.later = later;
       }

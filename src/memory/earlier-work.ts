@@ -1,6 +1,7 @@
 import { lineageOf } from '../artifacts/lineage.ts';
 import { checkpointPaths, readCheckpoint } from '../compression/checkpoint/store.ts';
 import { readSession } from '../compression/dialogue.ts';
+import { hasSummaries } from '../compression/summaries/summaries.ts';
 import type { Runtime } from '../config/runtime.ts';
 import type { Origin } from '../core/events.ts';
 import { paragraphs } from '../core/markdown.ts';
@@ -48,14 +49,14 @@ function latestPlan(runtime: Runtime): Item | undefined {
 /** At most one summary, and for "where did we leave off?" a plan too. In a session with a history, that means this history. */
 export function earlierWork(runtime: SessionRuntime, origin: Origin, prompt: string): RankedItem[] {
   const isFirstPrompt = beginHistory(runtime.home, origin.session);
-  const summaries = summaryItems(runtime).filter(({ name }) => name !== origin.session);
-  if (summaries.length === 0 && checkpointPaths(runtime).length === 0) return [];
+  // A project with no earlier work is spared the compiling of the wording.
+  if (!hasSummaries(runtime) && checkpointPaths(runtime).length === 0) return [];
   const { has } = phrasing(prompt.slice(0, TYPED_CHARS));
   const resumes = has('lastSession') || (has('resume') && isFirstPrompt && !hasEarlierHistory(runtime, origin));
   if (!resumes && (has('resume') || !has('lookBack'))) return [];
   const numbers = prompt.slice(0, TYPED_CHARS).match(NUMBERED_WORK) ?? [];
   const isAboutThem = ({ text }: Item): boolean => numbers.every((each) => new RegExp(`\\b${each}\\b`).test(text));
-  const candidates = summaries.filter(isAboutThem);
+  const candidates = summaryItems(runtime).filter((item) => item.name !== origin.session && isAboutThem(item));
   const [match] = rankItems(runtime, prompt, candidates, 'strict');
   if (match || !resumes || prompt.length > MAX_RESUME_CHARS) return match ? [match] : [];
   return [latestPlan(runtime), candidates[0]].flatMap((item) => (item && isAboutThem(item) ? { item, offset: 0 } : []));

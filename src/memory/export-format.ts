@@ -6,7 +6,7 @@ import { parseUserJson, readUserText } from '../config/user-file.ts';
 import { clipped } from '../core/lines.ts';
 import { isoTime } from '../core/time.ts';
 import { UserError } from '../core/user-error.ts';
-import { listSkills } from '../skills/store.ts';
+import { skillShelf } from '../skills/store.ts';
 import type { Scope } from '../store/namespace.ts';
 import { listMemories } from './memories.ts';
 import { PRIORITIES } from './store.ts';
@@ -78,9 +78,7 @@ export function readExport(path: string): ExportFile {
 
 /** The memories, skills and summaries of one scope. */
 export function exportNamespace(runtime: Runtime, scope: Scope): Required<ExportFile> & { exportedAt: string } {
-  // Seen from a namespace that holds nothing, no user-wide skill is hidden by a project's.
-  const viewpoint = scope === 'user' ? { ...runtime, settings: { ...runtime.settings, namespace: '' } } : runtime;
-  const skills = listSkills(viewpoint).filter((skill) => skill.scope === scope);
+  const skills = skillShelf(runtime, scope).list();
   const summaries = scope === 'project' ? listSummaries(runtime, Infinity) : [];
   return {
     version: 1,

@@ -1,21 +1,22 @@
 import { deleteSummary, listSummaries, type Summary, writeSummary } from '../compression/summaries/summaries.ts';
+import { maskFor } from '../compression/summaries/summarise.ts';
 import type { Runtime } from '../config/runtime.ts';
 import { fingerprint } from '../core/fingerprint.ts';
 import { estimateTokens } from '../core/token-estimate.ts';
 import { messageOf, UserError } from '../core/user-error.ts';
-import { maskSecrets } from '../rules/secrets.ts';
 import { addSkill } from '../skills/add-skill.ts';
-import { deleteSkill, readSkill, writeSkill } from '../skills/store.ts';
+import { skillShelf } from '../skills/store.ts';
 import type { Scope } from '../store/namespace.ts';
+import type { Shelf } from '../store/shelf.ts';
 import { type ExportFile, readExport } from './export-format.ts';
 import { checkMemory } from './save-memory.ts';
-import { readMemory, removeMemory, writeMemory } from './store.ts';
+import { memoryShelf } from './store.ts';
 
 interface ImportCounts {
   memories: number;
   skills: number;
   summaries: number;
-  /** Items that were left out because they are here already, or because there is no room for more summaries. */
+  /** Items that were left out because they are here already, or are earlier summaries of one session. */
   skipped: number;
 }
 
@@ -28,44 +29,38 @@ interface Step {
   undo: () => void;
 }
 
+/** Call before anything is written, as it reads what the step would replace. */
+function stepOn<Item>(kind: Step['kind'], shelf: Shelf<Item>, name: string, apply: () => void): Step {
+  const before = shelf.read(name);
+  const undo = (): unknown => (before ? shelf.write(name, before) : shelf.remove(name));
+  return { kind, name, exists: before !== undefined, apply, undo };
+}
+
 const millisOf = (time: string | number | null | undefined, fallback: number): number =>
   new Date(time ?? fallback).getTime();
 
 function memorySteps(runtime: Runtime, scope: Scope, { memories }: ExportFile): Step[] {
+  const shelf = memoryShelf(runtime, scope);
   return memories.map(({ key, content, tags, priority, ...times }) => {
     const updatedAt = millisOf(times.updatedAt, runtime.now());
     const createdAt = millisOf(times.createdAt, updatedAt);
     const given = { key, content, tags: tags ?? [], priority: priority ?? 'normal', scope, createdAt, updatedAt };
     const { memory } = checkMemory(given, runtime);
-    const before = readMemory(runtime, scope, memory.key);
-    return {
-      kind: 'memories',
-      name: memory.key,
-      exists: before !== undefined,
-      apply: () => writeMemory(runtime, memory),
-      undo: () => (before ? writeMemory(runtime, before) : removeMemory(runtime, scope, memory.key)),
-    };
+    return stepOn('memories', shelf, memory.key, () => shelf.write(memory.key, memory));
   });
 }
 
 function skillSteps(runtime: Runtime, scope: Scope, { skills = [] }: ExportFile): Step[] {
   return skills.map(({ name, description, template, isAgentSkill, folder, updatedAt }) => {
-    const before = readSkill(runtime, scope, name);
     const then = { ...runtime, now: () => millisOf(updatedAt, runtime.now()) };
-    return {
-      kind: 'skills',
-      name: name.normalize(),
-      exists: before !== undefined,
-      apply: () =>
-        addSkill(then, { name, description: description ?? '', body: template, isAgentSkill, folder, scope }),
-      undo: () => (before ? writeSkill(runtime, before) : deleteSkill(runtime, scope, name)),
-    };
+    const given = { name, description: description ?? '', body: template, isAgentSkill, folder, scope };
+    return stepOn('skills', skillShelf(runtime, scope), name.normalize(), () => addSkill(then, given));
   });
 }
 
 /** We keep one summary of a session and TokenSmith keeps them all, so the latest of each is taken. */
 function summariesOf(runtime: Runtime, { summaries = [] }: ExportFile): Summary[] {
-  const masked = (text: string): string => maskSecrets(text, runtime).text;
+  const masked = maskFor(runtime);
   const all = summaries.map(({ sessionId, scope, title, content, originalTokenCount, ...times }): Summary => {
     const id = scope === 'project' ? 'project' : masked(sessionId ?? fingerprint(content));
     const [at, tokens] = [millisOf(times.updatedAt ?? times.createdAt, runtime.now()), estimateTokens(content)];

@@ -6,21 +6,21 @@ import { matcherOf } from '../search/matcher.ts';
 import { passagesOf } from '../search/passages.ts';
 import { termsOf } from '../search/terms.ts';
 import { outerRuntime, type Scope } from '../store/namespace.ts';
-import { type Memory, memoriesIn, PRIORITIES, readMemory, removeMemory, visibleMemories } from './store.ts';
+import { type Memory, memoryShelf, PRIORITIES, visibleMemories } from './store.ts';
 
 const MAX_TYPO_EDITS = 2;
 
 /** Without a scope: the project's memory of this key, else the user-wide one. */
 export function getMemory(runtime: Runtime, key: string, scope?: Scope): Memory | undefined {
-  const inScope = readMemory(runtime, scope ?? 'project', key.trim());
+  const inScope = memoryShelf(runtime, scope ?? 'project').read(key.trim());
   if (inScope || scope) return inScope;
   const outer = outerRuntime(runtime);
-  return outer ? getMemory(outer, key) : readMemory(runtime, 'user', key.trim());
+  return outer ? getMemory(outer, key) : getMemory(runtime, key, 'user');
 }
 
 /** Says whether there was such a memory. */
 export function deleteMemory(runtime: Runtime, key: string, scope: Scope = 'project'): boolean {
-  return [runtime, outerRuntime(runtime)].some((each) => each && removeMemory(each, scope, key.trim()));
+  return [runtime, outerRuntime(runtime)].some((each) => each && memoryShelf(each, scope).remove(key.trim()));
 }
 
 /** The refusal for a key that is not in the scope asked for, with the likeliest way out. */
@@ -51,7 +51,7 @@ function matching(query: string): (memory: Memory) => boolean {
 
 /** Critical first, then the latest. `query` keeps those with that text, or all its words, in key, tags or content. */
 export function listMemories(runtime: Runtime, { query, scope }: { query?: string; scope?: Scope } = {}): Memory[] {
-  const memories = scope ? memoriesIn(runtime, scope) : visibleMemories(runtime);
+  const memories = scope ? memoryShelf(runtime, scope).list() : visibleMemories(runtime);
   return (query ? memories.filter(matching(query)) : memories).sort(
     (a, b) => PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority) || b.updatedAt - a.updatedAt,
   );

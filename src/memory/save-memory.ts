@@ -5,7 +5,7 @@ import { UserError } from '../core/user-error.ts';
 import { maskSecrets } from '../rules/secrets.ts';
 import { termsOf } from '../search/terms.ts';
 import type { Scope } from '../store/namespace.ts';
-import { type Memory, PRIORITIES, type Priority, readMemory, writeMemory } from './store.ts';
+import { type Memory, memoryShelf, PRIORITIES, type Priority } from './store.ts';
 
 export const MAX_MEMORY_CHARS = 200_000;
 const MAX_KEY_CHARS = 128;
@@ -66,13 +66,13 @@ function keyFrom(runtime: Runtime, scope: Scope, given: string): string {
     words.length === 1 ? words : [],
   );
   const name = words.slice(0, KEY_WORDS).join('-').slice(0, MADE_KEY_CHARS) || 'note';
-  const namesake = readMemory(runtime, scope, name);
+  const namesake = memoryShelf(runtime, scope).read(name);
   return namesake && namesake.content !== content ? `${name}-${fingerprint(content).slice(0, 6)}` : name;
 }
 
 export function saveMemory(runtime: Runtime, given: NewMemory): SavedMemory {
   const { content, scope = 'project', key = keyFrom(runtime, scope, content) } = given;
-  const before = readMemory(runtime, scope, key.trim());
+  const before = memoryShelf(runtime, scope).read(key.trim());
   const { tags = before?.tags ?? [], priority = before?.priority ?? 'normal' } = given;
   if (!PRIORITIES.includes(priority)) {
     throw new UserError(`The priority must be one of ${PRIORITIES.join(', ')}, not "${priority}".`);
@@ -80,6 +80,6 @@ export function saveMemory(runtime: Runtime, given: NewMemory): SavedMemory {
   const updatedAt = runtime.now();
   const createdAt = before?.createdAt ?? updatedAt;
   const { memory, masked } = checkMemory({ key, content, tags, priority, scope, createdAt, updatedAt }, runtime);
-  writeMemory(runtime, memory);
+  memoryShelf(runtime, scope).write(memory.key, memory);
   return { memory, replaced: before !== undefined, masked };
 }

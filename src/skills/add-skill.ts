@@ -2,7 +2,7 @@ import type { Runtime } from '../config/runtime.ts';
 import { clipped } from '../core/lines.ts';
 import { UserError } from '../core/user-error.ts';
 import { maskSecrets } from '../rules/secrets.ts';
-import { type Skill, writeSkill } from './store.ts';
+import { type Skill, skillShelf } from './store.ts';
 import { aroundPlaceholders } from './template.ts';
 
 export const MAX_SKILL_CHARS = 200_000;
@@ -28,6 +28,6 @@ export function addSkill(runtime: Runtime, given: Omit<Skill, 'updatedAt'>): { s
   const body = aroundPlaceholders(given.body.trim(), mask);
   const description = clipped(mask(given.description), MAX_DESCRIPTION_CHARS);
   const skill = { ...given, name, description, body, updatedAt: runtime.now() };
-  writeSkill(runtime, skill);
+  skillShelf(runtime, skill.scope).write(name, skill);
   return { skill, masked };
 }

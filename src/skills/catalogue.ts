@@ -3,7 +3,7 @@ import type { Runtime } from '../config/runtime.ts';
 import { clipped } from '../core/lines.ts';
 import { UserError } from '../core/user-error.ts';
 import type { Scope } from '../store/namespace.ts';
-import { listSkills, readSkill, type Skill } from './store.ts';
+import { listSkills, type Skill, skillShelf } from './store.ts';
 
 /** Skills that come with Spillway. They run only by name, and are never added to a prompt. */
 const BUILT_IN_SKILLS = [
@@ -64,7 +64,7 @@ export function runnableSkills(runtime: Runtime): RunnableSkill[] {
 
 /** The project's skill of this name, else the user-wide one, else the built-in one. */
 export function findSkill(runtime: Runtime, name: string): RunnableSkill {
-  const saved = readSkill(runtime, 'project', name) ?? readSkill(runtime, 'user', name);
+  const saved = skillShelf(runtime, 'project').read(name) ?? skillShelf(runtime, 'user').read(name);
   if (saved) return saved;
   const skills = runnableSkills(runtime);
   const builtIn = skills.find((skill) => skill.name === name);

@@ -2,11 +2,13 @@ import { markdownLines } from '../core/markdown.ts';
 import { UserError } from '../core/user-error.ts';
 
 // No dots, so that `${{ github.ref }}` and the like are ordinary text.
-const PLACEHOLDER = /\{\{ *([\p{L}_][\p{L}\p{M}\p{N}_-]*) *\}\}/gu;
+const PLACEHOLDER = /(\{\{ *[\p{L}_][\p{L}\p{M}\p{N}_-]* *\}\})/gu;
+
+const nameIn = (placeholder: string): string => placeholder.slice(2, -2).trim().normalize();
 
 /** The names that a template needs, in the order of their first use. */
 export function variablesOf(template: string): string[] {
-  return [...new Set(Array.from(template.matchAll(PLACEHOLDER), ([, name = '']) => name.normalize()))];
+  return [...new Set(template.match(PLACEHOLDER)?.map(nameIn))];
 }
 
 /** Reads `name=value` arguments. A value may hold anything, further equals signs included. */
@@ -40,16 +42,12 @@ export function fillTemplate(
     const example = missing.map((name) => `${name}=…`).join(' ');
     throw new UserError(`This skill needs a value for ${missing.join(', ')}. Add: ${example}`);
   }
-  return template.replace(PLACEHOLDER, (placeholder, name: string) => values.get(name.normalize()) ?? placeholder);
+  return template.replace(PLACEHOLDER, (placeholder) => values.get(nameIn(placeholder)) ?? placeholder);
 }
 
 /** Rewrites the text between placeholders, which themselves stay as they are. */
 export function aroundPlaceholders(template: string, rewrite: (text: string) => string): string {
-  let result = '';
-  let from = 0;
-  for (const { index, 0: placeholder } of template.matchAll(PLACEHOLDER)) {
-    result += rewrite(template.slice(from, index)) + placeholder;
-    from = index + placeholder.length;
-  }
-  return result + rewrite(template.slice(from));
+  // Splitting at a pattern with one group puts that group's matches at the odd places.
+  const parts = template.split(PLACEHOLDER);
+  return parts.map((part, at) => (at % 2 === 0 ? rewrite(part) : part)).join('');
 }

@@ -159,7 +159,8 @@ export class CheckpointSaveCommand extends SessionCheckpointCommand {
     const runtime = await this.withReader(this.openRuntime(budget ? { 'checkpoints.budget': budget } : {}));
     const origin = this.originIn(runtime);
     const markdown = await readStdin(this.context.stdin, MAX_CHECKPOINT_BYTES);
-    this.print(describeSaved(saveCheckpoint(situationOf(runtime, origin), markdown)));
+    const situation = situationOf(runtime, origin);
+    this.print(describeSaved(situation, saveCheckpoint(situation, markdown)));
     this.print(
       runtime.env.SPILLWAY_MOD
         ? 'After /spillway:save, the compaction starts when this turn ends.'

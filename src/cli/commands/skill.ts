@@ -6,7 +6,7 @@ import { UserError } from '../../core/user-error.ts';
 import { addSkill, MAX_SKILL_CHARS } from '../../skills/add-skill.ts';
 import { findSkill, runnableSkills } from '../../skills/catalogue.ts';
 import type { SkillFile } from '../../skills/skill-file.ts';
-import { deleteSkill, withFolderNote } from '../../skills/store.ts';
+import { skillShelf, withFolderNote } from '../../skills/store.ts';
 import { fillTemplate, parseAssignments, requiredVariables, variablesOf } from '../../skills/template.ts';
 import { GROUPS, NamespaceCommand } from '../command.ts';
 import { readStdin } from '../stdin.ts';
@@ -97,7 +97,7 @@ export class SkillDeleteCommand extends NamespaceCommand {
 
   async execute(): Promise<void> {
     const runtime = this.openScoped();
-    if (!deleteSkill(runtime, this.user ? 'user' : 'project', this.name)) {
+    if (!skillShelf(runtime, this.user ? 'user' : 'project').remove(this.name)) {
       throw new UserError(`Skill ${this.name} ${WHY_NOT[findSkill(runtime, this.name).scope]}`);
     }
     this.report({ deleted: this.name }, () => `Deleted skill ${this.name}.`);

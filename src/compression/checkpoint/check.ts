@@ -4,9 +4,8 @@ import type { SessionRuntime } from '../../sessions/reader.ts';
 import { despiteFaults } from '../../store/faults.ts';
 import { locateSession } from '../dialogue.ts';
 import { situationOf, userTextOf } from '../situation.ts';
-import { measureOptionsOf } from './compose.ts';
 import { guardCheckpoint, obligationsOf, type Problem } from './guard.ts';
-import { type Measurement, measureManifest } from './manifest.ts';
+import { type Measurement, measureManifest, measureOptionsOf } from './manifest.ts';
 import { type Checkpoint, checkpointPaths, findCheckpoint, readCheckpoint } from './store.ts';
 
 interface CheckResult {

@@ -1,26 +1,13 @@
-import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { clipped } from '../../core/lines.ts';
 import { paragraphs } from '../../core/markdown.ts';
-import { quoteList } from '../notes/asking-list.ts';
 import type { Situation } from '../situation.ts';
 import { asList, itemsOf, ownPart, type Sections, withCaptured } from './document.ts';
 import type { Obligations } from './guard.ts';
 import { candidateOf, matchesOf, plainly, quotationsIn } from './item-match.ts';
-import type { MeasureOptions } from './manifest.ts';
 import { type Checkpoint, newCheckpointPath, writeCheckpoint } from './store.ts';
 
 const RECENT_FILES = 5;
-
-/** Where a checkpoint's manifest is measured from, and how far. */
-export function measureOptionsOf(
-  { header }: Pick<Checkpoint, 'header'>,
-  runtime: Situation['runtime'],
-): MeasureOptions {
-  const budget = Number(header.budget) || runtime.settings['checkpoints.budget'];
-  const hasMoved = !header.project || !existsSync(header.project);
-  return { root: hasMoved ? runtime.project.root : String(header.project), budget };
-}
 
 /** The checkpoint that needs no model: what was owed, and the files in hand. */
 export function modelFreeSections({ owed, workspace }: Situation): Sections {
@@ -87,7 +74,7 @@ export interface Draft {
 /** Adds to a writer's sections what is captured mechanically, under a header of known facts, and stores the whole. */
 export function storeCheckpoint(situation: Situation, { sections: written, facts, path }: Draft): Checkpoint {
   const { runtime, workspace } = situation;
-  const captured = paragraphs(situation.quotes.text, quoteList(situation.list));
+  const captured = paragraphs(situation.quotes.text, situation.list);
   const sections = {
     ...written,
     rules: withOwed(written, 'rules', situation),

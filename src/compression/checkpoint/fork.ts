@@ -1,10 +1,10 @@
 import { fenced, paragraphs } from '../../core/markdown.ts';
 import { type Situation, userTextOf } from '../situation.ts';
-import { measureOptionsOf, storeCheckpoint } from './compose.ts';
+import { storeCheckpoint } from './compose.ts';
 import { asList, itemsOf, ownPart, parseCheckpoint, type Sections } from './document.ts';
 import { describeProblems, guardCheckpoint, type Problem } from './guard.ts';
 import { candidateOf, matchesOf, reverses } from './item-match.ts';
-import { manifestRows } from './manifest.ts';
+import { manifestRows, measureOptionsOf } from './manifest.ts';
 import { type Checkpoint, MAX_CHECKPOINT_BYTES, writeCheckpoint } from './store.ts';
 import { checkpointTemplate } from './template.ts';
 

@@ -1,4 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
+import type { Runtime } from '../../config/runtime.ts';
 import { shortFigure } from '../../core/figures.ts';
 import { linesOf } from '../../core/lines.ts';
 import { itemsOf } from './document.ts';
@@ -37,6 +38,12 @@ export interface MeasureOptions {
   present?: readonly string[];
 }
 
+/** Where a checkpoint's manifest is measured from, and how far. */
+export function measureOptionsOf({ header }: Checkpoint, { settings, project }: Runtime): MeasureOptions {
+  const budget = Number(header.budget) || settings['checkpoints.budget'];
+  return { root: header.project && existsSync(header.project) ? header.project : project.root, budget };
+}
+
 const real = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
 
 export function manifestRows(manifest: string | undefined, options: MeasureOptions): ManifestRow[] {
@@ -62,7 +69,7 @@ export function measureManifest(
   options: MeasureOptions,
 ): Measurement {
   const rows = manifestRows(sections.manifest, options);
-  let tokens = readingTokens('checkpoint.md', linesOf(text), options.model);
+  let tokens = readingTokens(linesOf(text), options.model);
   let isSpent = false;
   for (const row of rows.filter(({ status }) => status === 'planned')) {
     isSpent ||= tokens + row.tokens > options.budget;

@@ -5,15 +5,14 @@ import type { SessionRuntime, Transcript } from '../../sessions/reader.ts';
 import { presentContext } from '../../sessions/thread.ts';
 import { readSession } from '../dialogue.ts';
 import { toolUsesOf } from '../tool-uses.ts';
-import { measureOptionsOf } from './compose.ts';
-import { describeMeasurement, type Measurement, measureManifest } from './manifest.ts';
+import {
+  describeMeasurement,
+  type Measurement,
+  type MeasureOptions,
+  measureManifest,
+  measureOptionsOf,
+} from './manifest.ts';
 import type { Checkpoint } from './store.ts';
-
-interface Circumstances {
-  budget?: number;
-  /** The compaction is not in the transcript yet, so what the host puts back is unknown and the total is an upper bound. */
-  isAhead?: boolean;
-}
 
 function filesReadWhole(context: readonly Message[]): string[] {
   return toolUsesOf(context).flatMap(({ kind, isRanged, path, result }) =>
@@ -26,11 +25,11 @@ export function measureInContext(
   runtime: SessionRuntime,
   transcript: Transcript | undefined,
   checkpoint: Checkpoint,
-  { budget, isAhead }: Circumstances,
+  { budget, present }: Partial<MeasureOptions> = {},
 ): Measurement {
   const { messages = [], compaction, model } = transcript ? presentContext(transcript) : {};
   const options = measureOptionsOf(checkpoint, runtime);
-  const present = isAhead ? [] : [...(compaction?.restoredFiles ?? []), ...filesReadWhole(messages)];
+  present ??= [...(compaction?.restoredFiles ?? []), ...filesReadWhole(messages)];
   return measureManifest(checkpoint, { ...options, budget: budget ?? options.budget, model, present });
 }
 
@@ -42,7 +41,7 @@ function authorOf({ writer, fallback }: Checkpoint['header']): string {
 
 /** Tells the user where the checkpoint is, and what reading it back would cost. Hosts show a notice on one line. */
 export function checkpointNotice(runtime: SessionRuntime, origin: Origin, checkpoint: Checkpoint): string {
-  const measurement = measureInContext(runtime, readSession(runtime, origin), checkpoint, {});
+  const measurement = measureInContext(runtime, readSession(runtime, origin), checkpoint);
   const cost = describeMeasurement(measurement)
     .replace(/\.?(?:\n|$)/g, '. ')
     .replace(/(?:\. )+$/, '.');

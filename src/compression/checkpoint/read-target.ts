@@ -2,16 +2,14 @@ import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { linesOf } from '../../core/lines.ts';
 import { markdownLines } from '../../core/markdown.ts';
+import { estimateTokens } from '../../core/token-estimate.ts';
 import { tokenScale } from '../../cost/token-scale.ts';
 
 /** What the host's read tool gives when no range is named. */
 const WHOLE_FILE_LINES = 2000;
 const MAX_FILE_BYTES = 20_000_000;
-/** Characters per token in a numbered read, as smart-compact measured them with the tokenizer of Claude 4.7 and later. */
-const CHARS_PER_TOKEN = { prose: 2.73, code: 2.49, cjk: 1 };
-const MEASURED_SCALE = tokenScale('claude-opus-4-7');
-const PROSE_FILE = /\.(?:mdx?|markdown|txt|rst|adoc)$/i;
-const CJK = /[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/g;
+/** Where the model is not known, the tokenizer that gives the most tokens is assumed. */
+const ASSUMED_MODEL = 'claude-opus-4-7';
 const SELECTOR = /^(.+?)(?::(\d+)(?:-(\d+))?|#(.+)|@last (\d+))$/;
 
 type Range = [first: number, last: number];
@@ -56,13 +54,9 @@ function relocated(lines: readonly string[], [first, last]: Range, anchor: strin
   return found > 0 ? [found, found + last - first] : [first, last];
 }
 
-export function readingTokens(path: string, lines: readonly string[], model?: string): number {
-  const text = lines.join('\n');
-  const sample = text.slice(0, 4000);
-  const isCjk = (sample.match(CJK)?.length ?? 0) > 0.2 * sample.length;
-  const ratio = CHARS_PER_TOKEN[isCjk ? 'cjk' : PROSE_FILE.test(path) ? 'prose' : 'code'];
-  const scale = model ? tokenScale(model) / MEASURED_SCALE : 1;
-  return Math.round(((text.length + lines.length * (String(lines.length).length + 1)) / ratio) * scale);
+/** The host's read tool numbers each line. */
+export function readingTokens(lines: readonly string[], model: string = ASSUMED_MODEL): number {
+  return Math.round(estimateTokens(lines.map((line, at) => `${at + 1}\t${line}`).join('\n')) * tokenScale(model));
 }
 
 function linesAt(path: string): string[] | undefined {
@@ -93,6 +87,6 @@ export function measureRead(
   else if (heading) range = sectionRange(lines, heading);
   else if (entries) range = lastEntriesRange(lines, Number(entries));
   if (!range || range[0] > Math.min(range[1], Math.max(1, lines.length))) return undefined;
-  const tokens = readingTokens(path, lines.slice(range[0] - 1, range[1]), model);
+  const tokens = readingTokens(lines.slice(range[0] - 1, range[1]), model);
   return { path, lines: [range[0], Math.min(range[1], lines.length)], tokens };
 }

@@ -7,48 +7,35 @@ import { storeCheckpoint } from './compose.ts';
 import { itemsOf, parseCheckpoint } from './document.ts';
 import { describeProblems, guardCheckpoint } from './guard.ts';
 import { settlementOf } from './item-match.ts';
-import { describeMeasurement, type Measurement } from './manifest.ts';
+import { describeMeasurement } from './manifest.ts';
 import { measureInContext } from './notice.ts';
 import type { Checkpoint } from './store.ts';
 
 const MAX_UNLISTED_NAMED = 10;
 
-export interface Saved {
-  checkpoint: Checkpoint;
-  measurement: Measurement;
-  /** Files that were edited or are uncommitted, and that the manifest does not name. */
-  unlisted: string[];
-  /** Rules that it marks as ended, which the user should get to see. */
-  endedRules: string[];
-  /** There is no record of the session, as when its id is mistyped. */
-  isUnchecked: boolean;
-}
-
 /** Stores a checkpoint that the agent wrote, for the next compaction to use, or refuses it and says why. */
-export function saveCheckpoint(situation: Situation, markdown: string): Saved {
-  const { runtime, origin, owed, workspace } = situation;
+export function saveCheckpoint(situation: Situation, markdown: string): Checkpoint {
+  const { runtime, origin, owed } = situation;
   const { sections } = parseCheckpoint(markdown);
   const problems = guardCheckpoint(sections, owed, userTextOf(situation));
   if (problems.length > 0) throw new UserError(`The checkpoint was refused.\n${describeProblems(problems)}`);
   const checkpoint = storeCheckpoint(situation, { sections, facts: { writer: 'save' } });
   updateState(runtime.home, origin.session, { checkpoint: checkpoint.path, waiting: 'save' });
-  const measurement = measureInContext(runtime, situation.transcript, checkpoint, { isAhead: true });
-  const listed = new Set(measurement.rows.map(({ read }) => read?.path));
-  const changed = new Set([...workspace.editedFiles, ...(workspace.git?.uncommitted ?? [])]);
-  return {
-    checkpoint,
-    measurement,
-    unlisted: [...changed].filter((path) => !listed.has(resolve(workspace.root, path))),
-    endedRules: itemsOf(checkpoint.sections.rules).filter(settlementOf),
-    isUnchecked: situation.messages.length === 0,
-  };
+  return checkpoint;
 }
 
-export function describeSaved({ checkpoint, measurement, unlisted, endedRules, isUnchecked }: Saved): string {
+/** What the user should get to see of a save: its cost, the changed files that it omits, and the rules that it ends. */
+export function describeSaved({ runtime, transcript, messages, workspace }: Situation, checkpoint: Checkpoint): string {
+  // What the host will put back after the compaction is not known yet, so the total is an upper bound.
+  const measurement = measureInContext(runtime, transcript, checkpoint, { present: [] });
+  const listed = new Set(measurement.rows.map(({ read }) => read?.path));
+  const changed = new Set([...workspace.editedFiles, ...(workspace.git?.uncommitted ?? [])]);
+  const unlisted = [...changed].filter((path) => !listed.has(resolve(workspace.root, path)));
+  const endedRules = itemsOf(checkpoint.sections.rules).filter(settlementOf);
   const more = unlisted.length > MAX_UNLISTED_NAMED ? ` and ${unlisted.length - MAX_UNLISTED_NAMED} more` : '';
   return [
     `Saved ${checkpoint.path}`,
-    isUnchecked &&
+    messages.length === 0 &&
       `No messages of session ${checkpoint.header.session} were found, so typed rules and quotations were not checked. \`spillway session list\` shows the ids.`,
     describeMeasurement(measurement),
     unlisted.length > 0 &&

@@ -1,7 +1,6 @@
 import { cutAt } from '../../core/lines.ts';
 import { fenced, paragraphs } from '../../core/markdown.ts';
 import { shellQuoted } from '../../core/shell-quote.ts';
-import { quoteList } from '../notes/asking-list.ts';
 import type { Situation } from '../situation.ts';
 import { asList, SECTION_NAMES, type SectionName, titleOf } from './document.ts';
 import { readProfile } from './profile.ts';
@@ -48,7 +47,7 @@ export function checkpointTemplate(situation: Situation): string {
     readProfile(runtime.home).save,
     owed.rules.length > 0 && `It is refused unless it carries or marks each of these rules:\n${asList(owed.rules)}`,
     owed.open.length > 0 && `And each of these open items:\n${asList(owed.open)}`,
-    list && `This is attached for you, so do not copy it. ${quoteList(list)}`,
+    list && `This is attached for you, so do not copy it. ${list}`,
     diskFacts(situation),
   );
   return situation.mask(text);

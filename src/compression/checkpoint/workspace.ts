@@ -1,5 +1,5 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { type Project, projectAt } from '../../config/project.ts';
 import { namesIn } from '../../store/files.ts';
@@ -27,6 +27,8 @@ export interface Workspace extends Project {
 
 /** Takes no lock and starts no file monitor. Empty outside a repository, or when git is slow or absent. */
 export function askGit(root: string, env: NodeJS.ProcessEnv, args: readonly string[]): string {
+  // Every prompt's hook holds this file, and loading that module would add a tenth of Node's own start to each.
+  const { spawnSync }: typeof import('node:child_process') = createRequire(process.execPath)('node:child_process');
   const options = { cwd: root, env, encoding: 'utf8', timeout: GIT_TIMEOUT_MS } as const;
   const { status, stdout } = spawnSync('git', ['--no-optional-locks', '-c', 'core.fsmonitor=false', ...args], options);
   return status === 0 ? stdout : '';

@@ -13,13 +13,6 @@ const QUESTION = /[?？](?![\w.=?])/;
 const MAX_REPLIES_HELD = 20;
 const MAX_HELD_MS = 7 * DAY_MS;
 
-export interface PendingList {
-  text: string;
-  /** The number of the user's first message after it, and how many they have sent since. */
-  nextMessage: number;
-  replies: number;
-}
-
 interface NumberedList {
   lines: string[];
   items: number;
@@ -77,28 +70,25 @@ export function askingListIn(reply: string): string | undefined {
   return text && cutAt(text, MAX_LIST_CHARS);
 }
 
-/** The newest such list, while it is recent. Whether it was answered is for the model to read from the user's words. */
+/**
+ * Quotes the newest such list while it is recent, so that "go with your recommendations" still points at something.
+ * Whether it was answered is for the model to read from the user's words.
+ */
 export function pendingList(
   messages: readonly Message[],
   said: readonly UserMessage[],
   now: number,
   mask: (text: string) => string,
-): PendingList | undefined {
+): string | undefined {
   const oldestRow = said.at(-MAX_REPLIES_HELD - 1)?.row ?? -1;
   const row = messages.findLastIndex(
     ({ role, text }, at) => at > oldestRow && role === 'assistant' && askingListIn(text),
   );
   const { text = '', at = now } = messages[row] ?? {};
   const list = askingListIn(mask(text));
-  const replies = said.filter((message) => message.row > row).length;
   const isStale = now - at >= MAX_HELD_MS && messages.slice(row).some(({ isSummary }) => isSummary);
-  return list && !isStale ? { text: list, nextMessage: said.length - replies + 1, replies } : undefined;
-}
-
-/** So that "go with your recommendations" still points at something. */
-export function quoteList(list: PendingList | undefined): string {
-  if (!list) return '';
-  const standing =
-    list.replies > 0 ? `Message ${list.nextMessage} and later ones may answer it` : 'It has no answer yet';
-  return `The last list that the agent put to the user. ${standing}:\n${fenced(list.text)}`;
+  if (!list || isStale) return undefined;
+  const reply = said.find((message) => message.row > row);
+  const standing = reply ? `Message ${reply.number} and later ones may answer it` : 'It has no answer yet';
+  return `The last list that the agent put to the user. ${standing}:\n${fenced(list)}`;
 }

@@ -7,7 +7,6 @@ import { asList } from '../checkpoint/document.ts';
 import { obligationsOf } from '../checkpoint/guard.ts';
 import { plainly, quotationsIn } from '../checkpoint/item-match.ts';
 import type { Situation } from '../situation.ts';
-import { quoteList } from './asking-list.ts';
 import { sentencesOf } from './prose.ts';
 import { NOTES_CHARS, quoteAgent, quoteUser } from './quotes.ts';
 import { type StoredHistory, storeHistory } from './store-history.ts';
@@ -69,7 +68,7 @@ export function takeNotes(situation: Situation, { can, roomChars, isFreshStart }
   const typed = said.map(({ text }) => plainly(text)).join('');
   const untyped = rules.filter((rule) => !typed.includes(plainly(quotationsIn(rule)[0] ?? rule)));
   const noted = ifShort(listed("Rules noted earlier. The user's words override them:", untyped));
-  const questions = ifShort(paragraphs(quoteList(list), listed('Open when last noted, unless settled since:', open)));
+  const questions = ifShort(paragraphs(list, listed('Open when last noted, unless settled since:', open)));
   const index = workIndex(situation, stored, PART_SHARE * room);
   const left = room - paragraphs(head, openingOf(situation), noted, questions, index).length;
   const words = quoteUser(said, left, origin.agent ? 'Your instructions' : undefined);

@@ -7,9 +7,8 @@ import { clipped } from '../../core/lines.ts';
 import { UserError } from '../../core/user-error.ts';
 import { findTranscripts, type SessionRuntime } from '../../sessions/reader.ts';
 import { liveConversation } from '../../sessions/thread.ts';
-import { fileLines } from '../../store/file-lines.ts';
-import { ifPresent, parseRecord } from '../../store/files.ts';
-import { recordedSessions } from './recorded-sessions.ts';
+import { ifPresent } from '../../store/files.ts';
+import { firstRecord, recordedSessions } from './recorded-sessions.ts';
 import { listSummaries, type Summary } from './summaries.ts';
 import type { Session, SessionSource } from './summarise.ts';
 
@@ -32,11 +31,8 @@ function mainTranscripts({ reader, env }: SessionRuntime): string[] {
 
 /** The name of a transcript's folder does not tell: `a-b` and `a/b` share one, and a worktree has its own. */
 function projectKeyOf(path: string): string | undefined {
-  for (const line of fileLines(path)) {
-    const row = parseRecord(line, placedRowSchema);
-    if (row) return projectAt(row.cwd).key;
-  }
-  return undefined;
+  const row = ifPresent(() => firstRecord(path, placedRowSchema));
+  return row && projectAt(row.cwd).key;
 }
 
 const newestFirst = (a: SessionSource, b: SessionSource): number => b.at - a.at;
@@ -44,7 +40,7 @@ const newestFirst = (a: SessionSource, b: SessionSource): number => b.at - a.at;
 /** The recorded sessions and, unless another namespace was named, this project's transcripts, newest first. */
 export function projectSessions(runtime: SessionRuntime): SessionSource[] {
   const transcripts = runtime.settings.namespace === 'auto' ? mainTranscripts(runtime) : [];
-  const own = transcripts.filter((path) => ifPresent(() => projectKeyOf(path)) === runtime.project.key);
+  const own = transcripts.filter((path) => projectKeyOf(path) === runtime.project.key);
   return [...recordedSessions(runtime), ...own.flatMap((path) => transcriptAt(runtime, path))].sort(newestFirst);
 }
 

@@ -54,10 +54,11 @@ export function sessionFrom(conversation: unknown): Session {
   throw new UserError(`A conversation is { id, messages: [{ role, text }] }, and ${place} does not fit that.`);
 }
 
-function sessionIdIn(path: string): string | undefined {
+/** The first line of a log that is such a record. The rest is not read. */
+export function firstRecord<Row>(path: string, schema: z.ZodMiniType<Row>): Row | undefined {
   for (const line of fileLines(path)) {
-    const row = parseRecord(line, rowSchema);
-    if (row) return row.session;
+    const row = parseRecord(line, schema);
+    if (row) return row;
   }
   return undefined;
 }
@@ -68,7 +69,7 @@ export function recordedSessions(runtime: Runtime): SessionSource[] {
     .filter((name) => name.endsWith('.jsonl'))
     .flatMap((name) => {
       const path = join(folderOf(runtime), name);
-      const id = sessionIdIn(path);
+      const id = firstRecord(path, rowSchema)?.session;
       const read = (): Message[] => readLog(path, rowSchema).records.map(plainMessage);
       return id === undefined ? [] : { id, source: 'recorded', at: Math.floor(statSync(path).mtimeMs), read };
     });

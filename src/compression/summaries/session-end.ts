@@ -1,8 +1,8 @@
-import { statSync } from 'node:fs';
 import type { FeatureHandler, SessionEndEvent } from '../../core/events.ts';
 import { UserError } from '../../core/user-error.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
 import { liveConversation } from '../../sessions/thread.ts';
+import { readSession, transcriptBytes } from '../dialogue.ts';
 import { writeUnaskedSummary } from './summaries.ts';
 import { draftSession, finishSummary } from './summarise.ts';
 
@@ -11,15 +11,12 @@ const MAX_READ_BYTES = 16_000_000;
 const PARTIAL_NOTE = 'This covers only the last part of a very long session.\n';
 
 export const handle: FeatureHandler<SessionEndEvent, SessionRuntime> = ({ origin }, runtime) => {
-  const { session, transcript } = origin;
-  const { settings, reader } = runtime;
-  if (!settings['compression.auto'] || !transcript || !reader) return;
-  const stats = statSync(transcript, { throwIfNoEntry: false });
-  if (!stats?.isFile()) return;
-  const from = Math.max(0, stats.size - MAX_READ_BYTES);
-  const draft = draftSession(runtime, { id: session, messages: liveConversation(reader.read(transcript, from)) });
+  const { settings } = runtime;
+  const transcript = settings['compression.auto'] ? readSession(runtime, origin, MAX_READ_BYTES) : undefined;
+  if (!transcript) return;
+  const draft = draftSession(runtime, { id: origin.session, messages: liveConversation(transcript) });
   if (draft.originalTokens <= settings['compression.threshold']) return;
-  const body = from > 0 ? PARTIAL_NOTE + draft.body : draft.body;
+  const body = transcriptBytes(runtime, origin) > MAX_READ_BYTES ? PARTIAL_NOTE + draft.body : draft.body;
   try {
     writeUnaskedSummary(runtime, origin, finishSummary(runtime, { ...draft, body }));
   } catch (error) {

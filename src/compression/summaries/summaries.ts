@@ -1,4 +1,4 @@
-import { rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { keepWithSession } from '../../artifacts/session-life.ts';
@@ -10,7 +10,7 @@ import { namespaceFolder } from '../../store/namespace.ts';
 
 /** One that nobody asked for goes once this many are newer. */
 const MAX_NEWER_SUMMARIES = 200;
-/** Every prompt pays for reading and ranking these. */
+/** A prompt that asks about earlier work pays for reading and ranking these. */
 const MAX_RANKED_SUMMARIES = 20;
 
 const summarySchema = z.object({
@@ -45,6 +45,8 @@ function newestFiles(runtime: Runtime): string[] {
     .sort((a, b) => b.writtenAt - a.writtenAt)
     .map(({ path }) => path);
 }
+
+export const hasSummaries = (runtime: Runtime): boolean => existsSync(folderOf(runtime));
 
 /** The latest summaries of the namespace, newest first. */
 export function listSummaries(runtime: Runtime, limit: number = MAX_RANKED_SUMMARIES): Summary[] {

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { total } from '../../core/lists.ts';
 import { dayOf } from '../../core/time.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
 import { UserError } from '../../core/user-error.ts';
@@ -17,7 +18,7 @@ export function draftProject(runtime: SessionRuntime, ratio?: number): Draft {
     .slice(0, ratio === undefined ? MAX_SESSIONS.usual : MAX_SESSIONS.withRatio)
     .map(({ id, at, read }) => ({ heading: `## Session ${id}, ${dayOf(at)}`, messages: read() }))
     .map((session) => ({ ...session, tokens: tokensIn(session.messages) }));
-  const originalTokens = sessions.reduce((sum, { tokens }) => sum + tokens, 0);
+  const originalTokens = total(sessions, ({ tokens }) => tokens);
   if (originalTokens === 0) {
     throw new UserError(
       'This project has no sessions yet. Work in it with Claude Code, or use `spillway session append`.',

@@ -1,6 +1,7 @@
 import { ownCommandRead } from '../../artifacts/own-read.ts';
 import type { Settings } from '../../config/schema.ts';
 import { clipped } from '../../core/lines.ts';
+import { total } from '../../core/lists.ts';
 import { markersIn, openingMarker } from '../../core/marker.ts';
 import { estimateTokens } from '../../core/token-estimate.ts';
 import { STUB_TOKENS } from '../../cost/costs.ts';
@@ -97,7 +98,7 @@ export function chooseSweep(messages: readonly Message[], options: SweepOptions)
     const strings = settings['longSessions.sweepEdits'] ? movingStrings(use) : [];
     if (!strings.every(({ text }) => comesBack(text))) return [];
     const tokens = count(strings.map(({ text }) => text).join('\n'));
-    const left = strings.reduce((sum, { keptStart }) => sum + count(keptStart) + INPUT_STUB_TOKENS, 0);
+    const left = total(strings, ({ keptStart }) => count(keptStart) + INPUT_STUB_TOKENS);
     return [{ part: 'input', use, tokens, freedTokens: tokens - left }];
   };
   const resultOf = (use: ToolUse): SweepItem[] => {
@@ -111,5 +112,5 @@ export function chooseSweep(messages: readonly Message[], options: SweepOptions)
     .filter((use) => use.position < firstRecent && !mustStay(use, settings))
     .flatMap((use) => [...inputOf(use), ...resultOf(use)])
     .filter(({ freedTokens }) => freedTokens > 0);
-  return { items, freedTokens: items.reduce((sum, { freedTokens }) => sum + freedTokens, 0) };
+  return { items, freedTokens: total(items, ({ freedTokens }) => freedTokens) };
 }

@@ -17,7 +17,7 @@ import { isFirstInSession } from '../../store/once.ts';
 import { toolUsesOf } from '../tool-uses.ts';
 import { chooseSweep } from './choose.ts';
 import { bindsThinking, isSweptRoute, type Route } from './routes.ts';
-import { addStubs, loadStubs, type StandingStubs, withCallKeys, withoutDeadStubs } from './standing-stubs.ts';
+import { loadStubs, type StandingStubs, withCallKeys, withoutDeadStubs } from './standing-stubs.ts';
 import { storePlan } from './store-plan.ts';
 import { isSweptFile, type Sight, shownFiles, sightsIn } from './swept-files.ts';
 import { dueSweepTokens, MIN_FREED_TOKENS, noteSweep } from './weigh.ts';
@@ -88,8 +88,7 @@ export function sweepIfDue<Row>(runtime: Runtime, history: History<Row>, facts: 
   }
   const dropsThinking = bindsThinking(model);
   const thoughts = dropsThinking ? messages.map(({ thinking }) => thinking?.text ?? '') : [];
-  const { stubs, parts } = storePlan(runtime, origin, plan, joinTexts(thoughts));
-  addStubs(runtime, origin.session, standing, stubs);
+  const parts = storePlan(runtime, origin, plan, joinTexts(thoughts), standing);
   recordSweep(runtime, origin, { parts, thinkingTokens: dropsThinking ? state.thinkingTokens : 0, compactsAt });
   return `Spillway swept ${counted(parts.length, 'old result or input', 'old results and inputs')} to the store: ${gain}.`;
 }

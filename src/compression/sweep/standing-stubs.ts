@@ -76,29 +76,23 @@ export function loadStubs(runtime: Runtime, session: string, messages: readonly 
   return save(runtime.home, session, inherited(runtime, keysIn(messages)));
 }
 
-export function addStubs(
-  { home, now }: Runtime,
-  session: string,
-  standing: StandingStubs,
-  added: ReadonlyMap<string, CallStubs>,
-): void {
-  const calls = { ...standing.calls };
-  for (const [key, stubs] of added) calls[key] = { ...calls[key], ...stubs };
-  save(home, session, { version: 1, changedAt: now(), calls });
+/** Stores the stubs that stand from now on. */
+export function changeStubs({ home, now }: Runtime, session: string, calls: StandingStubs['calls']): StandingStubs {
+  return save(home, session, { version: 1, changedAt: now(), calls });
 }
 
 /** Takes back the stubs that lead nowhere, so that the host's own text is sent again. Gives `standing` if there are none. */
 export function withoutDeadStubs(
-  { home, now }: Runtime,
+  runtime: Runtime,
   session: string,
   standing: StandingStubs,
   messages: readonly Message[],
   hasWayBack: boolean,
 ): StandingStubs {
   const isPruned = (key: string): boolean =>
-    markersIn(JSON.stringify(standing.calls[key])).some(({ id }) => !existsSync(artifactPath(home, id)));
+    markersIn(JSON.stringify(standing.calls[key])).some(({ id }) => !existsSync(artifactPath(runtime.home, id)));
   const dead = new Set(keysIn(messages).filter((key) => key in standing.calls && (!hasWayBack || isPruned(key))));
   if (dead.size === 0) return standing;
   const calls = Object.fromEntries(Object.entries(standing.calls).filter(([key]) => !dead.has(key)));
-  return save(home, session, { version: 1, changedAt: now(), calls });
+  return changeStubs(runtime, session, calls);
 }

@@ -9,7 +9,7 @@ import { SWEEP_RULE, type SweptPart } from '../../cost/record-levers.ts';
 import { outcomeOf } from '../outcome.ts';
 import type { ToolUse } from '../tool-uses.ts';
 import { movingStrings, type SweepPlan } from './choose.ts';
-import type { CallStubs } from './standing-stubs.ts';
+import { type CallStubs, changeStubs, type StandingStubs } from './standing-stubs.ts';
 
 // Every word of a stub is paid for in each later request, and a sweep leaves hundreds of them. The call stays above it,
 // and our tool's description says how to get its text back.
@@ -39,27 +39,29 @@ function inputStubs(store: CallStore, use: ToolUse): Record<string, string> {
   );
 }
 
-/** Stores all that a plan takes, and the `thinking` that goes with it, or throws. Gives the stubs by call. */
+/** Stores all that a plan takes, and the `thinking` that goes with it, and then adds its stubs to those standing. */
 export function storePlan(
   runtime: Runtime,
   origin: Origin,
   { items }: SweepPlan,
   thinking: string,
-): { stubs: Map<string, CallStubs>; parts: SweptPart[] } {
+  standing: StandingStubs,
+): SweptPart[] {
   const store = callStore(runtime, origin, SWEEP_RULE);
   const about = { tool: 'thinking', subject: 'the agent’s earlier thinking', rule: SWEEP_RULE };
   const note = thinking && `earlier thinking is in ${storeText(runtime, origin, about, thinking).id}`;
   const firstResult = items.find(({ part }) => part === 'result');
-  const stubs = new Map<string, CallStubs>();
+  const calls = { ...standing.calls };
   const parts = items.map((item): SweptPart => {
     const { part, use, tokens } = item;
     const made: CallStubs =
       part === 'input'
         ? { input: inputStubs(store, use) }
         : { result: resultStub(store, use, item === firstResult ? note : undefined) };
-    stubs.set(use.id, { ...stubs.get(use.id), ...made });
+    calls[use.id] = { ...calls[use.id], ...made };
     const text = made.result ?? Object.values(made.input ?? {}).join('');
     return { callId: use.id, tool: use.name, artifact: markersIn(text)[0]?.id ?? '', tokens, stub: text };
   });
-  return { stubs, parts };
+  changeStubs(runtime, origin.session, calls);
+  return parts;
 }

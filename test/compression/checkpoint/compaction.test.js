@@ -41,7 +41,11 @@ function session(id = 'session-one', box = sandbox(), settings = {}) {
     if (rows.length > 0) say(user('Summary.', { isCompactSummary: true }));
     return { instructions, restored: onStart(event({ source: 'compact' }), runtime, 10_000).text };
   };
-  const save = (markdown) => saveCheckpoint(situationOf(runtime, origin), markdown);
+  const save = (markdown) => {
+    const situation = situationOf(runtime, origin);
+    const checkpoint = saveCheckpoint(situation, markdown);
+    return { checkpoint, report: describeSaved(situation, checkpoint) };
+  };
   return { box, runtime, origin, event, say, compact, save };
 }
 
@@ -154,16 +158,16 @@ describe('a save', () => {
 
   test('says so when it has no session to be checked against', () => {
     const { say, save } = session();
-    expect(describeSaved(save(draft('None.')))).toContain('No messages of session session-one were found');
+    expect(save(draft('None.')).report).toContain('No messages of session session-one were found');
     say(user('Hello'));
-    expect(describeSaved(save(draft('None.')))).not.toContain('No messages');
+    expect(save(draft('None.')).report).not.toContain('No messages');
   });
 
   test('can end a rule, which stays ended until it is typed again', () => {
     const { say, save, compact, runtime } = session();
     const rulesAfter = () => compact() && obligationsOf(findCheckpoint(runtime).sections).rules.join();
     say(user(RULE));
-    expect(save(draft(`- [retired] "${RULE}"`)).endedRules).toHaveLength(1);
+    expect(save(draft(`- [retired] "${RULE}"`)).report).toContain(`No longer in force: [retired] "${RULE}"`);
     expect(rulesAfter() + rulesAfter()).toBe('');
     say(user(RULE));
     expect(rulesAfter()).toContain(RULE);

@@ -38,11 +38,12 @@ test('a target is a file, a range that follows its anchor, a section or the last
   ]);
 });
 
-test('tokens count line numbers, and follow the kind of file and the model', () => {
-  const files = { 'a.ts': lines(100), 'a.md': lines(100) };
-  const tokens = (model) => measured(files, '- read a.ts\n- read a.md', { model }).rows.map((row) => row.tokens);
-  expect(tokens('claude-opus-5-5')).toEqual([Math.round(2899 / 2.49), Math.round(2899 / 2.73)]);
-  expect(tokens('claude-sonnet-4-5')[0]).toBeLessThan(900);
+test('tokens count line numbers, and follow the text and the model', () => {
+  const files = { 'a.ts': 'let total\n'.repeat(100), 'b.md': '合计金额\n'.repeat(100) };
+  const tokens = (model) => measured(files, '- read a.ts\n- read b.md', { model }).rows.map((row) => row.tokens);
+  expect(tokens('claude-opus-5-5')).toEqual([651, 865]);
+  expect(tokens(undefined)).toEqual(tokens('claude-opus-5-5'));
+  expect(tokens('claude-sonnet-4-5')[0]).toBe(466);
 });
 
 test('the plan stops at the first row past the budget, and what is back or missing costs nothing', () => {

@@ -69,16 +69,14 @@ describe('the pending list', () => {
   const listAfter = (messages, now = 0) => pendingList(messages, userMessages(messages, String), now, String);
 
   test('is held across compactions, with the place where its answer would be', () => {
-    expect(listAfter([...chat(2), asked, summary, ...chat(3), summary])).toEqual({
-      text: QUESTIONS,
-      nextMessage: 3,
-      replies: 3,
-    });
+    expect(listAfter([...chat(2), asked, summary, ...chat(3), summary])).toContain(
+      `Message 3 and later ones may answer it:\n\`\`\`\n${QUESTIONS}\n\`\`\``,
+    );
   });
 
   test('is released by a newer list, by 21 messages, and after a week', () => {
-    expect(listAfter([asked, message('assistant', OPTIONS)]).text).toBe(OPTIONS);
-    expect(listAfter([asked, ...chat(20)]).text).toBe(QUESTIONS);
+    expect(listAfter([asked, message('assistant', OPTIONS)])).toContain(`It has no answer yet:\n\`\`\`\n${OPTIONS}\n`);
+    expect(listAfter([asked, ...chat(20)])).toContain(QUESTIONS);
     expect(listAfter([asked, ...chat(21)])).toBeUndefined();
     expect(listAfter([asked, summary], 7 * 86_400_000)).toBeUndefined();
   });
