@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { type BaseContext, Command, Option } from 'clipanion';
+import { type BaseContext, Command, Option, type Usage } from 'clipanion';
 import { openRuntime, type Runtime } from '../config/runtime.ts';
 import type { Settings } from '../config/schema.ts';
 import type { HostTable } from '../core/host.ts';
@@ -24,22 +24,58 @@ export const GROUPS = {
   hosts: 'Called by hosts',
 } as const;
 
+/** The commands under each heading. A first word stands for all of its family that is not named in full. */
+const MEMBERS: Record<string, readonly string[]> = {
+  [GROUPS.setUp]: ['completion', 'doctor', 'init', 'install', 'settings', 'uninstall'],
+  [GROUPS.try]: ['demo', 'reduce', 'rewrite', 'rules', 'run'],
+  [GROUPS.savings]: ['advise', 'count', 'replay', 'report', 'stats', 'status', 'usage'],
+  [GROUPS.budget]: ['budget', 'calibrate', 'estimate', 'log', 'plan', 'scan'],
+  [GROUPS.memory]: ['context', 'memory', 'skill'],
+  [GROUPS.sessions]: ['checkpoint', 'compress', 'session'],
+  [GROUPS.hosts]: ['checkpoint rehydrate', 'checkpoint save', 'checkpoint template', 'statusline'],
+};
+
+/** Names a command by the words after `spillway`, and gives its help. */
+export function usageOf(words: string, help: Omit<Usage, 'category'>): Usage & { path: string[] } {
+  const path = words.split(' ');
+  const groupOf = (name = ''): string | undefined => Object.keys(MEMBERS).find((key) => MEMBERS[key]?.includes(name));
+  return { ...help, path, category: groupOf(words) ?? groupOf(path[0]) };
+}
+
 export abstract class SpillwayCommand extends Command<CliContext> {
+  static override usage: Usage & { path?: string[] };
+
+  static override get paths(): string[][] {
+    // biome-ignore lint/complexity/noThisInStatic: each subclass has a usage of its own.
+    return [this.usage.path ?? []];
+  }
+
   noColor = Option.Boolean('--no-color', { hidden: true });
+  private opened?: Runtime;
+
+  /** Opened at its first use, as some commands must work whatever state the settings are in. */
+  protected get runtime(): Runtime {
+    this.opened ??= this.openRuntime();
+    return this.opened;
+  }
 
   protected openRuntime(overrides?: Partial<Settings>): Runtime {
     const runtime = openRuntime(this.context.cwd, this.context.env, overrides);
-    for (const warning of runtime.warnings) this.context.stderr.write(`${warning}\n`);
+    for (const warning of runtime.warnings) this.warn(warning);
     return runtime;
   }
 
   /** For a command that reads sessions. */
-  protected async withReader(runtime: Runtime, host: string = 'claude-code'): Promise<SessionRuntime> {
-    return { ...runtime, reader: (await this.context.hosts[host]?.transcript?.())?.reader };
+  protected async withReader(runtime: Runtime = this.runtime): Promise<SessionRuntime> {
+    return { ...runtime, reader: (await this.context.hosts['claude-code']?.transcript?.())?.reader };
   }
 
   protected print(text: string): void {
     this.context.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
+  }
+
+  protected warn(line: string): void {
+    this.context.stderr.write(`${line}\n`);
   }
 
   /** Left to the entry point, which prints a message with no stack. */
@@ -62,10 +98,10 @@ export abstract class ReportCommand extends SpillwayCommand {
 export abstract class NamespaceCommand extends ReportCommand {
   namespace = Option.String('--namespace', { description: 'Use this namespace, not the project’s own.' });
 
-  protected openScoped(): Runtime {
+  protected override openRuntime(): Runtime {
     const namespace = this.namespace?.trim();
     if (namespace === '') throw new UserError('--namespace needs a name. Leave it out to use this project’s.');
-    return this.openRuntime(namespace === undefined ? {} : { namespace });
+    return super.openRuntime(namespace === undefined ? {} : { namespace });
   }
 }
 

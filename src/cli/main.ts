@@ -28,19 +28,6 @@ async function aboutTheTool([first, second]: readonly string[], makeCli: MakeCli
   return asksForHelp(second) ? familyOverview(first, (await makeCli(first)).definitions()) : undefined;
 }
 
-async function parse(
-  cli: Cli<CliContext>,
-  args: string[],
-  context: CliContext,
-  makeCli: MakeCli,
-): Promise<Command<CliContext>> {
-  try {
-    return cli.process(args, context);
-  } catch (error) {
-    throw new UserError(unknownCommand(args, (await makeCli()).definitions()) ?? withValuesNamed(messageOf(error)));
-  }
-}
-
 function printHelp(cli: Cli<CliContext>, command: Command<CliContext>, context: CliContext): Promise<number> {
   const stdout = new PassThrough({ encoding: 'utf8' });
   const hosts = Object.keys(context.hosts).join(', ');
@@ -65,7 +52,12 @@ async function run(args: string[], context: CliContext, makeCli: MakeCli): Promi
   }
   // Completion lists every command.
   const cli = await makeCli(args[0] === 'completion' ? undefined : args[0]);
-  const command = await parse(cli, args, context, makeCli);
+  let command: Command<CliContext>;
+  try {
+    command = cli.process(args, context);
+  } catch (error) {
+    throw new UserError(unknownCommand(args, (await makeCli()).definitions()) ?? withValuesNamed(messageOf(error)));
+  }
   if (command.help || !(command instanceof SpillwayCommand)) return printHelp(cli, command, context);
   if (isSave(args) && (await (await import('./hand-over.ts')).handOverSave(args, context))) return 0;
   // clipanion's own `run` would print an error to stdout, with its stack.

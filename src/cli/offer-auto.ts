@@ -1,16 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { savingSentence } from '../analytics/advice/advice.ts';
-import { advise } from '../analytics/advice/advise.ts';
 import type { Runtime } from '../config/runtime.ts';
 import { shortFigure } from '../core/figures.ts';
 import { writeAtomically } from '../store/files.ts';
 import { cacheFolder } from '../store/layout.ts';
 import type { CliContext } from './command.ts';
 import { chosenReaders } from './hosts.ts';
-import { withProgress } from './progress.ts';
 import { setSetting, settingsFile } from './settings-file.ts';
-import { findSources } from './sources.ts';
+import { adviceFor, findSources } from './sources.ts';
 import { saysYes } from './stdin.ts';
 
 const HOST = 'claude-code';
@@ -25,13 +23,8 @@ export async function offerAuto(context: CliContext, runtime: Runtime, installed
   if (!installed.includes(HOST) || 'longSessions.mode' in userSettings) return '';
   const asked = join(cacheFolder(home), 'asked-about-auto');
   const mayAsk = [context.stdin, context.stderr].every((stream) => 'isTTY' in stream) && !existsSync(asked);
-  const replayed = async (): Promise<ReturnType<typeof advise>> => {
-    const sources = findSources(context, await chosenReaders(context, HOST));
-    return withProgress(context.stderr, 'Replaying your sessions', (onProgress) =>
-      advise(runtime, { sources, installedIn: [HOST], onProgress }),
-    );
-  };
-  const advice = mayAsk ? (await replayed()).advice.find(({ id }) => id === 'auto') : undefined;
+  const sources = mayAsk && findSources(context, await chosenReaders(context, HOST));
+  const advice = sources && (await adviceFor(context, runtime, { sources })).advice.find(({ id }) => id === 'auto');
   const from = shortFigure(settings['longSessions.compactFromTokens']);
   if (!advice)
     return `Long sessions cost less if Claude Code summarises them at ${from} tokens. A summary loses detail, and earlier /rewind points after a resume. To choose that: ${COMMAND}`;

@@ -1,4 +1,5 @@
 import type { Definition } from 'clipanion';
+import { groupedBy } from '../core/lists.ts';
 import { GROUPS } from './command.ts';
 
 /** A command's words after `spillway`. */
@@ -33,21 +34,17 @@ const START_HERE = [
 
 /** A family such as `memory save`, `memory get` takes one line. */
 function linesFor(commands: readonly Definition[]): string[] {
-  const names = [...new Set(commands.map((command) => wordsOf(command)[0] ?? ''))];
-  return names.flatMap((name) => {
-    const family = commands.filter((command) => wordsOf(command)[0] === name);
+  return [...groupedBy(commands, (command) => wordsOf(command)[0] ?? '')].map(([name, family]) => {
     const head = family.find((command) => wordsOf(command).length === 1);
     const members = family.filter((command) => command !== head).map((command) => wordsOf(command)[1]);
     const about = head ? sentence(head.description) : FAMILIES[name];
-    return [`  ${name.padEnd(12)}${about}${members.length > 0 ? ` (${members.join(', ')})` : ''}`];
+    return `  ${name.padEnd(12)}${about}${members.length > 0 ? ` (${members.join(', ')})` : ''}`;
   });
 }
 
 export function overview(commands: readonly Definition[]): string {
-  const groups = Object.values(GROUPS).flatMap((group) => {
-    const lines = linesFor(commands.filter(({ category }) => sentence(category) === group));
-    return lines.length > 0 ? [group, ...lines, ''] : [];
-  });
+  const byGroup = groupedBy(commands, ({ category }) => sentence(category));
+  const groups = Object.values(GROUPS).flatMap((group) => [group, ...linesFor(byGroup.get(group) ?? []), '']);
   return [
     'Spillway keeps bulky tool output out of a coding agent’s context, and every byte of it within reach.',
     '',

@@ -1,10 +1,14 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import type { AdviceReport } from '../analytics/advice/advice.ts';
+import { advise } from '../analytics/advice/advise.ts';
 import type { Source } from '../analytics/derived.ts';
+import type { Runtime } from '../config/runtime.ts';
 import { UserError } from '../core/user-error.ts';
 import { findTranscripts, type TranscriptReader } from '../sessions/reader.ts';
 import type { CliContext } from './command.ts';
 import { chosenHosts, setupContext } from './hosts.ts';
+import { withProgress } from './progress.ts';
 
 /** The transcripts at a path that a user named: one file, a host's configuration folder, or any other folder. */
 function transcriptsIn(reader: TranscriptReader, path: string): string[] {
@@ -37,4 +41,16 @@ export function noSessionNote(
 export async function installedHosts(context: CliContext): Promise<string[]> {
   const hosts = await chosenHosts(context, undefined, (setup) => setup.isInstalled(setupContext(context)));
   return hosts.map(({ name }) => name);
+}
+
+/** Replays the sources for advice, with a bar on a terminal. */
+export async function adviceFor(
+  context: CliContext,
+  runtime: Runtime,
+  request: Omit<Parameters<typeof advise>[1], 'installedIn'>,
+): Promise<AdviceReport> {
+  const installedIn = await installedHosts(context);
+  return withProgress(context.stderr, 'Replaying your sessions', (onProgress) =>
+    advise(runtime, { ...request, installedIn, onProgress }),
+  );
 }

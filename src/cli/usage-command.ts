@@ -9,6 +9,8 @@ import { calendarIn } from '../analytics/usage/periods.ts';
 import { inProject } from '../analytics/usage/projects.ts';
 import type { Request } from '../analytics/usage/request.ts';
 import { type Totals, usageByGroup } from '../analytics/usage/totals.ts';
+import { type Explanation, explain } from '../analytics/usage/why/explain.ts';
+import { traceAll } from '../analytics/usage/why/trace-all.ts';
 import type { Runtime } from '../config/runtime.ts';
 import { dollars } from '../core/figures.ts';
 import { HOUR_MS } from '../core/time.ts';
@@ -60,7 +62,7 @@ export abstract class UsageCommand extends ReportCommand {
 
   /** With `wholeHistory`, `history` also holds what lies outside the period, and exports are added up by the hour. */
   protected async readUsage({ wholeHistory = false, everyHost = this.include.length > 0 } = {}): Promise<Usage> {
-    const runtime = this.openRuntime();
+    const { runtime } = this;
     const { since, until } = this.period(runtime.now());
     const prices = loadPrices(runtime.home);
     const readers = await chosenReaders(this.context, this.host ?? (everyHost ? 'all' : undefined));
@@ -76,12 +78,18 @@ export abstract class UsageCommand extends ReportCommand {
     const includedSavings = await withProgress(this.context.stderr, 'Reading exports', (onProgress) =>
       addExports(history, exports, { ...inclusion, onProgress }),
     );
-    if (history.fault) this.context.stderr.write(`The usage history could not be kept: ${history.fault}\n`);
-    if (this.json)
-      for (const note of skippedNotes({ ...history, damagedLines: 0 })) this.context.stderr.write(`${note}\n`);
+    if (history.fault) this.warn(`The usage history could not be kept: ${history.fault}`);
+    if (this.json) for (const note of skippedNotes({ ...history, damagedLines: 0 })) this.warn(note);
     if (this.project !== undefined) history.requests = inProject(history.requests, this.project, runtime);
     const requests = history.requests.filter(({ at }) => isInPeriod(at));
     return { runtime, readers, prices, history, requests, since, until, includedSavings };
+  }
+
+  protected async explainUsage(usage: Usage, limit: number, labelChars: number): Promise<Explanation> {
+    const traced = await withProgress(this.context.stderr, 'Tracing costs', (onProgress) =>
+      traceAll(this.runtime, usage, onProgress),
+    );
+    return explain(this.runtime, traced, { limit, labelChars, zone: this.timezone });
   }
 
   /** Prints a report with what its totals leave out. */

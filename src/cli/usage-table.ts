@@ -43,12 +43,8 @@ export abstract class UsageTableCommand extends UsageCommand {
         ...figures(model, model.cost, row.unpricedModels?.includes(model.modelName)),
       ]),
     ];
-    const cells = rows.slice(-this.maxRows).flatMap((row) =>
-      lines(
-        Object.values(labels).map((label) => label(row)),
-        row,
-      ),
-    );
+    const namesOf = (row: Named): string[] => Object.values(labels).map((label) => label(row));
+    const cells = rows.slice(-this.maxRows).flatMap((row) => lines(namesOf(row), row));
     const saved = totals.savedUsd === undefined ? [] : ['saved (est.)'];
     const text = table(
       [...head, 'input', 'output', 'cache write', 'cache read', 'cost', ...saved],

@@ -4,9 +4,8 @@ import { instructionKind, isLastingRule } from '../rules/instructions.ts';
 import { maskSecrets } from '../rules/secrets.ts';
 import type { Message } from '../sessions/message.ts';
 import type { SessionRuntime, Transcript } from '../sessions/reader.ts';
-import { despiteFaults } from '../store/faults.ts';
 import { type Obligations, obligationsOf } from './checkpoint/guard.ts';
-import { type Checkpoint, readCheckpoint } from './checkpoint/store.ts';
+import { type Checkpoint, checkpointIfWhole } from './checkpoint/store.ts';
 import { type Workspace, workspaceOf } from './checkpoint/workspace.ts';
 import { readDialogue, readSession } from './dialogue.ts';
 import { pendingList } from './notes/asking-list.ts';
@@ -64,17 +63,12 @@ const heardUntil = (checkpoint?: Checkpoint): number => Date.parse(checkpoint?.h
 /** Newest first, without those that were written after a message that the user has since rewound. */
 function liveCheckpoints(home: string, newest: string | undefined, transcript?: Transcript): Checkpoint[] {
   const typed = transcript?.messages.filter((message) => message.typed && !message.isCopy) ?? [];
-  const chain = new Map<string, Checkpoint | undefined>();
+  const chain = new Map<string, Checkpoint>();
   for (let path = newest; path && !chain.has(path); path = chain.get(path)?.header.predecessor) {
-    const named: string = path;
-    chain.set(
-      path,
-      despiteFaults(home, 'checkpoint', () => readCheckpoint(named)),
-    );
+    const checkpoint = checkpointIfWhole(home, path);
+    if (checkpoint) chain.set(path, checkpoint);
   }
-  return [...chain.values()].flatMap((checkpoint) =>
-    checkpoint && !typed.findLast(({ at }) => at === heardUntil(checkpoint))?.isRewound ? checkpoint : [],
-  );
+  return [...chain.values()].filter((each) => !typed.findLast(({ at }) => at === heardUntil(each))?.isRewound);
 }
 
 /** `previous` names the predecessor where it is not the session's newest checkpoint. */

@@ -1,16 +1,9 @@
+import type { ContextOptions } from '../../hooks/library.d.ts';
 import type { Runtime } from '../config/runtime.ts';
 import { estimateTokens } from '../core/token-estimate.ts';
 import { bundleOf, idOf } from './bundle.ts';
 import { type Item, savedItems, summaryItems } from './items.ts';
 import { rankItems } from './rank-items.ts';
-
-interface ContextOptions {
-  /** In tokens, the frame included. The default is the setting `context.maxTokens`. */
-  budget?: number;
-  memories?: boolean;
-  skills?: boolean;
-  summaries?: boolean;
-}
 
 interface ContextItem extends Pick<Item, 'name' | 'priority' | 'updatedAt' | 'text'> {
   id: string;

@@ -1,5 +1,5 @@
 import { lineageOf } from '../artifacts/lineage.ts';
-import { checkpointPaths, readCheckpoint } from '../compression/checkpoint/store.ts';
+import { checkpointIfWhole, checkpointPaths } from '../compression/checkpoint/store.ts';
 import { readSession } from '../compression/dialogue.ts';
 import { hasSummaries } from '../compression/summaries/summaries.ts';
 import type { Runtime } from '../config/runtime.ts';
@@ -7,7 +7,6 @@ import type { Origin } from '../core/events.ts';
 import { paragraphs } from '../core/markdown.ts';
 import { phrasing } from '../rules/wording.ts';
 import type { SessionRuntime } from '../sessions/reader.ts';
-import { despiteFaults } from '../store/faults.ts';
 import { isFirstInSession } from '../store/once.ts';
 import { type Item, summaryItems } from './items.ts';
 import { type RankedItem, rankItems } from './rank-items.ts';
@@ -35,7 +34,7 @@ function hasEarlierHistory(runtime: SessionRuntime, origin: Origin): boolean {
 /** The plan of the project's latest checkpoint that names a next action. */
 function latestPlan(runtime: Runtime): Item | undefined {
   for (const path of checkpointPaths(runtime)) {
-    const checkpoint = despiteFaults(runtime.home, 'checkpoint', () => readCheckpoint(path));
+    const checkpoint = checkpointIfWhole(runtime.home, path);
     if (!checkpoint?.header.next) continue;
     const { id, header, sections } = checkpoint;
     const isAlone = !sections.plan?.includes('\n');

@@ -6,6 +6,7 @@ import { findSkill } from '../../src/skills/catalogue.ts';
 import { parseSkillFile } from '../../src/skills/skill-file.ts';
 import { listSkills } from '../../src/skills/store.ts';
 import { fillTemplate, parseAssignments, requiredVariables } from '../../src/skills/template.ts';
+import { faultsSince } from '../../src/store/faults.ts';
 import { namespaceFolder } from '../../src/store/namespace.ts';
 import { sandbox } from '../support/sandbox.js';
 
@@ -81,13 +82,14 @@ test('secrets are masked, and placeholders for secrets are not', () => {
   expect(box.storedText()).not.toContain(key);
 });
 
-test('a damaged skill hides no other, and is named when it is run', () => {
+test('a damaged skill hides no other, and is named to doctor and when it is run', () => {
   const runtime = sandbox().runtime();
   add(runtime, 'broken', 'x');
   const folder = join(namespaceFolder(runtime), 'skills');
   writeFileSync(join(folder, readdirSync(folder)[0]), '{');
   add(runtime, 'whole', 'x');
   expect(listSkills(runtime).map(({ name }) => name)).toEqual(['whole']);
+  expect(faultsSince(runtime.home, 0)[0].cause).toContain('broken.json');
   expect(() => findSkill(runtime, 'broken')).toThrow('is damaged');
 });
 

@@ -1,4 +1,4 @@
-import { Command, Option } from 'clipanion';
+import { Option } from 'clipanion';
 import {
   type AdviceReport,
   adviceIntro,
@@ -6,7 +6,6 @@ import {
   habitSentence,
   savingSentence,
 } from '../../analytics/advice/advice.ts';
-import { advise } from '../../analytics/advice/advise.ts';
 import { limitLines } from '../../analytics/budget/describe.ts';
 import { lastReading } from '../../analytics/budget/readings.ts';
 import { budgetStatus } from '../../analytics/budget/status.ts';
@@ -15,12 +14,12 @@ import { details, headline } from '../../analytics/savings/describe.ts';
 import { QUICK_AUDIT_BYTES, summariseSavings } from '../../analytics/savings/summary.ts';
 import type { Settings } from '../../config/schema.ts';
 import { counted } from '../../core/figures.ts';
+import { paragraphs } from '../../core/markdown.ts';
 import type { TranscriptReader } from '../../sessions/reader.ts';
 import { timeArgument } from '../arguments.ts';
-import { GROUPS, ReportCommand, SpillwayCommand } from '../command.ts';
+import { ReportCommand, SpillwayCommand, usageOf } from '../command.ts';
 import { chosenReaders, hostOption } from '../hosts.ts';
-import { withProgress } from '../progress.ts';
-import { findSources, installedHosts, noSessionNote } from '../sources.ts';
+import { adviceFor, findSources, installedHosts, noSessionNote } from '../sources.ts';
 
 function adviceLines(item: AdviceReport['advice'][number], mark: string): string {
   return [`${mark} ${item.title}`, savingSentence(item), `The catch: ${item.gives_up}`, `$ ${item.command}`].join(
@@ -34,20 +33,16 @@ function adviceText(report: AdviceReport): string {
     ...adviceNotes(report),
     ...(unread > 0 ? [`${counted(unread, 'older transcript')} went unread: add --all.`] : []),
   ];
-  return [
+  return paragraphs(
     adviceIntro(report),
     ...advice.map((item, at) => adviceLines(item, `${at + 1}.`)),
     habits.length > 0 && ['Habits behind costly cache misses:', ...habits.map(habitSentence)].join('\n- '),
     notes.join('\n'),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 export class AdviseCommand extends ReportCommand {
-  static override paths = [['advise']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
+  static override usage = usageOf('advise', {
     description: 'List the few changes that would have saved you the most',
     details: `
       Replays your own transcripts, or those in DIR, under other settings, and changes nothing. It tries Spillway’s
@@ -72,46 +67,33 @@ export class AdviseCommand extends ReportCommand {
 
   async execute(): Promise<void> {
     const { context, folder } = this;
-    const runtime = this.openRuntime();
     const readers = await chosenReaders(context, this.host);
-    const request = {
-      sources: findSources(context, readers, folder),
-      installedIn: await installedHosts(context),
-      since: this.since === undefined ? undefined : timeArgument('--since', this.since, runtime.now()),
-      maxBytes: this.all ? Number.POSITIVE_INFINITY : undefined,
-    };
-    const report = await withProgress(context.stderr, 'Replaying', (onProgress) =>
-      advise(runtime, { ...request, onProgress }),
-    );
+    const sources = findSources(context, readers, folder);
+    const since = this.since === undefined ? undefined : timeArgument('--since', this.since, this.runtime.now());
+    const maxBytes = this.all ? Number.POSITIVE_INFINITY : undefined;
+    const report = await adviceFor(context, this.runtime, { sources, since, maxBytes });
     this.report(report, () =>
-      request.sources.length > 0
+      sources.length > 0
         ? adviceText(report)
         : `There is too little to advise from. ${noSessionNote(context, readers, 'advise', folder)}`,
     );
   }
 }
 
-/** What happens to long sessions, which depends on what each host lets Spillway do. */
-function modeWords(settings: Settings, readers: readonly TranscriptReader[]): string {
-  const levers = readers.flatMap((reader) => leversOn(reader, { levers: ['sweeps', 'summaries'], settings }));
-  const done = [levers.includes('sweeps') && 'swept', levers.includes('summaries') && 'summarised early'];
-  return `Long sessions are ${done.filter(Boolean).join(' or ') || 'left as they are'}.`;
-}
-
 function stateLine(settings: Settings, hosts: readonly string[], readers: readonly TranscriptReader[]): string {
   if (hosts.length === 0) return 'Spillway is not installed in any coding agent. To add it: spillway install';
   if (!settings.enabled)
     return 'Spillway is installed, but turned off. To turn it on: spillway settings set enabled true';
-  return `Spillway is installed in ${hosts.join(', ')}. ${modeWords(
-    settings,
-    readers.filter(({ host }) => hosts.includes(host)),
-  )}`;
+  // What happens to long sessions depends on what each host lets Spillway do.
+  const levers = readers
+    .filter(({ host }) => hosts.includes(host))
+    .flatMap((reader) => leversOn(reader, { levers: ['sweeps', 'summaries'], settings }));
+  const done = [levers.includes('sweeps') && 'swept', levers.includes('summaries') && 'summarised early'];
+  return `Spillway is installed in ${hosts.join(', ')}. Long sessions are ${done.filter(Boolean).join(' or ') || 'left as they are'}.`;
 }
 
 export class StatusCommand extends SpillwayCommand {
-  static override paths = [['status']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
+  static override usage = usageOf('status', {
     description: 'Show the state, the saving so far and the top advice',
     details: 'This is what `spillway` alone shows in a terminal.',
     examples: [['One screen', '$0 status']],
@@ -119,16 +101,13 @@ export class StatusCommand extends SpillwayCommand {
 
   async execute(): Promise<void> {
     const { context } = this;
-    const runtime = this.openRuntime();
+    const runtime = await this.withReader();
     const [readers, installedIn] = await Promise.all([chosenReaders(context, 'all'), installedHosts(context)]);
     const savings = summariseSavings(runtime, { audit: { readers, maxBytes: QUICK_AUDIT_BYTES } });
     const saved = savings.events > 0 ? [headline(savings), ...details(savings)] : ['Nothing has been saved yet.'];
-    const account = await this.withReader(runtime);
-    const limits = lastReading(account, 'five_hour') ? limitLines(budgetStatus(account), runtime.now()) : [];
+    const limits = lastReading(runtime, 'five_hour') ? limitLines(budgetStatus(runtime), runtime.now()) : [];
     this.print(`${[stateLine(runtime.settings, installedIn, readers), ...limits, ...saved].join('\n')}\n\n`);
-    const report = await withProgress(context.stderr, 'Replaying', (onProgress) =>
-      advise(runtime, { sources: findSources(context, readers), installedIn, onProgress }),
-    );
+    const report = await adviceFor(context, runtime, { sources: findSources(context, readers) });
     const top = report.advice.slice(0, 1).map((item) => adviceLines(item, 'Top advice:'));
     const more = 'All the advice: spillway advise\nEvery command:  spillway --help';
     this.print([adviceIntro(report), ...top, more].join('\n\n'));

@@ -1,4 +1,4 @@
-import { Command, Option } from 'clipanion';
+import { Option } from 'clipanion';
 import { describeBudget, describeEstimate } from '../../analytics/budget/describe.ts';
 import { type Estimate, estimateTask, loggedTasks, logTask } from '../../analytics/budget/estimate.ts';
 import { type Plan, parseTasks, planTasks } from '../../analytics/budget/plan.ts';
@@ -10,7 +10,7 @@ import { counted, wholeFigure } from '../../core/figures.ts';
 import { HOUR_MS } from '../../core/time.ts';
 import { UserError } from '../../core/user-error.ts';
 import { numberArgument, tokensArgument } from '../arguments.ts';
-import { GROUPS, ReportCommand } from '../command.ts';
+import { ReportCommand, usageOf } from '../command.ts';
 import { chosenReaders, hostOption } from '../hosts.ts';
 import { withProgress } from '../progress.ts';
 import { table } from '../table.ts';
@@ -22,9 +22,7 @@ abstract class TaskCommand extends ReportCommand {
 }
 
 export class BudgetCommand extends ReportCommand {
-  static override paths = [['budget']];
-  static override usage = Command.Usage({
-    category: GROUPS.budget,
+  static override usage = usageOf('budget', {
     description: 'Show what is left of the five-hour and weekly limits',
     details: `
       The percentages and reset times are Claude Code’s own, which it has only on a subscription. The rest is
@@ -35,35 +33,29 @@ export class BudgetCommand extends ReportCommand {
   });
 
   async execute(): Promise<void> {
-    const runtime = await this.withReader(this.openRuntime());
+    const runtime = await this.withReader();
     const status = budgetStatus(runtime);
     this.report(status, () => describeBudget(status, runtime.now()));
   }
 }
 
-export class CalibrateCommand extends ReportCommand {
-  static override paths = [['calibrate']];
-  static override usage = Command.Usage({
-    category: GROUPS.budget,
+export class CalibrateCommand extends BudgetCommand {
+  static override usage = usageOf('calibrate', {
     description: 'Work out your window’s limit from the percentage Claude shows',
     examples: [['When /usage shows 25% used', '$0 calibrate -p 25']],
   });
 
   percent = Option.String('-p,--percent', { description: 'How much of the current window is used, from 1 to 100.' });
 
-  async execute(): Promise<void> {
+  override async execute(): Promise<void> {
     if (this.percent === undefined) throw new UserError('Give the percentage that /usage shows, as in: -p 25');
-    const runtime = await this.withReader(this.openRuntime());
-    calibrate(runtime, numberArgument('--percent', this.percent.replace(/%$/, ''), 1, 100));
-    const status = budgetStatus(runtime);
-    this.report(status, () => describeBudget(status, runtime.now()));
+    calibrate(await this.withReader(), numberArgument('--percent', this.percent.replace(/%$/, ''), 1, 100));
+    await super.execute();
   }
 }
 
 export class EstimateCommand extends TaskCommand {
-  static override paths = [['estimate']];
-  static override usage = Command.Usage({
-    category: GROUPS.budget,
+  static override usage = usageOf('estimate', {
     description: 'Estimate the tokens a kind of task takes',
     details: `
       The kinds: ${KINDS_HELP}.
@@ -76,15 +68,13 @@ export class EstimateCommand extends TaskCommand {
   });
 
   async execute(): Promise<void> {
-    const estimate = estimateTask(taskKind(this.category, this.subcategory), loggedTasks(this.openRuntime().home));
+    const estimate = estimateTask(taskKind(this.category, this.subcategory), loggedTasks(this.runtime.home));
     this.report(estimate, () => describeEstimate(estimate));
   }
 }
 
 export class LogCommand extends TaskCommand {
-  static override paths = [['log']];
-  static override usage = Command.Usage({
-    category: GROUPS.budget,
+  static override usage = usageOf('log', {
     description: 'Record what a finished task took, to improve estimates',
     details: `The kinds: ${KINDS_HELP}.`,
     examples: [['A bug fix that took 22,400 tokens', '$0 log -c code -s bug_fix -t 22400']],
@@ -96,9 +86,8 @@ export class LogCommand extends TaskCommand {
     const kind = taskKind(this.category, this.subcategory);
     if (this.tokens === undefined) throw new UserError('Give the tokens that the task took, as in: -t 22400');
     const tokens = tokensArgument('--tokens', this.tokens, 1);
-    const runtime = this.openRuntime();
-    logTask(runtime, kind, tokens);
-    const estimate = estimateTask(kind, loggedTasks(runtime.home));
+    logTask(this.runtime, kind, tokens);
+    const estimate = estimateTask(kind, loggedTasks(this.runtime.home));
     this.report({ tokens, ...estimate }, () => `Logged ${counted(tokens, 'token')}.\n${describeEstimate(estimate)}`);
   }
 }
@@ -117,9 +106,7 @@ function describePlan({ budget, tasks, deferred, remaining }: Plan): string {
 }
 
 export class PlanCommand extends ReportCommand {
-  static override paths = [['plan']];
-  static override usage = Command.Usage({
-    category: GROUPS.budget,
+  static override usage = usageOf('plan', {
     description: 'Show which tasks fit in a token budget',
     examples: [
       ['What fits in 100,000 tokens', '$0 plan -b 100000'],
@@ -133,7 +120,7 @@ export class PlanCommand extends ReportCommand {
   });
 
   async execute(): Promise<void> {
-    const runtime = await this.withReader(this.openRuntime());
+    const runtime = await this.withReader();
     const wanted = this.tasks === undefined ? undefined : parseTasks(this.tasks, '--tasks');
     const budget =
       this.budget === undefined ? budgetStatus(runtime).remaining : tokensArgument('--budget', this.budget, 0);
@@ -144,9 +131,7 @@ export class PlanCommand extends ReportCommand {
 }
 
 export class ScanCommand extends ReportCommand {
-  static override paths = [['scan']];
-  static override usage = Command.Usage({
-    category: GROUPS.budget,
+  static override usage = usageOf('scan', {
     description: 'Import transcripts into the usage history',
     details: `
       Hosts delete old transcripts, so Spillway keeps a history of their counts, with no conversation text. \`usage\`
@@ -162,11 +147,10 @@ export class ScanCommand extends ReportCommand {
 
   async execute(): Promise<void> {
     if (this.all && this.hours !== undefined) throw new UserError('Give --hours or --all, not both.');
-    const runtime = this.openRuntime();
     const readers = await chosenReaders(this.context, this.host);
-    const since = this.all ? 0 : runtime.now() - numberArgument('--hours', this.hours ?? '24', 0) * HOUR_MS;
+    const since = this.all ? 0 : this.runtime.now() - numberArgument('--hours', this.hours ?? '24', 0) * HOUR_MS;
     const history = await withProgress(this.context.stderr, 'Reading transcripts', (onProgress) =>
-      usageHistory(runtime, { since, reread: true, onProgress }, readers),
+      usageHistory(this.runtime, { since, reread: true, onProgress }, readers),
     );
     if (history.fault) throw new UserError(`The usage history could not be kept: ${history.fault}`);
     const found = {
@@ -179,7 +163,7 @@ export class ScanCommand extends ReportCommand {
     };
     this.report(found, () => {
       if (found.requests + found.new_requests === 0)
-        return noUsageNote(readers, runtime.env, this.all ? undefined : '--all');
+        return noUsageNote(readers, this.runtime.env, this.all ? undefined : '--all');
       const read = `Read ${counted(found.files, 'transcript')} and imported ${counted(found.new_requests, 'new request')}.`;
       const held = `The period has ${counted(found.requests, 'request')} in ${counted(found.sessions, 'session')}.`;
       return [`${read} ${held}`, ...skippedNotes(history)].join('\n');

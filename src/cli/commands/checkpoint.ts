@@ -1,4 +1,4 @@
-import { Command, Option } from 'clipanion';
+import { Option } from 'clipanion';
 import { checkCheckpoint } from '../../compression/checkpoint/check.ts';
 import { describeProblems, obligationsOf } from '../../compression/checkpoint/guard.ts';
 import { describeMeasurement } from '../../compression/checkpoint/manifest.ts';
@@ -19,7 +19,7 @@ import { clipped } from '../../core/lines.ts';
 import { messageOf } from '../../core/user-error.ts';
 import type { SessionRuntime } from '../../sessions/reader.ts';
 import { tokensArgument } from '../arguments.ts';
-import { GROUPS, ReportCommand, SpillwayCommand } from '../command.ts';
+import { ReportCommand, SpillwayCommand, usageOf } from '../command.ts';
 import { readStdin } from '../stdin.ts';
 import { table } from '../table.ts';
 
@@ -33,9 +33,7 @@ abstract class SessionCheckpointCommand extends SpillwayCommand {
 }
 
 export class CheckpointListCommand extends ReportCommand {
-  static override paths = [['checkpoint', 'list']];
-  static override usage = Command.Usage({
-    category: GROUPS.sessions,
+  static override usage = usageOf('checkpoint list', {
     description: "List this project's checkpoints, newest first",
     examples: [['With the older ones', '$0 checkpoint list --all']],
   });
@@ -43,13 +41,13 @@ export class CheckpointListCommand extends ReportCommand {
   all = Option.Boolean('--all', false, { description: 'Also those older than the latest ten.' });
 
   async execute(): Promise<void> {
-    const checkpoints = checkpointPaths(this.openRuntime(), this.all).flatMap((path) => {
+    const checkpoints = checkpointPaths(this.runtime, this.all).flatMap((path) => {
       try {
         const { id, header, sections } = readCheckpoint(path);
         const { time = '', session = '', writer = '', next = '' } = header;
         return { id, path, time, session, writer, rules: obligationsOf(sections).rules.length, next };
       } catch (error) {
-        this.context.stderr.write(`${messageOf(error)}\n`);
+        this.warn(messageOf(error));
         return [];
       }
     });
@@ -69,9 +67,7 @@ export class CheckpointListCommand extends ReportCommand {
 }
 
 export class CheckpointShowCommand extends ReportCommand {
-  static override paths = [['checkpoint', 'show']];
-  static override usage = Command.Usage({
-    category: GROUPS.sessions,
+  static override usage = usageOf('checkpoint show', {
     description: 'Print a checkpoint',
     examples: [
       ["This project's newest", '$0 checkpoint show'],
@@ -82,23 +78,21 @@ export class CheckpointShowCommand extends ReportCommand {
   id = Option.String({ required: false });
 
   async execute(): Promise<void> {
-    const checkpoint = findCheckpoint(this.openRuntime(), this.id);
+    const checkpoint = findCheckpoint(this.runtime, this.id);
     this.report(checkpoint, () => checkpoint.text);
   }
 }
 
 export class CheckpointCheckCommand extends ReportCommand {
-  static override paths = [['checkpoint', 'check']];
-  static override usage = Command.Usage({
-    category: GROUPS.sessions,
+  static override usage = usageOf('checkpoint check', {
     description: 'Check that a checkpoint drops nothing, and measure it',
     details: `
       Exits 1 if a rule or question of the one before is dropped (no item holds 60% of its words) or reversed (noticed
       in English only), or an answer is not a quotation. An item ends only by being kept once more, marked
       \`[retired]\`, \`[superseded]\`, \`[done]\`, \`[promoted]\` or \`[answered]\`.
 
-      A checkpoint that a model writes must pass this check. After two corrections, the missing items are put back for
-      it. A checkpoint holds up to 200 KB, and takes up 60 new rules at a time.
+      \`checkpoint save\` refuses one that fails. A fork gets two corrections, and then the missing items are put back
+      for it. A checkpoint holds up to 200 KB, and takes up 60 new rules at a time.
     `,
     examples: [
       ["This project's newest", '$0 checkpoint check'],
@@ -110,7 +104,7 @@ export class CheckpointCheckCommand extends ReportCommand {
   against = Option.String('--against', { description: 'The checkpoint before it, by id or path.' });
 
   async execute(): Promise<number> {
-    const runtime = await this.withReader(this.openRuntime());
+    const runtime = await this.withReader();
     const checkpoint = findCheckpoint(runtime, this.id);
     const { predecessor = null, problems, measurement } = checkCheckpoint(runtime, checkpoint, this.against);
     const ok = problems.length === 0;
@@ -126,9 +120,7 @@ export class CheckpointCheckCommand extends ReportCommand {
 }
 
 export class CheckpointRehydrateCommand extends SessionCheckpointCommand {
-  static override paths = [['checkpoint', 'rehydrate']];
-  static override usage = Command.Usage({
-    category: GROUPS.hosts,
+  static override usage = usageOf('checkpoint rehydrate', {
     description: 'Print a checkpoint, and what is left to read back',
     examples: [['As /spillway:rehydrate does', '$0 checkpoint rehydrate --session ID --budget 40k']],
   });
@@ -138,16 +130,14 @@ export class CheckpointRehydrateCommand extends SessionCheckpointCommand {
   auto = Option.Boolean('--auto', false, { description: 'Have the agent ask the user nothing first.' });
 
   async execute(): Promise<void> {
-    const runtime = await this.withReader(this.openRuntime());
+    const runtime = await this.withReader();
     const budget = this.budget === undefined ? undefined : tokensArgument('--budget', this.budget, BUDGET_RANGE[0]);
     this.print(rehydrationPlan(runtime, this.originIn(runtime), { wanted: this.id, budget, isUnasked: this.auto }));
   }
 }
 
 export class CheckpointSaveCommand extends SessionCheckpointCommand {
-  static override paths = [['checkpoint', 'save']];
-  static override usage = Command.Usage({
-    category: GROUPS.hosts,
+  static override usage = usageOf('checkpoint save', {
     description: 'Check the checkpoint on standard input, and store it',
     examples: [['As /spillway:save does', '$0 checkpoint save --session ID --budget 40k < checkpoint.md']],
   });
@@ -170,15 +160,13 @@ export class CheckpointSaveCommand extends SessionCheckpointCommand {
 }
 
 export class CheckpointTemplateCommand extends SessionCheckpointCommand {
-  static override paths = [['checkpoint', 'template']];
-  static override usage = Command.Usage({
-    category: GROUPS.hosts,
+  static override usage = usageOf('checkpoint template', {
     description: "Print how to write a session's next checkpoint",
     examples: [['As /spillway:save does', '$0 checkpoint template --session ID']],
   });
 
   async execute(): Promise<void> {
-    const runtime = await this.withReader(this.openRuntime());
+    const runtime = await this.withReader();
     this.print(saveInstructions(situationOf(runtime, this.originIn(runtime))));
   }
 }

@@ -1,6 +1,6 @@
-import { Command, type Definition, Option } from 'clipanion';
+import { type Definition, Option } from 'clipanion';
 import { choiceArgument } from '../arguments.ts';
-import { GROUPS, SpillwayCommand } from '../command.ts';
+import { SpillwayCommand, usageOf } from '../command.ts';
 import { wordsOf } from '../overview.ts';
 
 const SHELLS = ['bash', 'zsh', 'fish'] as const;
@@ -61,9 +61,7 @@ function completionScript(shell: (typeof SHELLS)[number], next: Map<string, stri
 }
 
 export class CompletionCommand extends SpillwayCommand {
-  static override paths = [['completion']];
-  static override usage = Command.Usage({
-    category: GROUPS.setUp,
+  static override usage = usageOf('completion', {
     description: 'Print a tab-completion script for bash, zsh or fish',
     examples: [
       ['In ~/.bashrc, or in ~/.zshrc after compinit', 'eval "$($0 completion bash)"'],

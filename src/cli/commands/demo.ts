@@ -1,7 +1,6 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Command } from 'clipanion';
 import { fetchWithin } from '../../artifacts/fetch.ts';
 import { searchArtifacts } from '../../artifacts/search.ts';
 import { takeNotes } from '../../compression/notes/notes.ts';
@@ -12,7 +11,7 @@ import { openRuntime, type Runtime } from '../../config/runtime.ts';
 import { percentOf, wholeFigure } from '../../core/figures.ts';
 import { UserError } from '../../core/user-error.ts';
 import { emptyMessage, type Message } from '../../sessions/message.ts';
-import { GROUPS, pluginRoot, SpillwayCommand } from '../command.ts';
+import { pluginRoot, SpillwayCommand, usageOf } from '../command.ts';
 import { spillOutsideHost } from '../outside-host.ts';
 
 const SAMPLE = { file: 'demo-output.txt', command: 'go test -v ./...', exitCode: 1 } as const;
@@ -40,9 +39,7 @@ function notesOnConversation(runtime: Runtime): string {
 }
 
 export class DemoCommand extends SpillwayCommand {
-  static override paths = [['demo']];
-  static override usage = Command.Usage({
-    category: GROUPS.try,
+  static override usage = usageOf('demo', {
     description: 'Shorten a sample log, find a hidden line again, and fetch a result back after a compaction',
     details: 'It needs no agent. It runs with the default settings in a scratch store, which it removes.',
     examples: [['See the main jobs once', '$0 demo']],

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { Command, Option } from 'clipanion';
+import { Option } from 'clipanion';
 import { rebuildRollup } from '../../analytics/savings/rollup.ts';
 import { repairStore } from '../../artifacts/check-store.ts';
 import { spillwayHome } from '../../config/home.ts';
@@ -7,7 +7,7 @@ import { openRuntime, type Runtime } from '../../config/runtime.ts';
 import type { Finding } from '../../core/host.ts';
 import { messageOf } from '../../core/user-error.ts';
 import { ownNodeFindings } from '../../hosts/kit/installation.ts';
-import { GROUPS, ReportCommand } from '../command.ts';
+import { ReportCommand, usageOf } from '../command.ts';
 import { faultFindings, ruleFindings, settingsFindings, storeFindings } from '../doctor/own-checks.ts';
 import { rewriteFindings } from '../doctor/rewrite-checks.ts';
 import { chosenHosts, setupContext } from '../hosts.ts';
@@ -31,9 +31,7 @@ function repair(runtime: Runtime): Finding[] {
 }
 
 export class DoctorCommand extends ReportCommand {
-  static override paths = [['doctor']];
-  static override usage = Command.Usage({
-    category: GROUPS.setUp,
+  static override usage = usageOf('doctor', {
     description: 'Say what is active, what is not, and why',
     details: 'It exits 1 when it finds a problem.',
     examples: [
@@ -64,7 +62,7 @@ export class DoctorCommand extends ReportCommand {
         return [...settingsFindings(runtime, this.absence), ...rewriteFindings(runtime), ...ruleFindings(runtime)];
       })),
       ...(this.fix ? await attempt('fix', () => repair(openRuntime(cwd, env))) : []),
-      ...storeFindings(home),
+      ...(await attempt('store', () => storeFindings(home))),
       ...hosts,
       ...(await attempt('faults', () => faultFindings(home, Date.now()))),
     ];

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { Command, Option } from 'clipanion';
+import { Option } from 'clipanion';
 import { spillwayHome } from '../../config/home.ts';
 import type { HostSetup } from '../../core/host.ts';
 import { messageOf, UserError } from '../../core/user-error.ts';
 import { namesIn } from '../../store/files.ts';
 import { artifactsFolder } from '../../store/layout.ts';
-import { GROUPS, ReportCommand } from '../command.ts';
+import { ReportCommand, usageOf } from '../command.ts';
 import { chosenHosts, type Host, installableHosts, setupContext } from '../hosts.ts';
 import { offerAuto } from '../offer-auto.ts';
 
@@ -22,7 +22,7 @@ abstract class SetupCommand extends ReportCommand {
       try {
         outcomes.push({ host: name, ok: true, messages: await act(setup) });
       } catch (error) {
-        this.context.stderr.write(`${name}: ${messageOf(error)}\n`);
+        this.warn(`${name}: ${messageOf(error)}`);
         outcomes.push({ host: name, ok: false, messages: [messageOf(error)] });
       }
     }
@@ -33,9 +33,7 @@ abstract class SetupCommand extends ReportCommand {
 }
 
 export class InstallCommand extends SetupCommand {
-  static override paths = [['install']];
-  static override usage = Command.Usage({
-    category: GROUPS.setUp,
+  static override usage = usageOf('install', {
     description: 'Add Spillway to a coding agent, or to every one found',
     details: 'Installing twice is harmless. Hosts: $HOSTS.',
     examples: [['For Claude Code', '$0 install claude-code']],
@@ -50,7 +48,7 @@ export class InstallCommand extends SetupCommand {
       );
     const status = await this.forEachHost(hosts, (setup) => setup.install(context));
     const installed = status === 0 ? hosts.map(({ name }) => name) : [];
-    const offer = this.json ? '' : await offerAuto(this.context, this.openRuntime(), installed);
+    const offer = this.json ? '' : await offerAuto(this.context, this.runtime, installed);
     if (offer) this.print(`\n${offer}`);
     return status;
   }
@@ -58,16 +56,14 @@ export class InstallCommand extends SetupCommand {
 
 function leftBehind(folder: string): string[] {
   return [
-    'A session that you resume keeps its previews and stubs, which start with "[spillway ID:".',
-    `Their text stays in ${join(folder, 'ID.json')}, but the agent has lost its tool to fetch it, and nothing stops it from writing a stub or a mask into a file.`,
+    'A session that you resume keeps its previews, which start with "[spillway ID:".',
+    `Their text stays in ${join(folder, 'ID.json')}, but the agent has lost its tool to fetch it, and nothing stops it from writing a preview or a mask into a file.`,
     'To keep those two and nothing else, install again and run: spillway settings set enabled false',
   ];
 }
 
 export class UninstallCommand extends SetupCommand {
-  static override paths = [['uninstall']];
-  static override usage = Command.Usage({
-    category: GROUPS.setUp,
+  static override usage = usageOf('uninstall', {
     description: 'Take Spillway out of a coding agent, or out of all',
     details: 'Your artifacts, memories and figures stay in `~/.spillway`, which you may delete.',
     examples: [['From Claude Code', '$0 uninstall claude-code']],

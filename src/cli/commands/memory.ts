@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { Command, Option } from 'clipanion';
+import { Option } from 'clipanion';
 import { counted } from '../../core/figures.ts';
 import { clipped } from '../../core/lines.ts';
 import { dayOf } from '../../core/time.ts';
@@ -15,7 +15,7 @@ import { type Memory, PRIORITIES } from '../../memory/store.ts';
 import { makeFolder, OWNER_ONLY_FILE } from '../../store/files.ts';
 import type { Scope } from '../../store/namespace.ts';
 import { choiceArgument, wholeArgument } from '../arguments.ts';
-import { GROUPS, NamespaceCommand } from '../command.ts';
+import { NamespaceCommand, usageOf } from '../command.ts';
 import { hasInput, isTerminal, readStdin, saysYes } from '../stdin.ts';
 import { table } from '../table.ts';
 
@@ -36,9 +36,7 @@ abstract class MemoryCommand extends NamespaceCommand {
 }
 
 export class MemorySaveCommand extends MemoryCommand {
-  static override paths = [['memory', 'save']];
-  static override usage = Command.Usage({
-    category: GROUPS.memory,
+  static override usage = usageOf('memory save', {
     description: 'Save a fact for later sessions',
     details: `
       It comes back when a prompt is about it, so put the subject in the key or a tag. A critical one is given to
@@ -66,7 +64,7 @@ export class MemorySaveCommand extends MemoryCommand {
     const priority = this.priority === undefined ? undefined : choiceArgument('--priority', this.priority, PRIORITIES);
     const tags = this.tags?.flatMap((tag) => tag.split(',')).filter((tag) => tag.trim() !== '');
     const given = { ...(await this.keyAndContent()), tags, priority, scope: this.scope };
-    const { memory, replaced, masked } = saveMemory(this.openScoped(), given);
+    const { memory, replaced, masked } = saveMemory(this.runtime, given);
     this.report({ ...withTokens(memory), replaced, masked }, () => {
       const secrets = masked > 0 ? `, with ${counted(masked, 'secret')} masked` : '';
       return `${replaced ? 'Updated' : 'Saved'} memory ${memory.key} (${memory.priority})${secrets}.`;
@@ -90,9 +88,7 @@ export class MemorySaveCommand extends MemoryCommand {
 }
 
 export class MemoryGetCommand extends MemoryCommand {
-  static override paths = [['memory', 'get']];
-  static override usage = Command.Usage({
-    category: GROUPS.memory,
+  static override usage = usageOf('memory get', {
     description: 'Print a memory',
     examples: [['With its tags and dates', '$0 memory get api-base --json']],
   });
@@ -100,17 +96,14 @@ export class MemoryGetCommand extends MemoryCommand {
   key = Option.String({ name: 'KEY' });
 
   async execute(): Promise<void> {
-    const runtime = this.openScoped();
-    const memory = getMemory(runtime, this.key, this.user ? 'user' : undefined);
-    if (!memory) throw noSuchMemory(runtime, this.key);
+    const memory = getMemory(this.runtime, this.key, this.user ? 'user' : undefined);
+    if (!memory) throw noSuchMemory(this.runtime, this.key);
     this.report(withTokens(memory), () => memory.content);
   }
 }
 
 export class MemoryListCommand extends MemoryCommand {
-  static override paths = [['memory', 'list']];
-  static override usage = Command.Usage({
-    category: GROUPS.memory,
+  static override usage = usageOf('memory list', {
     description: 'List this project’s memories and the user-wide ones',
     examples: [['Those about payments', '$0 memory list -q payment']],
   });
@@ -119,7 +112,7 @@ export class MemoryListCommand extends MemoryCommand {
 
   async execute(): Promise<void> {
     const { query } = this;
-    const memories = listMemories(this.openScoped(), { query, scope: this.user ? 'user' : undefined }).map(withTokens);
+    const memories = listMemories(this.runtime, { query, scope: this.user ? 'user' : undefined }).map(withTokens);
     this.report(memories, () => {
       if (memories.length === 0 && query) return `No memory has "${clipped(query, 60)}". Leave out -q to see them all.`;
       if (memories.length === 0)
@@ -133,11 +126,9 @@ export class MemoryListCommand extends MemoryCommand {
 }
 
 export class MemoryCleanCommand extends MemoryCommand {
-  static override paths = [['memory', 'clean']];
-  static override usage = Command.Usage({
-    category: GROUPS.memory,
+  static override usage = usageOf('memory clean', {
     description: 'Delete the archived memories, or all of them',
-    details: 'Skills and summaries stay. On a terminal, --all asks first.',
+    details: 'Skills and summaries stay.',
     examples: [['Start afresh in this project', '$0 memory clean --all']],
   });
 
@@ -147,27 +138,20 @@ export class MemoryCleanCommand extends MemoryCommand {
   yes = Option.Boolean('-y,--yes', false, { description: 'Do not ask.' });
 
   async execute(): Promise<void> {
-    const runtime = this.openScoped();
-    const keys = listMemories(runtime, { scope: this.scope })
+    const keys = listMemories(this.runtime, { scope: this.scope })
       .filter(({ priority }) => this.all || priority === 'archive')
       .map(({ key }) => key);
     const amount = `${counted(keys.length, 'memory', 'memories')}${this.all ? '' : ' marked archive'}`;
-    if (this.all && keys.length > 0 && !(await this.confirmed(`Delete ${amount} for good?`))) {
+    const mustAsk = this.all && keys.length > 0 && !this.yes && 'isTTY' in this.context.stdin;
+    if (mustAsk && !(await saysYes(this.context, `Delete ${amount} for good?`)))
       throw new UserError('Nothing was deleted.');
-    }
-    for (const key of keys) deleteMemory(runtime, key, this.scope);
+    for (const key of keys) deleteMemory(this.runtime, key, this.scope);
     this.report({ deleted: keys }, () => `Deleted ${amount}.`);
-  }
-
-  private async confirmed(question: string): Promise<boolean> {
-    return this.yes || !('isTTY' in this.context.stdin) || saysYes(this.context, question);
   }
 }
 
 export class MemoryDeleteCommand extends MemoryCommand {
-  static override paths = [['memory', 'delete']];
-  static override usage = Command.Usage({
-    category: GROUPS.memory,
+  static override usage = usageOf('memory delete', {
     description: 'Delete a memory',
     examples: [['One of this project’s', '$0 memory delete api-base']],
   });
@@ -175,16 +159,13 @@ export class MemoryDeleteCommand extends MemoryCommand {
   key = Option.String({ name: 'KEY' });
 
   async execute(): Promise<void> {
-    const runtime = this.openScoped();
-    if (!deleteMemory(runtime, this.key, this.scope)) throw noSuchMemory(runtime, this.key);
+    if (!deleteMemory(this.runtime, this.key, this.scope)) throw noSuchMemory(this.runtime, this.key);
     this.report({ deleted: this.key }, () => `Deleted memory ${this.key}.`);
   }
 }
 
 export class MemoryExportCommand extends MemoryCommand {
-  static override paths = [['memory', 'export']];
-  static override usage = Command.Usage({
-    category: GROUPS.memory,
+  static override usage = usageOf('memory export', {
     description: 'Write the memories, skills and summaries to a file',
     details: 'With no path, the export is printed.',
     examples: [['Back up this project’s', '$0 memory export backup.json']],
@@ -193,7 +174,7 @@ export class MemoryExportCommand extends MemoryCommand {
   file = Option.String({ name: 'PATH', required: false });
 
   async execute(): Promise<void> {
-    const exported = exportNamespace(this.openScoped(), this.scope);
+    const exported = exportNamespace(this.runtime, this.scope);
     const text = `${JSON.stringify(exported, null, 2)}\n`;
     if (this.file === undefined || this.file === '-') return this.print(text);
     const path = resolve(this.context.cwd, this.file);
@@ -206,9 +187,7 @@ export class MemoryExportCommand extends MemoryCommand {
 }
 
 export class MemoryImportCommand extends MemoryCommand {
-  static override paths = [['memory', 'import']];
-  static override usage = Command.Usage({
-    category: GROUPS.memory,
+  static override usage = usageOf('memory import', {
     description: 'Read a Spillway or TokenSmith export',
     details: `
       Imports all of a file of up to 50 MB, or none of it. Importing twice is harmless, so run it again if it was
@@ -221,7 +200,7 @@ export class MemoryImportCommand extends MemoryCommand {
   overwrite = Option.Boolean('--overwrite', false, { description: 'Replace items that have the same key.' });
 
   async execute(): Promise<void> {
-    const counts = importNamespace(this.openScoped(), resolve(this.context.cwd, this.file), this.scope, this.overwrite);
+    const counts = importNamespace(this.runtime, resolve(this.context.cwd, this.file), this.scope, this.overwrite);
     const hint = this.overwrite ? '' : ' Add --overwrite to replace what is already here.';
     this.report(
       counts,
@@ -231,17 +210,15 @@ export class MemoryImportCommand extends MemoryCommand {
 }
 
 export class ContextCommand extends NamespaceCommand {
-  static override paths = [['context']];
-  static override usage = Command.Usage({
-    category: GROUPS.memory,
+  static override usage = usageOf('context', {
     description: 'Print what is saved about a subject, within a budget',
     details: `
-      Ranks memories, skills and summaries by keywords, recency and priority, as a prompt does, but with no limit
-      other than the budget. A query of up to three words is taken as keywords, and any match counts. The budget
-      covers the frame, with a quarter added to the estimate for safety.
+      Ranks memories, skills and summaries by keywords, recency and priority. Unlike a prompt, it also gives archived
+      memories, and has no limit other than the budget. A query of up to three words is taken as keywords, and any
+      match counts. The budget covers the frame, with a quarter added to the estimate for safety.
     `,
     examples: [
-      ['What a prompt about it would bring', '$0 context payment integration'],
+      ['All that is saved about payments', '$0 context payment integration'],
       ['For another program', '$0 context payment --budget 500 --no-summaries --json'],
     ],
   });
@@ -253,7 +230,7 @@ export class ContextCommand extends NamespaceCommand {
   noSummaries = Option.Boolean('--no-summaries', { description: 'Leave out summaries.' });
 
   async execute(): Promise<void> {
-    const bundle = buildContext(this.openScoped(), this.query.join(' '), {
+    const bundle = buildContext(this.runtime, this.query.join(' '), {
       budget: this.budget === undefined ? undefined : wholeArgument('--budget', this.budget, 1),
       memories: this.noMemories === undefined ? undefined : false,
       skills: this.noSkills === undefined ? undefined : false,
@@ -263,8 +240,7 @@ export class ContextCommand extends NamespaceCommand {
     if (this.json || renderedText) this.report(bundle, () => renderedText);
     if (this.json) return;
     // Standard output is only ever the bundle, so that it can be piped into a prompt.
-    if (leftOut.length > 0)
-      this.context.stderr.write(`${leftOut.length} more did not fit in ${budget} tokens. Raise --budget.\n`);
-    else if (!renderedText) this.context.stderr.write('Nothing saved is about that. See `spillway memory list`.\n');
+    if (leftOut.length > 0) this.warn(`${leftOut.length} more did not fit in ${budget} tokens. Raise --budget.`);
+    else if (!renderedText) this.warn('Nothing saved is about that. See `spillway memory list`.');
   }
 }

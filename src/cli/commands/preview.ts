@@ -1,7 +1,7 @@
 import { createReadStream, rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { Command, Option } from 'clipanion';
+import { Option } from 'clipanion';
 import { readUserText } from '../../config/user-file.ts';
 import { MAX_OUTPUT_BYTES } from '../../core/limits.ts';
 import { total } from '../../core/lists.ts';
@@ -11,16 +11,14 @@ import { tokenScale } from '../../cost/token-scale.ts';
 import { planRewrite } from '../../pipeline/rewrite/plan.ts';
 import { readOutputFile } from '../../store/output-file.ts';
 import { choiceArgument, wholeArgument } from '../arguments.ts';
-import { GROUPS, ReportCommand, SpillwayCommand } from '../command.ts';
+import { ReportCommand, SpillwayCommand, usageOf } from '../command.ts';
 import { explanationOf } from '../explain.ts';
 import { spillOutsideHost } from '../outside-host.ts';
 import { isTerminal, readStdin } from '../stdin.ts';
 import { table } from '../table.ts';
 
 export class RunCommand extends SpillwayCommand {
-  static override paths = [['run']];
-  static override usage = Command.Usage({
-    category: GROUPS.try,
+  static override usage = usageOf('run', {
     description: 'Run a command and print the preview that a model would get',
     details:
       'The output is shown when the command ends, and the exit status is the command’s. One quoted word is run as a shell line.',
@@ -39,12 +37,12 @@ export class RunCommand extends SpillwayCommand {
       this.print(this.cli.usage(this, { detailed: true }));
       return 0;
     }
-    const runtime = this.openRuntime();
+    const { runtime } = this;
     const { capture } = await import('../capture.ts');
     const { file, status, startFailure } = await capture(argv, this.context.cwd);
     const { stdout, stderr } = this.context;
     try {
-      if (startFailure) stderr.write(`${startFailure}\n`);
+      if (startFailure) this.warn(startFailure);
       const { text, partial } = readOutputFile(file);
       const subject = argv.length === 1 ? argv[0] : argv.map(shellQuoted).join(' ');
       const result = { tool: 'shell', toolName: 'run', subject, text, partial, exitCode: status } as const;
@@ -59,9 +57,7 @@ export class RunCommand extends SpillwayCommand {
 }
 
 export class ReduceCommand extends SpillwayCommand {
-  static override paths = [['reduce']];
-  static override usage = Command.Usage({
-    category: GROUPS.try,
+  static override usage = usageOf('reduce', {
     description: 'Print what a model would be shown of the output on stdin',
     examples: [
       ['A saved test log', '$0 reduce --command "npm test" --exit-code 1 < test.log'],
@@ -71,24 +67,20 @@ export class ReduceCommand extends SpillwayCommand {
 
   command = Option.String('--command', '', { description: 'The command that printed it; a hint only.' });
   exitCode = Option.String('--exit-code', { description: 'Its exit status.' });
-
   explain = Option.Boolean('--explain', false, { description: 'Also say, on stderr, why each line was kept.' });
 
   async execute(): Promise<void> {
-    const runtime = this.openRuntime();
     const exitCode = this.exitCode === undefined ? undefined : wholeArgument('--exit-code', this.exitCode, 0);
     const text = await readStdin(this.context.stdin, MAX_OUTPUT_BYTES);
     const result = { tool: 'shell', toolName: 'reduce', subject: this.command, text, exitCode } as const;
-    const shortened = spillOutsideHost(result, runtime, (warning) => this.context.stderr.write(warning));
+    const shortened = spillOutsideHost(result, this.runtime, (warning) => this.context.stderr.write(warning));
     this.context.stdout.write(shortened ? `${shortened.shown}\n` : text);
-    if (this.explain) this.context.stderr.write(`${explanationOf(result, runtime, shortened !== undefined)}\n`);
+    if (this.explain) this.warn(explanationOf(result, this.runtime, shortened !== undefined));
   }
 }
 
 export class RewriteCommand extends ReportCommand {
-  static override paths = [['rewrite']];
-  static override usage = Command.Usage({
-    category: GROUPS.try,
+  static override usage = usageOf('rewrite', {
     description: 'Show what would run in place of a command, and why',
     details: 'The command itself is not run. Quote it, or put it after `--`.',
     examples: [
@@ -106,7 +98,7 @@ export class RewriteCommand extends ReportCommand {
     const freedom = choiceArgument('--host-allows', this.hostAllows, ['any', 'suffix', 'none']);
     const host = { rewrite: freedom === 'any' ? 'any' : 'none' } as const;
     const original = (this.words.length > 1 ? this.words.map(shellQuoted) : this.words).join(' ');
-    const { rewrite, reasons } = planRewrite(original, host, this.openRuntime());
+    const { rewrite, reasons } = planRewrite(original, host, this.runtime);
     const command = rewrite?.command ?? original;
     const outcome = rewrite ? `Rewritten with ${rewrite.via === 'rtk' ? 'RTK' : 'the cap'}` : 'Left alone';
     this.report(
@@ -120,9 +112,7 @@ const MAX_INPUT_BYTES = 64_000_000;
 const ENCODINGS = ['o200k_base', 'cl100k_base'] as const;
 
 export class CountCommand extends ReportCommand {
-  static override paths = [['count']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
+  static override usage = usageOf('count', {
     description: 'Count the tokens in files or standard input',
     details: `
       Counts are exact for OpenAI’s encodings, unless a run of over 128 letters, marks or spaces had to be counted in
@@ -147,8 +137,7 @@ export class CountCommand extends ReportCommand {
     const tokens = total(files, (file) => file.tokens);
     const exact = files.every((file) => file.exact);
     const estimate = scale && Math.round(tokens * scale);
-    if (!exact)
-      this.context.stderr.write('Very long unbroken runs were counted in parts, so the count is close, not exact.\n');
+    if (!exact) this.warn('Very long unbroken runs were counted in parts, so the count is close, not exact.');
     this.report({ encoding, tokens, exact, model: this.model, model_tokens: estimate, files }, () => {
       const rows = [...files.map((file) => [file.tokens, file.file]), [tokens, 'total']];
       const counts = files.length > 1 ? table(['tokens', 'file'], rows) : String(tokens);

@@ -1,13 +1,14 @@
-import { Command, Option } from 'clipanion';
+import { Option } from 'clipanion';
 import type { SavingFigures } from '../../analytics/replay/replay.ts';
 import { type ReplayReport, runReplay } from '../../analytics/replay/report.ts';
 import { leverLines, money } from '../../analytics/savings/describe.ts';
 import { labelOf } from '../../analytics/usage/label.ts';
 import type { Settings } from '../../config/schema.ts';
 import { counted, dollars, shortFigure, wholeFigure } from '../../core/figures.ts';
+import { paragraphs } from '../../core/markdown.ts';
 import { CACHE_LIFETIMES_MS } from '../../core/time.ts';
 import { choiceArgument } from '../arguments.ts';
-import { GROUPS, ReportCommand } from '../command.ts';
+import { ReportCommand, usageOf } from '../command.ts';
 import { chosenReaders, hostOption } from '../hosts.ts';
 import { withProgress } from '../progress.ts';
 import { findSources, installedHosts, noSessionNote } from '../sources.ts';
@@ -95,9 +96,7 @@ function nextSteps(report: ReplayReport, settings: Settings, missingHosts: reado
 }
 
 export class ReplayCommand extends ReportCommand {
-  static override paths = [['replay']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
+  static override usage = usageOf('replay', {
     description: 'Work out what your past sessions would have saved',
     details: `
       Runs the real pipeline and policies over your transcripts, or those in DIR, with your settings. Every saving is
@@ -127,27 +126,24 @@ export class ReplayCommand extends ReportCommand {
     const mode = this.mode === undefined ? undefined : choiceArgument('--mode', this.mode, ['spill', 'sweep', 'auto']);
     const pricedMs =
       this.cache === undefined ? undefined : CACHE_LIFETIMES_MS[choiceArgument('--cache', this.cache, ['5m', '1h'])];
-    const runtime = this.openRuntime();
     const readers = await chosenReaders(context, this.host);
     const sources = findSources(context, readers, folder);
     const report = await withProgress(context.stderr, 'Replaying', (onProgress) =>
-      runReplay(runtime, { sources, onProgress }, { mode, pricedMs }),
+      runReplay(this.runtime, { sources, onProgress }, { mode, pricedMs }),
     );
     const installed = await installedHosts(context);
     const hosts = [...new Set(sources.map(({ reader }) => reader))];
     const missingHosts = hosts.map(({ host }) => host).filter((host) => !installed.includes(host));
     this.report(report, () => {
       if (report.requests === 0) return noSessionNote(context, readers, 'replay', folder);
-      return [
+      return paragraphs(
         [...savingLines(report), ...hosts.flatMap(({ caveat }) => caveat ?? [])].join('\n'),
         comparison(report),
-        nextSteps(report, runtime.settings, missingHosts),
+        nextSteps(report, this.runtime.settings, missingHosts),
         workLines(report).join('\n'),
         report.shortened > 0 && ruleTable(report),
         ['Assumptions:', ...report.assumptions].join('\n- '),
-      ]
-        .filter(Boolean)
-        .join('\n\n');
+      );
     });
   }
 }

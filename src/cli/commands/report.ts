@@ -1,26 +1,21 @@
 import { join } from 'node:path';
-import { Command, Option } from 'clipanion';
-import { advise } from '../../analytics/advice/advise.ts';
+import { Option } from 'clipanion';
 import { caveats } from '../../analytics/savings/describe.ts';
 import { summariseSavings } from '../../analytics/savings/summary.ts';
 import { usageByPerson } from '../../analytics/team/people.ts';
 import { skippedNotes, unpricedNotes } from '../../analytics/usage/notes.ts';
 import { totalsOf } from '../../analytics/usage/totals.ts';
-import { explain } from '../../analytics/usage/why/explain.ts';
-import { traceAll } from '../../analytics/usage/why/trace-all.ts';
 import { writeAtomically } from '../../store/files.ts';
-import { GROUPS } from '../command.ts';
+import { usageOf } from '../command.ts';
 import { chosenReaders } from '../hosts.ts';
-import { withProgress } from '../progress.ts';
-import { findSources, installedHosts } from '../sources.ts';
+import { adviceFor, findSources } from '../sources.ts';
 import { UsageCommand } from '../usage-command.ts';
 
-const LISTS = { limit: 8, labelChars: 110 };
+const LIST_ROWS = 8;
+const LABEL_CHARS = 110;
 
 export class HtmlReportCommand extends UsageCommand {
-  static override paths = [['report']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
+  static override usage = usageOf('report', {
     description: 'Write a page of advice and charts: spend, context growth and savings',
     details: `
       The page is report.html in Spillway’s home, unless you give --out. It has no script and loads nothing. It shows
@@ -35,36 +30,20 @@ export class HtmlReportCommand extends UsageCommand {
     const usage = await this.readUsage();
     const { runtime, requests, prices, history, since } = usage;
     const path = this.outputPath(this.out ?? join(runtime.home, 'report.html'), 'report.html');
-    const traced = await withProgress(this.context.stderr, 'Tracing costs', (onProgress) =>
-      traceAll(runtime, usage, onProgress),
-    );
-    const explanation = explain(runtime, traced, { ...LISTS, zone: this.timezone });
+    const explanation = await this.explainUsage(usage, LIST_ROWS, LABEL_CHARS);
     const audit = { readers: await chosenReaders(this.context, 'all'), maxBytes: Number.POSITIVE_INFINITY };
     const savings = summariseSavings(runtime, { since, by: 'rule', audit });
-    const request = {
-      sources: findSources(this.context, usage.readers),
-      installedIn: await installedHosts(this.context),
-      since,
-    };
-    const advice = await withProgress(this.context.stderr, 'Replaying', (onProgress) =>
-      advise(runtime, { ...request, onProgress }),
-    );
+    const advice = await adviceFor(this.context, runtime, { sources: findSources(this.context, usage.readers), since });
     const people = this.include.length > 0 ? usageByPerson(usage) : undefined;
     const notes = [
-      ...(people
-        ? ['Exports add to spend, tokens and the table of people. The rest comes from this computer alone.']
-        : []),
-      ...(requests.length === 0 ? [this.noUsage(usage)] : []),
+      people && 'Exports add to spend, tokens and the table of people. The rest comes from this computer alone.',
+      requests.length === 0 && this.noUsage(usage),
       ...unpricedNotes(totalsOf(requests, prices), runtime.home),
       ...skippedNotes(history),
       ...caveats(savings),
-      ...(this.project === undefined
-        ? []
-        : ['Savings and advice are those of every project; --project applies only to spend.']),
-      ...(this.until === undefined
-        ? []
-        : ['Savings and advice run up to now; the end of the period applies only to spend.']),
-    ];
+      this.project !== undefined && 'Savings and advice are those of every project; --project applies only to spend.',
+      this.until !== undefined && 'Savings and advice run up to now; the end of the period applies only to spend.',
+    ].filter((note) => typeof note === 'string');
     const hosts = usage.readers
       .filter(({ host }) => requests.some((request) => request.host === host))
       .map(({ title }) => title);

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { Command, Option } from 'clipanion';
+import { Option } from 'clipanion';
 import type { Runtime } from '../../config/runtime.ts';
 import { clipped } from '../../core/lines.ts';
 import { UserError } from '../../core/user-error.ts';
@@ -13,7 +13,7 @@ import {
   userRulesFolder,
 } from '../../rules/output-rules.ts';
 import { revokeTrust, type TrustedFile, trustTexts } from '../../rules/output-trust.ts';
-import { GROUPS, ReportCommand } from '../command.ts';
+import { ReportCommand, usageOf } from '../command.ts';
 import { table } from '../table.ts';
 
 const NEXT_STEPS = {
@@ -26,16 +26,13 @@ function aboutOf(entry: RuleEntry): string {
 }
 
 export class RulesListCommand extends ReportCommand {
-  static override paths = [['rules', 'list']];
-  static override usage = Command.Usage({
-    category: GROUPS.try,
+  static override usage = usageOf('rules list', {
     description: 'List the rules that recognise tools’ output',
     examples: [['Built-in, yours and this project’s', '$0 rules list']],
   });
 
   async execute(): Promise<void> {
-    const runtime = this.openRuntime();
-    const rules = outputRules(runtime).map((entry) => {
+    const rules = outputRules(this.runtime).map((entry) => {
       const { name, layer, state, path } = entry;
       return { name, layer, state, about: aboutOf(entry), path: path ?? null };
     });
@@ -44,16 +41,14 @@ export class RulesListCommand extends ReportCommand {
       return [
         table(['rule', 'layer', 'state', 'about'], rows),
         '',
-        `Your rules go in ${userRulesFolder(runtime)}, and this project’s in ${projectRulesFolder(runtime)}.`,
+        `Your rules go in ${userRulesFolder(this.runtime)}, and this project’s in ${projectRulesFolder(this.runtime)}.`,
       ].join('\n');
     });
   }
 }
 
 export class RulesCheckCommand extends ReportCommand {
-  static override paths = [['rules', 'check']];
-  static override usage = Command.Usage({
-    category: GROUPS.try,
+  static override usage = usageOf('rules check', {
     description: 'Validate rules and run their examples',
     examples: [
       ['Every rule in use', '$0 rules check'],
@@ -64,9 +59,8 @@ export class RulesCheckCommand extends ReportCommand {
   files = Option.Rest({ name: 'file' });
 
   async execute(): Promise<number> {
-    const runtime = this.openRuntime();
-    const named = this.files.map((file) => readRule(resolve(runtime.cwd, file), 'user'));
-    const entries = named.length > 0 ? named : outputRules(runtime);
+    const named = this.files.map((file) => readRule(resolve(this.runtime.cwd, file), 'user'));
+    const entries = named.length > 0 ? named : outputRules(this.runtime);
     const untrusted = entries.flatMap(({ state, path }) => (state === 'untrusted' ? (path ?? []) : []));
     const problems = entries.flatMap(checkRule);
     const checked = entries.length - untrusted.length;
@@ -93,9 +87,7 @@ function trustProjectRules(runtime: Runtime): string[] {
 }
 
 export class RulesTrustCommand extends ReportCommand {
-  static override paths = [['rules', 'trust']];
-  static override usage = Command.Usage({
-    category: GROUPS.try,
+  static override usage = usageOf('rules trust', {
     description: 'Let this project’s own rules run, as they are now',
     details: 'A rule decides which lines a model sees, so read it first. Once changed, it must be trusted again.',
     examples: [
@@ -107,12 +99,11 @@ export class RulesTrustCommand extends ReportCommand {
   revoke = Option.Boolean('--revoke', false, { description: 'Stop using this project’s rules.' });
 
   async execute(): Promise<void> {
-    const runtime = this.openRuntime();
-    if (this.revoke) revokeTrust(runtime);
-    const trusted = this.revoke ? [] : trustProjectRules(runtime);
+    if (this.revoke) revokeTrust(this.runtime);
+    const trusted = this.revoke ? [] : trustProjectRules(this.runtime);
     this.report({ trusted }, () => {
       if (this.revoke) return 'This project’s rules are no longer trusted.';
-      if (trusted.length === 0) return `This project has no rules. They go in ${projectRulesFolder(runtime)}.`;
+      if (trusted.length === 0) return `This project has no rules. They go in ${projectRulesFolder(this.runtime)}.`;
       return trusted.map((path) => `Trusted ${path}`).join('\n');
     });
   }

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { Command, Option } from 'clipanion';
+import { Option } from 'clipanion';
 import type { Runtime } from '../../config/runtime.ts';
 import { MAIN_SETTINGS, SETTING_NAMES, SETTINGS, type SettingName, variableOf } from '../../config/schema.ts';
-import { GROUPS, pluginRoot, ReportCommand } from '../command.ts';
+import { pluginRoot, ReportCommand, usageOf } from '../command.ts';
 import { createSettingsFile, setSetting, settingsFile, unsetSetting } from '../settings-file.ts';
 import { table } from '../table.ts';
 
@@ -26,17 +26,14 @@ function settingsText({ settings, userSettings }: Runtime): string {
 }
 
 export class SettingsCommand extends ReportCommand {
-  static override paths = [['settings']];
-  static override usage = Command.Usage({
-    category: GROUPS.setUp,
+  static override usage = usageOf('settings', {
     description: 'Show the settings in force here',
     details: 'Change one with `spillway settings set NAME VALUE`, and undo that with `spillway settings unset NAME`.',
     examples: [['As JSON', '$0 settings --json']],
   });
 
   async execute(): Promise<void> {
-    const runtime = this.openRuntime();
-    this.report(runtime.settings, () => settingsText(runtime));
+    this.report(this.runtime.settings, () => settingsText(this.runtime));
   }
 }
 
@@ -46,7 +43,7 @@ abstract class EditSettingsCommand extends ReportCommand {
 
   /** Says what is in force after an edit, unless that is `expected`. */
   protected inForce(expected?: unknown): string[] {
-    const { settings, userSettings, env } = this.openRuntime();
+    const { settings, userSettings, env } = this.runtime;
     const name = SETTING_NAMES.find((each) => each === this.name);
     if (!name || JSON.stringify(settings[name]) === JSON.stringify(expected)) return [];
     const file = settingsFile(this.context, !this.project).path;
@@ -56,9 +53,7 @@ abstract class EditSettingsCommand extends ReportCommand {
 }
 
 export class SetSettingCommand extends EditSettingsCommand {
-  static override paths = [['settings', 'set']];
-  static override usage = Command.Usage({
-    category: GROUPS.setUp,
+  static override usage = usageOf('settings set', {
     description: 'Change a setting',
     details: 'It checks the value first, and writes your own config.json. Comments and layout in the file are kept.',
     examples: [
@@ -78,9 +73,7 @@ export class SetSettingCommand extends EditSettingsCommand {
 }
 
 export class UnsetSettingCommand extends EditSettingsCommand {
-  static override paths = [['settings', 'unset']];
-  static override usage = Command.Usage({
-    category: GROUPS.setUp,
+  static override usage = usageOf('settings unset', {
     description: 'Take a setting out of your file, or the project’s',
     examples: [['Back to the default', '$0 settings unset maxInlineChars']],
   });
@@ -98,9 +91,7 @@ export class UnsetSettingCommand extends EditSettingsCommand {
 }
 
 export class InitCommand extends ReportCommand {
-  static override paths = [['init']];
-  static override usage = Command.Usage({
-    category: GROUPS.setUp,
+  static override usage = usageOf('init', {
     description: 'Write a settings file for this project, or for you',
     details: 'Spillway needs no settings. A file that is already there is left alone.',
     examples: [['Your own settings, for every project', '$0 init --user']],

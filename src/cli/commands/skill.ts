@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, parse, relative, resolve } from 'node:path';
-import { Command, Option } from 'clipanion';
+import { Option } from 'clipanion';
 import { clipped } from '../../core/lines.ts';
 import { UserError } from '../../core/user-error.ts';
 import { addSkill, MAX_SKILL_CHARS } from '../../skills/add-skill.ts';
@@ -8,16 +8,14 @@ import { findSkill, runnableSkills } from '../../skills/catalogue.ts';
 import type { SkillFile } from '../../skills/skill-file.ts';
 import { skillShelf, withFolderNote } from '../../skills/store.ts';
 import { fillTemplate, parseAssignments, requiredVariables, variablesOf } from '../../skills/template.ts';
-import { GROUPS, NamespaceCommand } from '../command.ts';
+import { NamespaceCommand, usageOf } from '../command.ts';
 import { readStdin } from '../stdin.ts';
 import { table } from '../table.ts';
 
 const MAX_SKILL_BYTES = MAX_SKILL_CHARS * 4;
 
 export class SkillAddCommand extends NamespaceCommand {
-  static override paths = [['skill', 'add']];
-  static override usage = Command.Usage({
-    category: GROUPS.memory,
+  static override usage = usageOf('skill add', {
     description: 'Save a prompt template with {{variables}}',
     details: `
       \`{{name}}\` is the only syntax, and a name holds no dot, so a workflow’s \`{{ github.ref }}\` is plain text. So
@@ -44,7 +42,6 @@ export class SkillAddCommand extends NamespaceCommand {
   user = Option.Boolean('--user', false, { description: 'Save it for every project.' });
 
   async execute(): Promise<void> {
-    const runtime = this.openScoped();
     const ways = [this.file !== undefined, this.template !== undefined, this.stdin].filter(Boolean).length;
     const isNamedByPath = ways === 0 && existsSync(resolve(this.context.cwd, this.name));
     if (ways !== 1 && !isNamedByPath) {
@@ -54,9 +51,9 @@ export class SkillAddCommand extends NamespaceCommand {
     }
     const { name, description, folder, ...read } = await this.source(isNamedByPath ? this.name : this.file);
     // A path from the root still holds after the project moves.
-    const inProject = folder && relative(runtime.project.root, folder);
+    const inProject = folder && relative(this.runtime.project.root, folder);
     const isInside = inProject && !this.user && !inProject.startsWith('..') && !isAbsolute(inProject);
-    const { skill, masked } = addSkill(runtime, {
+    const { skill, masked } = addSkill(this.runtime, {
       isAgentSkill: name !== undefined || undefined,
       ...read,
       name: isNamedByPath ? (name ?? parse(this.name).name) : this.name,
@@ -85,9 +82,7 @@ const WHY_NOT = {
 };
 
 export class SkillDeleteCommand extends NamespaceCommand {
-  static override paths = [['skill', 'delete']];
-  static override usage = Command.Usage({
-    category: GROUPS.memory,
+  static override usage = usageOf('skill delete', {
     description: 'Delete a skill',
     examples: [['One of this project’s', '$0 skill delete release']],
   });
@@ -96,24 +91,21 @@ export class SkillDeleteCommand extends NamespaceCommand {
   user = Option.Boolean('--user', false, { description: 'Delete the one that every project shares.' });
 
   async execute(): Promise<void> {
-    const runtime = this.openScoped();
-    if (!skillShelf(runtime, this.user ? 'user' : 'project').remove(this.name)) {
-      throw new UserError(`Skill ${this.name} ${WHY_NOT[findSkill(runtime, this.name).scope]}`);
+    if (!skillShelf(this.runtime, this.user ? 'user' : 'project').remove(this.name)) {
+      throw new UserError(`Skill ${this.name} ${WHY_NOT[findSkill(this.runtime, this.name).scope]}`);
     }
     this.report({ deleted: this.name }, () => `Deleted skill ${this.name}.`);
   }
 }
 
 export class SkillListCommand extends NamespaceCommand {
-  static override paths = [['skill', 'list']];
-  static override usage = Command.Usage({
-    category: GROUPS.memory,
+  static override usage = usageOf('skill list', {
     description: 'List your skills and the built-in ones',
     examples: [['With their templates', '$0 skill list --json']],
   });
 
   async execute(): Promise<void> {
-    const skills = runnableSkills(this.openScoped()).map((skill) => ({ ...skill, variables: variablesOf(skill.body) }));
+    const skills = runnableSkills(this.runtime).map((skill) => ({ ...skill, variables: variablesOf(skill.body) }));
     this.report(skills, () =>
       table(
         ['name', 'scope', 'variables', 'description'],
@@ -129,9 +121,7 @@ export class SkillListCommand extends NamespaceCommand {
 }
 
 export class SkillRunCommand extends NamespaceCommand {
-  static override paths = [['skill', 'run']];
-  static override usage = Command.Usage({
-    category: GROUPS.memory,
+  static override usage = usageOf('skill run', {
     description: 'Print a skill with its variables filled in',
     details: `
       Values go in once, and are never expanded. Built-in skills run only by name, and are never added to a prompt.
@@ -143,14 +133,13 @@ export class SkillRunCommand extends NamespaceCommand {
   assignments = Option.Rest({ name: 'name=value' });
 
   async execute(): Promise<void> {
-    const runtime = this.openScoped();
-    const skill = findSkill(runtime, this.name);
+    const skill = findSkill(this.runtime, this.name);
     const { name, body } = skill;
     const values = parseAssignments(this.assignments);
     const variables = new Set(variablesOf(body));
     const unused = [...values.keys()].filter((key) => !variables.has(key));
-    if (unused.length > 0) this.context.stderr.write(`Skill ${name} does not use ${unused.join(', ')}.\n`);
-    const text = withFolderNote(runtime, skill, fillTemplate(body, values, requiredVariables(skill)));
+    if (unused.length > 0) this.warn(`Skill ${name} does not use ${unused.join(', ')}.`);
+    const text = withFolderNote(this.runtime, skill, fillTemplate(body, values, requiredVariables(skill)));
     this.report({ name, text }, () => text);
   }
 }

@@ -1,4 +1,4 @@
-import { Command, Option } from 'clipanion';
+import { Option } from 'clipanion';
 import { DateTime } from 'luxon';
 import { asMarkdown, caveats, details, headline } from '../../analytics/savings/describe.ts';
 import { recentEvents } from '../../analytics/savings/rollup.ts';
@@ -8,7 +8,7 @@ import type { Settings } from '../../config/schema.ts';
 import { total } from '../../core/lists.ts';
 import { UserError } from '../../core/user-error.ts';
 import { choiceArgument, timeArgument, wholeArgument } from '../arguments.ts';
-import { GROUPS, ReportCommand } from '../command.ts';
+import { ReportCommand, usageOf } from '../command.ts';
 import { chosenReaders } from '../hosts.ts';
 import { withProgress } from '../progress.ts';
 import { table } from '../table.ts';
@@ -48,27 +48,24 @@ abstract class SavingsCommand extends ReportCommand {
     by: Grouping | undefined,
     isMarkdown = false,
   ): Promise<void> {
-    const runtime = this.openRuntime();
     const { session } = this;
-    const since = sinceText === undefined ? undefined : timeArgument('--since', sinceText, runtime.now());
+    const since = sinceText === undefined ? undefined : timeArgument('--since', sinceText, this.runtime.now());
     const readers = await chosenReaders(this.context, 'all');
     const summary = await withProgress(this.context.stderr, 'Checking transcripts', (onProgress) => {
       const audit =
         this.verify || isMarkdown
           ? { readers, maxBytes: Number.POSITIVE_INFINITY, onProgress }
           : { readers, maxBytes: QUICK_AUDIT_BYTES };
-      return summariseSavings(runtime, { since, session, by, audit });
+      return summariseSavings(this.runtime, { since, session, by, audit });
     });
-    const nothing = summary.events === 0 && nothingRecorded(runtime.settings, (since ?? session) !== undefined);
+    const nothing = summary.events === 0 && nothingRecorded(this.runtime.settings, (since ?? session) !== undefined);
     if (isMarkdown) this.print(`### Spillway\n\n${nothing || asMarkdown(summary)}`);
     else this.report(summary, () => nothing || savingsText(summary, by));
   }
 }
 
 export class StatsCommand extends SavingsCommand {
-  static override paths = [['stats']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
+  static override usage = usageOf('stats', {
     description: 'Show what Spillway saved, net of its costs',
     details: `
       The baseline is what today’s client would have sent. Added context and fetch-backs are subtracted, so the saving can
@@ -101,9 +98,7 @@ export class StatsCommand extends SavingsCommand {
 }
 
 export class StatsRecentCommand extends ReportCommand {
-  static override paths = [['stats', 'recent']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
+  static override usage = usageOf('stats recent', {
     description: 'List the latest savings and costs, one by one',
     details: `
       Savings are \`spill\` (a preview), \`sweep\` (a stub), \`thinking\` (dropped by a sweep), \`defer\` (a tool’s
@@ -117,7 +112,7 @@ export class StatsRecentCommand extends ReportCommand {
   limit = Option.String('--limit', '20', { description: 'At most this many (20).' });
 
   async execute(): Promise<void> {
-    const { home, settings } = this.openRuntime();
+    const { home, settings } = this.runtime;
     const events = recentEvents(home, wholeArgument('--limit', this.limit, 1));
     this.report(events, () => {
       if (events.length === 0) return nothingRecorded(settings, false);
@@ -136,9 +131,7 @@ export class StatsRecentCommand extends ReportCommand {
 }
 
 export class StatsReportCommand extends SavingsCommand {
-  static override paths = [['stats', 'report']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
+  static override usage = usageOf('stats report', {
     description: 'Show the savings of the last 14 days, day by day',
     examples: [['A month', '$0 stats report --days 30']],
   });

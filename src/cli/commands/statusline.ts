@@ -1,17 +1,14 @@
 import { isatty } from 'node:tty';
-import { Command } from 'clipanion';
 import { statusLine } from '../../analytics/budget/status-line.ts';
 import { offLabel } from '../../core/status.ts';
 import { messageOf } from '../../core/user-error.ts';
-import { GROUPS, SpillwayCommand } from '../command.ts';
+import { SpillwayCommand, usageOf } from '../command.ts';
 import { readStdin } from '../stdin.ts';
 
 const MAX_PAYLOAD_BYTES = 1_000_000;
 
 export class StatusLineCommand extends SpillwayCommand {
-  static override paths = [['statusline']];
-  static override usage = Command.Usage({
-    category: GROUPS.hosts,
+  static override usage = usageOf('statusline', {
     description: 'Print context, usage window and savings for Claude Code’s status line',
     details: `
       Add this to Claude Code’s settings.json:
@@ -25,7 +22,7 @@ export class StatusLineCommand extends SpillwayCommand {
     const input = isatty(0) ? '' : await readStdin(this.context.stdin, MAX_PAYLOAD_BYTES);
     const status = await this.context.hosts['claude-code']?.status?.();
     try {
-      this.print(statusLine(await this.withReader(this.openRuntime()), status?.parseStatusPayload(input) ?? {}));
+      this.print(statusLine(await this.withReader(), status?.parseStatusPayload(input) ?? {}));
     } catch (error) {
       // The client draws nothing for a command that fails.
       this.print(offLabel(messageOf(error)));

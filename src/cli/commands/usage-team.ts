@@ -1,5 +1,5 @@
 import { parse } from 'node:path';
-import { Command, Option } from 'clipanion';
+import { Option } from 'clipanion';
 import { exportText } from '../../analytics/team/export-file.ts';
 import { savingsOf, usageByPerson } from '../../analytics/team/people.ts';
 import { skippedNotes, unpricedNotes } from '../../analytics/usage/notes.ts';
@@ -7,14 +7,12 @@ import { totalsOf } from '../../analytics/usage/totals.ts';
 import { counted, dollars } from '../../core/figures.ts';
 import { UserError } from '../../core/user-error.ts';
 import { writeAtomically } from '../../store/files.ts';
-import { GROUPS } from '../command.ts';
+import { usageOf } from '../command.ts';
 import { UsageCommand } from '../usage-command.ts';
 import { UsageTableCommand } from '../usage-table.ts';
 
 export class UsagePersonCommand extends UsageTableCommand {
-  static override paths = [['usage', 'person']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
+  static override usage = usageOf('usage person', {
     description: 'Show tokens, cost and saving by person, the costliest last',
     details: 'The saving is that of `spillway stats`, for each session that the period touches, taken whole.',
     examples: [['From a folder of exports', '$0 usage person --include team/ --since 30d']],
@@ -29,9 +27,7 @@ export class UsagePersonCommand extends UsageTableCommand {
 }
 
 export class UsageExportCommand extends UsageCommand {
-  static override paths = [['usage', 'export']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
+  static override usage = usageOf('usage export', {
     description: 'Write your counts, costs and savings to a file that a team can add up',
     details: `
       The file has each request’s time, host, model, tokens and cost, and each session’s saving, for every host unless

@@ -1,11 +1,8 @@
-import { Command, Option } from 'clipanion';
+import { Option } from 'clipanion';
 import { totalsOf } from '../../analytics/usage/totals.ts';
-import { explain } from '../../analytics/usage/why/explain.ts';
 import { explanationTables, HOW_TRACED } from '../../analytics/usage/why/tables.ts';
-import { traceAll } from '../../analytics/usage/why/trace-all.ts';
 import { wholeArgument } from '../arguments.ts';
-import { GROUPS } from '../command.ts';
-import { withProgress } from '../progress.ts';
+import { usageOf } from '../command.ts';
 import { table } from '../table.ts';
 import { UsageCommand } from '../usage-command.ts';
 
@@ -14,9 +11,7 @@ const HOW_TO_SAVE =
 const LABEL_CHARS = { text: 64, json: 500 };
 
 export class UsageWhyCommand extends UsageCommand {
-  static override paths = [['usage', 'why']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
+  static override usage = usageOf('usage why', {
     description: 'Name the tools, commands and cache misses that cost the most',
     details: `
       Each request’s cost is shared among the things in its context, so a result is charged until the next compaction.
@@ -31,11 +26,7 @@ export class UsageWhyCommand extends UsageCommand {
   async execute(): Promise<void> {
     const limit = wholeArgument('--limit', this.limit, 1, 500);
     const usage = await this.readUsage();
-    const traced = await withProgress(this.context.stderr, 'Tracing costs', (onProgress) =>
-      traceAll(usage.runtime, usage, onProgress),
-    );
-    const labelChars = LABEL_CHARS[this.json ? 'json' : 'text'];
-    const explanation = explain(usage.runtime, traced, { limit, labelChars, zone: this.timezone });
+    const explanation = await this.explainUsage(usage, limit, LABEL_CHARS[this.json ? 'json' : 'text']);
     this.reportUsage(usage, { ...explanation, totals: totalsOf(usage.requests, usage.prices) }, () => {
       const tables = Object.values(explanationTables(explanation)).filter(({ rows }) => rows.length > 0);
       return [...tables.map(({ head, rows }) => table(head, rows)), HOW_TRACED, HOW_TO_SAVE].join('\n\n');

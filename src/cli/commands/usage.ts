@@ -1,4 +1,4 @@
-import { Command, Option } from 'clipanion';
+import { Option } from 'clipanion';
 import { blockOf } from '../../analytics/usage/blocks.ts';
 import { labelOf, pathLabel, sessionLabel } from '../../analytics/usage/label.ts';
 import { calendarIn, WEEKDAYS, weekOf } from '../../analytics/usage/periods.ts';
@@ -8,7 +8,7 @@ import { windowsOf } from '../../analytics/usage/windows.ts';
 import { dollars, duration } from '../../core/figures.ts';
 import { groupedBy } from '../../core/lists.ts';
 import { choiceArgument } from '../arguments.ts';
-import { GROUPS } from '../command.ts';
+import { usageOf } from '../command.ts';
 import { UsageTableCommand } from '../usage-table.ts';
 
 abstract class UsagePeriodCommand extends UsageTableCommand {
@@ -28,9 +28,7 @@ abstract class UsagePeriodCommand extends UsageTableCommand {
 const cheapestFirst = (a: Totals, b: Totals): number => a.totalCost - b.totalCost || a.totalTokens - b.totalTokens;
 
 export class UsageDailyCommand extends UsagePeriodCommand {
-  static override paths = [['usage', 'daily']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
+  static override usage = usageOf('usage daily', {
     description: 'Show tokens and cost by day',
     details: `
       This and the other tables read the agents’ transcripts on this computer, and see no other device or web chat. A
@@ -63,9 +61,7 @@ export class UsageDailyCommand extends UsagePeriodCommand {
 }
 
 export class UsageWeeklyCommand extends UsagePeriodCommand {
-  static override paths = [['usage', 'weekly']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
+  static override usage = usageOf('usage weekly', {
     description: 'Show tokens and cost by week',
     examples: [['In weeks from Monday', '$0 usage weekly --start-of-week monday']],
   });
@@ -79,9 +75,7 @@ export class UsageWeeklyCommand extends UsagePeriodCommand {
 }
 
 export class UsageMonthlyCommand extends UsagePeriodCommand {
-  static override paths = [['usage', 'monthly']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
+  static override usage = usageOf('usage monthly', {
     description: 'Show tokens and cost by month',
     examples: [['This project’s', '$0 usage monthly --project .']],
   });
@@ -92,9 +86,7 @@ export class UsageMonthlyCommand extends UsagePeriodCommand {
 }
 
 export class UsageSessionCommand extends UsageTableCommand {
-  static override paths = [['usage', 'session']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
+  static override usage = usageOf('usage session', {
     description: 'Show tokens and cost by session, subagents included',
     examples: [['The last day’s', '$0 usage session --since 1d']],
   });
@@ -122,9 +114,7 @@ export class UsageSessionCommand extends UsageTableCommand {
 }
 
 export class UsageProjectCommand extends UsageTableCommand {
-  static override paths = [['usage', 'project']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
+  static override usage = usageOf('usage project', {
     description: 'Show tokens and cost by project, the costliest last',
     details: `
       A project is the folder that a session started in, with \`-\` for each character that is no letter or digit.
@@ -141,9 +131,7 @@ export class UsageProjectCommand extends UsageTableCommand {
 }
 
 export class UsageBranchCommand extends UsageTableCommand {
-  static override paths = [['usage', 'branch']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
+  static override usage = usageOf('usage branch', {
     description: 'Show tokens and cost by git branch, the costliest last',
     details: `
       Claude Code records the branch throughout, Codex and Copilot CLI at a session’s start, and the other hosts not
@@ -168,9 +156,7 @@ export class UsageBranchCommand extends UsageTableCommand {
 }
 
 export class UsageSubagentCommand extends UsageTableCommand {
-  static override paths = [['usage', 'subagent']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
+  static override usage = usageOf('usage subagent', {
     description: 'Show tokens and cost by type of subagent, beside the main agent’s',
     examples: [['The last week’s', '$0 usage subagent --since 7d']],
   });
@@ -184,9 +170,7 @@ export class UsageSubagentCommand extends UsageTableCommand {
 }
 
 export class UsageBlocksCommand extends UsageTableCommand {
-  static override paths = [['usage', 'blocks']];
-  static override usage = Command.Usage({
-    category: GROUPS.savings,
+  static override usage = usageOf('usage blocks', {
     description: 'Show tokens and cost by five-hour block',
     details: `
       A block lasts five hours from the hour of its first request, so it is a guess. One that the period touches is

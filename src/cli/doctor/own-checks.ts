@@ -3,7 +3,6 @@ import { isDisabled } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import type { Finding } from '../../core/host.ts';
 import { DAY_MS, isoTime } from '../../core/time.ts';
-import { messageOf } from '../../core/user-error.ts';
 import { outputRules } from '../../rules/output-rules.ts';
 import { faultsSince } from '../../store/faults.ts';
 
@@ -28,21 +27,17 @@ export function storeFindings(home: string): Finding[] {
   const problem = (detail: string): Finding => ({ level: 'problem', topic: 'store', detail });
   const cause = whyUnwritable(home);
   if (cause) return [problem(`${home}: ${cause}. Until that is mended, nothing is shortened`)];
-  try {
-    const { artifacts, damaged, unindexed } = inspectStore(home);
-    const problems = [
-      ...damaged
-        .slice(0, MAX_LISTED)
-        .map((path) => `the artifact ${path} is damaged and cannot be rebuilt. Delete it, unless the file is your own`),
-      damaged.length > MAX_LISTED && `${damaged.length - MAX_LISTED} more artifacts are damaged`,
-      unindexed.length > 0 &&
-        `an index.jsonl is damaged or missing, and leaves out ${unindexed.length} of the artifacts. Run: spillway doctor --fix`,
-    ].filter((detail) => detail !== false);
-    if (problems.length > 0) return problems.map(problem);
-    return [{ level: 'ok', topic: 'store', detail: `${home}, artifacts: ${artifacts}` }];
-  } catch (error) {
-    return [problem(messageOf(error))];
-  }
+  const { artifacts, damaged, unindexed } = inspectStore(home);
+  const problems = [
+    ...damaged
+      .slice(0, MAX_LISTED)
+      .map((path) => `the artifact ${path} is damaged and cannot be rebuilt. Delete it, unless the file is your own`),
+    damaged.length > MAX_LISTED && `${damaged.length - MAX_LISTED} more artifacts are damaged`,
+    unindexed.length > 0 &&
+      `an index.jsonl is damaged or missing, and leaves out ${unindexed.length} of the artifacts. Run: spillway doctor --fix`,
+  ].filter((detail) => detail !== false);
+  if (problems.length > 0) return problems.map(problem);
+  return [{ level: 'ok', topic: 'store', detail: `${home}, artifacts: ${artifacts}` }];
 }
 
 export function ruleFindings(runtime: Runtime): Finding[] {

@@ -6,6 +6,7 @@ import { readUserText } from '../../config/user-file.ts';
 import type { Origin } from '../../core/events.ts';
 import { UserError } from '../../core/user-error.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
+import { despiteFaults } from '../../store/faults.ts';
 import { namesIn, writeAtomically } from '../../store/files.ts';
 import { projectFolder } from '../../store/layout.ts';
 import { wholeProjectFolder } from '../../store/namespace.ts';
@@ -65,6 +66,11 @@ export function readCheckpoint(named: string): Checkpoint {
   const { version = '1' } = document.header;
   if (version !== '1') throw new UserError(`${path} has version ${version}, which needs a later Spillway.`);
   return { id: basename(path, '.md'), path, text, ...document };
+}
+
+/** One that is gone or damaged is recorded for `doctor`. */
+export function checkpointIfWhole(home: string, path: string): Checkpoint | undefined {
+  return despiteFaults(home, 'checkpoint', () => readCheckpoint(path));
 }
 
 /** By id, a unique start of one, or path; this project's newest if none is named. It never takes another instead. */

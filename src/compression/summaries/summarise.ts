@@ -1,7 +1,8 @@
+import type { CompressOptions, Summariser } from '../../../hooks/library.d.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import { MAX_SUMMARY_TOKENS, type Settings } from '../../config/schema.ts';
 import { clipped } from '../../core/lines.ts';
-import { estimateTokens } from '../../core/token-estimate.ts';
+import { estimateResultTokens, estimateTokens } from '../../core/token-estimate.ts';
 import { UserError } from '../../core/user-error.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
 import type { Message } from '../../sessions/message.ts';
@@ -30,15 +31,15 @@ export function tokensIn(messages: readonly Message[]): number {
   for (const { text, calls, results } of messages) {
     tokens += estimateTokens(text);
     for (const call of calls) tokens += estimateTokens(JSON.stringify(call.input));
-    for (const result of results) tokens += estimateTokens(result.text);
+    for (const result of results) tokens += estimateResultTokens(result.text);
   }
   return tokens;
 }
 
 /** The start of the first request. */
-export function titleOf(messages: readonly Message[], mask: Mask): string {
+export function titleOf(messages: readonly Message[], runtime: Runtime): string {
   const request = messages.find(({ role, text, isSummary }) => role === 'user' && text !== '' && !isSummary);
-  return clipped(mask(request?.text ?? ''), MAX_TITLE_CHARS);
+  return clipped(maskSecrets(request?.text ?? '', runtime).text, MAX_TITLE_CHARS);
 }
 
 const LABEL = '[COMPRESSED SUMMARY: a lossy extract of an earlier conversation. Verify before acting.]';
@@ -49,11 +50,6 @@ export const MIN_BODY_TOKENS = 120;
 const MAX_STORED_TOKENS = 2 * MAX_SUMMARY_TOKENS;
 /** The room for messages kept whole: more when they were asked for by number. */
 const KEEP_SHARE = { usual: 0.35, asked: 0.75 };
-
-interface CompressOptions {
-  ratio?: number;
-  keep?: number;
-}
 
 /** A summary before it is labelled and checked. */
 export interface Draft extends Pick<Summary, 'id' | 'scope' | 'title' | 'originalTokens'> {
@@ -74,14 +70,12 @@ export function bodyTokensFor(originalTokens: number, settings: Settings, ratio?
 
 export function draftSession(runtime: Runtime, { id, messages }: Session, options: CompressOptions = {}): Draft {
   const { settings } = runtime;
-  const mask = maskFor(runtime);
   const originalTokens = tokensIn(messages);
   const maxTokens = bodyTokensFor(originalTokens, settings, options.ratio);
   const keep = options.keep ?? settings['compression.keepLastMessages'];
   const keepShare = options.keep === undefined ? KEEP_SHARE.usual : KEEP_SHARE.asked;
-  const body = extract(messages, { maxTokens, keep, keepShare }, mask);
-  const title = titleOf(messages, mask);
-  return { id, scope: 'session', title, originalTokens, maxTokens, body };
+  const body = extract(messages, { maxTokens, keep, keepShare }, maskFor(runtime));
+  return { id, scope: 'session', title: titleOf(messages, runtime), originalTokens, maxTokens, body };
 }
 
 /** Labels and masks a draft, whoever wrote its body, and refuses one that is empty or not smaller than its source. */
@@ -100,12 +94,6 @@ export function finishSummary(runtime: Runtime, { body, maxTokens: _maxTokens, .
   if (body.trim() === '') throw new UserError(`${source} gave an empty summary, so none was stored.`);
   return { version: 1, ...draft, text, tokens, at: runtime.now() };
 }
-
-type Summariser = (request: {
-  messages: { role: 'user' | 'assistant'; text: string }[];
-  extract: string;
-  maxTokens: number;
-}) => string | Promise<string>;
 
 /** Has the caller's own summariser write the body. It may send its input to a model, so it is shown no secret. */
 export async function rewrittenBy(
