@@ -26,7 +26,7 @@ function wrongExamples(rule: OutputRule): string[] {
   return Object.entries(rule.examples ?? {}).flatMap(([expected, examples]) =>
     examples.flatMap((example) => {
       const lines = copiesOf(readLines(example, [compiled]).lines);
-      classify(lines, [compiled]);
+      classify([lines], [compiled]);
       const found = lines[0]?.role ?? NO_ROLE;
       return found === expected ? [] : `the example "${clipped(example, 60)}" has the role ${found}, not ${expected}.`;
     }),

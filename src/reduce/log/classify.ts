@@ -1,4 +1,4 @@
-import { causeStated } from '../alarm.ts';
+import { ALARM, causeStated } from '../alarm.ts';
 import { type Line, ROLES, type Role, windowOf } from '../line.ts';
 
 /** One role's patterns, joined. The first group that takes part in a match names the failure or the warning's rule. */
@@ -14,7 +14,7 @@ export interface Rule {
   name: string;
   prefix?: RegExp;
   matchers: readonly Matcher[];
-  /** A built-in rule that applies to every output. It is tried last, and says nothing of which tool ran. */
+  /** A rule that applies to every output. It reads words, so harmless lines of one template are the same to it. */
   isGeneral: boolean;
 }
 
@@ -22,6 +22,8 @@ interface RuleSource {
   prefixes?: readonly string[];
   patterns: Partial<Record<Role, readonly string[]>>;
 }
+
+const SETTLED_STREAK = 100;
 
 const LONG_SUBJECT = '\n'.repeat(1000);
 
@@ -65,18 +67,34 @@ function captureOf(text: string, matcher: Matcher): Line['capture'] {
   return at < 0 ? undefined : { name: groups[at] ?? '', origin: `${matcher.rule} ${matcher.source.length} ${at}` };
 }
 
-/** Gives each line the role that the first rule to recognise it names. Returns the rule that recognised most. */
-export function classify(lines: readonly Line[], rules: readonly Rule[]): string {
-  const scores = new Map(rules.filter(({ isGeneral }) => !isGeneral).map(({ name }) => [name, 0]));
-  for (const line of lines) {
-    const text = windowOf(line.text);
-    const matcher = text && matcherFor(text, rules);
-    if (!matcher) continue;
-    // Noise is mostly known by how it starts. It is only a suspect, as the words may be the title of a test.
-    line.role = matcher.role === 'noise' && causeStated(text) === 'full' ? 'suspect' : matcher.role;
-    if (line.role === 'failure' || line.role === 'warning') line.capture = captureOf(text, matcher);
-    const score = scores.get(matcher.rule);
-    if (score !== undefined) scores.set(matcher.rule, score + 1);
+/**
+ * Gives each line the role that the first rule to recognise it names, and returns the rule that recognised most.
+ * `kinds` holds the lines by template. Once a template has had one verdict many times running, the rest of its lines
+ * take a shorter way. A word of trouble may hide in a name, which a template ignores, so every rule still sees those.
+ */
+export function classify(kinds: Iterable<readonly Line[]>, rules: readonly Rule[]): string {
+  const particular = rules.filter(({ isGeneral }) => !isGeneral);
+  const scores = new Map(particular.map(({ name }) => [name, 0]));
+  for (const kind of kinds) {
+    let last: Matcher | undefined;
+    let streak = 0;
+    for (const line of kind) {
+      if (line.text === '') continue;
+      const text = windowOf(line.text);
+      const isSettled = streak >= SETTLED_STREAK;
+      const matcher =
+        isSettled && last && patternOf(last).test(text)
+          ? last
+          : matcherFor(text, isSettled && !last && !ALARM.test(text) ? particular : rules);
+      streak = matcher === last && matcher?.role !== 'frame' ? streak + 1 : 0;
+      last = matcher;
+      if (!matcher) continue;
+      // Noise is mostly known by how it starts. It is only a suspect, as the words may be the title of a test.
+      line.role = matcher.role === 'noise' && causeStated(text) === 'full' ? 'suspect' : matcher.role;
+      if (line.role === 'failure' || line.role === 'warning') line.capture = captureOf(text, matcher);
+      const score = scores.get(matcher.rule);
+      if (score !== undefined) scores.set(matcher.rule, score + 1);
+    }
   }
   const [best] = [...scores].filter(([, lines]) => lines > 0).sort(([, a], [, b]) => b - a);
   return best?.[0] ?? 'general';

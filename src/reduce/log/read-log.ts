@@ -73,7 +73,7 @@ export function readLog(output: readonly OutputLine[], { exitCode, rules }: Hint
   inferPrefixes(lines, rules);
   const kinds = [...groupedBy(lines, ({ text }) => templateOf(text)).values()];
   for (const kind of kinds) for (const line of kind) line.kind = kind;
-  return { lines, kinds, rule: classify(lines, rules), hasFailed: Boolean(exitCode) };
+  return { lines, kinds, rule: classify(kinds, rules), hasFailed: Boolean(exitCode) };
 }
 
 function hasRole(lines: readonly Line[], ...roles: Role[]): boolean {
