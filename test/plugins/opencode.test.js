@@ -60,6 +60,12 @@ test('only the session’s own artifacts are put within the agent’s reach', as
   await expect(open(box, { sessionID: 'ses_2' }).before('read', { filePath: path })).rejects.toThrow(
     'another session’s',
   );
+  await expect(open(box, { sessionID: 'ses_2' }).before('read', { filePath: copy })).rejects.toThrow(
+    'another session’s',
+  );
+  await (await open(box).hooks).event({ event: { type: 'session.idle', properties: { sessionID: 'ses_1' } } });
+  expect(existsSync(copy)).toBe(false);
+  expect(existsSync((await open(box).before('read', { filePath: copy })).filePath)).toBe(true);
   expect(await open(box).before('edit', { filePath: path })).toEqual({ filePath: path });
   const settings = { filePath: box.write(join(box.home, 'config.json'), '{}') };
   expect(await open(box).before('read', { ...settings })).toEqual(settings);

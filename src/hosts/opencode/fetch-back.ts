@@ -1,12 +1,14 @@
+import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Artifact, readArtifact, textOf } from '../../artifacts/artifact-file.ts';
 import type { Runtime } from '../../config/runtime.ts';
-import { writeAtomically } from '../../store/files.ts';
+import { namesIn, writeAtomically } from '../../store/files.ts';
 import { artifactPath } from '../../store/layout.ts';
 import { toolOutputFolder } from './folders.ts';
 
 // opencode asks before it reads outside the project. Rather than open our store to its tools, we put the one artifact
-// that is asked for in its own folder for full outputs, and point the call there.
+// that is asked for in its own folder for full outputs, and point the call there. Every session may read that folder, so
+// a copy lasts only until the turn ends.
 
 const COPY_NAME = /^tool_spillway_(\w+)$/;
 const CUT_LINE = /^(\d+): .*\.\.\. \(line truncated to \d+ chars\)$/gm;
@@ -28,6 +30,11 @@ export function readableCopy(path: string, { home, env }: Runtime): string | und
 
 export function idOfCopy(path: string): string | undefined {
   return COPY_NAME.exec(basename(path))?.[1];
+}
+
+export function removeCopies(env: NodeJS.ProcessEnv): void {
+  for (const name of namesIn(toolOutputFolder(env)).filter(idOfCopy))
+    rmSync(join(toolOutputFolder(env), name), { force: true });
 }
 
 /** opencode's read cuts each line at 2,000 characters, which would put the rest of a long one out of reach. */

@@ -19,13 +19,14 @@ import { contextFrom, type EventBase, type Respond, runTask, type SessionStep } 
 import { sweepRequest } from '../kit/request-sweep.ts';
 import { classifyCall } from '../kit/transcript-parts.ts';
 import type { CompactionConfig, Model, OpencodeHooks, OpencodeInput, UserMessage } from './api.ts';
+import { removeCopies } from './fetch-back.ts';
 import { fetchTool } from './fetch-tool.ts';
 import { sessionStore } from './folders.ts';
 import { keepUsage } from './keep-usage.ts';
 import { KINDS, refusalReason } from './messages.ts';
 import { accessToFetch, deniedBy, rulesOf } from './permissions.ts';
 import { HISTORY, promptFacts } from './sweep.ts';
-import { afterCall, beforeCall } from './tool-exchanges.ts';
+import { afterCall, beforeCall, pointAtArtifact } from './tool-exchanges.ts';
 
 const HOST = 'opencode';
 const MAX_SESSIONS = 500;
@@ -147,6 +148,7 @@ export async function opencodeHooks(
       const objection = objectionToReplacing(sights, directory, classifyCall(KINDS, '', call.tool, args));
       if (objection) throw new Error(objection);
       const base = baseOf(call.sessionID);
+      pointAtArtifact(call, args, spillwayHome(env));
       if (mayReadStore(String(args.command ?? args.filePath ?? args.path), artifactsFolder(spillwayHome(env)))) {
         const denies = deniedBy(await rulesOf(client, call.sessionID, sessions.get(call.sessionID)?.agent), input);
         await runTask(door, base.origin, 'rules', ({ home }) => judgeArtifacts(home, call.sessionID, denies));
@@ -213,6 +215,7 @@ export async function opencodeHooks(
       const owner = String(info?.sessionID);
       if (info) await respond(HOST, () => keepUsage(baseOf(owner).origin, info, sessions.get(owner)?.parent), env);
       const id = event.type === 'session.idle' ? event.properties?.sessionID : undefined;
+      if (id) await runTask(door, baseOf(id).origin, 'copies', () => removeCopies(env));
       const session = id === undefined ? undefined : sessions.get(id);
       if (!id || session?.lastMessage === undefined) return;
       const { lastMessage } = session;

@@ -8,6 +8,13 @@ import type { ToolArgs, ToolCall, ToolOutput } from './api.ts';
 import { idOfCopy, PATH_ARGUMENTS, readableCopy, withWholeLines } from './fetch-back.ts';
 import { firstPage, unpack } from './tool-results.ts';
 
+/** The model sees a copy's path in a result, and may name that. The call is then judged and served as one for the artifact. */
+export function pointAtArtifact({ tool }: ToolCall, args: ToolArgs, home: string): void {
+  const key = PATH_ARGUMENTS[tool] ?? '';
+  const id = idOfCopy(String(args[key]));
+  if (id) args[key] = artifactPath(home, id);
+}
+
 export function beforeCall(base: EventBase, call: ToolCall, args: ToolArgs): HostCall<Runtime> | undefined {
   if (call.tool === 'bash') return rewriteInPlace(base, call.callID, args);
   const key = PATH_ARGUMENTS[call.tool];

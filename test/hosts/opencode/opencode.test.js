@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { estimateTokens } from '../../../src/core/token-estimate.ts';
@@ -90,6 +90,7 @@ describe('a session', () => {
     const lines = session.seen.fetchBack.match(/^(\d+): step \1 compiled module and wrote its object file$/gm);
     expect(lines).toHaveLength(500);
     expect(session.runs[0].stderr).not.toContain('permission');
+    expect(readdirSync(join(session.home, '.local/share/opencode/tool-output')).join()).not.toContain('spillway');
   });
 
   test('a line too long for the read tool comes back whole', () => {
