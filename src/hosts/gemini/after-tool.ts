@@ -7,7 +7,7 @@ import { MAX_REPLACEMENT_CHARS } from '../../core/limits.ts';
 import { writeAtomically } from '../../store/files.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { CAN, NEVER_SHORTENED_CHARS } from '../kit/command-hooks/exchanges.ts';
-import { rivalHooks, settingsIn } from '../kit/command-hooks/listed.ts';
+import { hooksIn, isRival } from '../kit/command-hooks/listed.ts';
 import { type Call, hookReply, inputText } from '../kit/command-hooks/payload.ts';
 import { cutChars, settingsFiles } from './client-settings.ts';
 import { fittingInTags, hostViewOf } from './host-view.ts';
@@ -34,9 +34,8 @@ function isFetchable(text: string): boolean {
 }
 
 function canReplace({ result }: Unpacked, { origin: { session, cwd }, env }: Call, tray: string): boolean {
-  const hasRival = (file: string): boolean => rivalHooks(settingsIn(file), 'AfterTool', result.toolName).length > 0;
   return (
-    !settingsFiles(env, cwd).some(hasRival) &&
+    !hooksIn(settingsFiles(env, cwd)).some((hook) => isRival(hook, 'AfterTool', [result.toolName])) &&
     readRestrictedBy(env, cwd) === undefined &&
     existsSync(readProof(env, session)) &&
     isFetchable(result.text) &&

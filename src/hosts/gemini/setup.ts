@@ -40,7 +40,7 @@ function spillDetail({ env, cwd }: SetupContext): string {
   const unread = allTrays(env).find((tray) => unreadReplies(tray).length > 0);
   if (unread)
     return `a preview in ${unread} was never read, which ended shortening in its session. Is read_file denied?`;
-  return `shell, log, search and MCP results are shortened once the agent has used read_file, unless a line is over read_file’s ${MAX_LINE_CHARS} characters`;
+  return `shell, log, search and MCP results are shortened once the agent has used read_file, unless the client runs with --policy, ps is missing or a line is over read_file’s ${MAX_LINE_CHARS} characters`;
 }
 
 const installer = installerFor(GEMINI);

@@ -110,7 +110,3 @@ function mayMatch({ matcher = '' }: ListedHook, toolName: string): boolean {
 export function isRival(hook: ListedHook, event: string, toolNames: readonly string[]): boolean {
   return hook.event === event && !isOurs(hook) && toolNames.some((name) => mayMatch(hook, name));
 }
-
-export function rivalHooks(settings: unknown, event: string, toolName: string): ListedHook[] {
-  return listedHooks(settings).filter((hook) => isRival(hook, event, [toolName]));
-}
