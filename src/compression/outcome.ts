@@ -68,19 +68,15 @@ export function isStillRunning({ input }: ToolCall, { text }: CallResult): boole
 
 /**
  * What came of a call, or undefined where that is not known. Only a build, a test run or the like can have `passed`.
- * Its output is read too, as a status of 0 may be that of the `head` after it. Parsing is most of the cost, so a
- * caller that knows `isCheck` passes it.
+ * Its output is read too, as a status of 0 may be that of the `head` after it.
  */
-export function outcomeOf(
-  call: ToolCall,
-  result: CallResult,
-  isCheck: boolean = runsCheck(call.command ?? ''),
-): Outcome | undefined {
+export function outcomeOf(call: ToolCall, result: CallResult): Outcome | undefined {
   const { command = '' } = call;
   const { text, isError, neverRan } = result;
   if (neverRan) return { verdict: 'refused' };
   if (isError) return { verdict: 'failed', reason: failureReason(text) };
   if (!command || isStillRunning(call, result)) return undefined;
+  const isCheck = runsCheck(command);
   if (isCheck && statusCovers(command, runsCheck)) return { verdict: 'passed' };
   const said = isCheck ? readOutput(text, command) : undefined;
   if (said) return said;

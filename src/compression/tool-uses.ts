@@ -89,13 +89,14 @@ export function runsOf(uses: readonly ToolUse[]): { runs: Run[]; failures: Failu
   const runs: Run[] = [];
   const failures = new Map<string, Failure & { folder: string; tasks: string[] }>();
   for (const use of uses) {
-    const { command = '', result } = use;
-    const { chief, isCheck } = chiefCommands(result.neverRan ? '' : command);
+    const { command, result } = use;
+    if (!command || result.neverRan) continue;
+    const { chief, isCheck } = chiefCommands(command);
     if (chief.length === 0) continue;
     const folder = FOLDER.exec(command)?.[1] ?? '';
     const run = { use, label: chief.map(lineOf).join('; '), isCheck };
     const [key, tasks] = [`${folder} ${run.label}`, chief.map(taskOf)];
-    const { verdict, reason } = outcomeOf(use, result, isCheck) ?? {};
+    const { verdict, reason } = outcomeOf(use, result) ?? {};
     runs.push(run);
     if (verdict === 'failed') {
       failures.delete(key);

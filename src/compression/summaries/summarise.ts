@@ -2,7 +2,7 @@ import type { CompressOptions, Summariser } from '../../../hooks/library.d.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import { MAX_SUMMARY_TOKENS, type Settings } from '../../config/schema.ts';
 import { clipped } from '../../core/lines.ts';
-import { estimateResultTokens, estimateTokens } from '../../core/token-estimate.ts';
+import { estimateTokens } from '../../core/token-estimate.ts';
 import { UserError } from '../../core/user-error.ts';
 import { maskSecrets } from '../../rules/secrets.ts';
 import type { Message } from '../../sessions/message.ts';
@@ -31,7 +31,7 @@ export function tokensIn(messages: readonly Message[]): number {
   for (const { text, calls, results } of messages) {
     tokens += estimateTokens(text);
     for (const call of calls) tokens += estimateTokens(JSON.stringify(call.input));
-    for (const result of results) tokens += estimateResultTokens(result.text);
+    for (const result of results) tokens += estimateTokens(result.text);
   }
   return tokens;
 }
