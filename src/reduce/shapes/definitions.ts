@@ -10,7 +10,10 @@ const PARAMETER = `(?:[@[]\\w|(?:(?:const|final|this|out|ref|in|params|unsigned)
 /** Each captures the name. */
 const DEFINITIONS = [
   `^\\s{0,12}${MODIFIERS}(?:${KEYWORD})(?:<[^()]{0,80}?>)? (?:\\([^)]{1,80}\\) )?([\\w$:.]+)(?:$|[<([:{;?!]| [({:<=]| (?:struct|interface|func|extends|implements|for|final|do|[\\w.[\\]]+$))`,
-  '^export const ([\\w$]+)',
+  '^(?:export const |(?:module\\.)?exports\\.)([\\w$]+)',
+  '^(?:const |let |var )?([\\w$.]{1,120})(?:: [^=]{1,120})? = (?:async )?(?:function\\b|\\([^()]*\\)[^=]{1,120}=>|[\\w$]+ =>)',
+  '^(?:model|message|service) (\\w+) \\{',
+  '^(?:CREATE|create) (?:\\w+ ){0,3}?(?:TABLE|VIEW|FUNCTION|table|view|function) (?:IF NOT EXISTS |if not exists )?["`]?([\\w.]+)',
   // A function of C, C++, Java or C# is known by the types before its name and its first parameter's.
   `^\\s{0,12}(?!${STATEMENT})(?:(?:${TYPE}|<[^()]{1,80}>) ){1,6}[*&]{0,2}([\\w:~]{1,120}(?:<[\\w, ]{1,40}>)?)\\(${PARAMETER}`,
   '^(\\w[\\w<>]{0,80}::~?\\w{1,80})\\(',
