@@ -79,7 +79,7 @@ function settingsSchema({ SETTINGS, SETTING_NAMES, toJSONSchema }) {
 
 async function commandsPage({ makeCli, GROUPS }) {
   const commands = (await makeCli()).definitions();
-  const sections = Object.values(GROUPS).map((group) => {
+  const sections = Object.keys(GROUPS).map((group) => {
     const rows = commands
       .filter(({ category }) => sentence(category) === group)
       .map(({ usage, description }) => {

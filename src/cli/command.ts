@@ -12,33 +12,22 @@ export interface CliContext extends BaseContext {
   hosts: HostTable<Runtime, TranscriptReader>;
 }
 
-/** The headings of `spillway --help`, in order. */
-export const GROUPS = {
-  setUp: 'Set up',
-  output: 'Get output back',
-  try: 'See what it does',
-  savings: 'Savings and spend',
-  budget: 'Plan a usage window',
-  memory: 'Memory and skills',
-  sessions: 'Long sessions',
-  hosts: 'Called by hosts',
-} as const;
-
-/** The commands under each heading. A first word stands for all of its family that is not named in full. */
-const MEMBERS: Record<string, readonly string[]> = {
-  [GROUPS.setUp]: ['completion', 'doctor', 'init', 'install', 'settings', 'uninstall'],
-  [GROUPS.try]: ['demo', 'reduce', 'rewrite', 'rules', 'run'],
-  [GROUPS.savings]: ['advise', 'count', 'replay', 'report', 'stats', 'status', 'usage'],
-  [GROUPS.budget]: ['budget', 'calibrate', 'estimate', 'log', 'plan', 'scan'],
-  [GROUPS.memory]: ['context', 'memory', 'skill'],
-  [GROUPS.sessions]: ['checkpoint', 'compress', 'session'],
-  [GROUPS.hosts]: ['checkpoint rehydrate', 'checkpoint save', 'checkpoint template', 'statusline'],
+/** The headings of `spillway --help`, in order. A first word stands for all of its family that is not named in full. */
+export const GROUPS: Record<string, readonly string[]> = {
+  'Set up': ['completion', 'doctor', 'init', 'install', 'settings', 'uninstall'],
+  'Get output back': ['list', 'prune', 'search', 'show'],
+  'See what it does': ['demo', 'reduce', 'rewrite', 'rules', 'run'],
+  'Savings and spend': ['advise', 'count', 'replay', 'report', 'stats', 'status', 'usage'],
+  'Plan a usage window': ['budget', 'calibrate', 'estimate', 'log', 'plan', 'scan'],
+  'Memory and skills': ['context', 'memory', 'skill'],
+  'Long sessions': ['checkpoint', 'compress', 'session'],
+  'Called by hosts': ['checkpoint rehydrate', 'checkpoint save', 'checkpoint template', 'hook', 'mcp', 'statusline'],
 };
 
 /** Names a command by the words after `spillway`, and gives its help. */
 export function usageOf(words: string, help: Omit<Usage, 'category'>): Usage & { path: string[] } {
   const path = words.split(' ');
-  const groupOf = (name = ''): string | undefined => Object.keys(MEMBERS).find((key) => MEMBERS[key]?.includes(name));
+  const groupOf = (name = ''): string | undefined => Object.keys(GROUPS).find((key) => GROUPS[key]?.includes(name));
   return { ...help, path, category: groupOf(words) ?? groupOf(path[0]) };
 }
 

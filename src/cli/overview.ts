@@ -44,7 +44,7 @@ function linesFor(commands: readonly Definition[]): string[] {
 
 export function overview(commands: readonly Definition[]): string {
   const byGroup = groupedBy(commands, ({ category }) => sentence(category));
-  const groups = Object.values(GROUPS).flatMap((group) => [group, ...linesFor(byGroup.get(group) ?? []), '']);
+  const groups = Object.keys(GROUPS).flatMap((group) => [group, ...linesFor(byGroup.get(group) ?? []), '']);
   return [
     'Spillway keeps bulky tool output out of a coding agent’s context, and every byte of it within reach.',
     '',

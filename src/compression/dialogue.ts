@@ -51,7 +51,7 @@ export function logDialogue(
 /** The live branch of the session across its compactions and fresh starts. Its secrets are not masked yet. */
 export function readDialogue(runtime: SessionRuntime, origin: Origin, transcript: Transcript | undefined): Message[] {
   const { home } = runtime;
-  const recorded = transcript ? liveConversation(transcript) : [];
+  const recorded = transcript ? liveConversation(transcript) : (runtime.conversation ?? []);
   if (origin.agent) return recorded;
   const earlier = (readState(home, origin.session).earlier ?? []).flatMap(({ transcript: path, until }) => {
     const left = readSession(runtime, { ...origin, transcript: path });

@@ -144,6 +144,8 @@ export interface TranscriptReader {
 /** What the features that read sessions are given. `reader` is that of the host in hand, if it has one. */
 export interface SessionRuntime extends Runtime {
   reader: TranscriptReader | undefined;
+  /** The whole conversation, from a host that hands it over and has no transcript to read. */
+  conversation?: Message[];
 }
 
 /** Undefined where the path names no transcript. */

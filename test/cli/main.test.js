@@ -8,7 +8,7 @@ import { isOnPath } from '../../src/hosts/kit/installation.ts';
 import { sandbox } from '../support/sandbox.js';
 
 test('every command is in a group of the help, with a description and an example', async () => {
-  const groups = Object.values(GROUPS);
+  const groups = Object.keys(GROUPS);
   const lacking = (await makeCli())
     .definitions()
     .filter(

@@ -89,14 +89,12 @@ test('a fork and a subagent reach their parent’s artifacts, and a session that
 });
 
 test('a reason typed into a permission dialog comes back after a summary', async () => {
-  const session = open(sandbox());
-  const [hooks, call] = [await session.hooks, { sessionID: 'ses_1' }];
-  await session.prompt('Ship it.');
   const error =
     'The user rejected permission to use this specific tool call with the following feedback: Never push to main.';
-  await hooks.event({
-    event: { type: 'message.part.updated', properties: { part: { ...call, tool: 'bash', state: { error } } } },
-  });
+  const parts = [{ type: 'tool', callID: 'call', tool: 'bash', state: { status: 'error', error } }];
+  const session = open(sandbox(), { history: [{ info: { role: 'assistant' }, parts }] });
+  const [hooks, call] = [await session.hooks, { sessionID: 'ses_1' }];
+  await session.prompt('Ship it.');
   await hooks['chat.params']({ ...call, agent: 'compaction' });
   const summary = { text: 'A summary.' };
   await hooks['experimental.text.complete'](call, summary);

@@ -1,4 +1,4 @@
-import { Command, Option } from 'clipanion';
+import { Option } from 'clipanion';
 import { DateTime } from 'luxon';
 import { rawExcerptOf } from '../../artifacts/excerpt.ts';
 import { listArtifacts } from '../../artifacts/list.ts';
@@ -11,7 +11,7 @@ import { clipped } from '../../core/lines.ts';
 import { UserError } from '../../core/user-error.ts';
 import { timeArgument, wholeArgument } from '../arguments.ts';
 import { callersReach } from '../caller.ts';
-import { GROUPS, ReportCommand } from '../command.ts';
+import { ReportCommand, usageOf } from '../command.ts';
 import { table } from '../table.ts';
 
 abstract class StoreCommand extends ReportCommand {
@@ -25,9 +25,7 @@ abstract class StoreCommand extends ReportCommand {
 }
 
 export class ShowCommand extends StoreCommand {
-  static override paths = [['show']];
-  static override usage = Command.Usage({
-    category: GROUPS.output,
+  static override usage = usageOf('show', {
     description: 'Print stored outputs, or parts of them',
     details: `
       Takes one id or several. Prints about 20,000 characters at most, then the command for the rest. The start of an id is enough. Terminal
@@ -66,7 +64,7 @@ export class ShowCommand extends StoreCommand {
 
   async execute(): Promise<number> {
     if (this.raw && this.json) throw new UserError('Give --raw or --json, not both.');
-    const runtime = this.openRuntime();
+    const { runtime } = this;
     const request: ShowRequest = {
       id: this.ids.join(' '),
       run: this.run,
@@ -98,9 +96,7 @@ export class ShowCommand extends StoreCommand {
 }
 
 export class SearchCommand extends StoreCommand {
-  static override paths = [['search']];
-  static override usage = Command.Usage({
-    category: GROUPS.output,
+  static override usage = usageOf('search', {
     description: 'Find lines in stored outputs',
     details: `
       Prints the best lines as ID:LINE, with the lines around the first few, in 5,000 characters at most. A query is a
@@ -129,7 +125,7 @@ export class SearchCommand extends StoreCommand {
   all = Option.Boolean('--all', false, { description: 'Read every artifact, however long that takes.' });
 
   async execute(): Promise<void> {
-    const runtime = this.openRuntime();
+    const { runtime } = this;
     const { text, ...result } = await searchArtifacts(runtime, this.query.join(' '), {
       session: this.session,
       tool: this.tool,
@@ -146,9 +142,7 @@ export class SearchCommand extends StoreCommand {
 const DEFAULT_TABLE_ROWS = 20;
 
 export class ListCommand extends StoreCommand {
-  static override paths = [['list']];
-  static override usage = Command.Usage({
-    category: GROUPS.output,
+  static override usage = usageOf('list', {
     description: 'List stored outputs, newest first',
     examples: [['The last hour’s', '$0 list --since 1h']],
   });
@@ -158,7 +152,7 @@ export class ListCommand extends StoreCommand {
   limit = Option.String('--limit', { description: `At most this many (${DEFAULT_TABLE_ROWS}; all with --json).` });
 
   async execute(): Promise<void> {
-    const runtime = this.openRuntime();
+    const { runtime } = this;
     const { home, now } = runtime;
     const defaultLimit = this.json ? undefined : DEFAULT_TABLE_ROWS;
     const reach = this.reach(runtime);
@@ -183,9 +177,7 @@ export class ListCommand extends StoreCommand {
 const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
 export class PruneCommand extends ReportCommand {
-  static override paths = [['prune']];
-  static override usage = Command.Usage({
-    category: GROUPS.output,
+  static override usage = usageOf('prune', {
     description: 'Remove old artifacts now',
     details:
       'Removes what belongs to sessions that their host no longer keeps, and applies `maxArtifactAgeDays`, `maxStoredArtifacts` and `maxStoreMegabytes`, as the start of a session does by itself.',
@@ -195,7 +187,7 @@ export class PruneCommand extends ReportCommand {
   dryRun = Option.Boolean('--dry-run', false, { description: 'Only say what would go.' });
 
   async execute(): Promise<void> {
-    const result = prune(this.openRuntime(), this.dryRun);
+    const result = prune(this.runtime, this.dryRun);
     const { removed, removedBytes, kept, keptBytes, live, resumable } = result;
     this.report(
       result,

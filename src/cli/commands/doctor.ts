@@ -25,9 +25,7 @@ async function attempt(topic: string, check: () => Finding[] | Promise<Finding[]
 function repair(runtime: Runtime): Finding[] {
   const restored = repairStore(runtime.home);
   rebuildRollup(runtime);
-  return [
-    { level: 'ok', topic: 'fix', detail: `index rows restored: ${restored}; stats.json and the caches were reset` },
-  ];
+  return [{ level: 'ok', topic: 'fix', detail: `index rows restored: ${restored}; stats.json was rebuilt` }];
 }
 
 export class DoctorCommand extends ReportCommand {

@@ -1,13 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { Command, Option } from 'clipanion';
+import { Option } from 'clipanion';
 import { serversReach } from '../caller.ts';
-import { GROUPS, pluginRoot, SpillwayCommand } from '../command.ts';
+import { pluginRoot, SpillwayCommand, usageOf } from '../command.ts';
 
 export class HookCommand extends SpillwayCommand {
-  static override paths = [['hook']];
-  static override usage = Command.Usage({
-    category: GROUPS.hosts,
+  static override usage = usageOf('hook', {
     description: 'Answer one hook payload on stdin',
     details: 'It always exits 0, and prints nothing when the host should carry on. `spillway doctor` shows any fault.',
     examples: [['Replay a saved payload', '$0 hook claude-code < payload.json']],
@@ -21,9 +19,7 @@ export class HookCommand extends SpillwayCommand {
 }
 
 export class McpCommand extends SpillwayCommand {
-  static override paths = [['mcp']];
-  static override usage = Command.Usage({
-    category: GROUPS.hosts,
+  static override usage = usageOf('mcp', {
     description: 'Serve stored outputs, savings and budget over MCP',
     details:
       'Speaks the Model Context Protocol on standard input and output, runs no commands, and ends with its input.',

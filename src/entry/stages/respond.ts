@@ -9,16 +9,15 @@ import { signed, warningNotice } from '../../core/notices.ts';
 import { messageOf } from '../../core/user-error.ts';
 import { withDeadline } from '../../pipeline/deadline.ts';
 import { needsWork } from '../../pipeline/gate.ts';
-import type { TranscriptReader } from '../../sessions/reader.ts';
+import type { SessionRuntime } from '../../sessions/reader.ts';
 import { despiteFaults, recordFault } from '../../store/faults.ts';
 import { isFirstInSession, isSwitchedOff } from '../../store/once.ts';
 
-interface Options {
+/** A plugin may bring its host's `reader`, or the `conversation` itself. */
+interface Options extends Partial<Pick<SessionRuntime, 'reader' | 'conversation'>> {
   overrides?: () => Partial<Settings>;
   onOpen?: (runtime: Runtime, origin: Origin) => void;
   onFault?: (cause: string) => void;
-  /** From a plugin whose host's transcript can be read while the session runs. */
-  reader?: TranscriptReader;
 }
 
 /** Each stage is a bundle of its own, so that a hook parses only the one that it needs. */
@@ -58,7 +57,7 @@ export async function respond(
   host: string,
   decode: () => HostCall<Runtime> | undefined,
   env: NodeJS.ProcessEnv,
-  { overrides, onOpen, onFault, reader }: Options = {},
+  { overrides, onOpen, onFault, ...session }: Options = {},
 ): Promise<unknown> {
   if (isDisabled(env)) return undefined;
   let place = host;
@@ -68,7 +67,7 @@ export async function respond(
     const origin = 'task' in call ? call.origin : call.event.origin;
     place = `${host} ${'task' in call ? call.task : call.event.kind}`;
     const switched = isSwitchedOff(spillwayHome(env), origin.session) && { enabled: false };
-    const runtime = { ...openRuntime(origin.cwd, env, { ...overrides?.(), ...switched }), reader };
+    const runtime = { ...openRuntime(origin.cwd, env, { ...overrides?.(), ...switched }), ...session };
     onOpen?.(runtime, origin);
     const { home, settings } = runtime;
     // Masks and stubs stay in a conversation after Spillway has been turned off.

@@ -3,7 +3,7 @@ import type { Settings } from '../../config/schema.ts';
 import type { AfterToolEvent, LifecycleEvent, Origin, PromptEvent, ToolResult } from '../../core/events.ts';
 import type { EventCall, HostCall } from '../../core/host.ts';
 import type { Fields } from '../../sessions/fields.ts';
-import type { TranscriptReader } from '../../sessions/reader.ts';
+import type { SessionRuntime } from '../../sessions/reader.ts';
 import { despiteFaults } from '../../store/faults.ts';
 
 /** A sweep stores some hundreds of artifacts. */
@@ -17,7 +17,9 @@ export type Respond = (
   host: string,
   decode: () => HostCall<Runtime> | undefined,
   env: NodeJS.ProcessEnv,
-  options?: { overrides?: () => Partial<Settings>; onFault?: (cause: string) => void; reader?: TranscriptReader },
+  options?: { overrides?: () => Partial<Settings>; onFault?: (cause: string) => void } & Partial<
+    Pick<SessionRuntime, 'reader' | 'conversation'>
+  >,
 ) => Promise<unknown>;
 
 /** Does work that is no event of the pipeline's. On a fault, or when Spillway is disabled, it gives undefined. */

@@ -85,7 +85,5 @@ export interface OpencodeHooks {
   'chat.params': Hook<{ sessionID: string; agent: string; model?: Model }, unknown>;
   'experimental.session.compacting': Hook<{ sessionID: string }, { context: string[]; prompt?: string }>;
   'experimental.text.complete': Hook<{ sessionID: string }, { text: string }>;
-  event(input: {
-    event: { type: string; properties?: { sessionID?: string; info?: Fields; part?: Fields } };
-  }): Promise<unknown>;
+  event(input: { event: { type: string; properties?: { sessionID?: string; info?: Fields } } }): Promise<unknown>;
 }

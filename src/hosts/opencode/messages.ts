@@ -85,7 +85,7 @@ function toResult(part: Fields): CallResult[] {
   ];
 }
 
-export function refusalReason(error: string): string | undefined {
+function refusalReason(error: string): string | undefined {
   return REFUSAL_REASON.exec(error)?.[0];
 }
 

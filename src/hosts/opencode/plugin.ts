@@ -3,14 +3,14 @@ import { noteAncestry } from '../../artifacts/ancestry.ts';
 import { judgeArtifacts } from '../../artifacts/judge.ts';
 import { noteParent } from '../../artifacts/lineage.ts';
 import { mayReadStore } from '../../artifacts/store-names.ts';
-import { logDialogue } from '../../compression/dialogue.ts';
 import { objectionToReplacing, type Sight } from '../../compression/sweep/swept-files.ts';
 import { spillwayHome } from '../../config/home.ts';
 import type { Runtime } from '../../config/runtime.ts';
 import { sweepsUnasked } from '../../config/schema.ts';
 import type { HostCapabilities } from '../../core/events.ts';
 import { MAX_CONTEXT_CHARS } from '../../core/limits.ts';
-import { asCount, asFields, asName, asText, type Fields } from '../../sessions/fields.ts';
+import { asCount, asFields, asName } from '../../sessions/fields.ts';
+import type { Message } from '../../sessions/message.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { atSessionEnd } from '../kit/command-hooks/exchanges.ts';
 import { FETCH_NAME } from '../kit/fetch-tool.ts';
@@ -23,7 +23,7 @@ import { removeCopies } from './fetch-back.ts';
 import { fetchTool } from './fetch-tool.ts';
 import { sessionStore } from './folders.ts';
 import { keepUsage } from './keep-usage.ts';
-import { KINDS, refusalReason } from './messages.ts';
+import { KINDS } from './messages.ts';
 import { accessToFetch, deniedBy, rulesOf } from './permissions.ts';
 import { HISTORY, promptFacts } from './sweep.ts';
 import { afterCall, beforeCall, pointAtArtifact } from './tool-exchanges.ts';
@@ -75,8 +75,17 @@ export async function opencodeHooks(
   const notify = (message: string): void => {
     client.tui.showToast({ body: { message, variant: 'info' } }).catch(() => 'There is no screen to show it on.');
   };
-  const tell = async (session: string, step: SessionStep, can = CAN): Promise<string> =>
-    String((await respond(HOST, () => contextFrom({ ...step, ...baseOf(session), can }, notify), env)) ?? '');
+  const tell = async (session: string, step: SessionStep, can = CAN, conversation?: Message[]): Promise<string> =>
+    String(
+      (await respond(HOST, () => contextFrom({ ...step, ...baseOf(session), can }, notify), env, { conversation })) ??
+        '',
+    );
+  /** With what earlier compactions dropped. If opencode does not tell, the notes come from our own log of the dialogue. */
+  const conversationOf = (id: string): Promise<Message[]> =>
+    client.session.messages({ path: { id } }).then(
+      ({ data = [] }) => HISTORY.read(data),
+      () => [],
+    );
 
   async function start(id: string, session: Session): Promise<string> {
     session.started = true;
@@ -100,17 +109,6 @@ export async function opencodeHooks(
     }));
     await runTask(door, baseOf(id).origin, 'fork', ({ home }) => noteAncestry(home, id, passages));
     return tell(id, { kind: 'session-start', source: history?.data?.length === 0 ? 'startup' : 'resume' });
-  }
-
-  /** A reason typed into a permission dialog is the user's own words too, and no other hook hears it. */
-  async function keepRefusal(part: Fields): Promise<void> {
-    const reason = refusalReason(asText(asFields(part.state).error));
-    if (!reason) return;
-    const { origin } = baseOf(asText(part.sessionID));
-    await runTask(door, origin, 'refusal', (runtime) => {
-      const { enabled, 'checkpoints.enabled': takesNotes } = runtime.settings;
-      if (enabled && takesNotes) logDialogue(runtime, origin, 'user', `(refusing a call of ${part.tool}) ${reason}`);
-    });
   }
 
   return {
@@ -188,7 +186,12 @@ export async function opencodeHooks(
       sessions.memo(sessionID).isCompacting = true;
       // Beside another plugin's own prompt, the host would not send ours.
       if (output.prompt !== undefined) return;
-      const contract = await tell(sessionID, { kind: 'compact', trigger: 'auto' });
+      const contract = await tell(
+        sessionID,
+        { kind: 'compact', trigger: 'auto' },
+        CAN,
+        await conversationOf(sessionID),
+      );
       if (contract) output.context.push(contract);
     },
 
@@ -201,7 +204,12 @@ export async function opencodeHooks(
       }
       session.summarising = false;
       const can = { ...CAN, fetchTool: hasTool ? FETCH_NAME : undefined };
-      const restored = await tell(sessionID, { kind: 'session-start', source: 'compact' }, can);
+      const restored = await tell(
+        sessionID,
+        { kind: 'session-start', source: 'compact' },
+        can,
+        await conversationOf(sessionID),
+      );
       if (restored) output.text += `\n\n${restored}`;
     },
 
@@ -210,7 +218,6 @@ export async function opencodeHooks(
         const origin = { ...baseOf(String(event.properties?.info?.id)).origin, hostCopies: [] };
         await respond(HOST, () => atSessionEnd({ origin }), env);
       }
-      if (event.type === 'message.part.updated') await keepRefusal(event.properties?.part ?? {});
       const info = event.type === 'message.updated' ? event.properties?.info : undefined;
       const owner = String(info?.sessionID);
       if (info) await respond(HOST, () => keepUsage(baseOf(owner).origin, info, sessions.get(owner)?.parent), env);

@@ -158,19 +158,21 @@ describe('under strict permissions', () => {
   });
 });
 
-test('after a compaction the turn carries on with the rules and the open list', async () => {
+test('after a compaction the turn carries on with the rules and the open list, and can fetch an earlier result', async () => {
   const rule = 'Never touch db/schema.sql.';
   const list = '1. Patch the parser\n2. Pin the old release\n3. Drop the feature';
-  const { requests } = await drive({
+  const { requests, seen } = await drive({
     before: [INSTALL, ['memory', 'save', 'birds', 'The heron API is frozen.', '-p', 'critical']],
     prompts: [`Fix the build. ${rule}`, 'Check the disk space first.'],
     aside: 'A summary of the work.',
     steps: [
       { text: `There are three ways.\n\n${list}\n\nWhich do you want?` },
-      { ...bash('full', 'echo hello'), promptTokens: 199_000 },
+      { ...bash('full', 'echo free: $((6 * 7)) GB'), promptTokens: 199_000 },
+      { name: 'back', tool: 'spillway_fetch', input: { query: 'echo free' } },
     ],
   });
-  const [summarising, after] = requests.slice(-2);
+  expect(seen.back).toContain('free: 42 GB');
+  const [summarising, after] = requests.slice(-3);
   expect([summarising.main, after.main]).toEqual([false, true]);
   expect(wordsIn(summarising)).toContain(rule);
   const restored = wordsIn(after).split('A summary of the work.')[1];
