@@ -80,12 +80,15 @@ export async function opencodeHooks(
       (await respond(HOST, () => contextFrom({ ...step, ...baseOf(session), can }, notify), env, { conversation })) ??
         '',
     );
+
   /** With what earlier compactions dropped. If opencode does not tell, the notes come from our own log of the dialogue. */
-  const conversationOf = (id: string): Promise<Message[]> =>
-    client.session.messages({ path: { id } }).then(
-      ({ data = [] }) => HISTORY.read(data),
-      () => [],
-    );
+  async function conversationOf(id: string): Promise<Message[]> {
+    try {
+      return HISTORY.read((await client.session.messages({ path: { id } })).data ?? []);
+    } catch {
+      return [];
+    }
+  }
 
   async function start(id: string, session: Session): Promise<string> {
     session.started = true;
