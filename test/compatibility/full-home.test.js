@@ -1,8 +1,11 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { notePruned } from '../../src/artifacts/artifact-file.ts';
+import { noteParent } from '../../src/artifacts/lineage.ts';
+import { noteDenied } from '../../src/artifacts/reach.ts';
 import { claudeCode, idIn, noisyLog, outputOf } from '../support/claude-code.js';
 import { history, start } from '../support/opencode-session.js';
+import { storeOutput } from '../support/stored-output.js';
 import { exportStore, frozenSandbox } from './portable-store.js';
 
 function transcript({ project }) {
@@ -47,8 +50,9 @@ async function playSession(box) {
   const send = (payload) => box.hook('claude-code', { ...payload, transcript_path });
   const id = idIn(outputOf(await send(host.bash('make check', noisyLog(400)))).updatedToolOutput.stdout);
   await send(host.bash(`spillway show ${id} --lines 1-2`, 'two lines'));
-  await send(host.prompt('show the error'));
   await send(host.payload('PreCompact', { trigger: 'auto' }));
+  await send(host.payload('SessionStart', { source: 'compact' }));
+  await send(host.prompt('show the error'));
   await send({ hook_event_name: 7 });
   const rate_limits = { five_hour: { used_percentage: 40, resets_at: Date.UTC(2026, 11, 1, 14) / 1000 } };
   await box.cli(['statusline'], { input: JSON.stringify({ session_id: 'session-one', transcript_path, rate_limits }) });
@@ -63,6 +67,13 @@ test('every report answers --json, in a home that holds each kind of record', as
   box.write(join(box.project, '.spillway/rules/output/deploy.json'), RULE);
   const id = await playSession(box);
   notePruned(box.home, ['gone0000'], Date.UTC(2026, 11, 1));
+  const denied = storeOutput(box, 'payroll 7741', {
+    session: 'session-one',
+    subject: 'cd private\ncat a.csv',
+    at: Date.UTC(2026, 11, 1),
+  });
+  noteParent(box.home, 'session-fork', 'session-one');
+  noteDenied(box.home, 'session-fork', { denied: [denied.id], allowed: [] });
   const runs = [
     ['memory save', 'rounding', 'Invoices round half up.', '-t', 'billing', '-p', 'critical'],
     ['memory save', 'editor', 'Uses tabs.', '--user'],
@@ -102,6 +113,7 @@ test('every report answers --json, in a home that holds each kind of record', as
     ['context', 'how do invoices round'],
     ['memory get', 'rounding'],
     ['memory export', join(box.home, 'export.json')],
+    ['usage export', join(box.home, 'team.json'), '--name', 'Reader'],
     ['memory import', join(box.home, 'export.json')],
     ['skill run', 'greet', 'name=you'],
     ['compress show', 'notes'],
