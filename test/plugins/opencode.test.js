@@ -9,9 +9,10 @@ import { sandbox } from '../support/sandbox.js';
 
 const LINES = Array.from({ length: 900 }, (_, at) => `step ${at + 1} compiled and wrote its object file`);
 
-function open(box, { parentID, sessionID = 'ses_1', history = [] } = {}) {
+function open(box, { parentID, sessionID = 'ses_1', history = [], rules = [] } = {}) {
   const session = { get: async () => ({ data: { parentID } }), messages: async () => ({ data: history }) };
-  const hooks = opencodeHooks({ directory: box.project, client: { session } }, respond, box.env);
+  const app = { agents: async () => ({ data: [{ name: 'build', permission: rules }] }) };
+  const hooks = opencodeHooks({ directory: box.project, client: { app, session } }, respond, box.env);
   const call = { sessionID, callID: 'call' };
   return {
     async before(tool, args) {
@@ -24,7 +25,7 @@ function open(box, { parentID, sessionID = 'ses_1', history = [] } = {}) {
     },
     hooks,
     async prompt(text) {
-      const output = { message: { id: 'msg_1' }, parts: [{ id: 'prt_1', type: 'text', text }] };
+      const output = { message: { id: 'msg_1', agent: 'build' }, parts: [{ id: 'prt_1', type: 'text', text }] };
       await (await hooks)['chat.message'](call, output);
       return output.parts.slice(1);
     },
@@ -86,6 +87,15 @@ test('a fork and a subagent reach their parent’s artifacts, and a session that
   expect(await read({ sessionID: 'fork', history: holding(startedAt) })).toContain('tool-output');
   expect(await read({ sessionID: 'child', parentID: 'ses_1' })).toContain('tool-output');
   expect(await read({ sessionID: 'quoter', history: holding(Date.now() + 1) })).toContain('another session’s');
+});
+
+test('a prompt recalls nothing of a command that a rule now denies', async () => {
+  const box = sandbox();
+  const output = { output: `${LINES.join('\n')}\nError: shard 41 drifted`, metadata: { exit: 1 } };
+  await open(box).after('bash', { command: 'make' }, output);
+  const recalled = (rules) => open(box, { rules }).prompt('Show me the drifted error from that output again');
+  expect(await recalled([{ permission: 'bash', pattern: 'make *', action: 'deny' }])).toEqual([]);
+  expect((await recalled([]))[0].text).toContain('shard 41');
 });
 
 test('a reason typed into a permission dialog comes back after a summary', async () => {
