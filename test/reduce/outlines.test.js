@@ -116,6 +116,17 @@ test('where rows must go, gaps account for them, and the columns that go are nam
   expect(next).toBe(3000);
 });
 
+test('fields that few records have do not push out their keys', () => {
+  const entries = Array.from({ length: 900 }, (_, at) => [
+    `packages/some-long-name-${at}`,
+    { version: `1.${at}.0`, needs: { [`other-${at % 300}`]: '^1' }, ...(at === 0 && { name: 'shop' }) },
+  ]);
+  const text = preview(JSON.stringify({ packages: Object.fromEntries(entries) }, null, 2), {
+    subject: 'cat lock.json',
+  });
+  expect(text).toMatch(/^packages\/some-long-name-1\t"?1\.1\.0/m);
+});
+
 test('narrow rows with many gaps between them still fit', () => {
   const figures = (at) => Object.fromEntries([389, 761, 113, 977, 613].map((step, key) => [key, (at * step) % 5000]));
   const { shown } = fromServer(JSON.stringify(times(5000, figures)));

@@ -46,12 +46,12 @@ export function keyOf(text: string, member: Span): string {
 const cellChars = (count: number, room: number): number => Math.floor(Math.max(ROW_CHARS, room / count / 3));
 const isAddress = ({ cells }: Column): boolean => ADDRESS.test(cells.values().next().value ?? '');
 
-/** Short values that differ between records tell most for their room. */
-function costOf({ path, cells }: Column, chars: number): number {
+/** Short values that most records have, and that differ between them, tell most for their room. */
+function costOf({ path, cells }: Column, chars: number, count: number): number {
   const values = [...cells.values()];
   const commonest = [...groupedBy(values, String).values()].reduce((most, { length }) => Math.max(most, length), 0);
   const variety = (values.length - commonest + 1) / values.length;
-  return (Math.min(chars, 40 * values.length) * path.split('.').length) / variety;
+  return (Math.min(chars, 40 * values.length) * path.split('.').length) / variety / (values.length / count) ** 2;
 }
 
 /** The columns that fit: the records' names, the fields in which one stands out, then the cheapest, and one address at most. */
@@ -62,12 +62,13 @@ function fitting(columns: readonly Column[], odd: readonly OddRecord<Span>[], co
     .map((column) => {
       const chars = total([...column.cells.values()], ({ length }) => Math.min(length, cellChars(count, room))) + count;
       const isOdd = odd.some(({ field }) => `.${column.path}`.endsWith(`.${field}`));
-      const name = NAME_KEYS.findIndex((pattern) => pattern.test(column.path));
+      // A field that most records lack names none of them.
+      const name = column.cells.size > count / 2 ? NAME_KEYS.findIndex((pattern) => pattern.test(column.path)) : -1;
       return {
         column,
         chars: chars + column.path.length,
         rank: name >= 0 ? name : isOdd ? 2 : 3,
-        cost: costOf(column, chars),
+        cost: costOf(column, chars, count),
       };
     })
     .sort((a, b) => a.rank - b.rank || a.cost - b.cost);

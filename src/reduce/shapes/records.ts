@@ -56,6 +56,7 @@ function planRecords({ rule, lines, rows, cellsOf, readFields }: Records, { maxC
   const oddRows = odd.map(({ item }) => item);
   const nameOf = rows.length < maxChars / 8 ? nameReader(rows, cellsOf) : undefined;
   const header = lines.slice(0, Math.min(lines.indexOf(rows[0] as Line), MAX_HEADER_LINES));
+  const place = lines[0]?.number === 1 ? '' : ` from line ${rows[0]?.number}`;
   return {
     rule,
     lines,
@@ -67,7 +68,7 @@ function planRecords({ rule, lines, rows, cellsOf, readFields }: Records, { maxC
       ...picksOf('extremes', extremeRows(rows, cellsOf), RECORD_WIDTH_CHARS),
       ...unbroken(picksOf('body', lines, RECORD_WIDTH_CHARS)),
     ],
-    remarks: () => [`${countedForModel(rows.length, 'row')}${talliesInWords(tallies)}`],
+    remarks: () => [`${countedForModel(rows.length, 'row')}${place}${talliesInWords(tallies)}`],
     ...namedGaps(new Map(nameOf ? rows.map((row) => [row, nameOf(row)]) : []), maxChars / 2),
   };
 }
