@@ -61,6 +61,7 @@ test('doctor names a rival hook and a switch that turns hooks off', () => {
   write(join(folder, 'hooks', 'own.json'), '{"disableAllHooks":true,"hooks":{"postToolUse":[{"bash":"redact"}]}}');
   write(join(folder, 'settings.json'), '// Mine.\n{"disableAllHooks":true}');
   const about = (name) => setup.check(context).flatMap(({ topic, detail }) => (topic === name ? [detail] : []));
-  expect(about('clash')).toEqual([expect.stringContaining('`redact`')]);
+  write(join(folder, 'installed-plugins/_direct/guard/hooks.json'), '{"hooks":{"postToolUse":[{"bash":"guard"}]}}');
+  expect(about('clash')).toEqual([expect.stringContaining('`redact`'), expect.stringContaining('`guard`')]);
   expect(about('settings')).toEqual([expect.stringContaining('settings.json')]);
 });

@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { userHome } from '../../config/home.ts';
 import { projectAt } from '../../config/project.ts';
 import { namesIn } from '../../store/files.ts';
-import { type FiledHook, hooksIn, isRival } from '../kit/command-hooks/listed.ts';
+import { type FiledHook, hooksIn, isRival, pluginHookFiles } from '../kit/command-hooks/listed.ts';
 
 export function copilotFolder(env: NodeJS.ProcessEnv): string {
   return resolve(env.COPILOT_HOME || join(userHome(env), '.copilot'));
@@ -38,6 +38,6 @@ export function hookFiles(env: NodeJS.ProcessEnv, cwd: string): string[] {
 /** The other hooks that see these tools' results. The client takes Claude Code's names for an event and a tool too. */
 export function rivals(env: NodeJS.ProcessEnv, cwd: string, tools: readonly string[]): FiledHook[] {
   const names = tools.flatMap((tool) => [tool, tool === 'view' ? 'Read' : 'Bash']);
-  const hooks = hooksIn(hookFiles(env, cwd));
+  const hooks = hooksIn([...hookFiles(env, cwd), ...pluginHookFiles(join(copilotFolder(env), 'installed-plugins'), 2)]);
   return hooks.filter((hook) => isRival(hook, 'postToolUse', names) || isRival(hook, 'PostToolUse', names));
 }

@@ -7,9 +7,8 @@ import { MAX_REPLACEMENT_CHARS } from '../../core/limits.ts';
 import { writeAtomically } from '../../store/files.ts';
 import { artifactsFolder } from '../../store/layout.ts';
 import { CAN, NEVER_SHORTENED_CHARS } from '../kit/command-hooks/exchanges.ts';
-import { hooksIn, isRival } from '../kit/command-hooks/listed.ts';
 import { type Call, hookReply, inputText } from '../kit/command-hooks/payload.ts';
-import { cutChars, settingsFiles } from './client-settings.ts';
+import { cutChars, rivals } from './client-settings.ts';
 import { fittingInTags, hostViewOf } from './host-view.ts';
 import { mayHavePolicyFlag, readRestrictedBy } from './policies.ts';
 import { asUntrusted, type Unpacked, unpack, withTagsDisarmed } from './tool-results.ts';
@@ -35,7 +34,7 @@ function isFetchable(text: string): boolean {
 
 function canReplace({ result }: Unpacked, { origin: { session, cwd }, env }: Call, tray: string): boolean {
   return (
-    !hooksIn(settingsFiles(env, cwd)).some((hook) => isRival(hook, 'AfterTool', [result.toolName])) &&
+    rivals(env, cwd, [result.toolName]).length === 0 &&
     readRestrictedBy(env, cwd) === undefined &&
     existsSync(readProof(env, session)) &&
     isFetchable(result.text) &&

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { expandHome, userHome } from '../../config/home.ts';
 import { asList } from '../../sessions/fields.ts';
 import { namesIn } from '../../store/files.ts';
-import { fieldOf, settingsIn } from '../kit/command-hooks/listed.ts';
+import { type FiledHook, fieldOf, hooksIn, isRival, pluginHookFiles, settingsIn } from '../kit/command-hooks/listed.ts';
 
 const DEFAULT_CUT_CHARS = 40_000;
 const ADMIN_FOLDER = process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
@@ -19,6 +19,12 @@ function configFolders(env: NodeJS.ProcessEnv, cwd: string): string[] {
 
 export function settingsFiles(env: NodeJS.ProcessEnv, cwd: string): string[] {
   return configFolders(env, cwd).map((folder) => join(folder, 'settings.json'));
+}
+
+/** The other hooks that see these tools' results, those of extensions too. */
+export function rivals(env: NodeJS.ProcessEnv, cwd: string, tools: readonly string[]): FiledHook[] {
+  const files = [...settingsFiles(env, cwd), ...pluginHookFiles(join(userFolder(env), 'extensions'), 1)];
+  return hooksIn(files).filter((hook) => isRival(hook, 'AfterTool', tools));
 }
 
 const toolSetting = (file: string, name: string): unknown => fieldOf(fieldOf(settingsIn(file), 'tools'), name);

@@ -4,9 +4,9 @@ import type { Finding, HostSetup, SetupContext } from '../../core/host.ts';
 import { asFields, asList } from '../../sessions/fields.ts';
 import { clashes, hookFindings } from '../kit/command-hooks/check.ts';
 import { installerFor } from '../kit/command-hooks/installer.ts';
-import { type HookedHost, hooksIn, isRival, settingsIn } from '../kit/command-hooks/listed.ts';
+import { type HookedHost, settingsIn } from '../kit/command-hooks/listed.ts';
 import { limited, problem } from '../kit/findings.ts';
-import { settingsFiles, userFolder } from './client-settings.ts';
+import { rivals, settingsFiles, userFolder } from './client-settings.ts';
 import { readRestrictedBy } from './policies.ts';
 import { allTrays, MAX_LINE_CHARS, unreadReplies } from './tray.ts';
 
@@ -59,7 +59,7 @@ export const setup: HostSetup = {
       ...hookFindings(GEMINI, context),
       ...files.flatMap(switchFindings),
       ...limited('spill', spillDetail(context)),
-      ...clashes(hooksIn(files).filter((hook) => isRival(hook, 'AfterTool', TOOLS))),
+      ...clashes(rivals(context.env, context.cwd, TOOLS)),
     ];
   },
 };

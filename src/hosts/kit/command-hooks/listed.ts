@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { readUserText } from '../../../config/user-file.ts';
@@ -88,6 +88,13 @@ export type FiledHook = ListedHook & { file: string };
 
 export function hooksIn(files: readonly string[]): FiledHook[] {
   return files.flatMap((file) => listedHooks(settingsIn(file)).map((hook) => ({ ...hook, file })));
+}
+
+/** Where the plugins that lie `depth` folders down list their hooks. */
+export function pluginHookFiles(folder: string, depth: number): string[] {
+  if (depth === 0) return [join(folder, 'hooks.json'), join(folder, 'hooks', 'hooks.json')];
+  const isFolder = statSync(folder, { throwIfNoEntry: false })?.isDirectory();
+  return (isFolder ? readdirSync(folder) : []).flatMap((name) => pluginHookFiles(join(folder, name), depth - 1));
 }
 
 /** Other tools have a `dist/hook.cjs` too, so it counts only when it is given a host's name. */
