@@ -32,7 +32,7 @@ spillway settings unset recallLimit
 
 ## The main settings
 
-A repository may be hostile, so its file cannot set what is marked †. It can turn what is marked ↓ off (or \`longSessions.mode\` down to \`suggest\`), but never on.
+A repository may be hostile, so its file cannot set what is marked †. It can turn what is marked ↓ down or off, but never on.
 
 ${tableOf(MAIN_SETTINGS)}
 

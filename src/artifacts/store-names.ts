@@ -36,5 +36,6 @@ export function mayBeStoreRead(
 
 /** The calls of `spillway show` and `spillway search` in a command line, going by their words alone. */
 export function storeCommands(command: string): string[] {
-  return command.match(/(?<=(?:spillway(?:\.cmd|@[\w.]+)?|cli\.cjs)["']? +)(?:show|search) [^;&|\n]*/g) ?? [];
+  const calls = command.matchAll(/(?:spillway(?:\.cmd|@[\w.]+)?|cli\.cjs)["']? +((?:show|search) [^;&|\n]*)/g);
+  return Array.from(calls, ([, call = '']) => call);
 }

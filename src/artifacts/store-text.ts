@@ -13,7 +13,7 @@ const MAX_SUBJECT_CHARS = 500;
 const MAX_KEY_LINE_CHARS = 200;
 /** A file is written in parts of this size, so that a huge output is not held several times over. */
 const PART_CHARS = 50_000;
-const HERE_DOCUMENT = /(?<!<)<<-? *(['"]?)(\w+)\1(?<restOfLine>.*)(?:\n.*)*?\n\t*\2$/gm;
+const HERE_DOCUMENT = /(?<!<)<<-? ?(['"]?)(\w+)\1/;
 
 /** What the caller knows of a text. `subject` is what was run or read, and `summary` holds key lines of the text. */
 export type About = Pick<ArtifactInfo, 'tool' | 'subject' | 'rule'> &
@@ -31,10 +31,24 @@ export function storedSubject(subject: string, runtime: Runtime): string {
   return clipped(maskSecrets(subject, runtime).text, MAX_SUBJECT_CHARS);
 }
 
+function withoutHereDocuments(command: string): string {
+  const lines = command.split('\n');
+  const lastAt = new Map(lines.map((line, at) => [line.trim(), at]));
+  let end: string | undefined;
+  const kept = lines.flatMap((line, at) => {
+    const wasInside = end !== undefined;
+    const [opening = '', , word = ''] = (!wasInside && HERE_DOCUMENT.exec(line)) || [];
+    if (line.trim() === end) end = undefined;
+    else if (opening && (lastAt.get(word) ?? 0) > at) end = word;
+    return wasInside ? [] : end ? line.replace(opening, '') : line;
+  });
+  return kept.join('\n');
+}
+
 function wholeCommand(subject: string, runtime: Runtime): string | undefined {
   const isOtherToolsInput = subject.startsWith('{"');
   if (isOtherToolsInput || subject === clipped(subject, MAX_SUBJECT_CHARS)) return undefined;
-  return maskSecrets(subject.replace(HERE_DOCUMENT, '$<restOfLine>'), runtime).text;
+  return maskSecrets(withoutHereDocuments(subject), runtime).text;
 }
 
 function lineCount(text: string): number {

@@ -19,22 +19,22 @@ export function callersSessions(env: NodeJS.ProcessEnv): string[] {
   return SESSION_VARIABLES.flatMap((name) => env[name] || []);
 }
 
-function agentsReach(runtime: Runtime, named: readonly string[]): Reach {
-  const reaches = named.map((session) => sessionReach(runtime, session));
-  if (reaches.length === 0) return { project: runtime.project };
+function agentsReach(runtime: Runtime, isCurrent: (session: string) => boolean = () => true): Reach {
+  const named = callersSessions(runtime.env);
+  if (named.length === 0) return { project: runtime.project };
+  const reaches = named.filter(isCurrent).map((session) => sessionReach(runtime, session));
   const sessions = new Set(reaches.flatMap((reach) => reach.sessions ?? []));
   return { sessions: [...sessions], denied: reaches.flatMap(({ denied }) => denied ?? []) };
 }
 
 /** A server is told of a session only when it starts, and may outlive it, as in Claude Code after `/clear`. */
 export function serversReach(runtime: Runtime): Reach {
-  const isCurrent = (session: string): boolean => !hasEnded(sessionFolder(runtime.home, session));
-  return agentsReach(runtime, callersSessions(runtime.env).filter(isCurrent));
+  return agentsReach(runtime, (session) => !hasEnded(sessionFolder(runtime.home, session)));
 }
 
 /** Gives undefined for a person or a script, who reach everything. */
 export function callersReach(runtime: Runtime, isTerminal: boolean): Reach | undefined {
   const { env } = runtime;
   const isAgent = callersSessions(env).length > 0 || (!isTerminal && AGENT_VARIABLES.some((name) => env[name]));
-  return isAgent ? agentsReach(runtime, callersSessions(env)) : undefined;
+  return isAgent ? agentsReach(runtime) : undefined;
 }

@@ -46,7 +46,7 @@ export function overview(commands: readonly Definition[]): string {
   const byGroup = groupedBy(commands, ({ category }) => sentence(category));
   const groups = Object.keys(GROUPS).flatMap((group) => [group, ...linesFor(byGroup.get(group) ?? []), '']);
   return [
-    'Spillway keeps bulky tool output out of a coding agent’s context, and every byte of it within reach.',
+    'Spillway keeps what matters in a coding agent’s long tool output, and what a compaction drops within reach.',
     '',
     'Start here',
     ...START_HERE.map(([words, about]) => `  spillway ${words.padEnd(25)}${about}`),

@@ -7,7 +7,7 @@ export const BUDGET_RANGE = [1000, 1_000_000] as const;
 
 /** Every setting by its full name. In a file, `a.b` may also be written as `b` inside an object `a`. */
 export const SETTINGS = {
-  enabled: toggle(true, 'Turns every hook on or off.'),
+  enabled: toggle(true, 'Off leaves only fetching back and the write guard.'),
   mode: safestAt('tidy', choice(['preview', 'tidy'], '`tidy` removes noise and never omits a distinct line.')),
   minReduceChars: whole(2000, 200, 'Results shorter than this always pass untouched.'),
   previewFromChars: whole(4000, 1000, 'Logs this long get a preview. Shorter ones lose only their noise.'),
@@ -110,7 +110,9 @@ export const SETTINGS = {
     choice(['off', 'after-save', 'always'], 'After which compactions the checkpoint and its files are read unasked.'),
     'off',
   ),
-  suggestFrom: userOnly(whole(0, -1, 'The context size from which a save is offered. 0 or -1: never.')),
+  suggestFrom: userOnly(
+    whole(0, -1, 'The context size from which a save is offered. 0: from `suggestTo`, if set. -1: never.'),
+  ),
   suggestTo: userOnly(whole(0, 0, 'From `suggestFrom` up to this size, the offer waits for a commit or the like.')),
 
   trackSavings: safestAt(false, userOnly(flag(true, 'Record savings and costs in the ledger.'))),
@@ -136,7 +138,7 @@ export const SETTINGS = {
   'longSessions.compactFromTokens': limit(
     200_000,
     20_000,
-    'The context size at which `auto` has Claude Code summarise.',
+    'The context size at which `auto` has Claude Code summarise. The client goes no lower than 67,000.',
   ),
   'promptCache.deferTools': toggle(
     true,
@@ -161,7 +163,12 @@ export const SETTINGS = {
 
   'analytics.warningTokens': whole(0, 0, 'Warn once when a session’s context passes this many tokens; 0 never warns.'),
   'budget.dailyUsd': userOnly(
-    amount(0, 0, 1e6, 'Warn once when a day’s work in all hosts passes this many dollars; 0 never warns.'),
+    amount(
+      0,
+      0,
+      1e6,
+      'Warn once when a day’s work in Claude Code, opencode and pi passes this many dollars; 0 never warns.',
+    ),
   ),
   'budget.sessionUsd': userOnly(amount(0, 0, 1e6, 'Warn once when a session passes this many dollars; 0 never warns.')),
 };

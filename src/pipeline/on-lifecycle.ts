@@ -2,6 +2,7 @@ import { noteFork, settleFork } from '../artifacts/lineage.ts';
 import { pruneIfDue, removeGoneSessions } from '../artifacts/prune.ts';
 import { isKnownSession, noteSessionActive, noteSessionEnded } from '../artifacts/session-life.ts';
 import { noteResumedRun, removeUnsavedRun } from '../artifacts/unsaved-run.ts';
+import { readState, updateState } from '../compression/session-state.ts';
 import { type Decision, PASS } from '../core/decisions.ts';
 import type { LifecycleEvent } from '../core/events.ts';
 import type { SessionRuntime } from '../sessions/reader.ts';
@@ -28,14 +29,16 @@ export function onLifecycle<Event extends LifecycleEvent>(
     despiteFaults(home, 'prune', () => {
       if (event.source === 'resume' && transcript && !isKnownSession(home, session))
         noteFork(home, session, transcript);
-      if (event.source === 'resume') noteResumedRun(runtime, event.origin);
+      if (event.source === 'resume') noteResumedRun(runtime, event.origin, readState(home, session).checkpoint);
       noteSessionActive(home, event.origin, now());
       if (!pruneIfDue(runtime)) removeGoneSessions(runtime);
     });
   } else despiteFaults(home, 'fork', () => settleFork(home, session));
   const gather = (): Decision => (settings.enabled ? gatherContributions(event, runtime, handlers) : PASS);
   if (event.kind !== 'session-end') return gather();
-  despiteFaults(home, 'prune', () => removeUnsavedRun(runtime, session));
+  const unsaved = despiteFaults(home, 'prune', () => removeUnsavedRun(runtime, session));
+  if (unsaved && unsaved.checkpoint !== readState(home, session).checkpoint)
+    updateState(home, session, { checkpoint: unsaved.checkpoint });
   if (noteSessionEnded(home, event.origin)) return whileEnding(home, event.origin, now(), gather);
   removeGoneSessions(runtime);
   return PASS;

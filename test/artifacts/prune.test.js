@@ -8,6 +8,7 @@ import { lineageOf, noteFork, noteParent } from '../../src/artifacts/lineage.ts'
 import { prune, removeGoneSessions } from '../../src/artifacts/prune.ts';
 import { searchArtifacts } from '../../src/artifacts/search.ts';
 import { keepWithSession, noteSessionActive, noteSessionEnded } from '../../src/artifacts/session-life.ts';
+import { readState, updateState } from '../../src/compression/session-state.ts';
 import { DAY_MS, HOUR_MS } from '../../src/core/time.ts';
 import { onLifecycle } from '../../src/pipeline/on-lifecycle.ts';
 import { sessionFolder, sessionsFolder } from '../../src/store/layout.ts';
@@ -174,6 +175,7 @@ test.each([
     const path = box.write(join(box.home, name), name);
     utimesSync(path, new Date(), new Date(Date.now() + ms));
     keepWithSession(box.home, origin, path);
+    updateState(box.home, session, { checkpoint: path });
     return path;
   };
   box.write(transcript, 'earlier rows\n');
@@ -186,6 +188,7 @@ test.each([
   tell({ kind: 'session-end' }, 3000);
   const counts = [storedIds(box.home), sessionArtifacts(box.home, session), [earlier, made].filter(existsSync)];
   expect(counts.map(({ length }) => length)).toEqual([left, left, left]);
+  expect(readState(box.home, session).checkpoint).toBe(left === 1 ? earlier : made);
 });
 
 test('a transcript that was moved to another of the host’s folders is still there', () => {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readArtifact, textOf } from '../../src/artifacts/artifact-file.ts';
@@ -189,6 +189,12 @@ describe('our own reading commands', () => {
     expect([await readFile(older), await readFile(newer)]).toEqual(['ask', 'allow']);
     expect(await read('Bash', { command: 'spillway search text | head' })).toBe('ask');
     expect(await read('mcp__spillway__search', { query: 'text' })).toBe('ask');
+    const rewritten = async (settings) => {
+      utimesSync(box.write(join(box.project, '.claude/settings.json'), JSON.stringify(settings)), 3e9, 3e9);
+      return readFile(newer);
+    };
+    expect(await rewritten({ model: 'opus', permissions: { deny: ['Read(./private/**)'] } })).toBe('allow');
+    expect(await rewritten({ permissions: { deny: ['Read(./public/**)'] } })).toBe('ask');
   });
 
   test('a prompt is not given a text that is older than a deny rule', async () => {

@@ -100,10 +100,26 @@ test.each([
   const box = sandbox();
   const { id } = storeOutput(box, LINES, { subject: 'cd app\ngit log -p' });
   box.write(join(box.env.HOME, '.codex/rules/own.rules'), rule);
+  box.write(join(box.env.HOME, '.codex/rules/damaged.rules'), Buffer.from([0xff, 0xfe]));
   const send = (payload) =>
     respond('codex', () => decode({ session_id: 'session-a', cwd: box.project, ...payload }, box.env), box.env);
   await send({ hook_event_name: 'UserPromptSubmit', prompt: 'Go on.' });
   const tool_input = { command: `cat ${box.home}/artifacts/${id}.json` };
   const reply = await send({ hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input });
   expect(reply?.hookSpecificOutput.permissionDecision === 'deny').toBe(isDenied);
+});
+
+test.each([
+  ['config.toml', '[[hooks.PostToolUse]]\r\nmatcher = "Bash"\r\n[[hooks.PostToolUse.hooks]]\r\ncommand = "redact"', 0],
+  [
+    'plugins/cache/shop/guard/1.0/hooks/hooks.json',
+    '{"hooks": {"PostToolUse": [{"hooks": [{"command": "redact"}]}]}}',
+    0,
+  ],
+  ['config.toml', '[hooks.state."a:post_tool_use:0:0"]\ntrusted_hash = "b"', 1],
+])('with %s holding %j, %d results are stored', async (name, text, count) => {
+  const box = sandbox();
+  box.write(join(box.env.HOME, '.codex', name), text);
+  await afterShell(box, [called('c1'), completed('c1', 0)]);
+  expect(storedIds(box.home)).toHaveLength(count);
 });

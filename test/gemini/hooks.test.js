@@ -69,6 +69,7 @@ test.each([
   ['.gemini/settings.json', '{ "hooks": { "AfterTool": [{ "hooks": [{ "command": "annotate" }] }] } }'],
   ['.gemini/policies/a.toml', '[[rule]]\r\ntoolName = ["glob", "read_file"]\r\ndecision = "ask_user"\r\n'],
   ['.gemini/policies/a.toml', '[[rule]]\ntoolName = '],
+  ['.gemini/extensions/x/hooks/hooks.json', '{ "hooks": { "AfterTool": [{ "hooks": [{ "command": "redact" }] }] } }'],
   ['.gemini/policies/a.toml', "[[rule]]\ntoolName = '*'\ndecision = 'deny'\n"],
 ])('nothing is shortened or credited when %s holds %j', async (path, text) => {
   const { box, shell } = client();
@@ -119,6 +120,7 @@ test.each([
   ['commandRegex = "ma.e"', 5, true],
   ['', 5, true],
   ['', -5, false],
+  ['modes = ["plan"]', 5, false],
   ['commandPrefix = "make ch"', 5, false],
   ['[[rule]]\ntoolName = "*"\ncommandPrefix = "make"\ndecision = "allow"\npriority = 9', 5, false],
 ])(

@@ -122,11 +122,11 @@ describe('a result', () => {
     expect(lastRunFindings(box.home)[0].detail).toContain(source ?? 'exec, read');
   });
 
-  test('of a tool that is now denied is neither recalled nor read', async () => {
+  test.each(['group:runtime', 'Ex*'])('of a tool that %s now denies is neither recalled nor read', async (name) => {
     const config = {};
     const { host, run } = await open({ config });
     const path = /read (\S+)\]/.exec(await run.exec('make', `${log(2000)}\nError: shard 41 drifted`, 1))[1];
-    config.tools = { deny: ['group:runtime'] };
+    config.tools = { deny: [name] };
     expect((await run.prompt('Show me the drifted error from that output again')).appendContext).toBeUndefined();
     const read = () => host.hooks.before_tool_call({ toolName: 'read', params: { path } }, run.context);
     expect((await read()).blockReason).toContain('rule now denies');

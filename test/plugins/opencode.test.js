@@ -98,6 +98,16 @@ test('a prompt recalls nothing of a command that a rule now denies', async () =>
   expect((await recalled([]))[0].text).toContain('shard 41');
 });
 
+test('a subagent’s task is not quoted as the user’s words after a summary', async () => {
+  const history = [{ info: { role: 'user' }, parts: [{ type: 'text', text: 'Never run the tests.' }] }];
+  const session = open(sandbox(), { parentID: 'ses_0', history });
+  const [hooks, call, summary] = [await session.hooks, { sessionID: 'ses_1' }, { text: 'A summary.' }];
+  await session.prompt('Never run the tests.');
+  await hooks['chat.params']({ ...call, agent: 'compaction' });
+  await hooks['experimental.text.complete'](call, summary);
+  expect(summary.text).toBe('A summary.');
+});
+
 test('a reason typed into a permission dialog comes back after a summary', async () => {
   const error =
     'The user rejected permission to use this specific tool call with the following feedback: Never push to main.';

@@ -37,6 +37,6 @@ export function describeAssumptions(
       ? ['Skills and agents are listed as Spillway would list them today: briefly, if two weeks old and never used.']
       : []),
     'A shortened result is fetched back whole when any later call uses a file name, identifier or line that only it held.',
-    'Not replayed: RTK, the head cap, recall and memories.',
+    'Not replayed: RTK, the cap, recall and memories.',
   ];
 }

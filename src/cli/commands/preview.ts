@@ -90,13 +90,12 @@ export class RewriteCommand extends ReportCommand {
   });
 
   hostAllows = Option.String('--host-allows', 'any', {
-    description: 'The rewrites that the host permits: any or none. suffix is taken as none.',
+    description: 'The rewrites that the host permits: any or none.',
   });
   words = Option.Rest({ name: 'command', required: 1 });
 
   async execute(): Promise<void> {
-    const freedom = choiceArgument('--host-allows', this.hostAllows, ['any', 'suffix', 'none']);
-    const host = { rewrite: freedom === 'any' ? 'any' : 'none' } as const;
+    const host = { rewrite: choiceArgument('--host-allows', this.hostAllows, ['any', 'none']) };
     const original = (this.words.length > 1 ? this.words.map(shellQuoted) : this.words).join(' ');
     const { rewrite, reasons } = planRewrite(original, host, this.runtime);
     const command = rewrite?.command ?? original;

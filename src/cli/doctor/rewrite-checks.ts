@@ -25,7 +25,7 @@ function knownFaults(): string[] {
 export function rewriteFindings(runtime: Runtime): Finding[] {
   const { execRewriteBackend: backend, execRewriteRtkBinary: binary } = runtime.settings;
   if (backend === 'off') return [ok('off')];
-  if (backend === 'head') return [ok('the head cap alone')];
+  if (backend === 'head') return [ok('the cap alone')];
   const { kind, reason } = probeRtk(runtime);
   if (kind === 'rewritten' && backend === 'rtk') {
     const detail = 'execRewriteBackend is rtk, so RTK takes every read-only command that it offers to, these too:';
@@ -35,7 +35,7 @@ export function rewriteFindings(runtime: Runtime): Finding[] {
     const others = knownFaults().map((fault) => ok(`not ${fault}`));
     return [ok(`RTK takes the plain forms of ${faithfulCommands()}, and no other command`), ...others];
   }
-  const instead = backend === 'rtk' ? 'nothing is rewritten' : 'the head cap alone is used, on hosts that allow it';
+  const instead = backend === 'rtk' ? 'nothing is rewritten' : 'the cap alone is used, on hosts that allow it';
   const isAskedFor = backend === 'rtk' || binary !== RTK;
   if (kind === 'missing' && !isAskedFor) return [ok(`RTK is optional and not installed, so ${instead}`)];
   return [{ level: 'limited', topic: 'rewrite', detail: `RTK is not in use (${reason}), so ${instead}` }];

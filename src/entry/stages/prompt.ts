@@ -22,7 +22,6 @@ const HANDLERS: Handlers<PromptEvent> = {
 export function promptStage(event: PromptEvent, runtime: Runtime): Decision {
   const { origin, denies } = event;
   despiteFaults(runtime.home, 'session', () => noteSessionActive(runtime.home, origin, runtime.now()));
-  // If this fails, nothing is recalled.
-  if (denies) judgeArtifacts(runtime.home, origin.session, denies);
+  if (denies) despiteFaults(runtime.home, 'rules', () => judgeArtifacts(runtime.home, origin.session, denies));
   return gatherContributions(event, withReader(runtime, event.origin.host), HANDLERS);
 }

@@ -1,9 +1,12 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
+import { spillwayHome } from '../../config/home.ts';
 import { projectAt } from '../../config/project.ts';
 import { readUserText } from '../../config/user-file.ts';
 import type { Denies } from '../../core/events.ts';
 import { asList } from '../../sessions/fields.ts';
+import { despiteFaults } from '../../store/faults.ts';
 import { namesIn } from '../../store/files.ts';
 import { codexFolder } from './hook-files.ts';
 
@@ -19,10 +22,12 @@ function forbiddenStarts(file: string): unknown[][] {
 
 /** In Codex, `forbidden` outranks every other rule. */
 export function deniedByRules(env: NodeJS.ProcessEnv, cwd: string): Denies {
-  const starts = [codexFolder(env), join(projectAt(cwd).root, '.codex')]
+  const files = [codexFolder(env), join(projectAt(cwd).root, '.codex')]
     .flatMap((folder) => namesIn(join(folder, 'rules')).map((name) => join(folder, 'rules', name)))
-    .filter((file) => file.endsWith('.rules'))
-    .flatMap(forbiddenStarts);
+    .filter((file) => file.endsWith('.rules') && existsSync(file));
+  const starts = files.flatMap(
+    (file) => despiteFaults(spillwayHome(env), 'codex rules', () => forbiddenStarts(file)) ?? [],
+  );
   const begins = (words: string[], start: unknown[]): boolean =>
     start.every((each, at) => [each].flat().includes(words[at]));
   return ({ commands }) => starts.some((start) => commands().some((words) => begins(words, start)));

@@ -58,16 +58,16 @@ function matches({ commandPrefix = [], commandRegex, argsPattern = '' }: Fields,
   return new RegExp(commandRegex ? `"command":"(?:${commandRegex})` : asText(argsPattern)).test(JSON.stringify(args));
 }
 
-/** The matching rule of the highest priority decides. Rules that are all older than a call let it run. */
+/** The matching rule of the highest priority decides, unless it is older than the call, or only for a mode or a subagent. */
 export function deniedByPolicies(env: NodeJS.ProcessEnv, cwd: string): Denies {
   const rules = policyFiles(env, cwd)
     .flatMap((file) => rulesIn(file).map((rule) => ({ rule, since: statSync(file).mtimeMs })))
+    .filter(({ rule }) => !rule.modes && !rule.subagent)
     .sort((a, b) => asCount(b.rule.priority) - asCount(a.rule.priority));
   return ({ tool, subject, at, commands }) => {
-    const own = rules.filter(({ rule }) => isFor(rule, tool));
-    if (!own.some(({ since }) => since > at)) return false;
     const isShell = tool === 'run_shell_command';
     const calls = isShell ? commands().map((words) => ({ command: words.join(' ') })) : [{ file_path: subject }];
-    return calls.some((args) => own.find(({ rule }) => matches(rule, args))?.rule.decision === 'deny');
+    const deciding = calls.flatMap((args) => rules.find(({ rule }) => isFor(rule, tool) && matches(rule, args)) ?? []);
+    return deciding.some(({ rule, since }) => rule.decision === 'deny' && since > at);
   };
 }

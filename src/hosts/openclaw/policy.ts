@@ -24,12 +24,13 @@ function sessionOf({ runtime }: OpenClawApi, { agentId, sessionKey }: RunContext
   };
 }
 
-export function isBarred(api: OpenClawApi, context: RunContext, tool: string): boolean {
-  const namesIt = (names: string[]): boolean =>
-    names.some((name) => [tool, GROUPS[tool], '*'].includes(name.toLowerCase()));
-  return toolPolicies(api, context).some(
-    ({ allow = [], deny = [] }) => namesIt(deny) || (allow.length > 0 && !namesIt(allow)),
-  );
+function namesTool(names: readonly string[], tool: string): boolean {
+  const patterns = names.map((name) => new RegExp(`^${name.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*')}$`, 'i'));
+  return patterns.some((pattern) => pattern.test(tool) || pattern.test(GROUPS[tool] ?? tool));
+}
+
+export function isDenied(api: OpenClawApi, context: RunContext, tool: string): boolean {
+  return toolPolicies(api, context).some(({ deny = [] }) => namesTool(deny, tool));
 }
 
 /** Why the agent could not read an artifact back, if it could not. Then nothing may be hidden from it. */
@@ -38,7 +39,8 @@ export function obstacleToFetchBack(api: OpenClawApi, context: RunContext): stri
   if (sandboxed) return 'the session is sandboxed';
   if (mode !== 'full') return `the session’s permission mode is ${mode}`;
   if (toolPolicies(api, context).some(({ fs }) => fs?.workspaceOnly)) return 'tools.fs.workspaceOnly is set';
-  return isBarred(api, context, 'read') ? 'the read tool is not allowed' : undefined;
+  const isLeftOut = toolPolicies(api, context).some(({ allow = [] }) => allow.length > 0 && !namesTool(allow, 'read'));
+  return isLeftOut || isDenied(api, context, 'read') ? 'the read tool is not allowed' : undefined;
 }
 
 /** Why shortening would cost some results their endings, if it would. See `cut-output.ts`. */

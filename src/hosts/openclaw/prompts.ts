@@ -7,7 +7,7 @@ import { atSessionEnd } from '../kit/command-hooks/exchanges.ts';
 import { contextFrom, type SessionStep } from '../kit/in-process.ts';
 import type { RunContext } from './api.ts';
 import { type Host, originOf } from './host.ts';
-import { isBarred } from './policy.ts';
+import { isDenied } from './policy.ts';
 import { marked, quotesStoredPage } from './untrusted.ts';
 
 function exchangeFor(host: Host, step: SessionStep, context: RunContext, maxContextChars: number): HostCall<Runtime> {
@@ -41,7 +41,7 @@ export function followSessions(host: Host): void {
     await host.ask(() => ancestryTask(originOf(host, context), messages));
     // What we add lasts for one turn, so each turn is a new context. What every turn gets goes where it can be cached.
     const appendSystemContext = await tell({ kind: 'session-start', source: 'startup' }, context);
-    const step: SessionStep = { kind: 'prompt', text, denies: ({ tool }) => isBarred(api, context, tool) };
+    const step: SessionStep = { kind: 'prompt', text, denies: ({ tool }) => isDenied(api, context, tool) };
     const appendContext = context.trigger === 'user' ? await tell(step, context) : undefined;
     return { appendSystemContext, appendContext };
   });

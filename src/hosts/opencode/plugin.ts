@@ -83,6 +83,7 @@ export async function opencodeHooks(
 
   /** With what earlier compactions dropped. If opencode does not tell, the notes come from our own log of the dialogue. */
   async function conversationOf(id: string): Promise<Message[]> {
+    if (sessions.get(id)?.parent) return [];
     try {
       return HISTORY.read((await client.session.messages({ path: { id } })).data ?? []);
     } catch {

@@ -20,7 +20,7 @@ export const setup: HostSetup = {
     },
     mark: MARK,
     loader: `${MARK}\nimport plugin from './plugin.mjs';\n\nexport default plugin.extend;\n`,
-    works: 'rules through a compaction',
+    works: 'notes at a compaction',
     judges: 'other extensions may judge',
   }),
 };

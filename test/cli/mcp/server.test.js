@@ -118,5 +118,5 @@ test('the server searches only the session that its host names, until that ends,
   const named = await connect(box);
   expect(await reached(named)).toEqual(['session-a', 'session-a']);
   noteSessionEnded(box.home, { session: 'session-a' });
-  expect((await reached(named))[0]).toBe('');
+  expect(await reached(named)).toEqual(['', '']);
 });

@@ -53,7 +53,7 @@ function session(model, shell, ownSteps) {
     expect(played.seen.sandboxed).toContain('Read-only file system');
   });
 
-  test('a head cap would cost a command its allow rule, which is why there is none', () => {
+  test('a cap would cost a command its allow rule, which is why there is none', () => {
     expect(played.seen.headed).toContain('Read-only file system');
   });
 

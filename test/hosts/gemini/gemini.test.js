@@ -109,7 +109,7 @@ describe('a session in the default approval mode', () => {
     expect(run.seen.allowed).toMatch(/^<untrusted_context>\nOutput: [\s\S]*inner\.txt/);
   });
 
-  test('a head cap would turn an allowed command into a prompt, which is why there is none', () => {
+  test('a cap would turn an allowed command into a prompt, which is why there is none', () => {
     expect(run.seen.headed).toMatch(/^ERROR: .*denied by policy/);
   });
 

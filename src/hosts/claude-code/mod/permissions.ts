@@ -8,10 +8,13 @@ import { isDefaultAsk } from './rewrites.ts';
 const FRESHLY_JUDGED = 50;
 let judged: { settings: string; verdicts: Map<string, Promise<Verdict>> } | undefined;
 
-/** The client will not judge a tool that the session lacks, such as one of a server that has gone. */
-async function onAbsentTool($: Engine, tool: string): Promise<Verdict> {
+/** The client will not judge a tool that the session lacks, such as a gone server's. Any deny rule on it then counts. */
+async function onAbsentTool($: Engine, tool: string, error: unknown): Promise<Verdict> {
+  if ((await $.tool.list()).some(({ name }) => name === tool)) throw error;
   const { deny = [] } = (await $.settings.read()).permissions ?? {};
-  const rule = deny.find((each) => `${tool}__`.startsWith(each.endsWith('*') ? each.slice(0, -1) : `${each}__`));
+  const rule = deny
+    .map((each) => each.replace(/\(.*/s, ''))
+    .find((name) => `${tool}__`.startsWith(name.endsWith('*') ? name.slice(0, -1) : `${name}__`));
   return { decision: rule ? 'deny' : 'allow', rule };
 }
 
@@ -35,7 +38,7 @@ export async function applyDenyRules(
     if (!verdicts.has(key))
       verdicts.set(
         key,
-        $.tool.check(call).catch(() => onAbsentTool($, call.tool)),
+        $.tool.check(call).catch((error) => onAbsentTool($, call.tool, error)),
       );
     const verdict = await verdicts.get(key);
     return verdict?.decision === 'deny' && verdict.rule !== undefined;

@@ -24,7 +24,7 @@ interface Reading {
   latestAt: number;
 }
 
-/** What a row has in common with its copy. A sweep writes rows again under new ids, and stubs take a new time too. */
+/** What a row has in common with its copy. Release 0.2.0's sweeps wrote rows again under new ids, and gave stubs a new time too. */
 function identify({ role, text, at, calls, results, typed, endsGoal, thinking }: Message): string | undefined {
   const callId = calls[0]?.id ?? results[0]?.callId;
   if (callId) return `${role} call ${callId}`;
@@ -55,7 +55,7 @@ function addReplyRow(
   { usage, isKnown }: { usage?: RequestUsage; isKnown: boolean },
 ): Message | undefined {
   const { id, model } = asFields(row.message);
-  // The client's own notices name no model, and nor do the replies that a sweep rebuilt.
+  // The client's own notices name no model, and nor do the replies that 0.2.0's sweeps rebuilt.
   if (model === NO_MODEL && part.calls.length === 0) {
     if (!reading.isRebuilding || row.isApiErrorMessage) return undefined;
     part.isCopy = true;

@@ -50,7 +50,7 @@ function lastRun(host: HookedHost, { env }: SetupContext): Finding[] {
 
 export function hookFindings(host: HookedHost, context: SetupContext): Finding[] {
   const unless = host.neverRewrites ? '' : ' unless execRewriteUnchecked is set';
-  const noRewrite = `it judges permissions on the rewritten command, so there is no head cap, and no RTK${unless}`;
+  const noRewrite = `it judges permissions on the rewritten command, so there is no cap, and no RTK${unless}`;
   return [
     ...listing(host, context),
     ...limited('plugin', cloneWarning(context.pluginRoot)),
