@@ -13,9 +13,10 @@ export async function installClient(folderUrl, options = {}) {
     const manifest = join(modules, name, 'package.json');
     return existsSync(manifest) && readJson(manifest).version === version;
   };
-  if (!Object.entries(readJson(join(folder, 'package.json')).dependencies).every(isThere)) {
-    // This keeps to the lock too, but unlike `npm ci` it accepts one that lacks the binaries of other systems.
-    await execa('npm', ['install', '--no-save', '--no-audit', '--no-fund'], { cwd: folder, ...options });
-  }
+  const isInstalled = Object.entries(readJson(join(folder, 'package.json')).dependencies).every(isThere);
+  // This keeps to the lock too, but unlike `npm ci` it accepts one that lacks the binaries of other systems.
+  const command = isInstalled ? ['true'] : ['npm', 'install', '--no-save', '--no-audit', '--no-fund'];
+  // Another test file may be in the middle of installing them.
+  await execa('flock', [folder, ...command], { cwd: folder, ...options });
   return modules;
 }

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { ROOT } from '../../../scripts/build-bundles.mjs';
 
@@ -7,7 +7,8 @@ import { ROOT } from '../../../scripts/build-bundles.mjs';
 export async function condaProgram(folderName, spec, program) {
   const folder = join(ROOT, '.cache', folderName);
   const path = join(folder, 'bin', program);
-  if (!existsSync(path))
-    await execa('micromamba', ['create', '-y', '-p', folder, '--override-channels', '-c', 'conda-forge', spec]);
+  const create = ['micromamba', 'create', '-y', '-p', folder, '--override-channels', '-c', 'conda-forge', spec];
+  // Another test file may be in the middle of installing it.
+  await execa('flock', [fileURLToPath(import.meta.url), 'sh', '-c', '[ -e "$0" ] || "$@"', path, ...create]);
   return path;
 }
